@@ -1,0 +1,200 @@
+//! Our [`Charset`] type: decoding with spans, by position or as a stream.
+
+mod catalogue;
+mod names;
+mod passage;
+mod reader;
+mod step;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use encoding_rs::Encoding;
+use oem_cp::code_table::DECODING_TABLE_CP_MAP;
+
+use catalogue::{CATALOGUE, Entry, Scheme, row};
+pub use names::NamedCharset;
+pub use passage::Passage;
+pub use reader::Reader;
+pub use stream::StreamDecoder;
+
+use crate::span::Span;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Charset(u8);
+
+/// What a few bytes stand for. Units tile their input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unit {
+    pub span: Span,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Char(char),
+    /// Four Big5 sequences stand for a letter and a mark.
+    Pair(char, char),
+    /// Bytes that only switch the character set.
+    Escape,
+    Malformed,
+}
+
+impl Content {
+    /// The characters that a decoder writes for this: U+FFFD if it is malformed.
+    pub fn chars(self) -> impl Iterator<Item = char> {
+        let chars = match self {
+            Self::Char(c) => [Some(c), None],
+            Self::Pair(letter, mark) => [Some(letter), Some(mark)],
+            Self::Escape => [None, None],
+            Self::Malformed => [Some(char::REPLACEMENT_CHARACTER), None],
+        };
+        chars.into_iter().flatten()
+    }
+}
+
+/// Text decoded in bulk, with U+FFFD for each malformed sequence.
+#[derive(Debug, Default)]
+pub struct Decoded {
+    pub text: String,
+    pub malformed: u64,
+}
+
+impl Charset {
+    pub const UTF_8: Self = Self(row("UTF-8"));
+    pub const UTF_16LE: Self = Self(row("UTF-16LE"));
+    pub const UTF_16BE: Self = Self(row("UTF-16BE"));
+    pub const UTF_32LE: Self = Self(row("UTF-32LE"));
+    pub const UTF_32BE: Self = Self(row("UTF-32BE"));
+    pub const WINDOWS_1252: Self = Self(row("windows-1252"));
+    pub const LATIN_1: Self = Self(row("ISO-8859-1"));
+    pub const ISO_2022_JP: Self = Self(row("ISO-2022-JP"));
+    pub const USER_DEFINED: Self = Self(row("x-user-defined"));
+    pub const REPLACEMENT: Self = Self(row("replacement"));
+
+    /// Commonest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..CATALOGUE.len() as u8).map(Self)
+    }
+
+    fn entry(self) -> &'static Entry {
+        &CATALOGUE[usize::from(self.0)]
+    }
+
+    /// WHATWG's name, or IANA's where WHATWG has none.
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    pub fn languages(self) -> &'static str {
+        self.entry().languages
+    }
+
+    pub fn is_unicode(self) -> bool {
+        self == Self::UTF_8 || self.code_unit() > 1
+    }
+
+    /// The bytes in a code unit: 2 for UTF-16, 4 for UTF-32, else 1.
+    pub fn code_unit(self) -> u64 {
+        match self.entry().scheme {
+            Scheme::Utf16(_) => 2,
+            Scheme::Utf32(_) => 4,
+            _ => 1,
+        }
+    }
+
+    fn from_whatwg(encoding: &'static Encoding) -> Self {
+        Self(row(encoding.name()))
+    }
+
+    /// The decoder to use in bulk, where `encoding_rs` has one.
+    fn whatwg(self) -> Option<&'static Encoding> {
+        match self.entry().scheme {
+            Scheme::Utf32(_) | Scheme::Latin1 | Scheme::Ascii | Scheme::Dos(_) => None,
+            // It would report one bad byte and swallow the rest, which leaves nothing to show.
+            Scheme::Replacement => None,
+            _ => Encoding::for_label(self.name().as_bytes()),
+        }
+    }
+
+    /// What each byte means, in a single-byte encoding. Other encodings map no byte here.
+    fn table(self) -> &'static [Option<char>; 256] {
+        static TABLES: LazyLock<Vec<[Option<char>; 256]>> = LazyLock::new(|| {
+            let table =
+                |entry: &Entry| std::array::from_fn(|byte| single(entry.scheme, byte as u8));
+            CATALOGUE.iter().map(table).collect()
+        });
+        &TABLES[usize::from(self.0)]
+    }
+
+    /// The byte for `c` in a single-byte encoding.
+    pub fn byte_for(self, c: char) -> Option<u8> {
+        self.table().iter().position(|&mapped| mapped == Some(c)).map(|byte| byte as u8)
+    }
+
+    /// Decodes all of `bytes`. A BOM is a character like any other.
+    pub fn decode(self, bytes: &[u8]) -> Decoded {
+        let mut decoded = Decoded::default();
+        let Decoded { text, malformed } = &mut decoded;
+        StreamDecoder::new(self).feed(bytes, true, text, |_| *malformed += 1);
+        decoded
+    }
+}
+
+fn single(scheme: Scheme, byte: u8) -> Option<char> {
+    match scheme {
+        Scheme::SingleByte(encoding) => {
+            let bytes = [byte];
+            let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes)?;
+            text.chars().next()
+        }
+        Scheme::Latin1 => Some(char::from(byte)),
+        Scheme::Ascii => byte.is_ascii().then_some(char::from(byte)),
+        Scheme::Dos(number) => DECODING_TABLE_CP_MAP.get(&number)?.decode_char_checked(byte),
+        _ => None,
+    }
+}
+
+impl fmt::Display for Charset {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Charset {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Charset {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// `text` in `charset`, for tests that need input. What the encoding lacks is dropped.
+#[cfg(test)]
+pub fn encode(text: &str, charset: Charset) -> Vec<u8> {
+    use catalogue::Endian::*;
+    let wide = text.chars().map(u32::from);
+    match (charset.entry().scheme, charset.whatwg()) {
+        (Scheme::Utf16(Little), _) => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        (Scheme::Utf16(Big), _) => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        (Scheme::Utf32(Little), _) => wide.flat_map(u32::to_le_bytes).collect(),
+        (Scheme::Utf32(Big), _) => wide.flat_map(u32::to_be_bytes).collect(),
+        (_, Some(encoding)) => {
+            let fits = |c: &char| !encoding.encode(&c.to_string()).2;
+            encoding.encode(&text.chars().filter(fits).collect::<String>()).0.into_owned()
+        }
+        (_, None) => text.chars().filter_map(|c| charset.byte_for(c)).collect(),
+    }
+}
+
+#[cfg(test)]
+pub fn named(name: &str) -> Charset {
+    Charset::for_name(name).unwrap()
+}

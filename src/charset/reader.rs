@@ -1,0 +1,163 @@
+//! Decoding any window of a source, without decoding what comes before it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::catalogue::Scheme;
+use super::step::{LOOKAHEAD, Shift, code_unit_16, step};
+use super::{Charset, Decoded, Passage, StreamDecoder, Unit};
+use crate::source::Source;
+use crate::span::Span;
+
+/// How far back we look for a place where a multi-byte decoder can start afresh.
+const LOOKBACK_LIMIT: u64 = 1 << 20;
+/// A long walk leaves a checkpoint this often, so that the next one is short.
+const CHECKPOINT_GAP: u64 = 4 << 10;
+
+/// The start of a unit, and the decoder's state there.
+#[derive(Clone, Copy, Default)]
+struct Restart {
+    offset: u64,
+    shift: Shift,
+}
+
+/// A source, read in one encoding. Cheap to clone.
+#[derive(Clone)]
+pub struct Reader {
+    source: Source,
+    charset: Charset,
+    checkpoints: Arc<Mutex<BTreeMap<u64, Shift>>>,
+}
+
+impl Reader {
+    pub fn new(source: Source, charset: Charset) -> Self {
+        Self { source, charset, checkpoints: Arc::default() }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn charset(&self) -> Charset {
+        self.charset
+    }
+
+    /// Every unit that has a byte in `window`.
+    pub fn units(&self, window: Span) -> Vec<Unit> {
+        let window = window.within(self.source.whole());
+        let mut units = Vec::new();
+        if !window.is_empty() {
+            self.walk(self.locate(window.start), window.end, |unit, _| units.push(unit));
+        }
+        units
+    }
+
+    pub fn unit_at(&self, offset: u64) -> Option<Unit> {
+        self.units(Span::at(offset, 1)).pop()
+    }
+
+    pub fn passage(&self, window: Span) -> Passage {
+        Passage::new(self.units(window))
+    }
+
+    /// The start of the unit that holds `offset`, or the end of the source.
+    pub fn boundary(&self, offset: u64) -> u64 {
+        self.locate(offset).offset
+    }
+
+    /// Decodes in bulk the units that end in `window`, so that adjoining windows share none.
+    pub fn text(&self, window: Span) -> Decoded {
+        let (from, end) = (self.locate(window.start), self.boundary(window.end));
+        let bytes = self.source.peek(Span::new(from.offset, end));
+        let mut decoded = Decoded::default();
+        let Decoded { text, malformed } = &mut decoded;
+        let mut decoder = StreamDecoder::new(self.charset);
+        if Shift::at_start_of(&bytes).is_none() {
+            decoder.feed(from.shift.bytes(), false, text, |_| {});
+        }
+        decoder.feed(&bytes, true, text, |_| *malformed += 1);
+        decoded
+    }
+
+    /// Visits the units from `from` that start before `until`, each with the state before it.
+    fn walk(&self, from: Restart, until: u64, mut visit: impl FnMut(Unit, Shift)) {
+        let Restart { mut offset, mut shift } = from;
+        let bytes = self.source.peek(Span::new(offset, until + LOOKAHEAD as u64));
+        let mut rest = bytes.as_slice();
+        while offset < until && !rest.is_empty() {
+            let before = shift;
+            let (len, content) = step(self.charset, &mut shift, rest);
+            visit(Unit { span: Span::at(offset, len as u64), content }, before);
+            offset += len as u64;
+            rest = &rest[len..];
+        }
+    }
+
+    fn locate(&self, offset: u64) -> Restart {
+        if offset >= self.source.len() {
+            return Restart { offset: self.source.len(), ..Restart::default() };
+        }
+        let mut checkpoints = self.checkpoints.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = self.restart_before(offset, &checkpoints);
+        let mut marked = found.offset;
+        self.walk(found, offset + 1, |unit, shift| {
+            found = Restart { offset: unit.span.start, shift };
+            if found.offset >= marked + CHECKPOINT_GAP {
+                marked = found.offset;
+                checkpoints.insert(marked, shift);
+            }
+        });
+        found
+    }
+
+    /// A place at or before `offset` where a unit is sure to start.
+    fn restart_before(&self, offset: u64, checkpoints: &BTreeMap<u64, Shift>) -> Restart {
+        let aligned = offset - offset % self.charset.code_unit();
+        let offset = match self.charset.entry().scheme {
+            Scheme::Utf8 => {
+                let recent = self.source.peek(Span::new(offset.saturating_sub(3), offset + 1));
+                let back = recent.iter().rev().position(|byte| byte & 0xC0 != 0x80);
+                offset - back.unwrap_or(0) as u64
+            }
+            Scheme::Utf16(endian) if aligned >= 2 => {
+                match code_unit_16(endian, &self.source.peek(Span::at(aligned - 2, 2))) {
+                    Some(0xD800..0xDC00) => aligned - 2,
+                    _ => aligned,
+                }
+            }
+            Scheme::MultiByte(_) | Scheme::Iso2022Jp => return self.look_back(offset, checkpoints),
+            _ => aligned,
+        };
+        Restart { offset, ..Restart::default() }
+    }
+
+    fn look_back(&self, offset: u64, checkpoints: &BTreeMap<u64, Shift>) -> Restart {
+        // On a grid, so that neighbouring windows fall back on the same assumption.
+        let limit = (offset - offset % CHECKPOINT_GAP).saturating_sub(LOOKBACK_LIMIT);
+        let floor = match checkpoints.range(limit..=offset).next_back() {
+            Some((&offset, &shift)) => Restart { offset, shift },
+            None => Restart { offset: limit, ..Restart::default() },
+        };
+        let mut reach = 256;
+        loop {
+            let start = offset.saturating_sub(reach).max(floor.offset);
+            let bytes = self.source.peek(Span::new(start, offset + 2));
+            let before = ((offset - start) as usize).min(bytes.len());
+            let found = if self.charset == Charset::ISO_2022_JP {
+                memchr::memrchr_iter(0x1B, &bytes[..before])
+                    .find(|&escape| Shift::at_start_of(&bytes[escape..]).is_some())
+            } else {
+                // ASCII always ends a unit, except for the digits inside gb18030's long ones.
+                let ends_a_unit = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
+                bytes[..before].iter().rposition(ends_a_unit).map(|index| index + 1)
+            };
+            match found {
+                Some(index) => {
+                    return Restart { offset: start + index as u64, ..Restart::default() };
+                }
+                None if start == floor.offset => return floor,
+                None => reach *= 16,
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Decoding whole buffers, one after another: the fast way, with spans for faults only.
+
+use encoding_rs::{Decoder, DecoderResult};
+
+use super::step::{LOOKAHEAD, Shift, step};
+use super::{Charset, Content};
+use crate::span::Span;
+
+pub struct StreamDecoder {
+    charset: Charset,
+    whatwg: Option<Decoder>,
+    /// Bytes that our own decoders hold back, since a unit may go on in the next buffer.
+    carried: Vec<u8>,
+    offset: u64,
+}
+
+impl StreamDecoder {
+    pub fn new(charset: Charset) -> Self {
+        let whatwg = charset.whatwg().map(|encoding| encoding.new_decoder_without_bom_handling());
+        Self { charset, whatwg, carried: Vec::new(), offset: 0 }
+    }
+
+    /// Appends to `text`. Each malformed sequence is reported and written as U+FFFD.
+    pub fn feed(
+        &mut self,
+        mut bytes: &[u8],
+        is_last: bool,
+        text: &mut String,
+        mut on_malformed: impl FnMut(Span),
+    ) {
+        let Some(decoder) = &mut self.whatwg else {
+            return self.feed_own(bytes, is_last, text, on_malformed);
+        };
+        // Decoding straight into `text` would touch all of its spare room after every fault.
+        let mut scratch = "\0".repeat(bytes.len().clamp(8, 8 << 10) * 3);
+        loop {
+            let (result, read, written) =
+                decoder.decode_to_str_without_replacement(bytes, &mut scratch, is_last);
+            text.push_str(&scratch[..written]);
+            bytes = &bytes[read..];
+            self.offset += read as u64;
+            match result {
+                DecoderResult::InputEmpty => return,
+                DecoderResult::OutputFull => {}
+                DecoderResult::Malformed(len, read_past) => {
+                    let end = self.offset.saturating_sub(read_past.into());
+                    on_malformed(Span::new(end.saturating_sub(len.into()), end));
+                    text.push(char::REPLACEMENT_CHARACTER);
+                }
+            }
+        }
+    }
+
+    fn feed_own(
+        &mut self,
+        bytes: &[u8],
+        is_last: bool,
+        text: &mut String,
+        mut on_malformed: impl FnMut(Span),
+    ) {
+        self.carried.extend_from_slice(bytes);
+        let mut rest = self.carried.as_slice();
+        let needed = if is_last { 1 } else { self.charset.code_unit() as usize };
+        while rest.len() >= needed {
+            let window = &rest[..rest.len().min(LOOKAHEAD)];
+            let (len, content) = step(self.charset, &mut Shift::default(), window);
+            if content == Content::Malformed {
+                on_malformed(Span::at(self.offset, len as u64));
+            }
+            text.extend(content.chars());
+            self.offset += len as u64;
+            rest = &rest[len..];
+        }
+        self.carried = rest.to_vec();
+    }
+}

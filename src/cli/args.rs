@@ -1,0 +1,148 @@
+//! The flags. Scripts rely on these, so none is ever changed or removed.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::charset::NamedCharset;
+use crate::unicode::clean::Step;
+
+/// Inspect text encodings and mojibake. With no subcommand, opens the window.
+#[derive(Parser)]
+#[command(name = "mojiscope", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub read: Read,
+    /// The file to open, or - for standard input
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say which encoding each file is in, and why
+    Detect(Detect),
+    /// List the characters with their bytes, one a line
+    Chars(Chars),
+    /// Undo mojibake in TEXT or standard input
+    Repair(Repair),
+    /// Write clean UTF-8 text or CSV
+    Export(Export),
+}
+
+#[derive(Args)]
+pub struct Read {
+    /// Read all of the input as this encoding, whatever is declared
+    #[arg(long, value_name = "NAME", value_parser = NamedCharset::parse)]
+    pub encoding: Option<NamedCharset>,
+    /// The Content-Type header that came with the bytes
+    #[arg(long, value_name = "VALUE")]
+    pub content_type: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Detect {
+    #[command(flatten)]
+    pub read: Read,
+    /// Print one JSON object a file
+    #[arg(long)]
+    pub json: bool,
+    /// Ignore every declaration but a byte order mark
+    #[arg(long)]
+    pub guess_only: bool,
+    /// The files, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Chars {
+    #[command(flatten)]
+    pub read: Read,
+    /// Print one JSON object a character
+    #[arg(long)]
+    pub json: bool,
+    /// List the characters of this text instead of a file
+    #[arg(long, conflicts_with = "file", allow_hyphen_values = true)]
+    pub text: Option<OsString>,
+    /// The file, or - for standard input
+    #[arg(required_unless_present = "text")]
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Repair {
+    /// Read one JSON string a line, and answer each with a JSON object
+    #[arg(long)]
+    pub jsonl: bool,
+    /// The garbled text. Without it, standard input is read
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum To {
+    Text,
+    Csv,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub read: Read,
+    /// The file, or - for standard input
+    pub file: PathBuf,
+    /// Write here instead of to standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// The format [default: from OUT's extension, else csv for a table, else text]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<To>,
+    /// Start with a byte order mark [default for CSV]
+    #[arg(long, overrides_with = "no_bom")]
+    pub bom: bool,
+    /// Write no byte order mark [default for text]
+    #[arg(long)]
+    pub no_bom: bool,
+    /// The separator to write [default: tab for .tsv, semicolon if the input has it, else comma]
+    #[arg(long, value_name = "CHAR", value_parser = separator)]
+    pub delimiter: Option<u8>,
+    /// The separator to read [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = separator)]
+    pub input_delimiter: Option<u8>,
+    /// Leave mojibake as it is
+    #[arg(long)]
+    pub no_repair: bool,
+    /// Leave invisible characters, odd spaces and normalisation as they are
+    #[arg(long, conflicts_with = "clean")]
+    pub no_clean: bool,
+    /// Leave formula-like cells as they are
+    #[arg(long)]
+    pub no_guard: bool,
+    /// Run exactly these cleaning steps [default: all but nfkc; none for HTML, XML, CSS, JSON and JavaScript]
+    #[arg(long, value_name = "STEP,…", value_delimiter = ',', value_parser = step())]
+    pub clean: Option<Vec<Step>>,
+    /// Do not make a meta, XML or @charset declaration say UTF-8
+    #[arg(long)]
+    pub keep_declaration: bool,
+    /// Write U+FFFD for bytes that cannot be decoded, instead of refusing
+    #[arg(long)]
+    pub allow_loss: bool,
+}
+
+fn separator(value: &str) -> Result<u8, &'static str> {
+    match value.as_bytes() {
+        b"\\t" | b"tab" => Ok(b'\t'),
+        [byte] if !b"\"\r\n".contains(byte) => Ok(*byte),
+        _ => Err(
+            "a separator is one ASCII character other than a quote or a line end, or the word tab",
+        ),
+    }
+}
+
+fn step() -> impl TypedValueParser<Value = Step> {
+    PossibleValuesParser::new(Step::ALL.map(Step::key))
+        .try_map(|key| Step::ALL.into_iter().find(|step| step.key() == key).ok_or("unknown step"))
+}

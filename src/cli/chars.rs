@@ -1,0 +1,77 @@
+//! `mojiscope chars`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::terminal::{json_line, note};
+use super::{Failure, args};
+use crate::charset::{Content, Unit};
+use crate::phrase;
+use crate::source::{Origin, Source};
+use crate::span::Span;
+use crate::unicode::{self, Look};
+
+const WINDOW_BYTES: u64 = 64 << 10;
+
+#[derive(Serialize)]
+struct Record {
+    start: u64,
+    end: u64,
+    text: Option<String>,
+    name: String,
+}
+
+pub(super) fn run(args: &args::Chars, out: &mut dyn Write) -> Result<(), Failure> {
+    let source = match (&args.file, args.text.clone().unwrap_or_default().into_string()) {
+        (Some(path), _) => Source::open(path)?,
+        (None, Ok(text)) => Source::from_bytes(Origin::PastedText, text),
+        (None, Err(bytes)) => Source::from_bytes(Origin::PastedBytes, bytes.into_encoded_bytes()),
+    };
+    let document = args.read.examine(&source)?;
+    let reader = args.read.reader(&document);
+    if args.file.is_some() {
+        let doubt = document.not_text().map(|data| format!(", though it looks like {}", data.what));
+        note(&format!("read as {}{}", reader.charset(), doubt.unwrap_or_default()));
+    }
+    let mut offset = 0;
+    while offset < source.len() {
+        let units = reader.units(Span::at(offset, WINDOW_BYTES));
+        let window = Span::new(offset, units.last().map_or(source.len(), |unit| unit.span.end));
+        let bytes = source.read(window)?;
+        for unit in &units {
+            if args.json {
+                json_line(out, &record(unit))?;
+            } else {
+                print(
+                    unit,
+                    &bytes[(unit.span.start - offset) as usize..][..unit.span.len() as usize],
+                    out,
+                )?;
+            }
+        }
+        offset = window.end;
+    }
+    source.fault().cloned().map_or(Ok(()), |fault| Err(fault.into()))
+}
+
+fn record(unit: &Unit) -> Record {
+    Record {
+        start: unit.span.start,
+        end: unit.span.end,
+        text: (unit.content != Content::Malformed).then(|| unit.content.chars().collect()),
+        name: unicode::unit_name(unit.content),
+    }
+}
+
+fn print(unit: &Unit, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
+    let Record { start, text, name, .. } = record(unit);
+    let text = text.unwrap_or_default();
+    let shown = match text.chars().next().map(unicode::look) {
+        Some(Look::Glyph) => text.clone(),
+        Some(Look::Mark) => format!("◌{text}"),
+        _ => String::new(),
+    };
+    let (bytes, code_points) = (phrase::hex(bytes), unicode::code_points(&text));
+    writeln!(out, "{start:>8}  {bytes:<11}  {code_points:<8} {shown}\t{name}")
+}

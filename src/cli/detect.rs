@@ -1,0 +1,116 @@
+//! `mojiscope detect`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::terminal::{json_line, note};
+use super::{Failure, args};
+use crate::charset::{Charset, Reader};
+use crate::document::Document;
+use crate::evidence::{Kind, Status};
+use crate::findings::Findings;
+use crate::phrase;
+use crate::source::Source;
+use crate::unicode::inert;
+use crate::verdict::Verdict;
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    path: String,
+    encoding: Option<Charset>,
+    conflict: bool,
+    declared: Option<Declared>,
+    evidence: Vec<Evidence<'a>>,
+    candidates: Vec<Candidate>,
+}
+
+#[derive(Serialize)]
+struct Declared {
+    encoding: Charset,
+    by: Kind,
+}
+
+#[derive(Serialize)]
+struct Evidence<'a> {
+    kind: Kind,
+    label: &'a str,
+    encoding: Option<Charset>,
+    status: Status,
+    start: Option<u64>,
+    end: Option<u64>,
+    note: &'a str,
+}
+
+#[derive(Serialize)]
+struct Candidate {
+    encoding: Charset,
+    confidence: f64,
+}
+
+pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut outcome = Ok(());
+    for path in &args.files {
+        let document = match Source::open(path).and_then(|source| args.read.examine(&source)) {
+            Ok(document) if args.guess_only => document.without_labels(),
+            Ok(document) => document,
+            Err(error) => {
+                note(&error.to_string());
+                outcome = Err(Failure::Reported);
+                continue;
+            }
+        };
+        let reader = args.read.reader(&document);
+        let is_text = document.best.is_some() || args.read.encoding.is_some();
+        let encoding = is_text.then_some(reader.charset());
+        if args.json {
+            json_line(out, &answer(path, &document, encoding))?;
+        } else {
+            let name = encoding.map_or("not text", Charset::name);
+            writeln!(out, "{}: {name}", inert(&path.display().to_string()))?;
+            explain(&document, &reader, out)?;
+        }
+    }
+    outcome
+}
+
+fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) -> Answer<'a> {
+    let evidence = document.ladder.evidence.iter().map(|item| Evidence {
+        kind: item.kind,
+        label: &item.label,
+        encoding: item.charset,
+        status: item.status,
+        start: item.span.map(|span| span.start),
+        end: item.span.map(|span| span.end),
+        note: &item.note,
+    });
+    let candidates = document.candidates().into_iter();
+    Answer {
+        path: path.display().to_string(),
+        encoding,
+        conflict: document.conflict,
+        declared: document
+            .ladder
+            .declared()
+            .map(|(by, encoding)| Declared { encoding, by: by.kind }),
+        evidence: evidence.collect(),
+        candidates: candidates
+            .map(|(encoding, confidence)| Candidate { encoding, confidence })
+            .collect(),
+    }
+}
+
+fn explain(document: &Document, reader: &Reader, out: &mut dyn Write) -> io::Result<()> {
+    let verdict = Verdict::of(document, reader.charset(), &Findings::of_head(reader));
+    writeln!(out, "  {} {}", inert(&verdict.headline), verdict.advice)?;
+    for item in &document.ladder.evidence {
+        let place = item.span.map(|span| format!(", {}", phrase::bytes(span))).unwrap_or_default();
+        let (kind, label, status) = (item.kind.noun(), inert(&item.label), item.status.word());
+        writeln!(out, "  {kind}: {label} ({status}{place}). {}", item.note)?;
+    }
+    if let (Ok(guess), Some(reason)) = (&document.guess, document.guess_reason()) {
+        writeln!(out, "  the bytes: {} ({}). {reason}", guess.charset, document.guess_status())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! `mojiscope export`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::args::{self, To};
+use super::{Failure, note};
+use crate::charset::Charset;
+use crate::document::Document;
+use crate::evidence::Media;
+use crate::export::{self, ExportError};
+use crate::job::Progress;
+use crate::pipeline::{Format, Recipe, Refusal, Stop};
+use crate::source::Source;
+use crate::unicode::clean::Steps;
+
+pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
+    let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let format = format(args.to, output)?;
+    let document = args.read.examine(&Source::open(&args.file)?)?;
+    let name = document.source().origin().full_name();
+    if let (Some(data), None) = (document.not_text(), args.read.encoding) {
+        let (what, advice) = (data.what, data.advice);
+        return Err(Failure::Refused(format!(
+            "{name} is {what}, not text. {advice} If it is text, name its --encoding"
+        )));
+    }
+    let (reader, recipe) = (args.read.reader(&document), recipe(args, &document, format));
+    note(&format!(
+        "read {name} as {}{}",
+        reader.charset(),
+        grounds(args, &document, reader.charset())
+    ));
+    let written = match output {
+        Some(path) => export::to_file(&reader, &recipe, path, &Progress::default()),
+        None => export::to_stdout(&reader, &recipe, out),
+    };
+    let tally = written.map_err(|error| failure(&name, error))?;
+    tally.changes(&recipe).iter().for_each(|change| note(change));
+    tally.warnings(&recipe).iter().for_each(|warning| note(&format!("warning: {warning}")));
+    Ok(())
+}
+
+fn format(named: Option<To>, output: Option<&Path>) -> Result<Option<Format>, Failure> {
+    match (named, output) {
+        (Some(To::Text), _) => Ok(Some(Format::Text)),
+        (Some(To::Csv), _) => Ok(Some(Format::Csv)),
+        (None, Some(path)) if export::names_a_workbook(path) => Err(Failure::Unusable(format!(
+            "cannot write {}: Mojiscope writes text and CSV, not workbooks",
+            path.display()
+        ))),
+        (None, _) => Ok(output.and_then(Media::of_file).map(|media| match media {
+            Media::Table => Format::Csv,
+            _ => Format::Text,
+        })),
+    }
+}
+
+fn recipe(args: &args::Export, document: &Document, format: Option<Format>) -> Recipe {
+    let usual = Recipe::usual(document, format);
+    let cleaning = match &args.clean {
+        _ if args.no_clean => Steps::default(),
+        Some(steps) => steps.iter().copied().collect(),
+        None => usual.cleaning,
+    };
+    Recipe {
+        format: usual.format,
+        bom: args.bom || usual.bom && !args.no_bom,
+        repair: !args.no_repair,
+        cleaning,
+        guard: !args.no_guard,
+        declaration: usual.declaration.filter(|_| !args.keep_declaration),
+        allow_loss: args.allow_loss,
+        input_separator: args.input_delimiter,
+        separator: args.delimiter.or(args.output.as_deref().and_then(export::separator_for)),
+    }
+}
+
+fn grounds(args: &args::Export, document: &Document, charset: Charset) -> String {
+    if args.read.encoding.is_some() {
+        return String::new();
+    }
+    let declared = match document.ladder.declared() {
+        Some((by, declared)) if declared == charset => format!(", as its {} says", by.kind.noun()),
+        Some((by, _)) => format!(", although its {} says {}", by.kind.noun(), by.label),
+        None => String::new(),
+    };
+    let is_close = document.deciding_guess().is_some_and(|guess| guess.is_close_call());
+    declared
+        + if is_close {
+            ". Warning: that is a close call, so check the result or name the --encoding"
+        } else {
+            ""
+        }
+}
+
+fn failure(name: &str, error: ExportError) -> Failure {
+    match error {
+        ExportError::Stopped(Stop::Refused(refusal)) => {
+            let way_out = match refusal {
+                Refusal::Undecodable { .. } => {
+                    "Name another --encoding, or pass --allow-loss to write U+FFFD for such bytes"
+                }
+                _ => "Mend that line, or export with --to text",
+            };
+            Failure::Refused(format!("{name} was not exported: {refusal}. {way_out}"))
+        }
+        ExportError::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe => {
+            Failure::ClosedPipe
+        }
+        other => Failure::Unusable(other.to_string()),
+    }
+}

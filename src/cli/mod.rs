@@ -1,0 +1,100 @@
+//! The command line: results to standard output, notes to standard error.
+
+mod args;
+mod chars;
+mod detect;
+mod export;
+mod repair;
+mod terminal;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::charset::Reader;
+use crate::document::Document;
+use crate::phrase;
+use crate::source::{ReadError, Source};
+use args::{Cli, Command};
+use terminal::note;
+
+#[derive(Debug)]
+enum Failure {
+    /// Exit code 1: the input is not fit for what was asked.
+    Refused(String),
+    /// Exit code 2: wrong usage, or a file could not be read or written.
+    Unusable(String),
+    /// Exit code 2, with the causes already printed.
+    Reported,
+    /// Whoever read our output has stopped, as `head` does.
+    ClosedPipe,
+}
+
+impl From<ReadError> for Failure {
+    fn from(error: ReadError) -> Self {
+        Self::Unusable(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Unusable(format!("cannot write standard output: {}", phrase::cause(&error))),
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let Some(command) = &cli.command else { return exit(open_window(cli)) };
+    let mut out = terminal::stdout();
+    let done = match command {
+        Command::Detect(args) => detect::run(args, &mut out),
+        Command::Chars(args) => chars::run(args, &mut out),
+        Command::Repair(args) => repair::run(args, &mut out),
+        Command::Export(args) => export::run(args, &mut out),
+    };
+    exit(done.and(out.flush().map_err(Failure::from)))
+}
+
+fn exit(done: Result<(), Failure>) -> ExitCode {
+    if let Err(Failure::Refused(message) | Failure::Unusable(message)) = &done {
+        note(message);
+    }
+    ExitCode::from(match done {
+        Ok(()) | Err(Failure::ClosedPipe) => 0,
+        Err(Failure::Refused(_)) => 1,
+        Err(Failure::Unusable(_) | Failure::Reported) => 2,
+    })
+}
+
+impl args::Read {
+    fn examine(&self, source: &Source) -> Result<Document, ReadError> {
+        let document = Document::examine(source, self.content_type.as_deref());
+        source.fault().cloned().map_or(Ok(document), Err)
+    }
+
+    fn reader(&self, document: &Document) -> Reader {
+        let chosen = self.encoding.map(|named| named.resolve(document.best));
+        Reader::new(document.source().clone(), document.reading(chosen))
+    }
+}
+
+#[cfg(feature = "gui")]
+fn open_window(cli: Cli) -> Result<(), Failure> {
+    let request = cli.file.map(|path| crate::inspector::Request {
+        path,
+        content_type: cli.read.content_type,
+        encoding: cli.read.encoding,
+    });
+    crate::ui::run(request).map_err(Failure::Unusable)
+}
+
+#[cfg(not(feature = "gui"))]
+fn open_window(_: Cli) -> Result<(), Failure> {
+    Err(Failure::Unusable(
+        "this build has no window. See mojiscope --help for the subcommands".into(),
+    ))
+}

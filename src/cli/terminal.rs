@@ -1,0 +1,73 @@
+//! Keeping the user's text from driving their terminal.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::unicode;
+
+pub fn note(message: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "mojiscope: {}", unicode::inert(message));
+}
+
+/// Standard output: exact for a file or a pipe, with controls spelled out for a terminal.
+pub fn stdout() -> Box<dyn Write> {
+    let stdout = io::stdout().lock();
+    if stdout.is_terminal() {
+        Box::new(Inert { out: stdout, held: Vec::new() })
+    } else {
+        Box::new(BufWriter::with_capacity(64 << 10, stdout))
+    }
+}
+
+/// Writes one object on a line, escaping the controls that JSON would let through.
+pub fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_string(value)?;
+    while let Some(c) = line.chars().find(|&c| c > '~' && unicode::steers_terminals(c)) {
+        line = line.replace(c, &format!("\\u{:04x}", u32::from(c)));
+    }
+    writeln!(out, "{line}")
+}
+
+/// Takes UTF-8, cut anywhere.
+struct Inert<W: Write> {
+    out: W,
+    /// An unfinished character, or a CR that may be half of a CRLF.
+    held: Vec<u8>,
+}
+
+impl<W: Write> Inert<W> {
+    fn release(&mut self, len: usize) -> io::Result<()> {
+        let text = String::from_utf8_lossy(&self.held[..len]).replace("\r\n", "\n");
+        self.held.drain(..len);
+        self.out.write_all(unicode::spell_out(&text, unicode::steers_terminals).as_bytes())
+    }
+}
+
+impl<W: Write> Write for Inert<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.held.extend_from_slice(bytes);
+        let whole = self.held.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        self.release(whole.strip_suffix('\r').unwrap_or(whole).len())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.release(self.held.len())?;
+        self.out.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_terminal_gets_text_and_no_commands() {
+        let mut terminal = Inert { out: Vec::new(), held: Vec::new() };
+        for byte in "é\r\n\x1b[2J\u{9b}a\rb\t".bytes() {
+            terminal.write_all(&[byte]).unwrap();
+        }
+        terminal.flush().unwrap();
+        assert_eq!(str::from_utf8(&terminal.out).unwrap(), "é\n<U+001B>[2J<U+009B>a<U+000D>b\t");
+    }
+}

@@ -1,0 +1,103 @@
+//! Every distinct way to read a sample, ranked.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Sample;
+use crate::charset::{Charset, Reader};
+use crate::span::Span;
+
+const PREVIEW_BYTES: u64 = 96;
+/// A preview starts at most this far before the first difference, to begin with its word.
+const WORD_BYTES: u64 = 8;
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// These all give the same text. The first stands for them.
+    pub charsets: Vec<Charset>,
+    pub malformed: u64,
+    /// The text from where the readings first differ to the end of that line.
+    pub preview: String,
+    controls: usize,
+    fingerprint: u64,
+}
+
+impl Reading {
+    pub fn charset(&self) -> Charset {
+        self.charsets[0]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Readings {
+    pub ranked: Vec<Reading>,
+}
+
+impl Readings {
+    /// `favourites` lead, in their order; the rest follow by how few faults they have.
+    pub fn rank(sample: &Sample, favourites: &[Charset]) -> Self {
+        let code_unit = favourites.first().map_or(1, |best| best.code_unit());
+        let preview = first_difference(sample, code_unit);
+        let mut ranked: Vec<Reading> = Vec::new();
+        let others = Charset::all().filter(|charset| !favourites.contains(charset));
+        for charset in favourites.iter().copied().chain(others) {
+            let reading = read(sample, charset, preview);
+            match ranked.iter_mut().find(|known| known.fingerprint == reading.fingerprint) {
+                Some(known) if known.charsets.contains(&charset) => {}
+                Some(known) => known.charsets.push(charset),
+                None => ranked.push(reading),
+            }
+        }
+        ranked.sort_by_key(|reading| {
+            let charset = reading.charset();
+            let place = favourites.iter().position(|&favourite| favourite == charset);
+            let is_exotic = charset.code_unit() != code_unit || charset >= Charset::USER_DEFINED;
+            // By order of magnitude, so that the commoner encoding wins among near equals.
+            let faults = (reading.malformed + reading.controls as u64).checked_ilog10();
+            (place.unwrap_or(usize::MAX), is_exotic, faults)
+        });
+        Self { ranked }
+    }
+}
+
+fn read(sample: &Sample, charset: Charset, preview: Span) -> Reading {
+    let passage = Reader::new(sample.source().clone(), charset).passage(preview);
+    let decoded = sample.decode(charset);
+    let mut hasher = DefaultHasher::new();
+    (&decoded.text, decoded.malformed).hash(&mut hasher);
+    Reading {
+        charsets: vec![charset],
+        malformed: decoded.malformed,
+        preview: passage.text.trim_start().lines().next().unwrap_or_default().into(),
+        controls: decoded.text.matches(|c| ('\u{80}'..'\u{A0}').contains(&c)).count(),
+        fingerprint: hasher.finish(),
+    }
+}
+
+fn first_difference(sample: &Sample, code_unit: u64) -> Span {
+    let Some(first) = sample.first_telling_byte().filter(|_| code_unit == 1) else {
+        return Span::at(0, PREVIEW_BYTES);
+    };
+    let reader = Reader::new(sample.source().clone(), Charset::LATIN_1);
+    let before = reader.text(Span::new(first.saturating_sub(WORD_BYTES), first)).text;
+    let word = before.chars().rev().take_while(char::is_ascii_alphanumeric).count();
+    Span::at(first - word as u64, PREVIEW_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source;
+
+    #[test]
+    fn equal_readings_fold_and_faulty_ones_sink() {
+        let sample = Sample::quick(&source::of(b"<b>one caf\xe9</b>"));
+        let readings = Readings::rank(&sample, &[Charset::WINDOWS_1252]);
+        assert!(readings.ranked[0].charsets.contains(&Charset::LATIN_1));
+        assert_eq!(readings.ranked[1].charset().name(), "windows-1251");
+        let utf8 = readings.ranked.iter().position(|r| r.charset() == Charset::UTF_8).unwrap();
+        assert!(utf8 > 10 && readings.ranked[utf8].malformed == 1);
+        assert_eq!(readings.ranked[1].preview, "cafй</b>");
+        let listed = readings.ranked.iter().map(|reading| reading.charsets.len());
+        assert_eq!(listed.sum::<usize>(), Charset::all().count());
+    }
+}

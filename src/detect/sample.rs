@@ -1,0 +1,148 @@
+//! The parts of a source that a guess rests on: all of a small one, telling parts of a large one.
+
+use crate::charset::{Charset, Decoded, Reader};
+use crate::job::{INSTANT_BYTES, Progress};
+use crate::source::Source;
+use crate::span::Span;
+
+const HEAD: u64 = 64 << 10;
+const PIECE: u64 = 8 << 10;
+const PIECES: u64 = 8;
+
+/// How well an encoding holds the sampled bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fit {
+    /// Valid characters beyond ASCII, apart from a BOM.
+    pub non_ascii: u64,
+    pub malformed: u64,
+}
+
+#[derive(Clone)]
+pub struct Sample {
+    source: Source,
+    /// In order. The first starts at byte 0.
+    pieces: Vec<(u64, Vec<u8>)>,
+    /// Whether reading on could not tell more.
+    is_settled: bool,
+}
+
+impl Sample {
+    /// Takes the same time for any size of file.
+    pub fn quick(source: &Source) -> Self {
+        let mut sample = Self::head_of(source);
+        if !sample.is_complete() {
+            let stride = (source.len() - HEAD) / PIECES;
+            for start in (1..=PIECES).map(|index| HEAD + stride * index - PIECE) {
+                sample.pieces.push((start, source.peek(Span::at(start, PIECE + PIECES))));
+            }
+            let telling = sample.pieces().flatten().filter(|byte| !is_plain(**byte)).count();
+            sample.is_settled = telling >= 1000;
+        }
+        sample
+    }
+
+    /// Reads on for as long as it has seen little but ASCII.
+    pub fn thorough(source: &Source, progress: &Progress) -> Self {
+        let quick = Self::quick(source);
+        if quick.is_settled {
+            return quick;
+        }
+        let mut sample = Self::head_of(source);
+        let (mut offset, mut kept) = (HEAD, 0);
+        while offset < source.len() && kept < HEAD && progress.report(offset, source.len()).is_ok()
+        {
+            let Ok(block) = source.read(Span::at(offset, HEAD)) else { break };
+            let is_dull = block.is_ascii() && memchr::memchr(0x1B, &block).is_none();
+            match if is_dull { None } else { block.iter().position(|&byte| !is_plain(byte)) } {
+                None => offset += HEAD,
+                Some(index) => {
+                    let start = offset + index.saturating_sub(128) as u64;
+                    sample.pieces.push((start, source.peek(Span::at(start, 512))));
+                    (offset, kept) = (start + 512, kept + 512);
+                }
+            }
+        }
+        sample
+    }
+
+    fn head_of(source: &Source) -> Self {
+        let len = if source.len() <= INSTANT_BYTES + PIECES * PIECES { source.len() } else { HEAD };
+        let pieces = vec![(0, source.peek(Span::at(0, len)))];
+        Self { source: source.clone(), pieces, is_settled: true }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.head().len() as u64 == self.source.len()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
+    pub(super) fn head(&self) -> &[u8] {
+        &self.pieces[0].1
+    }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        self.pieces.iter().map(|(_, bytes)| bytes.as_slice())
+    }
+
+    /// The pieces without the characters cut at their edges, in any ASCII-based encoding.
+    pub(super) fn whole_lines(&self) -> impl Iterator<Item = &[u8]> {
+        let ends_a_character = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
+        self.pieces.iter().filter_map(move |(offset, bytes)| {
+            let start = match offset {
+                0 => 0,
+                _ => bytes.iter().position(ends_a_character)? + 1,
+            };
+            let last = bytes.iter().rposition(ends_a_character);
+            let is_final = offset + bytes.len() as u64 == self.source.len();
+            bytes.get(start..last.filter(|_| !is_final).map_or(bytes.len(), |last| last + 1))
+        })
+    }
+
+    /// Whether the bytes are valid UTF-8 up to a character that the end cuts off.
+    pub(super) fn is_cut_utf8(&self) -> bool {
+        self.is_complete()
+            && str::from_utf8(self.head()).is_err_and(|error| error.error_len().is_none())
+    }
+
+    /// The first byte that ASCII-based encodings read differently, after any BOM if there is one.
+    pub(super) fn first_telling_byte(&self) -> Option<u64> {
+        let bom = crate::evidence::signature(self.head()).map_or(0, |(_, len)| len);
+        let bytes = self.pieces.iter().flat_map(|(start, bytes)| (*start..).zip(bytes));
+        bytes.skip(bom as usize).find(|(_, byte)| !is_plain(**byte)).map(|(offset, _)| offset)
+    }
+
+    pub(super) fn decode(&self, charset: Charset) -> Decoded {
+        if self.is_complete() {
+            return charset.decode(self.head());
+        }
+        let reader = Reader::new(self.source.clone(), charset);
+        let mut all = Decoded::default();
+        for (start, bytes) in &self.pieces {
+            let piece = reader.text(Span::at(*start, bytes.len() as u64));
+            all.text += &piece.text;
+            all.malformed += piece.malformed;
+        }
+        all
+    }
+
+    pub fn reads_alike(&self, one: Charset, other: Charset) -> bool {
+        one == other || self.decode(one).text == self.decode(other).text
+    }
+
+    pub fn fit(&self, charset: Charset) -> Fit {
+        let Decoded { text, malformed } = self.decode(charset);
+        let beyond_ascii = text.trim_start_matches('\u{FEFF}').chars().filter(|c| !c.is_ascii());
+        Fit { non_ascii: beyond_ascii.count() as u64 - malformed, malformed }
+    }
+}
+
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii() && byte != 0x1B
+}

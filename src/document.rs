@@ -1,0 +1,187 @@
+//! An opened input: its bytes, what they are declared to be, and what they are.
+
+use crate::charset::Charset;
+use crate::detect::{self, Basis, Guess, NotText, Readings, Sample};
+use crate::evidence::{self, Kind, Ladder, Media};
+use crate::job::Progress;
+use crate::source::{Origin, Source};
+use crate::span::Span;
+
+#[derive(Clone)]
+pub struct Document {
+    pub sample: Sample,
+    pub ladder: Ladder,
+    pub guess: Result<Guess, NotText>,
+    /// The declared encoding, unless the bytes contradict it, else the guess. None if not text.
+    pub best: Option<Charset>,
+    /// Whether the bytes clearly contradict the declaration.
+    pub conflict: bool,
+}
+
+impl Document {
+    /// Reads as much of `source` as a good guess needs.
+    pub fn examine(source: &Source, content_type: Option<&str>) -> Self {
+        Self::new(Sample::thorough(source, &Progress::default()), content_type)
+    }
+
+    pub fn new(sample: Sample, content_type: Option<&str>) -> Self {
+        let ladder = ladder(sample.source(), content_type);
+        let guess = match sample.source().origin() {
+            Origin::PastedText => Ok(Guess::of_known_utf8(&sample)),
+            _ => detect::guess(&sample),
+        };
+        Self::settle(sample, ladder, guess)
+    }
+
+    pub fn with_content_type(&self, content_type: Option<&str>) -> Self {
+        Self::settle(self.sample.clone(), ladder(self.source(), content_type), self.guess)
+    }
+
+    /// The same bytes, with every declaration but a BOM forgotten.
+    pub fn without_labels(mut self) -> Self {
+        self.ladder.evidence.retain(|item| item.kind == Kind::Bom);
+        Self::settle(self.sample, self.ladder, self.guess)
+    }
+
+    fn settle(sample: Sample, ladder: Ladder, guess: Result<Guess, NotText>) -> Self {
+        let declared = ladder.declared().map(|(_, charset)| charset);
+        let conflict = match (declared, &guess) {
+            (Some(declared), Ok(guess)) => contradicts(&sample, guess, declared),
+            _ => false,
+        };
+        let best = match guess {
+            Ok(guess) if conflict || *sample.source().origin() == Origin::PastedText => {
+                Some(guess.charset)
+            }
+            Ok(guess) => declared.or(Some(guess.charset)),
+            // Short UTF-16 can look like noise, so a declaration that fits is believed.
+            Err(_) => {
+                declared.filter(|&wide| wide.code_unit() > 1 && sample.fit(wide).malformed == 0)
+            }
+        };
+        Self { sample, ladder, guess, best, conflict }
+    }
+
+    pub fn source(&self) -> &Source {
+        self.sample.source()
+    }
+
+    pub fn declared(&self) -> Option<Charset> {
+        self.ladder.declared().map(|(_, charset)| charset)
+    }
+
+    /// The encoding to show the bytes in, even if they are not text.
+    pub fn reading(&self, chosen: Option<Charset>) -> Charset {
+        chosen.or(self.best).unwrap_or(Charset::UTF_8)
+    }
+
+    pub fn not_text(&self) -> Option<NotText> {
+        self.guess.err().filter(|_| self.best.is_none())
+    }
+
+    /// The guess, if the best reading rests on nothing else.
+    pub fn deciding_guess(&self) -> Option<Guess> {
+        self.guess.ok().filter(|_| self.conflict || self.declared().is_none())
+    }
+
+    /// How the guess stands to the declarations, for the last rung of the ladder.
+    pub fn guess_status(&self) -> &'static str {
+        match (self.guess, self.declared()) {
+            (Err(_), _) => "no guess",
+            (_, None) => "decides",
+            _ if self.conflict => "disagrees",
+            (Ok(guess), Some(declared)) if self.sample.reads_alike(guess.charset, declared) => {
+                "agrees"
+            }
+            _ => "overruled",
+        }
+    }
+
+    pub fn guess_reason(&self) -> Option<String> {
+        let scope = if self.sample.is_complete() { "" } else { " Judged on a sample." };
+        Some(self.guess.ok()?.reason() + scope)
+    }
+
+    /// The best reading and the guess, if that is another, each with a rough confidence.
+    pub fn candidates(&self) -> Vec<(Charset, f64)> {
+        const DECLARED_AND_UNCONTRADICTED: f64 = 0.9;
+        match (self.best, self.guess) {
+            (Some(best), Ok(guess)) if best == guess.charset => {
+                let floor =
+                    if self.declared() == Some(best) { DECLARED_AND_UNCONTRADICTED } else { 0.0 };
+                vec![(best, guess.confidence().max(floor))]
+            }
+            (Some(best), Ok(guess)) => {
+                vec![(best, DECLARED_AND_UNCONTRADICTED), (guess.charset, 0.1)]
+            }
+            (best, _) => best.map(|best| (best, DECLARED_AND_UNCONTRADICTED)).into_iter().collect(),
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        let by_name = self.source().origin().file_name().and_then(Media::of_file);
+        [Some(self.ladder.media), by_name].contains(&Some(Media::Table))
+    }
+
+    pub fn readings(&self) -> Readings {
+        let labelled = self.ladder.evidence.iter().filter_map(|item| item.charset);
+        let guessed = self.guess.ok().map(|guess| guess.charset);
+        // The commonest mix-up is between these two, so both are always near the top.
+        let usual = [Charset::UTF_8, Charset::WINDOWS_1252];
+        let favourites: Vec<_> =
+            self.best.into_iter().chain(labelled).chain(guessed).chain(usual).collect();
+        Readings::rank(&self.sample, &favourites)
+    }
+}
+
+fn ladder(source: &Source, content_type: Option<&str>) -> Ladder {
+    let head = source.peek(Span::at(0, evidence::HEAD_BYTES));
+    Ladder::climb(&head, content_type, source.origin().file_name())
+}
+
+fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
+    if declared == guess.charset {
+        return false;
+    }
+    let fit = sample.fit(declared);
+    // A few bad bytes are damage, not another encoding.
+    let is_broken = fit.malformed * 10 > fit.non_ascii;
+    match guess.basis {
+        Basis::WidePattern | Basis::Escapes => true,
+        Basis::Utf8Structure => {
+            guess.fit.malformed == 0 || is_broken || guess.fit.non_ascii > guess.fit.malformed * 10
+        }
+        Basis::Ascii => declared.code_unit() > 1 && !sample.source().is_empty() || is_broken,
+        Basis::Statistics => is_broken && guess.fit.malformed < fit.malformed,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::charset::{encode, named};
+    use crate::source;
+
+    #[track_caller]
+    fn check(bytes: &[u8], label: &str, best: &str, conflict: bool) {
+        let header = format!("text/plain; charset={label}");
+        let document = Document::examine(&source::of(bytes), Some(&header));
+        assert_eq!((document.best.unwrap().name(), document.conflict), (best, conflict));
+    }
+
+    #[test]
+    fn a_declaration_stands_unless_the_bytes_contradict_it() {
+        check(b"plain", "koi8-r", "KOI8-R", false);
+        check(b"caf\xe9", "iso-8859-15", "ISO-8859-15", false);
+        check("café".as_bytes(), "latin1", "UTF-8", true);
+        check(b"caf\xe9 cr\xe8me", "utf-8", "windows-1252", true);
+        check(b"<p>plain</p>", "utf-16", "UTF-8", true);
+        check(b"plain", "iso-2022-kr", "UTF-8", true);
+    }
+
+    #[test]
+    fn one_bad_byte_does_not_overturn_a_declaration() {
+        let text = encode(&"焼きたてのパン。".repeat(5), named("sjis"));
+        check(&[&text[..], b"\xfd"].concat(), "shift_jis", "Shift_JIS", false);
+    }
+}

@@ -1,0 +1,81 @@
+//! The kind of document, which decides the declarations that count.
+
+use std::path::Path;
+
+use super::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Media {
+    Html,
+    Xml,
+    Css,
+    Json,
+    Script,
+    /// CSV or TSV.
+    Table,
+    Plain,
+}
+
+impl Media {
+    pub(super) fn of_type(kind: &str, subtype: &str) -> Option<Self> {
+        Some(match subtype.rsplit('+').next()? {
+            "html" => Self::Html,
+            "xml" => Self::Xml,
+            "css" => Self::Css,
+            "json" => Self::Json,
+            "javascript" | "x-javascript" | "ecmascript" => Self::Script,
+            "csv" | "tab-separated-values" => Self::Table,
+            _ if kind == "text" => Self::Plain,
+            _ => return None,
+        })
+    }
+
+    pub fn of_file(name: &Path) -> Option<Self> {
+        Some(match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "html" | "htm" | "shtml" => Self::Html,
+            "xml" | "xhtml" | "svg" | "rss" | "atom" | "xsl" => Self::Xml,
+            "css" => Self::Css,
+            "json" | "jsonl" | "ndjson" => Self::Json,
+            "js" | "mjs" => Self::Script,
+            "csv" | "tsv" | "tab" => Self::Table,
+            "txt" | "md" | "log" => Self::Plain,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn sniff(head: &[u8]) -> Self {
+        const PAGE_STARTS: &str = "<!doctype|<html|<head|<meta|<title|<body|<script|<style|<link|\
+                                   <div|<table|<h1|<p>|<p |<a |<!--";
+        // Keeping ASCII alone sees through a BOM, UTF-16 and UTF-32.
+        let ascii = head.iter().take(2048).filter(|byte| (1..0x80).contains(*byte));
+        let text: String = ascii.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+        let text = text.trim_start();
+        let starts_with_any = |starts: &str| starts.split('|').any(|start| text.starts_with(start));
+        if text.starts_with("<?xml") {
+            if text.contains("<html") { Self::Html } else { Self::Xml }
+        } else if starts_with_any(PAGE_STARTS) {
+            Self::Html
+        } else if text.starts_with("@charset") {
+            Self::Css
+        } else if text.starts_with(['{', '[']) && text[1..].trim_start().starts_with(['"', '{']) {
+            Self::Json
+        } else {
+            Self::Plain
+        }
+    }
+
+    /// How a document of this kind can name its encoding in its own text.
+    pub fn own_declaration(self) -> Option<Kind> {
+        match self {
+            Self::Html => Some(Kind::Meta),
+            Self::Xml => Some(Kind::Xml),
+            Self::Css => Some(Kind::Css),
+            _ => None,
+        }
+    }
+
+    /// Whether a program reads it, so that cleaning could change its meaning.
+    pub fn is_code(self) -> bool {
+        !matches!(self, Self::Table | Self::Plain)
+    }
+}

@@ -1,0 +1,92 @@
+//! An export, from choosing where it goes until it is written.
+
+use std::path::{Path, PathBuf};
+
+use super::{Inspector, Notice, Session};
+use crate::evidence::Media;
+use crate::export::{self, ExportError};
+use crate::job::Job;
+use crate::pipeline::{Format, Recipe, Tally};
+use crate::source::Origin;
+use crate::verdict::Tone;
+
+#[derive(Default)]
+pub struct Exporting {
+    /// Why the last try failed.
+    pub failure: Option<String>,
+    path: PathBuf,
+    job: Option<Job<Result<Tally, ExportError>>>,
+}
+
+impl Exporting {
+    pub fn progress(&self) -> Option<f32> {
+        self.job.as_ref().map(Job::fraction)
+    }
+
+    pub(super) fn start(&mut self, session: &Session, path: PathBuf) {
+        if export::names_a_workbook(&path) {
+            self.failure =
+                Some("Mojiscope writes text and CSV, not workbooks. End the name in .csv.".into());
+            return;
+        }
+        let recipe = Recipe { separator: export::separator_for(&path), ..session.recipe.clone() };
+        let (reader, target) = (session.reader.clone(), path.clone());
+        let job = Job::spawn(move |progress| export::to_file(&reader, &recipe, &target, progress));
+        (self.failure, self.path, self.job) = (None, path, Some(job));
+    }
+}
+
+impl Drop for Exporting {
+    /// The worker removes its unfinished file, unless the program ends first.
+    fn drop(&mut self) {
+        if let Some(job) = self.job.take() {
+            job.cancel_and_wait();
+        }
+    }
+}
+
+impl Session {
+    /// A new name beside the source.
+    pub fn suggested_export_path(&self) -> PathBuf {
+        let origin = self.source().origin();
+        let name = origin.file_name().unwrap_or(Path::new("text"));
+        let folder = match origin {
+            Origin::File(path) => {
+                std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()))
+            }
+            _ => directories::UserDirs::new()
+                .map(|user| user.document_dir().unwrap_or(user.home_dir()).to_owned()),
+        };
+        let extension = match (self.recipe.format, name.extension()) {
+            (Format::Csv, _) => "csv".into(),
+            (Format::Text, Some(own)) if !self.document.is_table() => own.to_string_lossy(),
+            (Format::Text, _) if self.document.ladder.media == Media::Html => "html".into(),
+            (Format::Text, _) => "txt".into(),
+        };
+        let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+        folder.unwrap_or_default().join(format!("{stem}-utf8.{extension}"))
+    }
+}
+
+impl Inspector {
+    pub(super) fn poll_export(&mut self) -> Option<(&'static str, f32)> {
+        let (exporting, session) = (self.exporting.as_mut()?, self.session.as_ref()?);
+        match Job::finish(&mut exporting.job) {
+            None => return exporting.progress().map(|fraction| ("Exporting", fraction)),
+            Some(Err(crash)) => exporting.failure = Some(Notice::failure(crash).text),
+            Some(Ok(Err(error))) => exporting.failure = Some(Notice::failure(error).text),
+            Some(Ok(Ok(tally))) => {
+                let notes =
+                    [tally.changes(&session.recipe), tally.warnings(&session.recipe)].concat();
+                let details = if notes.is_empty() {
+                    String::new()
+                } else {
+                    format!(": {}", notes.join("; "))
+                };
+                let text = format!("Exported to {}{details}.", exporting.path.display());
+                (self.notice, self.exporting) = (Some(Notice { tone: Tone::Fine, text }), None);
+            }
+        }
+        None
+    }
+}

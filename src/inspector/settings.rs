@@ -1,0 +1,119 @@
+//! What is remembered between runs. Pasted text never is.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{fs, mem};
+
+use serde::{Deserialize, Serialize};
+
+const VERSION: u32 = 1;
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    pub theme: Theme,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    /// Where to save, if anywhere.
+    #[serde(skip)]
+    file: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn usual_file() -> Option<PathBuf> {
+        let folders = directories::ProjectDirs::from("", "", "mojiscope")?;
+        Some(folders.config_dir().join("settings.json"))
+    }
+
+    /// The settings in `file`, and a note for the user if it was damaged.
+    pub fn load(file: PathBuf) -> (Self, Option<String>) {
+        let stored = fs::read(&file).unwrap_or_else(|_| b"{}".into());
+        let version = serde_json::from_slice::<serde_json::Value>(&stored).ok();
+        // A newer release's file is left for that release.
+        if version.and_then(|json| json["version"].as_u64()) > Some(VERSION.into()) {
+            return (serde_json::from_slice(&stored).unwrap_or_default(), None);
+        }
+        let (settings, note) = match serde_json::from_slice(&stored) {
+            Ok(settings) => (settings, None),
+            Err(_) => (Self::default(), set_aside(&file)),
+        };
+        (Self { version: VERSION, file: Some(file), ..settings }, note)
+    }
+
+    pub fn remember(&mut self, path: &Path) {
+        // JSON cannot hold a path that is not Unicode, and a pipe cannot be opened again.
+        let is_storable = |path: &PathBuf| path.to_str().is_some() && path.is_file();
+        let Some(path) = std::path::absolute(path).ok().filter(is_storable) else { return };
+        let older = mem::take(&mut self.recent).into_iter().filter(|older| *older != path);
+        self.recent = [path.clone()].into_iter().chain(older).take(MOST_RECENT).collect();
+    }
+
+    pub fn save(&self) -> io::Result<()> {
+        let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?)))
+        else {
+            return Ok(());
+        };
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(&serde_json::to_vec_pretty(self)?)?;
+        draft.persist(file)?;
+        Ok(())
+    }
+}
+
+fn set_aside(file: &Path) -> Option<String> {
+    let aside = file.with_extension("damaged.json");
+    fs::rename(file, &aside).ok()?;
+    Some(format!("The settings file was damaged, so it was set aside as {}.", aside.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn load(json: &str) -> (tempfile::TempDir, Settings, Option<String>) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("settings.json"), json).unwrap();
+        let (settings, note) = Settings::load(folder.path().join("settings.json"));
+        (folder, settings, note)
+    }
+
+    #[test]
+    fn version_1_opens_whole() {
+        let (_, settings, note) =
+            load(r#"{"version": 1, "theme": "dark", "recent": ["/a/b.csv"]}"#);
+        assert_eq!(
+            (settings.theme, settings.recent, note),
+            (Theme::Dark, vec!["/a/b.csv".into()], None)
+        );
+    }
+
+    #[test]
+    fn a_damaged_file_is_set_aside() {
+        let (folder, _, note) = load("{\"recent\": [");
+        assert!(note.unwrap().contains("set aside"));
+        assert_eq!(
+            fs::read(folder.path().join("settings.damaged.json")).unwrap(),
+            b"{\"recent\": ["
+        );
+    }
+
+    #[test]
+    fn a_newer_file_is_not_overwritten() {
+        let json = r#"{"version": 2, "theme": "sepia"}"#;
+        let (folder, settings, _) = load(json);
+        settings.save().unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("settings.json")).unwrap(), json);
+    }
+}

@@ -1,0 +1,110 @@
+//! Background work with progress, cancelled when its handle is dropped.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+/// Work on up to this many bytes fits in a frame, so it need not wait for the next one.
+pub const INSTANT_BYTES: u64 = 128 << 10;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+#[derive(Debug, thiserror::Error)]
+#[error("Mojiscope hit an internal fault and stopped that task. Your data is unchanged.")]
+pub struct Crashed;
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Workers call this often: it is also how they learn that they should stop.
+    pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
+        self.done.store(done, Relaxed);
+        self.total.store(total, Relaxed);
+        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+}
+
+pub struct Job<T> {
+    progress: Arc<Progress>,
+    result: mpsc::Receiver<Result<T, Crashed>>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn spawn(work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        Self::sized(u64::MAX, work)
+    }
+
+    /// Like [`Self::spawn`], but work on few `bytes` is done before this returns.
+    pub fn sized(bytes: u64, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Self {
+        let progress = Arc::new(Progress::default());
+        let (sender, result) = mpsc::channel();
+        let shared = Arc::clone(&progress);
+        let run = move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared)));
+            // Nobody listens once the job is dropped.
+            let _ = sender.send(outcome.map_err(|_| Crashed));
+        };
+        if bytes <= INSTANT_BYTES {
+            run();
+        } else {
+            thread::spawn(run);
+        }
+        Self { progress, result }
+    }
+
+    /// Empties `slot` and gives the result, once the job in it has ended.
+    pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, Crashed>> {
+        let result = slot.as_ref()?.result.try_recv().ok()?;
+        *slot = None;
+        Some(result)
+    }
+
+    /// Cancels and gives the worker a moment to tidy up, for when the process is about to end.
+    pub fn cancel_and_wait(self) {
+        self.progress.cancelled.store(true, Relaxed);
+        let _ = self.result.recv_timeout(std::time::Duration::from_secs(2));
+    }
+
+    pub fn fraction(&self) -> f32 {
+        let total = self.progress.total.load(Relaxed).max(1);
+        self.progress.done.load(Relaxed) as f32 / total as f32
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancelled.store(true, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dropping_a_job_stops_its_worker() {
+        let (stopped, seen) = mpsc::channel();
+        drop(Job::spawn(move |progress| {
+            while progress.report(0, 1).is_ok() {
+                thread::yield_now();
+            }
+            stopped.send(()).unwrap();
+        }));
+        assert!(seen.recv_timeout(std::time::Duration::from_secs(60)).is_ok());
+    }
+
+    #[test]
+    fn a_panic_becomes_a_result() {
+        let mut slot = Some(Job::<()>::sized(0, |_| panic!("on purpose")));
+        assert!(matches!(Job::finish(&mut slot), Some(Err(Crashed))));
+        assert!(slot.is_none());
+    }
+}

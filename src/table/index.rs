@@ -1,0 +1,150 @@
+//! Reaching any row of a table, by way of an index that grows in the background.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Dialect, Parser, Row};
+use crate::charset::Reader;
+use crate::job::{Job, Progress};
+use crate::span::Span;
+
+/// A row is marked when it starts this far past the last mark.
+const MARK_GAP: u64 = 4 << 10;
+/// How much of a row is read to show it.
+const SHOWN_BYTES: u64 = 32 << 10;
+
+#[derive(Default)]
+struct Marks {
+    /// The number and offset of some rows, in order.
+    starts: Vec<(u64, u64)>,
+    rows: u64,
+    unclosed_quote: Option<u64>,
+}
+
+pub struct RowIndex {
+    pub dialect: Dialect,
+    reader: Reader,
+    marks: Arc<Mutex<Marks>>,
+    job: Option<Job<()>>,
+}
+
+impl RowIndex {
+    pub fn start(reader: &Reader) -> Self {
+        let dialect = Dialect::detect(reader, None);
+        let marks = Arc::default();
+        let (shared, own_reader) = (Arc::clone(&marks), reader.clone());
+        let work = move |progress: &Progress| index(&own_reader, dialect, &shared, progress);
+        Self {
+            dialect,
+            reader: reader.clone(),
+            marks,
+            job: Some(Job::sized(reader.source().len(), work)),
+        }
+    }
+
+    /// How far the index has come, or `None` once it is whole.
+    pub fn poll(&mut self) -> Option<f32> {
+        Job::finish(&mut self.job);
+        self.job.as_ref().map(Job::fraction)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.job.is_none()
+    }
+
+    /// The rows found so far.
+    pub fn len(&self) -> u64 {
+        lock(&self.marks).rows
+    }
+
+    /// The line on which a quote opens that is never closed.
+    pub fn unclosed_quote(&self) -> Option<u64> {
+        lock(&self.marks).unclosed_quote
+    }
+
+    /// Up to `count` rows from row `first`, with their cells' bytes.
+    pub fn rows(&self, first: u64, count: usize) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let mut mark =
+            lock(&self.marks).starts.partition_point(|start| start.0 <= first).saturating_sub(1);
+        while rows.len() < count
+            && let Some((number, group)) = self.group(mark)
+        {
+            rows.extend(group.into_iter().skip(first.saturating_sub(number) as usize));
+            mark += 1;
+        }
+        rows.truncate(count);
+        rows
+    }
+
+    /// The number of the row that holds `offset`, if the index reaches that far.
+    pub fn row_at(&self, offset: u64) -> Option<u64> {
+        let mark =
+            lock(&self.marks).starts.partition_point(|start| start.1 <= offset).saturating_sub(1);
+        let (number, group) = self.group(mark)?;
+        Some(number + group.partition_point(|row| row.start <= offset).saturating_sub(1) as u64)
+    }
+
+    /// The rows from one mark to the next, and the number of the first.
+    fn group(&self, mark: usize) -> Option<(u64, Vec<Row>)> {
+        let marks = lock(&self.marks);
+        let (number, start) = *marks.starts.get(mark)?;
+        let (next, end) = marks.starts.get(mark + 1).copied().unwrap_or((marks.rows, u64::MAX));
+        drop(marks);
+        let passage = self.reader.passage(Span::new(start, end.min(start + SHOWN_BYTES)));
+        let mut rows = Vec::new();
+        let mut keep = |row: &Row| rows.push(row.clone());
+        let mut parser = Parser::new(Dialect { has_sep_line: false, ..self.dialect }, usize::MAX);
+        parser.feed(&passage.text, |index| passage.offset_of(index), &mut keep);
+        let _ = parser.finish(passage.offset_of(passage.text.len()), &mut keep);
+        rows.truncate((next - number) as usize);
+        Some((number, rows))
+    }
+}
+
+fn lock(marks: &Mutex<Marks>) -> MutexGuard<'_, Marks> {
+    marks.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn index(reader: &Reader, dialect: Dialect, marks: &Mutex<Marks>, progress: &Progress) {
+    let mut parser = Parser::new(dialect, 0);
+    let mut note = |row: &Row| {
+        let marks = &mut *lock(marks);
+        if marks.starts.last().is_none_or(|last| row.start >= last.1 + MARK_GAP) {
+            marks.starts.push((marks.rows, row.start));
+        }
+        marks.rows += 1;
+    };
+    let (mut offset, len) = (0, reader.source().len());
+    while offset < len {
+        let passage = reader.passage(Span::at(offset, SHOWN_BYTES));
+        let (Some(last), Ok(())) = (passage.units().last(), progress.report(offset, len)) else {
+            return;
+        };
+        offset = last.span.end;
+        parser.feed(&passage.text, |index| passage.offset_of(index), &mut note);
+    }
+    let unclosed = parser.finish(len, &mut note).err();
+    lock(marks).unclosed_quote = unclosed.map(|quote| quote.line);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::charset::{Charset, encode};
+
+    #[test]
+    fn any_row_is_reached_and_its_cells_know_their_bytes() {
+        let text: String = (0..3000).map(|n| format!("{n};\"é\n{n}\"\r\n")).collect();
+        let source = crate::source::of(encode(&text, Charset::UTF_16BE));
+        let index = RowIndex::start(&Reader::new(source.clone(), Charset::UTF_16BE));
+        assert_eq!(index.len(), 3000);
+        let rows = index.rows(1234, 500);
+        assert_eq!(rows.len(), 500);
+        for (number, row) in (1234..).zip(rows) {
+            let (cell, span) = row.cells().nth(1).unwrap();
+            assert_eq!(cell, format!("é\n{number}"));
+            assert_eq!(source.peek(span), encode(&format!("\"{cell}\""), Charset::UTF_16BE));
+            assert_eq!(index.row_at(span.start), Some(number));
+        }
+    }
+}

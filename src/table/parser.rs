@@ -1,0 +1,190 @@
+//! Decoded text to rows, with the place of each cell.
+
+use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::Dialect;
+use crate::span::Span;
+use crate::unicode::lines::LineEnds;
+
+/// A BOM would hide an opening quote, also when it is garbled.
+const BOMS: [&str; 2] = ["\u{FEFF}", "ï»¿"];
+
+/// A blank line is a row with no cells.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// In the positions that the caller of [`Parser::feed`] uses.
+    pub start: u64,
+    pub line: u64,
+    /// Whether the row was longer than the parser keeps.
+    pub is_cut: bool,
+    text: Vec<u8>,
+    /// Where each cell ends in `text`, and where it came from.
+    cells: Vec<(usize, Span)>,
+}
+
+impl Row {
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (Cow<'_, str>, Span)> {
+        let mut start = 0;
+        self.cells.iter().map(move |&(end, span)| {
+            let text = &self.text[std::mem::replace(&mut start, end)..end];
+            (String::from_utf8_lossy(text), span)
+        })
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the quote that opens on line {line} is never closed")]
+pub struct UnclosedQuote {
+    pub line: u64,
+}
+
+pub struct Parser {
+    csv: csv_core::Reader,
+    row: Row,
+    /// The most memory that one row may take.
+    keep: usize,
+    skips_row: bool,
+    in_row: bool,
+    after_cr: bool,
+    cell_start: u64,
+    cell_line: u64,
+    line_ends: LineEnds,
+    pub dropped_boms: u64,
+}
+
+impl Parser {
+    pub fn new(dialect: Dialect, keep: usize) -> Self {
+        Self {
+            csv: ReaderBuilder::new().delimiter(dialect.separator).build(),
+            row: Row::default(),
+            keep,
+            skips_row: dialect.has_sep_line,
+            in_row: false,
+            after_cr: false,
+            cell_start: 0,
+            cell_line: 1,
+            line_ends: LineEnds::default(),
+            dropped_boms: 0,
+        }
+    }
+
+    /// Parses the next piece of text. `position` turns an index into it into the caller's terms.
+    pub fn feed(
+        &mut self,
+        text: &str,
+        position: impl Fn(usize) -> u64,
+        on_row: &mut impl FnMut(&Row),
+    ) {
+        let mut output = [0; 4096];
+        let mut at = 0;
+        while at < text.len() {
+            if !self.in_row {
+                at += self.between_rows(&text[at..], position(at), on_row);
+                continue;
+            }
+            let input = &text.as_bytes()[at..];
+            let (result, read, written) = self.csv.read_field(input, &mut output);
+            self.line_ends.count(&input[..read]);
+            at += read;
+            self.row.is_cut |=
+                self.row.text.len() + self.row.len() * size_of::<(usize, Span)>() > self.keep;
+            if !self.row.is_cut {
+                self.row.text.extend_from_slice(&output[..written]);
+            }
+            if let ReadFieldResult::Field { record_end } = result {
+                self.end_cell(position(at - 1));
+                (self.cell_start, self.cell_line) = (position(at), self.line_ends.line());
+                if record_end {
+                    self.after_cr = input[read - 1] == b'\r';
+                    self.end_row(on_row);
+                }
+            }
+        }
+    }
+
+    /// Ends the last row at `end`. A row with an unclosed quote is still passed on.
+    pub fn finish(&mut self, end: u64, on_row: &mut impl FnMut(&Row)) -> Result<(), UnclosedQuote> {
+        if !self.in_row {
+            return Ok(());
+        }
+        // Only inside quotes does a line end fail to end the cell.
+        let (result, ..) = self.csv.read_field(b"\n", &mut [0; 4]);
+        self.end_cell(end);
+        self.end_row(on_row);
+        match result {
+            ReadFieldResult::Field { .. } => Ok(()),
+            _ => Err(UnclosedQuote { line: self.cell_line }),
+        }
+    }
+
+    /// Takes a BOM or a line end off the start of `text`, or else starts a row there.
+    fn between_rows(&mut self, text: &str, position: u64, on_row: &mut impl FnMut(&Row)) -> usize {
+        if let Some(bom) = BOMS.iter().find(|bom| text.starts_with(**bom)) {
+            self.dropped_boms += 1;
+            return bom.len();
+        }
+        (self.row.start, self.row.line) = (position, self.line_ends.line());
+        let first = text.as_bytes()[0];
+        if first != b'\r' && first != b'\n' {
+            (self.in_row, self.cell_start, self.cell_line) = (true, position, self.row.line);
+            return 0;
+        }
+        // CR CR LF is what writing CRLF in text mode on Windows gives: one line end.
+        if !self.after_cr || first == b'\r' && !text.starts_with("\r\n") {
+            self.end_row(on_row);
+        }
+        self.after_cr = first == b'\r';
+        self.line_ends.count(&[first]);
+        1
+    }
+
+    fn end_cell(&mut self, end: u64) {
+        let kept = self.row.cells.last().map_or(0, |cell| cell.0);
+        if !self.row.is_cut || kept < self.row.text.len() {
+            self.row.cells.push((self.row.text.len(), Span::new(self.cell_start, end)));
+        }
+    }
+
+    fn end_row(&mut self, on_row: &mut impl FnMut(&Row)) {
+        if !std::mem::take(&mut self.skips_row) {
+            on_row(&self.row);
+        }
+        self.row.text.clear();
+        self.row.cells.clear();
+        (self.row.is_cut, self.in_row) = (false, false);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(pieces: &[&str]) -> Result<Vec<Vec<String>>, UnclosedQuote> {
+        let mut rows = Vec::new();
+        let mut keep = |row: &Row| rows.push(row.cells().map(|(text, _)| text.into()).collect());
+        let mut parser = Parser::new(Dialect { separator: b',', has_sep_line: false }, usize::MAX);
+        pieces.iter().for_each(|piece| parser.feed(piece, |_| 0, &mut keep));
+        parser.finish(0, &mut keep).map(|()| rows)
+    }
+
+    #[test]
+    fn rows_are_the_same_wherever_the_text_is_cut() {
+        let text = "\u{feff}\"é\",\"x\r\n\"\"y\"\"\"\r\n\r\n\u{feff}\"b\",5\" nail,\rlast";
+        let expected =
+            vec![vec!["é", "x\r\n\"y\""], vec![], vec!["b", "5\" nail", ""], vec!["last"]];
+        for (cut, _) in text.char_indices() {
+            assert_eq!(parse(&[&text[..cut], &text[cut..]]).unwrap(), expected, "cut at {cut}");
+        }
+    }
+
+    #[test]
+    fn an_unclosed_quote_names_its_line() {
+        assert_eq!(parse(&["a\r\n\r\n\"b\nc\",\"d\ne\n"]), Err(UnclosedQuote { line: 4 }));
+    }
+}

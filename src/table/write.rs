@@ -1,0 +1,70 @@
+//! Writing rows that a spreadsheet takes as data.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// Whether a spreadsheet could run the cell, so that it needs a leading `'`.
+pub fn looks_like_formula(cell: &str) -> bool {
+    static NUMBER_OR_LONE_SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        let digits = r"[0-9]+([., '\u{A0}\u{202F}][0-9]{2,3})*([.,][0-9]*)?|[.,][0-9]+";
+        Regex::new(&format!(r"^ *[+-](({digits})([eE][+-]?[0-9]+)? ?%?)? *$"))
+            .expect("the pattern is valid")
+    });
+    cell.starts_with(['\t', '\r', '\n'])
+        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+            && !NUMBER_OR_LONE_SIGN.is_match(cell)
+}
+
+pub struct RowWriter {
+    csv: csv_core::Writer,
+}
+
+impl RowWriter {
+    pub fn new(separator: u8) -> Self {
+        let mut builder = csv_core::WriterBuilder::new();
+        Self { csv: builder.delimiter(separator).terminator(csv_core::Terminator::CRLF).build() }
+    }
+
+    /// Appends a row that ends in CRLF, with quotes only where they are needed.
+    pub fn write(&self, cells: &[impl AsRef<str>], out: &mut String) {
+        for (column, cell) in cells.iter().map(AsRef::as_ref).enumerate() {
+            if column > 0 {
+                out.push(char::from(self.csv.get_delimiter()));
+            }
+            // A row of one empty cell would otherwise read back as a blank line.
+            if self.csv.should_quote(cell.as_bytes()) || cells.len() == 1 && cell.is_empty() {
+                out.extend(["\"", &cell.replace('"', "\"\""), "\""]);
+            } else {
+                out.push_str(cell);
+            }
+        }
+        out.push_str("\r\n");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_are_told_from_numbers() {
+        for cell in
+            ["=A1", "+cmd", "-1+1", "@x", "  =1", "＝1", "\tx", "\nx", "+49 30 123456", "-e5"]
+        {
+            assert!(looks_like_formula(cell), "{cell:?}");
+        }
+        for cell in
+            ["-7", "+2.5E-3", "-1.250,75", "-1,25,000", "-.5", "-3 %", "+", "a=b", "'=1", ""]
+        {
+            assert!(!looks_like_formula(cell), "{cell:?}");
+        }
+    }
+
+    #[test]
+    fn quotes_go_only_where_needed() {
+        let mut out = String::new();
+        RowWriter::new(b';').write(&["a,b", "c;d", "5\"", "x\ny", " "], &mut out);
+        assert_eq!(out, "a,b;\"c;d\";\"5\"\"\";\"x\ny\"; \r\n");
+    }
+}

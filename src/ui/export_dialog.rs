@@ -1,0 +1,229 @@
+//! The export dialog: format, changes, preview, consent and destination.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Frame, Id, Modal, ProgressBar, ScrollArea, Ui};
+
+use super::desktop::{Desktop, NO_DIALOG, Picked};
+use super::theme::{self, Palette};
+use super::{Outbox, steps, typeset, widgets};
+use crate::inspector::{Command, Exporting, Inspector, Session, typed};
+use crate::job::Job;
+use crate::pipeline::{Format, Recipe, Survey};
+use crate::unicode::{inert, lines};
+use crate::{export, phrase};
+
+const FORMATS: [(&str, Format, bool); 3] = [
+    ("Text (UTF-8)", Format::Text, false),
+    ("CSV for Excel (UTF-8-sig)", Format::Csv, true),
+    ("CSV for programs (UTF-8)", Format::Csv, false),
+];
+
+#[derive(Default)]
+pub struct ExportDialog {
+    /// What the user typed or picked. Until then the name follows the format.
+    path: Option<String>,
+    browsing: Option<Job<Picked>>,
+    has_no_dialog: bool,
+    has_focused: bool,
+}
+
+impl ExportDialog {
+    pub fn is_waiting(&self) -> bool {
+        self.browsing.is_some()
+    }
+
+    pub fn show(
+        &mut self,
+        ctx: &Context,
+        inspector: &Inspector,
+        desktop: &dyn Desktop,
+        out: &mut Outbox,
+    ) {
+        let (Some(exporting), Some(session)) = (&inspector.exporting, &inspector.session) else {
+            *self = Self::default();
+            return;
+        };
+        let Some(survey) = &session.survey else { return };
+        match Job::finish(&mut self.browsing) {
+            Some(Ok(Picked::File(path))) => self.path = Some(path.display().to_string()),
+            Some(Ok(Picked::NoDialog) | Err(_)) => self.has_no_dialog = true,
+            Some(Ok(Picked::Cancelled)) | None => {}
+        }
+        let room = ctx.content_rect().size();
+        let modal =
+            Modal::new(Id::unique("export")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
+                ui.set_width((room.x - 80.0).min(760.0));
+                ui.heading("Export");
+                ui.add_enabled_ui(exporting.progress().is_none(), |ui| {
+                    formats(ui, session, out);
+                    ui.separator();
+                    ScrollArea::vertical()
+                        .max_height(room.y - 290.0)
+                        .min_scrolled_height(room.y - 290.0)
+                        .show(ui, |ui| {
+                            ui.columns_const(|[left, right]| {
+                                left.vertical(|ui| steps::show(ui, &session.recipe, survey, out));
+                                right.vertical(|ui| summary(ui, session, survey));
+                            });
+                            preview(ui, survey, if room.y < 700.0 { 5 } else { 9 });
+                        });
+                    consent(ui, session, survey, out);
+                });
+                self.destination(ui, session, exporting, desktop, out);
+            });
+        // A stray click outside must not throw away a write in progress.
+        let is_stray = exporting.progress().is_some() && modal.backdrop_response.clicked();
+        if modal.should_close() && !is_stray {
+            out.send(Command::CancelExport);
+        }
+    }
+
+    fn destination(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        exporting: &Exporting,
+        desktop: &dyn Desktop,
+        out: &mut Outbox,
+    ) {
+        let suggested = || session.suggested_export_path().display().to_string();
+        let mut text = self.path.clone().unwrap_or_else(suggested);
+        let row = ui.horizontal(|ui| {
+            let label = ui.label("Save as");
+            let field = widgets::field(&mut text, "").desired_width(ui.available_width() - 96.0);
+            let field = ui.add(field).labelled_by(label.id);
+            if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_focused, true) {
+                widgets::focus_and_select(&field, &text);
+            }
+            if ui.button("Browse…").clicked() {
+                self.browsing.get_or_insert_with(|| desktop.pick_file(Some(&typed::path(&text))));
+            }
+            field
+        });
+        let path: PathBuf = typed::path(&text);
+        if row.inner.changed() {
+            self.path = Some(text);
+        }
+        if self.has_no_dialog {
+            ui.label(widgets::muted(NO_DIALOG));
+        }
+        let obstacle = obstacle(session, &path);
+        if let Some(problem) = obstacle.as_ref().or(exporting.failure.as_ref()) {
+            ui.colored_label(Palette::of(ui).red.ink, inert(problem));
+        }
+        ui.horizontal(|ui| {
+            let is_ready = obstacle.is_none() && exporting.progress().is_none();
+            let replaces = path.is_file();
+            let button = widgets::primary_button(
+                ui,
+                if replaces { "Replace the existing file" } else { "Export" },
+            );
+            // Enter never replaces a file: that takes a press of the button that says so.
+            let is_submitted = is_ready && !replaces && widgets::submitted(ui, &row.inner);
+            if ui.add_enabled(is_ready, button).clicked() || is_submitted {
+                out.send(Command::Export(path));
+            }
+            if ui.button("Cancel").clicked() {
+                ui.close();
+            }
+            if let Some(fraction) = exporting.progress() {
+                ui.add(ProgressBar::new(fraction).show_percentage());
+            }
+        });
+    }
+}
+
+/// Why the export cannot start, if it cannot.
+fn obstacle(session: &Session, path: &Path) -> Option<String> {
+    let survey = session.survey.as_ref()?;
+    if let Some(cause) = &survey.obstacle {
+        Some(format!("This cannot be exported: {cause}."))
+    } else if survey.tally.malformed > 0 && !session.recipe.allow_loss {
+        Some("Some bytes cannot be decoded. Choose another encoding, or tick the box above.".into())
+    } else if path.as_os_str().is_empty() {
+        Some("Type a name for the new file.".into())
+    } else if export::is_source(&session.reader, path) {
+        Some("That is the source, which Mojiscope never changes. Choose another name.".into())
+    } else {
+        None
+    }
+}
+
+fn formats(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    let recipe = &session.recipe;
+    ui.horizontal(|ui| {
+        for (title, format, bom) in FORMATS {
+            if ui.radio((recipe.format, recipe.bom) == (format, bom), title).clicked() {
+                let usual = |format| Recipe::usual(&session.document, Some(format)).cleaning;
+                let is_untouched = recipe.cleaning == usual(recipe.format);
+                let cleaning = if is_untouched { usual(format) } else { recipe.cleaning };
+                out.send(Command::SetRecipe(Recipe { format, bom, cleaning, ..recipe.clone() }));
+            }
+        }
+    });
+}
+
+fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    match survey.only_first {
+        Some(seen) => {
+            widgets::heading(ui, &format!("What will change in the first {}", phrase::size(seen)))
+        }
+        None => widgets::heading(ui, "What will change"),
+    };
+    let (charset, mut changes) = (session.charset(), survey.tally.changes(&session.recipe));
+    if charset != crate::charset::Charset::UTF_8 {
+        changes.insert(0, format!("converted from {charset} to UTF-8"));
+    }
+    if changes.is_empty() {
+        ui.label("Nothing: the copy will be the same as the source.");
+    }
+    for change in changes {
+        ui.label(format!("• {}", phrase::capitalised(&change)));
+    }
+    let not_text =
+        session.document.not_text().map(|data| format!("this looks like {}, not text", data.what));
+    for warning in survey.tally.warnings(&session.recipe).into_iter().chain(not_text) {
+        ui.colored_label(Palette::of(ui).red.ink, format!("Warning: {warning}."));
+    }
+}
+
+fn preview(ui: &mut Ui, survey: &Survey, rows: usize) {
+    widgets::heading(ui, "Preview");
+    let palette = Palette::of(ui);
+    Frame::new()
+        .fill(palette.page)
+        .stroke((1.0, palette.line))
+        .corner_radius(5)
+        .inner_margin(8)
+        .show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for line in lines::split(&survey.preview).take(rows) {
+                typeset::label(ui, line.trim_end_matches(['\r', '\n']), theme::BODY, palette.text);
+            }
+        });
+}
+
+fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
+    let tally = &survey.tally;
+    let undecodable = tally.first_malformed.map(|offset| {
+        let amount = phrase::count(tally.malformed, "undecodable sequence");
+        format!("{amount} (the first at byte {})", phrase::number(offset))
+    });
+    let remains = (tally.remains > 0 && session.recipe.repair)
+        .then(|| phrase::count(tally.remains, "half-lost character"));
+    let Some(losses) =
+        undecodable.into_iter().chain(remains).reduce(|one, other| format!("{one} and {other}"))
+    else {
+        return;
+    };
+    let mut allow_loss = session.recipe.allow_loss;
+    if ui
+        .checkbox(&mut allow_loss, widgets::bold(format!("Accept the loss: write � for {losses}")))
+        .changed()
+    {
+        out.send(Command::SetRecipe(Recipe { allow_loss, ..session.recipe.clone() }));
+    }
+}

@@ -1,0 +1,76 @@
+//! The verdict, and under it any notice.
+
+use egui::text::LayoutJob;
+use egui::{Align, FontId, Frame, Layout, Margin, Panel, TextFormat, Ui};
+
+use crate::inspector::{Command, Inspector, Notice, View};
+use crate::ui::theme::Palette;
+use crate::ui::{Outbox, fonts};
+use crate::unicode::inert;
+use crate::verdict::Tone;
+
+const SIZE: f32 = 14.0;
+
+pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    if let Some(session) = &inspector.session {
+        let (verdict, findings) = (&session.verdict, &session.findings);
+        let next_step = if findings.garbled > 0 && inspector.view != View::Repair {
+            Some(("Show the repair", Command::Show(View::Repair)))
+        } else {
+            let first = findings.first_malformed.and_then(|offset| session.reader.unit_at(offset));
+            first
+                .filter(|_| verdict.tone == Tone::Damaged)
+                .map(|unit| ("Show the first", Command::Reveal(unit.span)))
+        };
+        band(ui, "verdict", verdict.tone, [&verdict.headline, &verdict.advice], next_step, out);
+        if let Some(fault) = session.source().fault() {
+            let reload = Some(("Reload", Command::Reload));
+            band(ui, "fault", Tone::Damaged, ["", &Notice::failure(fault).text], reload, out);
+        }
+    }
+    if let Some(notice) = &inspector.notice {
+        band(
+            ui,
+            "notice",
+            notice.tone,
+            ["", &notice.text],
+            Some(("Dismiss", Command::Notify(None))),
+            out,
+        );
+    }
+}
+
+fn band(
+    ui: &mut Ui,
+    id: &str,
+    tone: Tone,
+    [strong, plain]: [&str; 2],
+    button: Option<(&str, Command)>,
+    out: &mut Outbox,
+) {
+    let palette = Palette::of(ui);
+    let frame = Frame::new().fill(palette.tone(tone).fill).inner_margin(Margin::symmetric(14, 7));
+    let mut job = LayoutJob::default();
+    if !strong.is_empty() {
+        job.append(
+            &(inert(strong) + " "),
+            0.0,
+            TextFormat::simple(FontId::new(SIZE, fonts::bold()), palette.text),
+        );
+    }
+    job.append(&inert(plain), 0.0, TextFormat::simple(FontId::proportional(SIZE), palette.text));
+    Panel::top(id).frame(frame).show(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            if let Some((title, command)) = button
+                && ui.button(title).clicked()
+            {
+                out.send(command);
+            }
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.set_min_height(24.0);
+                ui.add_space(2.0);
+                ui.label(job);
+            });
+        });
+    });
+}

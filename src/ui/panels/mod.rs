@@ -1,0 +1,11 @@
+//! Everything around the views.
+
+pub mod banner;
+pub mod character;
+pub mod evidence;
+pub mod pasted;
+pub mod readings;
+pub mod search;
+pub mod status;
+pub mod toolbar;
+pub mod welcome;

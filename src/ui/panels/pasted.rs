@@ -1,0 +1,64 @@
+//! The editor for pasted text, and the offer to read it as the bytes or the file that it names.
+
+use egui::{ScrollArea, TextEdit, Ui};
+
+use crate::inspector::{Command, Pasted};
+use crate::phrase;
+use crate::ui::{Outbox, widgets};
+
+/// A text field lays out all of its text on every keystroke.
+const LONGEST_EDITABLE: usize = 256 << 10;
+
+pub fn show(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
+    if pasted.text.len() > LONGEST_EDITABLE {
+        let limit = phrase::size(LONGEST_EDITABLE as u64);
+        ui.weak(format!("Pasted text can be edited here only up to {limit}."));
+    } else {
+        editor(ui, pasted, out);
+    }
+    if let Some(path) = &pasted.file {
+        if offer(ui, "This is the path of a file.", "Open the file") {
+            out.send(Command::open(path));
+        }
+    } else if let Some(spelled) = &pasted.spelled {
+        let (notation, bytes) =
+            (spelled.notation, phrase::count(spelled.bytes.len() as u64, "byte"));
+        let (statement, button) = match pasted.as_bytes {
+            true => (format!("Showing the {bytes} that this spells."), "Read as text".into()),
+            false => (format!("This looks like {notation}."), format!("Read as {bytes}")),
+        };
+        if offer(ui, &statement, &button) {
+            out.send(Command::ReadPastedAsBytes(!pasted.as_bytes));
+        }
+    } else if pasted.as_bytes && offer(ui, "As it stands, this spells no bytes.", "Read as text") {
+        out.send(Command::ReadPastedAsBytes(false));
+    }
+}
+
+fn editor(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
+    const HEIGHT: f32 = 64.0;
+    let mut text = pasted.text.clone();
+    ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT).show(ui, |ui| {
+        let editor = TextEdit::multiline(&mut text).hint_text("Type or paste text here");
+        let editor = ui
+            .add(editor.desired_rows(2).desired_width(f32::INFINITY))
+            .accessible_name("Pasted text");
+        if pasted.text.is_empty()
+            && ui.memory(|memory| memory.focused().is_none())
+            && !editor.lost_focus()
+        {
+            editor.request_focus();
+        }
+    });
+    if text != pasted.text {
+        out.send(Command::EditPasted(text));
+    }
+}
+
+fn offer(ui: &mut Ui, statement: &str, button: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.label(statement);
+        ui.add(widgets::primary_button(ui, button)).clicked()
+    });
+    row.inner
+}

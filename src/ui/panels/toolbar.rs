@@ -1,0 +1,94 @@
+//! The menus, the main buttons and the `Content-Type` field.
+
+use egui::{Align, Layout, MenuBar, TextStyle, Ui};
+
+use super::search::Mode;
+use crate::findings::search::Direction::{Backward, Forward};
+use crate::inspector::{Command, CopyAs, Inspector, Theme, View};
+use crate::ui::Action::{self, *};
+use crate::ui::{Outbox, widgets};
+use crate::unicode::inert;
+
+pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    let button_style = ui.style().clone();
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 5.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        menus(ui, inspector, out);
+        ui.set_style(button_style);
+        let Some(session) = &inspector.session else { return };
+        ui.add_space(8.0);
+        Open.plain_button(ui, out);
+        Paste.plain_button(ui, out);
+        ui.add_space(8.0);
+        let label = ui.weak("Content-Type");
+        let mut value = session.content_type.clone();
+        let field = widgets::field(&mut value, "none, or e.g. text/html; charset=utf-8")
+            .font(TextStyle::Monospace);
+        let field = ui
+            .add(field.desired_width((ui.available_width() - 100.0).min(340.0)))
+            .labelled_by(label.id);
+        if field
+            .on_hover_text("The header that came with these bytes. Edit it to see what changes.")
+            .changed()
+        {
+            out.send(Command::SetContentType(value));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            Export.button(ui, widgets::primary_button(ui, &Export.title()), out);
+        });
+    });
+}
+
+fn menus(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    let items = |ui: &mut Ui, out: &mut Outbox, groups: &[&[Action]]| {
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            group.iter().for_each(|action| action.menu_item(ui, inspector, out));
+        }
+    };
+    ui.menu_button("File", |ui| {
+        items(ui, out, &[&[Open, OpenPath, TypeText]]);
+        ui.add_enabled_ui(!inspector.settings.recent.is_empty(), |ui| {
+            ui.menu_button("Recent files", |ui| recent_files(ui, inspector, out));
+        });
+        items(ui, out, &[&[Reload, ReopenPrevious], &[Export], &[Close, Quit]]);
+    });
+    ui.menu_button("Edit", |ui| items(ui, out, &[&CopyAs::ALL.map(Copy), &[Paste, SelectAll]]));
+    ui.menu_button("Go", |ui| {
+        let both = |action: fn(_) -> Action| [action(Forward), action(Backward)];
+        items(
+            ui,
+            out,
+            &[&Mode::ALL.map(Search), &both(FindAgain), &both(NonAscii), &both(Malformed)],
+        );
+    });
+    ui.menu_button("View", |ui| {
+        let views = [View::Bytes, View::Text, View::Table, View::Repair].map(Show);
+        items(
+            ui,
+            out,
+            &[&views, &[Encoding(Forward), Encoding(Backward), FindEncoding, TogglePin]],
+        );
+        ui.separator();
+        for theme in [Theme::System, Theme::Light, Theme::Dark] {
+            if ui.radio(inspector.settings.theme == theme, format!("{theme:?} theme")).clicked() {
+                out.send(Command::SetTheme(theme));
+            }
+        }
+    });
+}
+
+fn recent_files(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    for path in &inspector.settings.recent {
+        if ui.button(inert(&path.display().to_string())).clicked() {
+            out.send(Command::open(path));
+        }
+    }
+    ui.separator();
+    if ui.button("Clear the list").clicked() {
+        out.send(Command::ClearRecent);
+    }
+}

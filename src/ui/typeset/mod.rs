@@ -1,0 +1,38 @@
+//! The one place that draws the user's text: shaped, in reading order, with nothing hidden.
+
+mod badge;
+mod cluster;
+mod line;
+
+use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+
+pub use badge::{Badge, BadgeStyle};
+pub use cluster::Paragraph;
+pub use line::Line;
+
+/// In bytes: more than fits on any one line.
+const LONGEST_LABEL: usize = 800;
+
+/// Paints `text` on one line in `rect`, with an ellipsis if it does not fit.
+pub fn paint(ui: &Ui, rect: Rect, text: &str, size: f32, color: Color32) {
+    let line = Paragraph::of_text(ui, &text[..text.floor_char_boundary(LONGEST_LABEL)], size)
+        .fitted(ui, rect.width());
+    line.paint(ui, pos2(rect.left(), rect.center().y), color);
+}
+
+/// Paints a character or a cluster in the middle of `rect`.
+pub fn paint_centred(ui: &Ui, rect: Rect, text: &str, size: f32, color: Color32) {
+    let line = Paragraph::of_text(ui, text, size).fitted(ui, f32::INFINITY);
+    line.paint(ui, rect.center() - vec2(line.width / 2.0, 0.0), color);
+}
+
+/// A one-line label that fills the width.
+pub fn label(ui: &mut Ui, text: &str, size: f32, color: Color32) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), size * 1.5), Sense::hover());
+    if ui.is_rect_visible(rect) {
+        paint(ui, rect, text, size, color);
+    }
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    response
+}

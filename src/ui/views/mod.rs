@@ -1,0 +1,167 @@
+//! The views of the input, which share one selection and one place.
+
+mod bytes;
+mod repair;
+mod rows;
+mod surface;
+mod table;
+mod text;
+
+use egui::{Align, Button, Color32, Layout, Rect, RichText, Role, Stroke, Ui, WidgetInfo, vec2};
+
+use super::theme::{self, Palette, Tint};
+use super::typeset::{self, Badge, BadgeStyle};
+use super::{Action, Outbox, widgets};
+use crate::charset::Content;
+use crate::evidence::{Media, PRESCAN_BYTES};
+use crate::findings::search::Direction;
+use crate::inspector::{Inspector, Session, View};
+use crate::span::Span;
+use surface::Surface;
+
+#[derive(Default)]
+pub struct Views {
+    /// The first visible byte. It is kept across views and encodings.
+    top: u64,
+    /// The view and the session's `reveals` as of the last frame.
+    shown: (View, u64),
+    table: table::TableView,
+}
+
+impl Views {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        inspector: &Inspector,
+        session: &Session,
+        out: &mut Outbox,
+    ) {
+        let now = (inspector.view, session.reveals);
+        let has_changed = std::mem::replace(&mut self.shown, now) != now;
+        let reveal = session
+            .selection
+            .as_ref()
+            .filter(|_| has_changed)
+            .map(|selection| selection.head.start);
+        self.top = self.top.min(session.source().len().saturating_sub(1));
+        let surface = |ui: &mut Ui, out: &mut Outbox| Surface::new(ui, inspector, out);
+        match inspector.view {
+            _ if session.source().is_empty() => {
+                drop(ui.centered_and_justified(|ui| ui.weak("There are no bytes to show.")))
+            }
+            View::Bytes => {
+                let surface = surface(ui, out);
+                bytes::show(ui, &surface, session, &mut self.top, reveal, out);
+            }
+            View::Text => {
+                let surface = surface(ui, out);
+                text::show(ui, &surface, session, &mut self.top, reveal, out);
+            }
+            View::Table => self.table.show(ui, inspector, session, reveal, out),
+            View::Repair => repair::show(ui, session, out),
+        }
+    }
+}
+
+pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
+    let palette = Palette::of(ui);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for view in [View::Bytes, View::Text, View::Table, View::Repair] {
+            let (action, is_current) = (Action::Show(view), view == current);
+            let title = if is_current {
+                RichText::new(action.title())
+            } else {
+                RichText::new(action.title()).weak()
+            };
+            let tab =
+                ui.add(Button::new(title).frame_when_inactive(false).min_size(vec2(0.0, 26.0)));
+            tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, action.title()));
+            if is_current {
+                ui.painter().hline(
+                    tab.rect.x_range().shrink(6.0),
+                    tab.rect.bottom() + 2.0,
+                    (2.5, palette.accent.fill),
+                );
+            }
+            if tab.on_hover_text(action.shortcut_text(ui.ctx())).clicked() {
+                out.act(action);
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let small = |text: String| Button::new(RichText::new(text).size(theme::SMALL));
+            let find = Action::Search(super::panels::search::Mode::Text);
+            find.button(ui, small("Find".into()), out);
+            let jumps = [
+                (Action::Malformed(Direction::Forward), session.findings.malformed > 0),
+                (Action::NonAscii(Direction::Forward), true),
+            ];
+            for (jump, is_useful) in jumps {
+                if is_useful && ui.available_width() > 112.0 {
+                    jump.button(ui, small(jump.title()), out);
+                }
+            }
+            if let (Some(pinned), View::Bytes, true) =
+                (&session.pinned, current, ui.available_width() > 190.0)
+            {
+                ui.add_space(6.0);
+                ui.label(
+                    RichText::new(pinned.charset().name())
+                        .size(theme::SMALL)
+                        .color(palette.pinned.ink),
+                );
+                ui.label(widgets::muted(format!("{} over", session.charset())));
+            }
+        });
+    });
+}
+
+/// Paints what a unit stands for in the middle of `rect`.
+pub fn paint_unit(ui: &Ui, rect: Rect, content: Content, size: f32, color: Color32) {
+    match content {
+        Content::Malformed => {
+            Badge::new("BAD", BadgeStyle::Malformed).paint(ui, rect.center(), size)
+        }
+        Content::Escape => Badge::new("SHIFT", BadgeStyle::Quiet).paint(ui, rect.center(), size),
+        Content::Char(' ') => {
+            let corner = |x: f32, y: f32| rect.center() + vec2(x, y) * size;
+            let open_box =
+                vec![corner(-0.2, 0.15), corner(-0.2, 0.3), corner(0.2, 0.3), corner(0.2, 0.15)];
+            ui.painter().line(open_box, Stroke::new(1.0, Palette::of(ui).muted));
+        }
+        _ => typeset::paint_centred(ui, rect, &content.chars().collect::<String>(), size, color),
+    }
+}
+
+/// The colour of the declaration that `span` is part of, if any.
+fn evidence_tint(ui: &Ui, session: &Session, span: Span) -> Option<Tint> {
+    let mut evidence = session.document.ladder.evidence.iter();
+    let found = evidence.find(|item| item.span.is_some_and(|marked| marked.overlaps(span)))?;
+    Some(Palette::of(ui).evidence(found.kind))
+}
+
+/// Marks a declaration's bytes, with a line as well as a colour.
+fn paint_evidence(ui: &Ui, rect: Rect, tint: Tint) {
+    ui.painter().rect_filled(rect, 0.0, tint.fill);
+    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, tint.ink));
+}
+
+/// The offset at which the search for a meta tag stops, if this input has such a search.
+fn prescan_limit(session: &Session) -> Option<u64> {
+    (session.document.ladder.media == Media::Html).then_some(PRESCAN_BYTES)
+}
+
+const PRESCAN_LABEL: &str = "Byte 1,024: a meta tag must end before here";
+
+/// The label on the line that marks [`prescan_limit`].
+fn paint_prescan_flag(ui: &Ui, right_centre: egui::Pos2, text: &str) {
+    let tint = Palette::of(ui).green;
+    let galley =
+        ui.painter().layout_no_wrap(text.into(), egui::FontId::proportional(9.5), tint.ink);
+    let rect =
+        egui::Align2::RIGHT_CENTER.anchor_size(right_centre, vec2(galley.size().x + 8.0, 11.0));
+    ui.painter().rect_filled(rect, 3.0, tint.fill);
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, tint.ink);
+    widgets::describe(ui, rect, "prescan", || PRESCAN_LABEL.into());
+}

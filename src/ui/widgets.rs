@@ -1,0 +1,90 @@
+//! Small widgets that several panels use.
+
+use egui::{
+    Button, Color32, Frame, Margin, Response, RichText, Role, Sense, Stroke, TextEdit, Ui,
+    UiBuilder, WidgetInfo,
+};
+
+use super::fonts;
+use super::theme::{self, Palette};
+
+pub fn bold(text: impl Into<String>) -> RichText {
+    RichText::new(text).family(fonts::bold())
+}
+
+pub fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).size(theme::SMALL).weak()
+}
+
+pub fn heading(ui: &mut Ui, text: &str) -> Response {
+    ui.label(bold(text).size(12.5).weak())
+}
+
+pub fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
+    let accent = Palette::of(ui).accent;
+    Button::new(RichText::new(text).color(accent.ink)).fill(accent.fill).stroke(Stroke::NONE)
+}
+
+pub fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
+    TextEdit::singleline(text).hint_text(hint).margin(Margin::symmetric(6, 3))
+}
+
+pub fn submitted(ui: &Ui, field: &Response) -> bool {
+    field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Gives a field the keyboard, with its text selected so that typing replaces it.
+pub fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+    state.store(&field.ctx, field.id);
+}
+
+/// A box as wide as its parent. With a `button_name`, all of it is one button.
+pub fn card(
+    ui: &mut Ui,
+    fill: Color32,
+    button_name: Option<&str>,
+    contents: impl FnOnce(&mut Ui),
+) -> Response {
+    let sense = if button_name.is_some() { Sense::click() } else { Sense::hover() };
+    let scope = ui.scope_builder(UiBuilder::new().sense(sense), |ui| {
+        let is_lit =
+            button_name.is_some() && (ui.response().hovered() || ui.response().has_focus());
+        let edge = if is_lit { Palette::of(ui).muted } else { Color32::TRANSPARENT };
+        let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, edge)).corner_radius(6);
+        frame.inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().interact_size.y = 18.0;
+            contents(ui);
+        });
+    });
+    let Some(name) = button_name else { return scope.response };
+    scope.response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    scope.response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Names something painted, for screen readers and tests.
+pub fn describe(
+    ui: &Ui,
+    rect: egui::Rect,
+    key: impl std::hash::Hash + std::fmt::Debug,
+    name: impl Fn() -> String,
+) {
+    let response = ui.interact(rect, ui.scope_id().with(key), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, name()));
+}
+
+/// Lets a focused widget have the arrow keys, which otherwise move the focus.
+pub fn keep_arrows(response: &Response) {
+    let filter =
+        egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+}
+
+pub fn dialog_frame(ctx: &egui::Context) -> Frame {
+    Frame::popup(&ctx.global_style()).inner_margin(16).corner_radius(10)
+}

@@ -1,0 +1,74 @@
+//! Line ends: LF, CRLF and CR each end one line.
+
+/// Counts line ends in text that arrives in pieces, which may cut a CRLF in two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LineEnds {
+    lf: u64,
+    crlf: u64,
+    cr: u64,
+    after_cr: bool,
+}
+
+impl LineEnds {
+    pub fn count(&mut self, text: &[u8]) {
+        for index in memchr::memchr2_iter(b'\n', b'\r', text) {
+            let after_cr = if index == 0 { self.after_cr } else { text[index - 1] == b'\r' };
+            if text[index] == b'\r' {
+                self.cr += 1;
+            } else if after_cr {
+                self.cr -= 1;
+                self.crlf += 1;
+            } else {
+                self.lf += 1;
+            }
+        }
+        self.after_cr = text.last().map_or(self.after_cr, |&last| last == b'\r');
+    }
+
+    /// The number, from 1, of the line that comes next.
+    pub fn line(&self) -> u64 {
+        1 + self.lf + self.crlf + self.cr
+    }
+
+    /// The number of the line that `c` is on, if it comes next.
+    pub fn line_of(&self, c: char) -> u64 {
+        self.line() - u64::from(self.after_cr && c == '\n')
+    }
+
+    /// The kinds seen so far, such as `LF and CRLF`.
+    pub fn kinds(&self) -> String {
+        let counted = [("LF", self.lf), ("CRLF", self.crlf), ("CR", self.cr)];
+        let seen: Vec<_> = counted.iter().filter(|kind| kind.1 > 0).map(|kind| kind.0).collect();
+        seen.join(" and ")
+    }
+}
+
+/// The length of the first line of `text` with its line end, if it has one.
+pub fn first_line_len(text: &str) -> Option<usize> {
+    let index = memchr::memchr2(b'\n', b'\r', text.as_bytes())?;
+    Some(index + if text[index..].starts_with("\r\n") { 2 } else { 1 })
+}
+
+/// The lines of `text`, each with its line end.
+pub fn split(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (line, rest) = text.split_at(first_line_len(text).unwrap_or(text.len()));
+        text = rest;
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crlf_cut_in_two_is_one_line_end() {
+        let mut ends = LineEnds::default();
+        for piece in ["a\r", "", "\nb\n", "c"] {
+            ends.count(piece.as_bytes());
+        }
+        assert_eq!((ends.line(), ends.kinds().as_str()), (3, "LF and CRLF"));
+        assert!(split("a\r\nb\rc\n\nd").eq(["a\r\n", "b\r", "c\n", "\n", "d"]));
+    }
+}

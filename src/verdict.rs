@@ -1,0 +1,278 @@
+//! The sentence at the top: what this is, what is wrong, and what to do.
+
+use crate::charset::Charset;
+use crate::detect::Basis;
+use crate::document::Document;
+use crate::evidence::{Evidence, Kind, Media, Status};
+use crate::findings::Findings;
+use crate::phrase::{self, count};
+use crate::pipeline::lost_warning;
+use crate::source::Origin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Fine,
+    Neutral,
+    /// Wrong, and it can be put right.
+    Fixable,
+    /// Something cannot be got back from these bytes.
+    Damaged,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub tone: Tone,
+    pub headline: String,
+    pub advice: String,
+}
+
+impl Verdict {
+    /// `findings` are those of `document` read as `charset`.
+    pub fn of(document: &Document, charset: Charset, findings: &Findings) -> Self {
+        let case = Case { document, charset, findings, subject: subject(document) };
+        let mut verdict = (case.no_text())
+            .or_else(|| case.other_reading())
+            .or_else(|| case.conflict())
+            .or_else(|| case.mojibake())
+            .or_else(|| case.damage())
+            .or_else(|| case.undeclared_page())
+            .unwrap_or_else(|| case.sound());
+        if !findings.is_complete && document.best.is_some() {
+            verdict.advice +=
+                &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
+        }
+        verdict
+    }
+
+    fn new(tone: Tone, headline: String, advice: impl Into<String>) -> Self {
+        Self { tone, headline, advice: advice.into().trim().to_owned() }
+    }
+}
+
+fn subject(document: &Document) -> &'static str {
+    match (document.ladder.media, document.source().origin()) {
+        (Media::Html, _) => "This page",
+        _ if document.is_table() => "This table",
+        (_, Origin::File(_)) => "This file",
+        _ => "This text",
+    }
+}
+
+struct Case<'a> {
+    document: &'a Document,
+    charset: Charset,
+    findings: &'a Findings,
+    subject: &'static str,
+}
+
+impl Case<'_> {
+    fn is_pasted_text(&self) -> bool {
+        *self.document.source().origin() == Origin::PastedText
+    }
+
+    fn no_text(&self) -> Option<Verdict> {
+        if self.document.source().is_empty() {
+            let headline = format!("{} is empty.", self.subject);
+            return Some(Verdict::new(Tone::Neutral, headline, "There are no bytes to inspect."));
+        }
+        let not_text = self.document.not_text()?;
+        Some(Verdict::new(
+            Tone::Neutral,
+            format!("This is {}, not text.", not_text.what),
+            not_text.advice,
+        ))
+    }
+
+    fn other_reading(&self) -> Option<Verdict> {
+        let best = self.document.best.filter(|&best| best != self.charset)?;
+        let headline =
+            format!("You are reading this as {}; its best reading is {best}.", self.charset);
+        let faults = match self.findings.malformed {
+            0 => "Every byte has a meaning this way, so judge by the text.".into(),
+            malformed => format!("This way it has {}.", count(malformed, "malformed sequence")),
+        };
+        Some(Verdict::new(
+            Tone::Neutral,
+            headline,
+            format!("{faults} An export uses the reading that you choose."),
+        ))
+    }
+
+    fn conflict(&self) -> Option<Verdict> {
+        let (evidence, _) = self.document.ladder.declared().filter(|_| self.document.conflict)?;
+        // Pasted text has been decoded already, so its own declaration describes other bytes.
+        if self.is_pasted_text() && evidence.kind != Kind::Header {
+            return None;
+        }
+        let (by, label) = (evidence.kind.noun(), &evidence.label);
+        let headline =
+            format!("{} is {}, but its {by} says {label}.", self.subject, self.reading());
+        let is_right = |item: &&Evidence| {
+            item.status == Status::Overruled && item.charset == Some(self.charset)
+        };
+        let effect = match self.document.ladder.evidence.iter().find(is_right) {
+            Some(weaker) => {
+                format!("The {by} outranks the {}, so browsers garble it.", weaker.kind.noun())
+            }
+            None => format!("Whatever believes the {by} garbles it."),
+        };
+        let name = self.charset.name().to_lowercase();
+        let fix = match evidence.kind {
+            Kind::Header if self.charset.code_unit() < 4 => format!("send charset={name}"),
+            Kind::Meta | Kind::Xml | Kind::Css if self.charset.code_unit() == 1 => {
+                format!("change the label to {name}, or export it")
+            }
+            _ => "export it as UTF-8".into(),
+        };
+        let (tone, rest) = match (self.losses(), self.findings.garbled) {
+            (Some(losses), _) => (Tone::Damaged, losses),
+            (None, 0) => (Tone::Fixable, "Nothing is lost.".into()),
+            (None, garbled) => (
+                Tone::Fixable,
+                format!("Export also repairs {}.", count(garbled, "garbled character")),
+            ),
+        };
+        Some(Verdict::new(tone, headline, format!("{effect} Fix: {fix}. {rest}")))
+    }
+
+    fn mojibake(&self) -> Option<Verdict> {
+        let (_, misreading) = self.findings.first_garbled.as_ref()?;
+        let headline = format!(
+            "{} is garbled: it was written as {}, read as {} and saved again.",
+            self.subject, misreading.written_as, misreading.read_as
+        );
+        let fix = format!("Export repairs {}.", count(self.findings.garbled, "character"));
+        Some(match self.losses() {
+            Some(losses) => Verdict::new(Tone::Damaged, headline, format!("{fix} {losses}")),
+            None => Verdict::new(Tone::Fixable, headline, format!("{fix} Nothing is lost.")),
+        })
+    }
+
+    fn damage(&self) -> Option<Verdict> {
+        let headline = format!("{} is {}, but it is damaged.", self.subject, self.reading());
+        Some(Verdict::new(Tone::Damaged, headline, self.losses()?))
+    }
+
+    fn losses(&self) -> Option<String> {
+        let malformed = self.findings.first_malformed.map(|offset| {
+            let (amount, first) = (count(self.findings.malformed, "byte sequence"), phrase::number(offset));
+            format!("{amount} cannot be decoded, starting at byte {first}: try another encoding, or go back to the original.")
+        });
+        let lost = (self.findings.lost() > 0).then(|| lost_warning(self.findings.lost()) + ".");
+        malformed.into_iter().chain(lost).reduce(|first, second| format!("{first} {second}"))
+    }
+
+    fn undeclared_page(&self) -> Option<Verdict> {
+        let ladder = &self.document.ladder;
+        let is_at_risk = ladder.media == Media::Html && self.findings.has_non_ascii;
+        if !is_at_risk || ladder.declared().is_some() || self.is_pasted_text() {
+            return None;
+        }
+        let fault = match ladder.evidence.first() {
+            Some(late) if late.status == Status::Late => {
+                "its meta tag comes after the first 1,024 bytes".into()
+            }
+            Some(ignored) => format!("its {} does not count", ignored.kind.noun()),
+            None => "nothing says so".to_owned(),
+        };
+        let headline = format!("This page is {}, but {fault}.", self.reading());
+        let advice = "Programs have to guess, and may garble it. Fix: export it, which writes UTF-8 and declares it at the top.";
+        Some(Verdict::new(Tone::Fixable, headline, advice))
+    }
+
+    fn sound(&self) -> Verdict {
+        let subject = self.subject;
+        let declared = self.document.ladder.declared().filter(|_| !self.is_pasted_text());
+        let declared_by = declared.map(|(evidence, _)| evidence.kind);
+        let as_declared =
+            declared_by.map(|kind| format!(", as its {} says", kind.noun())).unwrap_or_default();
+        let headline = format!("{subject} is {}{as_declared}.", self.reading());
+        if !self.findings.has_non_ascii && self.charset.code_unit() == 1 {
+            let advice = "Nearly every encoding reads it alike, so there is nothing to fix.";
+            Verdict::new(Tone::Fine, format!("{subject} is plain ASCII."), advice)
+        } else if self.charset != Charset::UTF_8 {
+            let doubt = match self.document.deciding_guess() {
+                Some(guess) if guess.is_close_call() => "That is a close call, so check the text. ",
+                _ => "",
+            };
+            let advice = format!(
+                "{doubt}Programs that expect UTF-8 will garble or reject it: export it to convert it."
+            );
+            Verdict::new(
+                if declared.is_some() { Tone::Fine } else { Tone::Fixable },
+                headline,
+                advice,
+            )
+        } else if self.document.is_table() && declared_by != Some(Kind::Bom) {
+            let advice = "Excel needs one to read it right. Fix: export it as a CSV for Excel.";
+            Verdict::new(
+                Tone::Fixable,
+                format!("{subject} is UTF-8 with no byte order mark."),
+                advice,
+            )
+        } else {
+            Verdict::new(Tone::Fine, headline, "No garbled or malformed characters were found.")
+        }
+    }
+
+    /// The encoding's name, hedged if only statistics speak for it.
+    fn reading(&self) -> String {
+        match self.document.deciding_guess() {
+            Some(guess) if guess.basis == Basis::Statistics => format!("probably {}", self.charset),
+            _ => self.charset.to_string(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::charset::Reader;
+    use crate::source;
+
+    #[track_caller]
+    fn check(bytes: impl AsRef<[u8]>, content_type: &str, tone: Tone, words: &[&str]) {
+        let document = Document::examine(&source::of(bytes), Some(content_type));
+        let reader = Reader::new(document.source().clone(), document.reading(None));
+        let verdict = Verdict::of(&document, reader.charset(), &Findings::of_head(&reader));
+        let said = format!("{} {}", verdict.headline, verdict.advice);
+        assert!(words.iter().all(|word| said.contains(word)), "{said}");
+        assert_eq!(verdict.tone, tone);
+    }
+
+    #[test]
+    fn each_case_names_its_cause_and_its_fix() {
+        let header = "text/html; charset=latin1";
+        check(
+            "<meta charset=utf-8>é",
+            header,
+            Tone::Fixable,
+            &["header says latin1", "outranks", "charset=utf-8"],
+        );
+        check(
+            b"<meta charset=utf-8>caf\xe9 ",
+            "",
+            Tone::Fixable,
+            &["meta tag says utf-8", "label to windows-1252"],
+        );
+        check("<p>é", "", Tone::Fixable, &["nothing says so"]);
+        check(
+            format!("<p>{:1024}<meta charset=utf-8>é", ""),
+            "",
+            Tone::Fixable,
+            &["after the first 1,024"],
+        );
+        check("cafÃ©", "", Tone::Fixable, &["read as windows-1252", "repairs 1 character"]);
+        check("â€œhiâ€?", "", Tone::Damaged, &["1 character is lost"]);
+        check(b"\xc3\xa9\xc3\xa9\xff", "", Tone::Damaged, &["at byte 4"]);
+        check("é,b", "text/csv", Tone::Fixable, &["Excel"]);
+        check("é", "", Tone::Fine, &["is UTF-8"]);
+        check("", "", Tone::Neutral, &["is empty"]);
+        check("%PDF-1.4", "", Tone::Neutral, &["a PDF, not text"]);
+    }
+
+    #[test]
+    fn a_sample_is_not_passed_off_as_the_whole() {
+        check("a".repeat(300_000), "", Tone::Fine, &["Only the first 131,072 bytes checked"]);
+    }
+}
