@@ -138,7 +138,7 @@ impl Case<'_> {
     fn mojibake(&self) -> Option<Verdict> {
         let (_, misreading) = self.findings.first_garbled.as_ref()?;
         let headline = format!(
-            "{} is garbled: it was written as {}, read as {} and saved again.",
+            "{} has garbled characters: they were written as {}, read as {} and saved again.",
             self.subject, misreading.written_as, misreading.read_as
         );
         let fix = format!("Export repairs {}.", count(self.findings.garbled, "character"));

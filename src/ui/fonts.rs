@@ -103,7 +103,10 @@ fn noto_for(cluster: &str) -> impl Iterator<Item = &'static Bundled> {
     let is_used = move |script| cluster.chars().any(|c| scripts.has_script(c, script));
     let by_script =
         BY_SCRIPT.iter().filter(move |(script, _)| is_used(*script)).map(|(_, font)| font);
-    [&SANS].into_iter().chain(by_script).chain([&MONO]).chain(&SYMBOLS)
+    // The symbol fonts have letters and marks, but do not place one on the other.
+    let is_lettered = cluster.starts_with(|c: char| c.is_ascii_alphanumeric());
+    let symbols = SYMBOLS.iter().filter(move |_| !is_lettered);
+    [&SANS].into_iter().chain(by_script).chain([&MONO]).chain(symbols)
 }
 
 pub fn bold() -> FontFamily {

@@ -150,6 +150,7 @@ impl Palette {
 }
 
 pub fn install(ctx: &Context) {
+    ctx.options_mut(|options| options.fallback_theme = Theme::Light);
     ctx.style_mut_of(Theme::Light, |style| LIGHT.dress(style));
     ctx.style_mut_of(Theme::Dark, |style| DARK.dress(style));
 }

@@ -22,11 +22,15 @@ pub fn heading(ui: &mut Ui, text: &str) -> Response {
 
 pub fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
     let accent = Palette::of(ui).accent;
-    Button::new(RichText::new(text).color(accent.ink)).fill(accent.fill).stroke(Stroke::NONE)
+    Button::new(RichText::new(text).color(accent.ink))
+        .fill(accent.fill)
+        .stroke(Stroke::new(1.0, accent.fill))
 }
 
 pub fn field<'a>(text: &'a mut String, hint: &str) -> TextEdit<'a> {
-    TextEdit::singleline(text).hint_text(hint).margin(Margin::symmetric(6, 3))
+    TextEdit::singleline(text)
+        .hint_text(RichText::new(hint).size(12.5).italics())
+        .margin(Margin::symmetric(6, 3))
 }
 
 pub fn submitted(ui: &Ui, field: &Response) -> bool {
@@ -78,11 +82,18 @@ pub fn describe(
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, name()));
 }
 
-/// Lets a focused widget have the arrow keys, which otherwise move the focus.
-pub fn keep_arrows(response: &Response) {
-    let filter =
-        egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
-    response.ctx.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
+/// Takes a key press for ourselves. An arrow would otherwise move the focus as well.
+pub fn take_key(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
+    let is_pressed = ui.input_mut(|input| input.consume_key(modifiers, key));
+    if is_pressed {
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
+    is_pressed
+}
+
+/// Whether no widget and no dialog has the keyboard.
+pub fn keys_are_unclaimed(ui: &Ui) -> bool {
+    ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
 }
 
 pub fn dialog_frame(ctx: &egui::Context) -> Frame {

@@ -49,6 +49,10 @@ fn general_category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
+pub fn is_spacing_mark(c: char) -> bool {
+    general_category(c) == GeneralCategory::SpacingMark
+}
+
 pub fn script(c: char) -> Script {
     CodePointMapData::<Script>::new().get(c)
 }

@@ -1,10 +1,13 @@
 //! The editor for pasted text, and the offer to read it as the bytes or the file that it names.
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::text::LayoutJob;
+use egui::{FontId, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::inspector::{Command, Pasted};
 use crate::phrase;
+use crate::ui::theme::{self, Palette};
 use crate::ui::{Outbox, widgets};
+use crate::unicode::{self, Look};
 
 /// A text field lays out all of its text on every keystroke.
 const LONGEST_EDITABLE: usize = 256 << 10;
@@ -39,7 +42,13 @@ fn editor(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
     const HEIGHT: f32 = 64.0;
     let mut text = pasted.text.clone();
     ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT).show(ui, |ui| {
-        let editor = TextEdit::multiline(&mut text).hint_text("Type or paste text here");
+        let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width| {
+            let job = with_markers(ui, text.as_str(), width);
+            ui.fonts_mut(|fonts| fonts.layout_job(job))
+        };
+        let editor = TextEdit::multiline(&mut text)
+            .hint_text("Type or paste text here")
+            .layouter(&mut lay_out);
         let editor = ui
             .add(editor.desired_rows(2).desired_width(f32::INFINITY))
             .accessible_name("Pasted text");
@@ -53,6 +62,24 @@ fn editor(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
     if text != pasted.text {
         out.send(Command::EditPasted(text));
     }
+}
+
+/// Draws a marker for each character that has no glyph. One for one, so that the cursor holds.
+fn with_markers(ui: &Ui, text: &str, width: f32) -> LayoutJob {
+    let palette = Palette::of(ui);
+    let plain = TextFormat::simple(FontId::proportional(theme::BODY), palette.text);
+    let marker =
+        TextFormat { color: palette.amber.ink, background: palette.amber.fill, ..plain.clone() };
+    let is_marked = |c| unicode::look(c) == Look::Control || !unicode::is_assigned(c);
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = width;
+    for (index, part) in text.split(is_marked).enumerate() {
+        if index > 0 {
+            job.append("•", 0.0, marker.clone());
+        }
+        job.append(part, 0.0, plain.clone());
+    }
+    job
 }
 
 fn offer(ui: &mut Ui, statement: &str, button: &str) -> bool {

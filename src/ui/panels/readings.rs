@@ -70,14 +70,12 @@ impl ReadingList {
             Sense::focusable_noninteractive(),
         );
         list.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, "Encodings"));
-        widgets::keep_arrows(&list);
-        let is_unclaimed =
-            ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
-        if list.has_focus() || field.has_focus() || is_unclaimed {
+
+        if list.has_focus() || field.has_focus() || widgets::keys_are_unclaimed(ui) {
             for (key, direction) in
                 [(Key::ArrowDown, Direction::Forward), (Key::ArrowUp, Direction::Backward)]
             {
-                if ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+                if widgets::take_key(ui, Modifiers::NONE, key) {
                     out.commands.extend(self.neighbour(session, direction).map(Command::ReadAs));
                 }
             }
@@ -169,7 +167,7 @@ impl Entry<'_> {
             );
             let button = corner.add(button).accessible_name(format!("{verb} {}", self.charset));
             if button
-                .on_hover_text("A pinned reading shows as a second line under the bytes.")
+                .on_hover_text("In the Bytes view, a pinned reading shows on a second line wherever it differs.")
                 .clicked()
             {
                 out.send(Command::Pin((!is_pinned).then_some(self.charset)));

@@ -189,17 +189,17 @@ fn first_ink(ctx: &Context, cluster: &str, level: Level) -> (usize, Ink) {
         _ => return badge(),
     }
     let drawable = &cluster[..drawable_len(cluster, first)];
-    let prefixes =
-        || drawable.char_indices().rev().map(|(index, c)| &drawable[..index + c.len_utf8()]);
-    let drawn = |family_for: &dyn Fn(&str) -> Option<FontFamily>| {
-        prefixes().find_map(|prefix| {
-            let text = displayed(prefix, first, level);
-            Some((prefix.len(), Ink::Glyphs { family: family_for(&text)?, text }))
-        })
-    };
-    drawn(&|text| fonts::family_for(ctx, text))
-        .or_else(|| drawn(&fonts::last_resort_for))
-        .unwrap_or_else(badge)
+    let mut prefixes =
+        drawable.char_indices().rev().map(|(index, c)| &drawable[..index + c.len_utf8()]);
+    let drawn = prefixes.find_map(|prefix| {
+        let text = displayed(prefix, first, level);
+        // Unifont can pile marks on a letter, but not set one beside it.
+        let is_a_pile = !prefix.chars().skip(1).any(unicode::is_spacing_mark);
+        let last_resort = || is_a_pile.then(|| fonts::last_resort_for(&text)).flatten();
+        let family = fonts::family_for(ctx, &text).or_else(last_resort)?;
+        Some((prefix.len(), Ink::Glyphs { family, text }))
+    });
+    drawn.unwrap_or_else(badge)
 }
 
 /// Joiners and selectors are part of the writing in many scripts, but after Latin they are hidden.

@@ -181,7 +181,10 @@ impl Grid {
                 ink: tint.ink,
                 size: theme::CONTENT - 1.0,
             };
-            self.paint_lane(ui, &lane, pinned, &pinned.units(visible), Span::default());
+            // Only where it differs, so that the differences stand out.
+            let mut differing = pinned.units(visible);
+            differing.retain(|unit| !units.contains(unit));
+            self.paint_lane(ui, &lane, pinned, &differing, Span::default());
         }
         if let Some(limit) = prescan_limit(session).filter(|&limit| visible.contains(limit)) {
             let row = self.rect(Span::at(limit, self.columns), -ROW_GAP / 2.0, 0.0);

@@ -42,7 +42,7 @@ impl Surface {
         if response.is_pointer_button_down_on() || response.clicked() {
             response.request_focus();
         }
-        widgets::keep_arrows(&response);
+
         response.context_menu(|ui| {
             for action in CopyAs::ALL.map(Action::Copy).into_iter().chain([Action::SelectAll]) {
                 action.menu_item(ui, inspector, out);
@@ -67,9 +67,8 @@ impl Surface {
     /// The key that moves the selection, and whether it extends it. A page is `rows` rows.
     pub fn motion(&self, ui: &Ui, rows: usize) -> Option<(Motion, bool)> {
         // With nothing focused, the list of encodings has taken Up and Down already.
-        let is_unclaimed =
-            ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
-        if !self.response.has_focus() && !is_unclaimed {
+
+        if !self.response.has_focus() && !widgets::keys_are_unclaimed(ui) {
             return None;
         }
         let keys = [
@@ -84,15 +83,12 @@ impl Surface {
             (Modifiers::NONE, Key::PageUp, Motion::Vertical(-(rows as i64))),
             (Modifiers::NONE, Key::PageDown, Motion::Vertical(rows as i64)),
         ];
-        let pressed = ui.input_mut(|input| {
-            let is_shifted = |event: &_| matches!(event, egui::Event::Key { pressed: true, modifiers, .. } if modifiers.shift);
-            let extend = input.events.iter().any(is_shifted);
-            keys.into_iter().find(|&(modifiers, key, _)| input.consume_key(modifiers, key)).map(|found| (found.2, extend))
-        });
-        if pressed.is_some() {
-            self.response.request_focus();
-        }
-        pressed
+        let is_shifted = |event: &_| matches!(event, egui::Event::Key { pressed: true, modifiers, .. } if modifiers.shift);
+        let extend = ui.input(|input| input.events.iter().any(is_shifted));
+        let (.., motion) =
+            keys.into_iter().find(|&(modifiers, key, _)| widgets::take_key(ui, modifiers, key))?;
+        self.response.request_focus();
+        Some((motion, extend))
     }
 
     /// The rows that the wheel, or a drag past the edge, asks to scroll down by.
