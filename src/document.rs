@@ -144,14 +144,17 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
         return false;
     }
     let fit = sample.fit(declared);
-    // A few bad bytes are damage, not another encoding.
-    let is_broken = fit.malformed * 10 > fit.non_ascii;
+    // A few bad bytes are damage, not another encoding. Valid UTF-8 is rarely chance, so less of it will do.
+    let is_broken = fit.malformed * if declared == Charset::UTF_8 { 1 } else { 10 } > fit.non_ascii;
     match guess.basis {
         Basis::WidePattern | Basis::Escapes => true,
         Basis::Utf8Structure => {
-            guess.fit.malformed == 0 || is_broken || guess.fit.non_ascii > guess.fit.malformed * 10
+            // One or two double-byte characters can be valid UTF-8 by chance.
+            let by_chance = if declared.is_single_byte() { 0 } else { 2 };
+            is_broken || guess.fit.non_ascii > guess.fit.malformed * 10 + by_chance
         }
-        Basis::Ascii => declared.code_unit() > 1 && !sample.source().is_empty() || is_broken,
+        // So can a word of UTF-16 be ASCII.
+        Basis::Ascii => is_broken || declared.code_unit() > 1 && sample.source().len() > 8,
         Basis::Statistics => is_broken && guess.fit.malformed < fit.malformed,
     }
 }
@@ -177,10 +180,13 @@ mod tests {
         check(b"caf\xe9 cr\xe8me", "utf-8", "windows-1252", true);
         check(b"<p>plain</p>", "utf-16", "UTF-8", true);
         check(b"plain", "iso-2022-kr", "UTF-8", true);
+        check(&encode("小说", named("gbk")), "gbk", "GBK", false);
+        check(&encode("你好", named("utf-16le")), "utf-16le", "UTF-16LE", false);
     }
 
     #[test]
     fn one_bad_byte_does_not_overturn_a_declaration() {
+        check(b"It\xe2\x80\x99s a caf\xc3 now", "utf-8", "UTF-8", false);
         let text = encode(&"焼きたてのパン。".repeat(5), named("sjis"));
         check(&[&text[..], b"\xfd"].concat(), "shift_jis", "Shift_JIS", false);
     }

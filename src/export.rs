@@ -10,6 +10,7 @@ use crate::charset::Reader;
 use crate::job::Progress;
 use crate::phrase;
 use crate::pipeline::{self, Recipe, Stop, Tally};
+use crate::source::Origin;
 
 const SPOOLED_IN_MEMORY: usize = 16 << 20;
 
@@ -36,8 +37,20 @@ impl ExportError {
 
 /// Whether `path` leads to the file that `reader` reads.
 pub fn is_source(reader: &Reader, path: &Path) -> bool {
-    // Opening a pipe to find out would block.
-    path.is_file() && Handle::from_path(path).is_ok_and(|file| reader.source().is_same_file(&file))
+    // An editor may have saved a new file under the source's name since it was opened.
+    let has_its_name = |file: &Handle| matches!(reader.source().origin(), Origin::File(source) if regular_file(source).as_ref() == Some(file));
+    regular_file(path)
+        .is_some_and(|file| reader.source().is_same_file(&file) || has_its_name(&file))
+}
+
+/// Whether `path` leads to the file that standard output is redirected to, as `/dev/stdout` may.
+pub fn is_stdout(path: &Path) -> bool {
+    regular_file(path).is_some_and(|file| Handle::stdout().is_ok_and(|stdout| stdout == file))
+}
+
+/// Opening a pipe to identify it would block.
+fn regular_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
 /// The separator that the name of an output file asks for.

@@ -36,6 +36,7 @@ impl Verdict {
             .or_else(|| case.mojibake())
             .or_else(|| case.damage())
             .or_else(|| case.undeclared_page())
+            .or_else(|| case.overruled())
             .unwrap_or_else(|| case.sound());
         if !findings.is_complete && document.best.is_some() {
             verdict.advice +=
@@ -114,7 +115,7 @@ impl Case<'_> {
             Some(weaker) => {
                 format!("The {by} outranks the {}, so browsers garble it.", weaker.kind.noun())
             }
-            None => format!("Whatever believes the {by} garbles it."),
+            None => format!("Browsers and programs that trust the {by} garble it."),
         };
         let name = self.charset.name().to_lowercase();
         let fix = match evidence.kind {
@@ -168,15 +169,34 @@ impl Case<'_> {
         if !is_at_risk || ladder.declared().is_some() || self.is_pasted_text() {
             return None;
         }
+        let is_late = ladder.evidence.iter().any(|item| item.status == Status::Late);
         let fault = match ladder.evidence.first() {
-            Some(late) if late.status == Status::Late => {
-                "its meta tag comes after the first 1,024 bytes".into()
-            }
-            Some(ignored) => format!("its {} does not count", ignored.kind.noun()),
+            _ if is_late => "its meta tag comes after the first 1,024 bytes".into(),
+            Some(item) if item.charset.is_none() => format!(
+                "its {} says “{}”, which browsers do not know",
+                item.kind.noun(),
+                item.label
+            ),
+            Some(item) => format!("its {} is not written in a form that counts", item.kind.noun()),
             None => "nothing says so".to_owned(),
         };
         let headline = format!("This page is {}, but {fault}.", self.reading());
         let advice = "Programs have to guess, and may garble it. Fix: export it, which writes UTF-8 and declares it at the top.";
+        Some(Verdict::new(Tone::Fixable, headline, advice))
+    }
+
+    fn overruled(&self) -> Option<Verdict> {
+        let ladder = &self.document.ladder;
+        let (decider, _) = ladder.declared().filter(|_| !self.is_pasted_text())?;
+        let wrong = ladder.evidence.iter().find(|item| item.status == Status::Overruled)?;
+        let (stronger, weaker) = (decider.kind.noun(), wrong.kind.noun());
+        let headline = format!(
+            "{} is {}, as its {stronger} says, but a {weaker} says {}.",
+            self.subject, self.charset, wrong.label
+        );
+        let advice = format!(
+            "Browsers get it right, but a program that trusts the wrong one garbles it. Fix: make that {weaker} agree."
+        );
         Some(Verdict::new(Tone::Fixable, headline, advice))
     }
 
@@ -255,6 +275,7 @@ mod tests {
             Tone::Fixable,
             &["meta tag says utf-8", "label to windows-1252"],
         );
+        check("\u{feff}<meta charset=sjis>é", "", Tone::Fixable, &["a meta tag says sjis"]);
         check("<p>é", "", Tone::Fixable, &["nothing says so"]);
         check(
             format!("<p>{:1024}<meta charset=utf-8>é", ""),

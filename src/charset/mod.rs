@@ -97,6 +97,10 @@ impl Charset {
         self == Self::UTF_8 || self.code_unit() > 1
     }
 
+    pub fn is_single_byte(self) -> bool {
+        self.table()[0].is_some()
+    }
+
     /// The bytes in a code unit: 2 for UTF-16, 4 for UTF-32, else 1.
     pub fn code_unit(self) -> u64 {
         match self.entry().scheme {
@@ -128,6 +132,11 @@ impl Charset {
             CATALOGUE.iter().map(table).collect()
         });
         &TABLES[usize::from(self.0)]
+    }
+
+    /// The character for `byte` in a single-byte encoding.
+    pub fn char_for(self, byte: u8) -> Option<char> {
+        self.table()[usize::from(byte)]
     }
 
     /// The byte for `c` in a single-byte encoding.

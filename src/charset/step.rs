@@ -37,7 +37,7 @@ pub(super) fn step(charset: Charset, shift: &mut Shift, bytes: &[u8]) -> (usize,
         Scheme::Utf32(endian) => utf32(endian, bytes),
         Scheme::MultiByte(encoding) => feed_bytewise(encoding, &[], bytes),
         Scheme::Iso2022Jp => iso_2022_jp(shift, bytes),
-        _ => (1, checked(charset.table()[usize::from(bytes[0])])),
+        _ => (1, checked(charset.char_for(bytes[0]))),
     }
 }
 

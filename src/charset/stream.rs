@@ -16,8 +16,12 @@ pub struct StreamDecoder {
 
 impl StreamDecoder {
     pub fn new(charset: Charset) -> Self {
+        Self::starting_at(charset, 0)
+    }
+
+    pub fn starting_at(charset: Charset, offset: u64) -> Self {
         let whatwg = charset.whatwg().map(|encoding| encoding.new_decoder_without_bom_handling());
-        Self { charset, whatwg, carried: Vec::new(), offset: 0 }
+        Self { charset, whatwg, carried: Vec::new(), offset }
     }
 
     /// Appends to `text`. Each malformed sequence is reported and written as U+FFFD.

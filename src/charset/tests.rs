@@ -35,7 +35,7 @@ fn awkward_input(charset: Charset) -> impl Strategy<Value = Vec<u8>> {
 
 fn for_every_charset(property: impl Fn(Charset, &[u8], &[Unit])) {
     for charset in Charset::all() {
-        let cases = if charset.table()[0].is_some() { 20 } else { 300 };
+        let cases = if charset.is_single_byte() { 20 } else { 300 };
         let run = seeded(cases).run(&awkward_input(charset), |bytes| {
             let reader = Reader::new(source::of(&bytes), charset);
             property(charset, &bytes, &reader.units(reader.source().whole()));

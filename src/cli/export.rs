@@ -15,7 +15,8 @@ use crate::source::Source;
 use crate::unicode::clean::Steps;
 
 pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
-    let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let output =
+        args.output.as_deref().filter(|&path| path != Path::new("-") && !export::is_stdout(path));
     let format = format(args.to, output)?;
     let document = args.read.examine(&Source::open(&args.file)?)?;
     let name = document.source().origin().full_name();
@@ -68,6 +69,7 @@ fn recipe(args: &args::Export, document: &Document, format: Option<Format>) -> R
         bom: args.bom || usual.bom && !args.no_bom,
         repair: !args.no_repair,
         cleaning,
+        is_cjk: usual.is_cjk,
         guard: !args.no_guard,
         declaration: usual.declaration.filter(|_| !args.keep_declaration),
         allow_loss: args.allow_loss,

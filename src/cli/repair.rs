@@ -48,7 +48,7 @@ pub(super) fn run(args: &args::Repair, out: &mut dyn Write) -> Result<(), Failur
         Some(text) => Box::new(io::Cursor::new(format!("{text}\n"))),
         None => Box::new(io::stdin().lock()),
     };
-    let mut total = Answer::default();
+    let (mut total, mut outcome) = (Answer::default(), Ok(()));
     each_line(input, |number, line| {
         if !args.jsonl {
             let answer = Answer::of(line);
@@ -59,10 +59,16 @@ pub(super) fn run(args: &args::Repair, out: &mut dyn Write) -> Result<(), Failur
             total.lost += answer.lost;
             total.steps.extend(answer.steps.first().filter(|_| total.steps.is_empty()));
             out.write_all(answer.text.as_bytes())?;
-        } else if !line.trim().is_empty() {
-            let text: String = serde_json::from_str(line)
-                .map_err(|_| Failure::Unusable(format!("line {number} is not a JSON string")))?;
-            json_line(out, &Answer::of(&text))?;
+        } else {
+            match serde_json::from_str::<String>(line) {
+                Ok(text) => json_line(out, &Answer::of(&text))?,
+                Err(_) => {
+                    let error = format!("line {number} is not a JSON string of whole characters");
+                    note(&error);
+                    json_line(out, &serde_json::json!({"text": null, "error": error}))?;
+                    outcome = Err(Failure::Reported);
+                }
+            }
             // The caller may be waiting for this answer before it sends the next line.
             out.flush()?;
         }
@@ -72,7 +78,7 @@ pub(super) fn run(args: &args::Repair, out: &mut dyn Write) -> Result<(), Failur
         out.flush()?;
         summarise(&total);
     }
-    Ok(())
+    outcome
 }
 
 fn each_line(

@@ -45,8 +45,8 @@ pub(super) fn is_mostly_controls(head: &[u8]) -> bool {
     let nuls = memchr::memchr_iter(0, head).count();
     let controls = head.iter().filter(|&&byte| is_foreign_control(byte)).count();
     // One byte in 16 of random data is such a control. Some exports separate fields with them,
-    // but those are valid UTF-8; others pad with NULs, but not this many.
+    // but those are valid UTF-8; others pad with NULs, but have text between.
     let is_utf8 = str::from_utf8(head).err().is_none_or(|error| error.error_len().is_none());
-    let has_noise = controls >= 3 && controls * 40 > head.len() && (nuls > 0 || !is_utf8);
-    has_noise || nuls >= 8 && nuls * 2 > head.len()
+    let has_noise = controls >= 3 && controls * 40 > head.len() - nuls && (nuls > 0 || !is_utf8);
+    has_noise || nuls >= 8 && nuls * 10 > head.len() * 9
 }

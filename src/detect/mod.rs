@@ -58,7 +58,10 @@ impl Guess {
         let Fit { non_ascii, malformed } = self.fit;
         match self.basis {
             Basis::Ascii => "Only ASCII, which nearly every encoding reads alike.".into(),
-            Basis::WidePattern => format!("They come in groups of {}.", self.charset.code_unit()),
+            Basis::WidePattern => format!(
+                "Each character takes {} bytes or more, in this order.",
+                self.charset.code_unit()
+            ),
             Basis::Escapes => "They hold its escape sequences.".into(),
             Basis::Utf8Structure => {
                 let faults = if malformed == 0 { "none".into() } else { phrase::number(malformed) };
@@ -146,6 +149,12 @@ mod tests {
     }
 
     #[test]
+    fn fields_may_be_separated_by_controls_or_padded_with_nuls() {
+        assert_eq!(guessed("1\x010\x011\n".repeat(20)), Some("UTF-8"));
+        assert_eq!(guessed(format!("{:\0<32}", "Ann Smith").repeat(20)), Some("UTF-8"));
+    }
+
+    #[test]
     fn utf8_survives_a_cut_and_a_stray_byte() {
         assert_eq!(guessed(&"é चा".as_bytes()[..5]), Some("UTF-8"));
         assert_eq!(guessed(["crème brûlée ".as_bytes(), b"\xff."].concat()), Some("UTF-8"));
@@ -165,7 +174,7 @@ mod tests {
 
     #[test]
     fn the_only_evidence_may_be_anywhere() {
-        let filler = "plain,row\n".repeat(100_000);
+        let filler = "\x1b[1m,row\n".repeat(100_000);
         let bytes = [filler.as_bytes(), b"cr\xe8me,br\xfbl\xe9e\n", &filler.as_bytes()[..777_770]];
         assert_eq!(guessed(bytes.concat()), Some("windows-1252"));
     }

@@ -36,7 +36,8 @@ impl Readings {
     /// `favourites` lead, in their order; the rest follow by how few faults they have.
     pub fn rank(sample: &Sample, favourites: &[Charset]) -> Self {
         let code_unit = favourites.first().map_or(1, |best| best.code_unit());
-        let preview = first_difference(sample, code_unit);
+        let telling = sample.first_telling_byte().filter(|_| code_unit == 1);
+        let preview = telling.map_or(0, |offset| word_start(sample, offset));
         let mut ranked: Vec<Reading> = Vec::new();
         let others = Charset::all().filter(|charset| !favourites.contains(charset));
         for charset in favourites.iter().copied().chain(others) {
@@ -55,38 +56,59 @@ impl Readings {
             let faults = (reading.malformed + reading.controls as u64).checked_ilog10();
             (place.unwrap_or(usize::MAX), is_exotic, faults)
         });
+        // Close relatives agree on the first accent, so each of those shows where it departs.
+        if let [best, others @ ..] = &mut ranked[..] {
+            for other in others.iter_mut().filter(|other| other.preview == best.preview) {
+                if let Some(offset) =
+                    sample.first_byte_read_differently(best.charset(), other.charset())
+                {
+                    other.preview = preview_at(sample, other.charset(), word_start(sample, offset));
+                }
+            }
+        }
         Self { ranked }
     }
 }
 
-fn read(sample: &Sample, charset: Charset, preview: Span) -> Reading {
-    let passage = Reader::new(sample.source().clone(), charset).passage(preview);
+fn read(sample: &Sample, charset: Charset, preview: u64) -> Reading {
     let decoded = sample.decode(charset);
     let mut hasher = DefaultHasher::new();
     (&decoded.text, decoded.malformed).hash(&mut hasher);
     Reading {
         charsets: vec![charset],
         malformed: decoded.malformed,
-        preview: passage.text.trim_start().lines().next().unwrap_or_default().into(),
+        preview: preview_at(sample, charset, preview),
         controls: decoded.text.matches(|c| ('\u{80}'..'\u{A0}').contains(&c)).count(),
         fingerprint: hasher.finish(),
     }
 }
 
-fn first_difference(sample: &Sample, code_unit: u64) -> Span {
-    let Some(first) = sample.first_telling_byte().filter(|_| code_unit == 1) else {
-        return Span::at(0, PREVIEW_BYTES);
-    };
-    let reader = Reader::new(sample.source().clone(), Charset::LATIN_1);
-    let before = reader.text(Span::new(first.saturating_sub(WORD_BYTES), first)).text;
-    let word = before.chars().rev().take_while(char::is_ascii_alphanumeric).count();
-    Span::at(first - word as u64, PREVIEW_BYTES)
+fn preview_at(sample: &Sample, charset: Charset, offset: u64) -> String {
+    let passage =
+        Reader::new(sample.source().clone(), charset).passage(Span::at(offset, PREVIEW_BYTES));
+    passage.text.trim_start().lines().next().unwrap_or_default().into()
+}
+
+fn word_start(sample: &Sample, offset: u64) -> u64 {
+    let before = sample.source().peek(Span::new(offset.saturating_sub(WORD_BYTES), offset));
+    offset - before.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count() as u64
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::source;
+
+    #[test]
+    fn a_close_relative_previews_where_it_departs() {
+        let sample = Sample::quick(&source::of(b"caf\xe9\nS\xe3o Paulo"));
+        let ranked = Readings::rank(&sample, &[Charset::WINDOWS_1252]).ranked;
+        let central = ranked.iter().find(|reading| reading.charset().name() == "windows-1250");
+        assert_eq!(
+            (ranked[0].preview.as_str(), central.unwrap().preview.as_str()),
+            ("café", "Săo Paulo")
+        );
+    }
 
     #[test]
     fn equal_readings_fold_and_faulty_ones_sink() {

@@ -35,7 +35,7 @@ impl Sample {
             for start in (1..=PIECES).map(|index| HEAD + stride * index - PIECE) {
                 sample.pieces.push((start, source.peek(Span::at(start, PIECE + PIECES))));
             }
-            let telling = sample.pieces().flatten().filter(|byte| !is_plain(**byte)).count();
+            let telling = sample.pieces().flatten().filter(|byte| !byte.is_ascii()).count();
             sample.is_settled = telling >= 1000;
         }
         sample
@@ -52,8 +52,7 @@ impl Sample {
         while offset < source.len() && kept < HEAD && progress.report(offset, source.len()).is_ok()
         {
             let Ok(block) = source.read(Span::at(offset, HEAD)) else { break };
-            let is_dull = block.is_ascii() && memchr::memchr(0x1B, &block).is_none();
-            match if is_dull { None } else { block.iter().position(|&byte| !is_plain(byte)) } {
+            match first_telling(&block) {
                 None => offset += HEAD,
                 Some(index) => {
                     let start = offset + index.saturating_sub(128) as u64;
@@ -96,7 +95,7 @@ impl Sample {
         let ends_a_character = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
         self.pieces.iter().filter_map(move |(offset, bytes)| {
             let start = match offset {
-                0 => 0,
+                0 => crate::evidence::signature(bytes).map_or(0, |(_, len)| len as usize),
                 _ => bytes.iter().position(ends_a_character)? + 1,
             };
             let last = bytes.iter().rposition(ends_a_character);
@@ -113,9 +112,18 @@ impl Sample {
 
     /// The first byte that ASCII-based encodings read differently, after any BOM if there is one.
     pub(super) fn first_telling_byte(&self) -> Option<u64> {
-        let bom = crate::evidence::signature(self.head()).map_or(0, |(_, len)| len);
-        let bytes = self.pieces.iter().flat_map(|(start, bytes)| (*start..).zip(bytes));
-        bytes.skip(bom as usize).find(|(_, byte)| !is_plain(**byte)).map(|(offset, _)| offset)
+        self.pieces.iter().find_map(|(start, bytes)| {
+            let bom = crate::evidence::signature(bytes).map_or(0, |(_, len)| len);
+            Some(start + bom + first_telling(&bytes[bom as usize..])? as u64)
+        })
+    }
+
+    pub(super) fn first_byte_read_differently(&self, one: Charset, other: Charset) -> Option<u64> {
+        let differs: [bool; 256] =
+            std::array::from_fn(|byte| one.char_for(byte as u8) != other.char_for(byte as u8));
+        let pieces = self.pieces.iter().filter(|_| one.is_single_byte() && other.is_single_byte());
+        let mut bytes = pieces.flat_map(|(start, bytes)| (*start..).zip(bytes));
+        bytes.find(|(_, byte)| differs[usize::from(**byte)]).map(|(offset, _)| offset)
     }
 
     pub(super) fn decode(&self, charset: Charset) -> Decoded {
@@ -143,6 +151,10 @@ impl Sample {
     }
 }
 
-fn is_plain(byte: u8) -> bool {
-    byte.is_ascii() && byte != 0x1B
+/// The first byte beyond ASCII, or else the first escape into a double-byte set.
+fn first_telling(bytes: &[u8]) -> Option<usize> {
+    match bytes.is_ascii() {
+        true => memchr::memmem::find(bytes, b"\x1b$"),
+        false => bytes.iter().position(|byte| !byte.is_ascii()),
+    }
 }

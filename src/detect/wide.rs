@@ -14,7 +14,9 @@ pub(super) fn by_pattern(sample: &Sample) -> Option<Charset> {
     // Hindi in UTF-16 can be all ASCII bytes, but then many of them are controls.
     let is_odd = |byte: &&u8| **byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(byte);
     let odd_bytes = head.iter().filter(is_odd).count();
-    if odd_bytes == 0 || head.len() < 4 {
+    // Lines without a single NUL have 8-bit line ends, whatever separates their fields.
+    let has_narrow_lines = !head.contains(&0) && memchr::memchr_iter(b'\n', head).nth(1).is_some();
+    if odd_bytes == 0 || head.len() < 4 || has_narrow_lines {
         return None;
     }
     let wide = [Charset::UTF_16LE, Charset::UTF_16BE, Charset::UTF_32LE, Charset::UTF_32BE];

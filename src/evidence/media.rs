@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Kind;
+use super::{Kind, meta};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Media {
@@ -33,7 +33,7 @@ impl Media {
     pub fn of_file(name: &Path) -> Option<Self> {
         Some(match name.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "html" | "htm" | "shtml" => Self::Html,
-            "xml" | "xhtml" | "svg" | "rss" | "atom" | "xsl" => Self::Xml,
+            "xml" | "xhtml" | "svg" | "rss" | "atom" | "xsl" | "xsd" => Self::Xml,
             "css" => Self::Css,
             "json" | "jsonl" | "ndjson" => Self::Json,
             "js" | "mjs" => Self::Script,
@@ -44,16 +44,21 @@ impl Media {
     }
 
     pub(super) fn sniff(head: &[u8]) -> Self {
-        const PAGE_STARTS: &str = "<!doctype|<html|<head|<meta|<title|<body|<script|<style|<link|\
-                                   <div|<table|<h1|<p>|<p |<a |<!--";
+        const PAGE_STARTS: &str = "<!doctype html|<html|<head|<meta|<title|<body|<script|<style|<link|\
+                                   <div|<table|<h1|<p>|<p |<a ";
         // Keeping ASCII alone sees through a BOM, UTF-16 and UTF-32.
         let ascii = head.iter().take(2048).filter(|byte| (1..0x80).contains(*byte));
         let text: String = ascii.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
         let text = text.trim_start();
         let starts_with_any = |starts: &str| starts.split('|').any(|start| text.starts_with(start));
-        if text.starts_with("<?xml") {
-            if text.contains("<html") { Self::Html } else { Self::Xml }
-        } else if starts_with_any(PAGE_STARTS) {
+        // Past any comments and processing instructions.
+        let root = meta::tags(text.as_bytes()).next().map(|tag| &text[tag.name]);
+        let is_rooted_in_html = text.starts_with('<')
+            && root.is_some_and(|name| ["html", "head", "meta"].contains(&name));
+        let is_cut_comment = text.starts_with("<!--") && root.is_none();
+        if text.starts_with("<?xml") && root != Some("html") {
+            Self::Xml
+        } else if starts_with_any(PAGE_STARTS) || is_rooted_in_html || is_cut_comment {
             Self::Html
         } else if text.starts_with("@charset") {
             Self::Css

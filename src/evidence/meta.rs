@@ -45,7 +45,7 @@ fn judge(head: &[u8], found: &Declaration, end: u64) -> Evidence {
         evidence.rule(Status::Ignored, "This form needs http-equiv=\"Content-Type\".");
     } else if end > PRESCAN_BYTES && evidence.charset.is_some() {
         let excess = phrase::count(end - PRESCAN_BYTES, "byte");
-        let reason = format!("It ends {excess} past the first 1,024, where the search stops.");
+        let reason = format!("The tag ends {excess} past the first 1,024, where the search stops.");
         evidence.rule(Status::Late, &reason);
     }
     evidence

@@ -7,16 +7,25 @@ use crate::charset::Charset;
 
 const META: &str = r#"<meta charset="utf-8">"#;
 
+const XHTML_META: &str = r#"<meta charset="utf-8"/>"#;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rewrite {
     pub relabelled: u64,
     pub added_meta: bool,
+    /// Whether even the added tag ends past the bytes that browsers search.
+    pub is_late: bool,
 }
 
 /// Changes the declarations in `head`, the start of a document's text, and nothing else.
 pub fn declare_utf8(head: &mut String, media: Media) -> Rewrite {
     let bytes = head.as_bytes();
+    let root = meta::tags(bytes).next().map(|tag| &head[tag.name.start..tag.end]);
+    let is_xhtml = root.is_some_and(|root| {
+        root.starts_with("html") && (root.contains("xmlns=") || head.starts_with("<?xml"))
+    });
     let mut labels: Vec<Range<usize>> = match media {
+        Media::Xml if !is_xhtml => xml::label(bytes).into_iter().collect(),
         Media::Html | Media::Xml => {
             xml::label(bytes).into_iter().chain(meta_labels(bytes)).collect()
         }
@@ -32,9 +41,10 @@ pub fn declare_utf8(head: &mut String, media: Media) -> Rewrite {
     }
     let added_meta = media == Media::Html && !declares_utf8_in_time(head.as_bytes());
     if added_meta {
-        head.insert_str(place_for_meta(head.as_bytes()), META);
+        head.insert_str(place_for_meta(head.as_bytes()), if is_xhtml { XHTML_META } else { META });
     }
-    Rewrite { relabelled: labels.len() as u64, added_meta }
+    let is_late = added_meta && !declares_utf8_in_time(head.as_bytes());
+    Rewrite { relabelled: labels.len() as u64, added_meta, is_late }
 }
 
 /// A meta tag far down in the body is content, such as an example, and stays.
@@ -62,7 +72,8 @@ fn place_for_meta(html: &[u8]) -> usize {
         name.eq_ignore_ascii_case(b"html") || name.eq_ignore_ascii_case(b"head")
     };
     let wrappers = meta::tags(html).take_while(is_wrapper).map(|tag| tag.end);
-    let after_wrapper = wrappers.filter(|end| end + META.len() <= PRESCAN_BYTES as usize).last();
+    let after_wrapper =
+        wrappers.filter(|end| end + XHTML_META.len() <= PRESCAN_BYTES as usize).last();
     let after = |start: &[u8]| {
         let first_tag = meta::tags(html).next().map_or(html.len(), |tag| tag.name.start);
         let found =

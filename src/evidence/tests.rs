@@ -83,3 +83,20 @@ fn a_missing_or_late_meta_is_added_early() {
         );
     }
 }
+
+#[test]
+fn xml_stays_well_formed_and_keeps_its_data() {
+    let data = "<files><meta charset='sjis'/></files>";
+    assert_eq!(rewritten(data, Media::Xml), data);
+    assert_eq!(
+        rewritten("<html xmlns='x'><head>", Media::Html),
+        r#"<html xmlns='x'><head><meta charset="utf-8"/>"#
+    );
+    for (text, media) in [
+        ("<?xml version='1.0'?><rss><![CDATA[<html>]]>", Media::Xml),
+        ("<!-- schema --><xs:schema>", Media::Plain),
+        ("<?php start() ?>\n<html>", Media::Html),
+    ] {
+        assert_eq!(Media::sniff(text.as_bytes()), media, "{text}");
+    }
+}

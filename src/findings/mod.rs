@@ -5,7 +5,7 @@ pub mod search;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::charset::{Reader, Unit};
-use crate::job::{INSTANT_BYTES, Job, Progress};
+use crate::job::{Crashed, INSTANT_BYTES, Job, Progress};
 use crate::pipeline::{Change, Chunks, LineBuffer};
 use crate::repair::{self, Misreading, Reach};
 use crate::span::Span;
@@ -52,8 +52,10 @@ impl Findings {
                 && let Some(&layer) = repaired.layers.first()
             {
                 let (before, after) = Change::excerpts(line, &repaired.text);
-                self.first_garbled =
-                    Some((Change { line: line_ends.line(), before, after }, layer));
+                self.first_garbled = Some((
+                    Change { line: line_ends.line(), before, after, has_loss: repaired.lost > 0 },
+                    layer,
+                ));
             }
             line_ends.count(line.as_bytes());
         }
@@ -85,7 +87,7 @@ impl Scanner {
     fn new(reader: &Reader) -> Self {
         Self {
             len: reader.source().len(),
-            chunks: Chunks::new(reader, u64::MAX),
+            chunks: Chunks::new(reader, reader.source().whole()),
             buffer: LineBuffer::default(),
             judged: LineEnds::default(),
             findings: Findings::default(),
@@ -137,9 +139,13 @@ impl Scan {
     }
 
     /// How far the scan has come, or `None` once it has ended.
-    pub fn poll(&mut self) -> Option<f32> {
-        Job::finish(&mut self.job);
-        self.job.as_ref().map(Job::fraction)
+    pub fn poll(&mut self) -> Result<Option<f32>, Crashed> {
+        Job::finish(&mut self.job).transpose()?;
+        Ok(self.job.as_ref().map(Job::fraction))
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
     }
 
     pub fn findings(&self) -> Findings {
@@ -185,7 +191,7 @@ mod tests {
 
     fn finished(bytes: &[u8], charset: Charset) -> Scan {
         let mut scan = Scan::start(&Reader::new(source::of(bytes), charset));
-        while scan.poll().is_some() {
+        while scan.poll().unwrap().is_some() {
             std::thread::yield_now();
         }
         scan

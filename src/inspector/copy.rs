@@ -23,9 +23,12 @@ pub(super) fn selection(session: &Session, form: CopyAs) -> Result<(String, Stri
 pub(super) fn result(session: &Session) -> Result<(String, String), String> {
     check_size(session.source().whole())?;
     let (recipe, mut text) = (Recipe { bom: false, ..session.recipe.clone() }, Vec::new());
-    pipeline::run(&session.reader, &recipe, &mut text, &Progress::default())
+    let tally = pipeline::run(&session.reader, &recipe, &mut text, &Progress::default())
         .map_err(|stop| format!("Not copied: {stop}."))?;
-    Ok((String::from_utf8_lossy(&text).into_owned(), "Copied the result.".into()))
+    Ok((
+        String::from_utf8_lossy(&text).into_owned(),
+        format!("Copied the result{}.", tally.account(&recipe)),
+    ))
 }
 
 fn check_size(span: Span) -> Result<(), String> {

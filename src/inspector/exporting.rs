@@ -76,14 +76,11 @@ impl Inspector {
             Some(Err(crash)) => exporting.failure = Some(Notice::failure(crash).text),
             Some(Ok(Err(error))) => exporting.failure = Some(Notice::failure(error).text),
             Some(Ok(Ok(tally))) => {
-                let notes =
-                    [tally.changes(&session.recipe), tally.warnings(&session.recipe)].concat();
-                let details = if notes.is_empty() {
-                    String::new()
-                } else {
-                    format!(": {}", notes.join("; "))
-                };
-                let text = format!("Exported to {}{details}.", exporting.path.display());
+                let text = format!(
+                    "Exported to {}{}.",
+                    exporting.path.display(),
+                    tally.account(&session.recipe)
+                );
                 (self.notice, self.exporting) = (Some(Notice { tone: Tone::Fine, text }), None);
             }
         }

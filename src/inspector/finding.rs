@@ -50,11 +50,11 @@ impl Inspector {
                 ))
             }
             Finding::Place(Place::Line(line)) => {
-                let is_ahead = *line >= findings.line_ends.line() && !findings.is_complete;
-                if is_ahead && session.source().fault().is_none() {
+                if *line >= findings.line_ends.line() && session.scan.is_running() {
                     return Some(("Counting lines", findings.seen as f32 / len as f32));
                 }
                 session
+                    .scan
                     .line_start(*line)
                     .ok_or(format!("There is no line {}.", phrase::number(*line)))
             }

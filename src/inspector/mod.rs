@@ -206,10 +206,18 @@ impl Inspector {
             Command::Find(target, direction) => {
                 self.finding = Some(Finding::search(session, target, direction))
             }
-            Command::Copy(form) => {
-                (self.copied, self.remark) = split(copy::selection(session, form))
-            }
-            Command::CopyResult => (self.copied, self.remark) = split(copy::result(session)),
+
+            Command::Copy(form) => match copy::selection(session, form) {
+                Ok((text, remark)) => (self.copied, self.remark) = (Some(text), Some(remark)),
+                Err(reason) => self.remark = Some(reason),
+            },
+            Command::CopyResult => match copy::result(session) {
+                Ok((result, text)) => {
+                    (self.copied, self.notice) =
+                        (Some(result), Some(Notice { tone: Tone::Fine, text }))
+                }
+                Err(reason) => self.notice = Some(Notice::failure(reason)),
+            },
             Command::SetRecipe(recipe) => session.set_recipe(recipe),
             Command::Export(path) => {
                 if let Some(exporting) = &mut self.exporting {
@@ -303,14 +311,9 @@ impl Inspector {
 }
 
 fn replace_pasted(session: &mut Session, pasted: Pasted) {
-    session.replace_source(&pasted.source());
-    session.pasted = Some(pasted);
-}
-
-/// The text for the clipboard, if there is any, and the remark either way.
-fn split(copied: Result<(String, String), String>) -> (Option<String>, Option<String>) {
-    match copied {
-        Ok((text, remark)) => (Some(text), Some(remark)),
-        Err(reason) => (None, Some(reason)),
+    // Half a typed byte spells nothing, and the views should not flicker to text for it.
+    if !pasted.as_bytes || pasted.spelled.is_some() {
+        session.replace_source(&pasted.source());
     }
+    session.pasted = Some(pasted);
 }

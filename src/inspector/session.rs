@@ -59,7 +59,7 @@ pub struct Session {
     pub survey: Option<Survey>,
     pub table: Option<RowIndex>,
     chosen: Option<Charset>,
-    scan: Scan,
+    pub(super) scan: Scan,
     surveying: Option<Job<Survey>>,
     sampling: Option<Job<Sample>>,
 }
@@ -123,7 +123,8 @@ impl Session {
     fn replace_document(&mut self, document: Document) {
         let usual = Recipe::usual(&document, None);
         let is_untouched = self.recipe == Recipe::usual(&self.document, None);
-        let kept = Recipe { declaration: usual.declaration, ..self.recipe.clone() };
+        let kept =
+            Recipe { declaration: usual.declaration, is_cjk: usual.is_cjk, ..self.recipe.clone() };
         self.set_recipe(if is_untouched { usual } else { kept });
         self.readings = document.readings();
         self.document = document;
@@ -172,10 +173,6 @@ impl Session {
         self.reveals += 1;
     }
 
-    pub(super) fn line_start(&self, line: u64) -> Option<Span> {
-        self.scan.line_start(line)
-    }
-
     pub(super) fn need_table(&mut self) {
         self.table.get_or_insert_with(|| RowIndex::start(&self.reader));
     }
@@ -201,7 +198,7 @@ impl Session {
         if let Some(survey) = Job::finish(&mut self.surveying) {
             self.survey = Some(survey?);
         }
-        let scanning = self.scan.poll();
+        let scanning = self.scan.poll()?;
         if !self.findings.is_complete {
             self.judge();
         }
@@ -212,7 +209,7 @@ impl Session {
             selection.line =
                 (start < self.findings.seen).then(|| self.scan.line_at(start)).flatten();
         }
-        let indexing = self.table.as_mut().and_then(RowIndex::poll);
+        let indexing = self.table.as_mut().map_or(Ok(None), RowIndex::poll)?;
         let others = self
             .surveying
             .as_ref()

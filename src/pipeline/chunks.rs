@@ -23,10 +23,10 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn new(reader: &Reader, limit: u64) -> Self {
+    pub fn new(reader: &Reader, span: Span) -> Self {
         let source = reader.source().clone();
-        let unread = Span::new(0, limit.min(source.len()));
-        Self { source, decoder: StreamDecoder::new(reader.charset()), unread }
+        let unread = span.within(source.whole());
+        Self { source, decoder: StreamDecoder::starting_at(reader.charset(), unread.start), unread }
     }
 }
 

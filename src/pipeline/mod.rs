@@ -18,6 +18,7 @@ use crate::evidence::{self, Media};
 use crate::job::{Cancelled, Progress};
 use crate::repair;
 use crate::source::ReadError;
+use crate::span::Span;
 use crate::table::{self, Dialect, Parser, Row, RowWriter};
 use crate::unicode::clean;
 use crate::unicode::lines::LineEnds;
@@ -90,8 +91,16 @@ fn mend<'a>(text: &'a str, recipe: &Recipe, tally: &mut Tally) -> Cow<'a, str> {
     let repaired = repair::repair(text, recipe.reach());
     tally.garbled += repaired.garbled;
     tally.remains += repaired.remains;
+    tally.has_fresh_loss = repaired.lost > 0;
+    tally.doubtful += repaired.doubtful;
     tally.replacement_characters += repaired.lost;
-    match clean::clean(&repaired.text, &repaired.left, recipe.cleaning, &mut tally.cleaning) {
+    match clean::clean(
+        &repaired.text,
+        &repaired.left,
+        recipe.cleaning,
+        recipe.is_cjk,
+        &mut tally.cleaning,
+    ) {
         Cow::Owned(cleaned) => cleaned.into(),
         Cow::Borrowed(_) => repaired.text,
     }
@@ -118,15 +127,12 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(reader: &'a Reader, recipe: &'a Recipe, limit: u64, progress: &'a Progress) -> Self {
-        let chunks = Chunks::new(reader, limit);
-        Self {
-            reader,
-            recipe,
-            progress,
-            chunks,
-            refuses_loss: !recipe.allow_loss,
-            tally: Tally::default(),
-        }
+        // A UTF-8 mark in front of other bytes is no part of their text.
+        let has_stray_bom = !reader.charset().is_unicode()
+            && reader.source().peek(Span::at(0, 3)) == "\u{FEFF}".as_bytes();
+        let chunks = Chunks::new(reader, Span::new(if has_stray_bom { 3 } else { 0 }, limit));
+        let tally = Tally { had_bom: has_stray_bom, ..Tally::default() };
+        Self { reader, recipe, progress, chunks, refuses_loss: !recipe.allow_loss, tally }
     }
 
     fn stream(&mut self, out: &mut Sink) -> Result<(), Stop> {
@@ -207,7 +213,8 @@ impl<'a> Run<'a> {
                 }
                 None => parser.finish(0, &mut write),
             };
-            self.tally.row_boms = parser.dropped_boms;
+            (self.tally.row_boms, self.tally.stray_quotes) =
+                (parser.dropped_boms, parser.stray_quotes);
             ended.map_err(Refusal::from)?;
             if let Some(line) = too_long {
                 return Err(Refusal::RowTooLong { line }.into());
@@ -222,11 +229,12 @@ impl<'a> Run<'a> {
     fn mend_row<'r>(&mut self, row: &'r Row) -> Vec<Cow<'r, str>> {
         self.tally.rows += 1;
         let mend_one = |(cell, _): (Cow<'r, str>, _)| {
-            let Cow::Owned(after) = mend_cell(&cell, self.recipe, &mut self.tally) else {
-                return cell;
-            };
+            let after = mend_cell(&cell, self.recipe, &mut self.tally);
             self.tally.note_change(row.line, &cell, &after);
-            after.into()
+            match after {
+                Cow::Owned(changed) => changed.into(),
+                Cow::Borrowed(_) => cell,
+            }
         };
         row.cells().map(mend_one).collect()
     }

@@ -3,7 +3,8 @@
 use crate::document::Document;
 use crate::evidence::Media;
 use crate::repair::Reach;
-use crate::unicode::clean::Steps;
+use crate::span::Span;
+use crate::unicode::clean::{self, Steps};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -17,6 +18,8 @@ pub struct Recipe {
     pub bom: bool,
     pub repair: bool,
     pub cleaning: Steps,
+    /// Whether the document is Chinese, Japanese or Korean, so that its wide spaces belong.
+    pub is_cjk: bool,
     /// Put `'` before cells that look like formulas.
     pub guard: bool,
     /// The kind of document whose declaration is to say UTF-8, if any.
@@ -34,12 +37,15 @@ impl Recipe {
     pub fn usual(document: &Document, format: Option<Format>) -> Self {
         let format = format.unwrap_or(if document.is_table() { Format::Csv } else { Format::Text });
         let media = document.ladder.media;
+        let start =
+            document.reading(None).decode(&document.source().peek(Span::at(0, 4 << 10))).text;
         let is_code = media.is_code() && format == Format::Text;
         Self {
             format,
             bom: format == Format::Csv,
             repair: true,
             cleaning: if is_code { Steps::default() } else { Steps::usual() },
+            is_cjk: clean::has_cjk(&start),
             guard: true,
             declaration: media.own_declaration().map(|_| media),
             allow_loss: false,

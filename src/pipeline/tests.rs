@@ -68,3 +68,15 @@ fn any_table_survives_being_written_and_read() {
     });
     run.unwrap();
 }
+
+#[test]
+fn a_utf8_mark_before_legacy_bytes_is_not_text() {
+    let exported = exported(b"\xef\xbb\xbfcaf\xe9", Charset::WINDOWS_1252, |_| {});
+    assert_eq!(exported.unwrap(), "café");
+}
+
+#[test]
+fn a_wide_space_stays_in_any_cell_of_a_japanese_table() {
+    let exported = exported("品番,AB\u{3000}12\n".as_bytes(), Charset::UTF_8, as_csv);
+    assert_eq!(exported.unwrap(), "品番,AB\u{3000}12\r\n");
+}

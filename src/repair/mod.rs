@@ -45,6 +45,8 @@ pub struct Repair<'a> {
     pub remains: u64,
     /// Suspected mojibake that is still in `text`, in order.
     pub left: Vec<Range<usize>>,
+    /// Characters that may be garbled too, but not surely.
+    pub doubtful: u64,
 }
 
 /// Repairs a line or a cell, each part of which is evidence for the rest.
@@ -54,8 +56,11 @@ pub fn repair(original: &str, reach: Reach) -> Repair<'_> {
         return repair;
     }
     let mut found = suspects::find(original);
-    let untouched = (reach == Reach::Nothing).then(|| ranges(&found));
-    while repair.layers.len() < MOST_LAYERS {
+    let untouched = (reach == Reach::Nothing).then(|| merged(Vec::new(), &found));
+    // A repair removes the evidence that its neighbours are remains, so they are carried along.
+    let mut remains = Vec::new();
+    loop {
+        remains = merged(remains, found.iter().filter(|suspect| suspect.finding == Finding::Lost));
         let undone = |suspect: &Suspect| match suspect.finding {
             Finding::Sure(c) => Some(c),
             Finding::Plausible(c) if reach == Reach::Plausible => Some(c),
@@ -63,26 +68,28 @@ pub fn repair(original: &str, reach: Reach) -> Repair<'_> {
         };
         let edits: Vec<_> =
             found.iter().filter_map(|s| Some((s.range.clone(), undone(s)?))).collect();
-        if edits.is_empty() {
+        if edits.is_empty() || repair.layers.len() == MOST_LAYERS {
             break;
         }
         // An inner layer joins characters that the outer one has already counted.
         let joined: usize = edits.iter().map(|(_, c)| c.len_utf8()).sum();
         repair.garbled = repair.garbled.saturating_sub(joined as u64) + edits.len() as u64;
         repair.layers.push(misreading(&repair.text, &edits));
+        shift(&mut remains, &edits);
         repair.text = apply(&repair.text, edits).into();
         found = suspects::find(&repair.text);
     }
-    let remains = found.iter().filter(|suspect| suspect.finding == Finding::Lost);
-    let marks: Vec<_> = remains.map(|lost| (lost.range.clone(), '\u{FFFD}')).collect();
+    repair.doubtful =
+        found.iter().filter(|s| matches!(s.finding, Finding::Plausible(_))).count() as u64;
+    let marks: Vec<_> = remains.iter().map(|range| (range.clone(), '\u{FFFD}')).collect();
     repair.remains = marks.len() as u64;
     let marked = (repair.remains > 0).then(|| apply(&repair.text, marks));
     repair.lost = marked.as_deref().unwrap_or(&repair.text).matches('\u{FFFD}').count() as u64;
     if let (Some(marked), Reach::MarkingLoss | Reach::Plausible) = (marked, reach) {
-        found = suspects::find(&marked);
+        (found, remains) = (suspects::find(&marked), Vec::new());
         repair.text = marked.into();
     }
-    repair.left = ranges(&found);
+    repair.left = merged(remains, &found);
     match untouched {
         Some(left) => Repair { text: original.into(), left, ..repair },
         None => repair,
@@ -94,8 +101,26 @@ pub fn misread(text: &str, charset: Charset) -> String {
     charset.decode(text.as_bytes()).text
 }
 
-fn ranges(found: &[Suspect]) -> Vec<Range<usize>> {
-    found.iter().map(|suspect| suspect.range.clone()).collect()
+/// `ranges` and those of `found`, in order and without overlaps.
+fn merged<'a>(
+    mut ranges: Vec<Range<usize>>,
+    found: impl IntoIterator<Item = &'a Suspect>,
+) -> Vec<Range<usize>> {
+    ranges.extend(found.into_iter().map(|suspect| suspect.range.clone()));
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| later.start < earlier.end);
+    ranges
+}
+
+/// Moves `ranges` to where they are after `edits`, which lie outside them.
+fn shift(ranges: &mut [Range<usize>], edits: &[(Range<usize>, char)]) {
+    let (mut edits, mut removed) = (edits.iter().peekable(), 0);
+    for range in ranges {
+        while let Some((edit, c)) = edits.next_if(|(edit, _)| edit.end <= range.start) {
+            removed += edit.len() - c.len_utf8();
+        }
+        *range = range.start - removed..range.end - removed;
+    }
 }
 
 fn misreading(text: &str, edits: &[(Range<usize>, char)]) -> Misreading {

@@ -9,10 +9,10 @@ use icu_properties::props::Script;
 use crate::charset::Charset;
 use crate::unicode::{self, Look};
 
-/// These follow a word in real text.
-const CLOSERS: &str = "”»›“«‹‘™®©°¹²³¼½¾†‡";
-/// These may also stand between two words, or inside one.
-const JOINERS: &str = "’–—…´·•\u{a0}\u{ad}ŠšŽž";
+/// Real text has these straight after a letter.
+const WORD_FOLLOWERS: &str = "”»›“«‹‘’™®©°¹²³¼½¾†‡–—…´·•\u{a0}\u{ad}ŠšŽž?\u{FFFD}";
+/// And these between a letter and a number.
+const NUMBER_LEADERS: &str = "€£¥¢±§";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finding {
@@ -27,27 +27,40 @@ pub(super) struct Suspect {
     pub finding: Finding,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    /// It spells nothing that could stand there.
+    Misfit,
+    None,
+    /// Odd for real text, but a clean accent on the same line outweighs it.
+    Weak,
+    Strong,
+}
+
 struct Sequence {
     range: Range<usize>,
     /// None if a byte is lost.
     spells: Option<char>,
-    is_sure: bool,
+    sign: Sign,
 }
 
 pub(super) fn find(text: &str) -> Vec<Suspect> {
     let (mut sequences, strays) = sequences(text);
     for run in sequences.chunk_by_mut(|left, right| left.range.end == right.range.start) {
-        if run.iter().any(|sequence| sequence.is_sure) || spells_a_word(run) {
-            run.iter_mut().for_each(|sequence| sequence.is_sure = true);
+        if run.iter().any(|sequence| sequence.sign == Sign::Strong) || spells_a_word(run) {
+            run.iter_mut().for_each(|sequence| sequence.sign = Sign::Strong);
         }
     }
     // With no clean accent anywhere, the text went through the misreading as a whole.
-    let all_garbled = strays == 0 && sequences.iter().any(|sequence| sequence.is_sure);
-    let judge = |Sequence { range, spells, is_sure }| {
+    let all_garbled = strays == 0 && sequences.iter().any(|sequence| sequence.sign >= Sign::Weak);
+    let judge = |Sequence { range, spells, sign }| {
+        let is_sure = sign == Sign::Strong || all_garbled && sign != Sign::Misfit;
         let finding = match spells {
-            Some(c) if is_sure || all_garbled => Finding::Sure(c),
-            None if is_sure || all_garbled => Finding::Lost,
-            Some(c) if strays == 0 && fits_between(text, &range, c) => Finding::Plausible(c),
+            Some(c) if is_sure => Finding::Sure(c),
+            None if is_sure => Finding::Lost,
+            Some(c) if sign != Sign::Misfit && (strays == 0 || c < '\u{250}') => {
+                Finding::Plausible(c)
+            }
             _ => return None,
         };
         Some(Suspect { range, finding })
@@ -94,8 +107,7 @@ fn sequence_at(text: &str, start: usize, lead: char) -> Option<Sequence> {
         false => None,
     };
     let range = start..text.len() - rest.as_str().len();
-    let is_sure = is_telling(text, &range, lead, spells);
-    Some(Sequence { range, spells, is_sure })
+    Some(Sequence { sign: sign(text, &range, lead, spells), range, spells })
 }
 
 /// The byte from 80 to BF that windows-1252 or Latin-1 shows as `c`.
@@ -107,56 +119,57 @@ fn trail_byte(c: char) -> Option<u8> {
     }
 }
 
-fn neighbours(text: &str, range: &Range<usize>) -> (char, char) {
-    let before = text[..range.start].chars().next_back();
-    (before.unwrap_or(' '), text[range.end..].chars().next().unwrap_or(' '))
-}
-
-/// Whether real text would hardly have these characters here.
-fn is_telling(text: &str, range: &Range<usize>, lead: char, spells: Option<char>) -> bool {
-    let (before, after) = neighbours(text, range);
+/// How unlike real text the sequence in `range` is.
+fn sign(text: &str, range: &Range<usize>, lead: char, spells: Option<char>) -> Sign {
+    let before = text[..range.start].chars().next_back().unwrap_or(' ');
+    let after = text[range.end..].chars().next().unwrap_or(' ');
     let trails = &text[range.start + lead.len_utf8()..range.end];
+    let last = trails.chars().next_back().unwrap_or(' ');
     if trails.contains(char::is_control) {
-        return true;
+        return Sign::Strong;
     }
-    if spells.is_some_and(|c| !fits_between(text, range, c)) {
-        return false;
+    if spells.is_some_and(|c| !fits_between(before, c, after)) {
+        return Sign::Misfit;
     }
-    let is_quoted_letter =
-        "«»“„‘‹\"".contains(before) && trails.starts_with(|c| "»«”“’›".contains(c));
+    let is_quoted_letter = "«»“„‘‹\"".contains(before) && "»«”“’›".contains(last);
     if lead == '×' || is_quoted_letter {
-        return false;
+        return Sign::None;
     }
-    // A capital in the middle of a word.
-    if lead.is_uppercase() && before.is_lowercase() {
-        return true;
-    }
-    // `Â` ends no word, and `Ã` only a Portuguese one in capitals.
-    let is_lone = !before.is_uppercase() || lead == 'Â' && !trails.contains(char::is_alphabetic);
-    if matches!(lead, 'Â' | 'Ã') && is_lone && (spells.is_some() || after.is_alphabetic()) {
-        return true;
-    }
-    let is_natural = |c| {
-        // `Åžirket`, but not `Úžasný`: only a small letter after the pair gives it away.
-        let is_miscased = matches!(c, 'Š' | 'Ž') && after.is_lowercase()
-            || matches!(c, 'š' | 'ž') && (after.is_uppercase() || matches!(lead, 'Å' | 'Ã' | 'Ä'));
-        let splits_a_word = lead.is_uppercase()
-            && after.is_lowercase()
-            && !before.is_alphabetic()
-            && matches!(lead, 'Ä' | 'Å')
-            && c != '\u{a0}';
-        matches!(c, '?' | '\u{FFFD}')
-            || JOINERS.contains(c) && !is_miscased && !splits_a_word
-            || CLOSERS.contains(c) && !after.is_alphabetic()
+    let unexplained = match after.is_ascii_digit() {
+        true => trails.strip_suffix(|c| NUMBER_LEADERS.contains(c)).unwrap_or(trails),
+        false => trails,
     };
-    !trails.chars().all(is_natural) || trails.starts_with("†’")
+    let is_capital_in_word = lead.is_uppercase() && before.is_lowercase();
+    // `Â` ends no word, and `Ã` only a Portuguese one in capitals.
+    let is_stranded = match lead {
+        'Â' => !before.is_uppercase() || !last.is_alphabetic(),
+        'Ã' => !before.is_uppercase(),
+        _ => false,
+    };
+    if is_capital_in_word
+        || is_stranded && (spells.is_some() || after.is_alphabetic())
+        || unexplained.contains(|c| !WORD_FOLLOWERS.contains(c))
+        || trails.starts_with("†’") && lead == 'â'
+    {
+        return Sign::Strong;
+    }
+    // What is left is a letter and punctuation. Only a Latin letter that mends a word is a sign.
+    let mends_a_word = spells.is_some_and(|c| unicode::script(c) == Script::Latin)
+        && matches!(lead, 'Ã' | 'Ä' | 'Å' | 'Æ' | 'È' | 'á')
+        && match last {
+            'š' | 'ž' => lead != 'á',
+            'Š' | 'Ž' => after.is_lowercase(),
+            '\u{a0}' | '·' => false,
+            '’' | '–' | '—' | '…' if lead == 'á' => false,
+            _ => after.is_alphabetic(),
+        };
+    if mends_a_word { Sign::Weak } else { Sign::None }
 }
 
-/// Whether `c` is a believable character to find in place of `range`.
-fn fits_between(text: &str, range: &Range<usize>, c: char) -> bool {
-    let (before, after) = neighbours(text, range);
+/// Whether `c` is a believable character to find between the two others.
+fn fits_between(before: char, c: char, after: char) -> bool {
     let touches_latin = before.is_ascii_alphabetic() || after.is_ascii_alphabetic();
-    let is_foreign_alphabet = ('\u{400}'..'\u{1000}').contains(&c);
+    let is_foreign_alphabet = ('\u{400}'..'\u{1E00}').contains(&c);
     let is_phonetic = ('\u{250}'..'\u{2B0}').contains(&c) && before.is_ascii_uppercase();
     let is_loose_mark = unicode::look(c) == Look::Mark && before.is_whitespace();
     let is_out_of_place = touches_latin && is_foreign_alphabet || is_phonetic || is_loose_mark;

@@ -7,7 +7,7 @@ const TEXTS: [&str; 9] = [
     "Привет, мир",
     "שלום",
     "抹茶ラテ 🍵",
-    "CAFÉ",
+    "CAFÉ in KÖLN",
     "Şirket İstanbul",
     "20 °C → 68 °F",
 ];
@@ -42,6 +42,12 @@ fn clean_text_that_spells_utf8_by_chance_stays() {
         "2×£5, 3×½",
         "la lettre «Â»",
         "Qué?? É? MAÇÃ?",
+        "Tomáš\u{a0}Novak",
+        "the café”—she said",
+        "«ya está»—dijo",
+        "Nescafé®’s",
+        "jusqu'à\u{a0}€50",
+        "5 eV/Å·s, Ø±0.1",
     ];
     for text in TEXTS.into_iter().chain(chance) {
         let repaired = repair(text, Reach::MarkingLoss);
@@ -70,6 +76,7 @@ fn a_lost_byte_is_reported_and_nothing_is_invented() {
         assert_eq!(repair(&garbled, Reach::MarkingLoss).text, "सच\u{FFFD}चा");
     }
     assert_eq!(repair("cafï¿½", Reach::Sure).lost, 1);
+    assert_eq!(repair("PÃ©rez GARCÃ?", Reach::MarkingLoss).text, "Pérez GARC\u{FFFD}");
 }
 
 #[test]
@@ -77,4 +84,17 @@ fn counting_alone_says_where_the_mojibake_is() {
     let counted = repair("voilÃ\u{a0} 1\u{a0}g", Reach::Nothing);
     assert_eq!((&*counted.text, counted.garbled), ("voilÃ\u{a0} 1\u{a0}g", 1));
     assert_eq!(counted.left, std::slice::from_ref(&(4..8)));
+}
+
+#[test]
+fn no_mix_of_sequences_and_gaps_upsets_the_ranges() {
+    let run = crate::seeded(3000).run(&"[ÃÂâàƒ‚€©¤?\u{FFFD}ï¿½aA ]{0,16}", |text| {
+        for reach in [Reach::Nothing, Reach::Sure, Reach::MarkingLoss, Reach::Plausible] {
+            let repaired = repair(&text, reach);
+            assert!(repaired.left.iter().all(|range| repaired.text.get(range.clone()).is_some()));
+            assert!(repaired.left.is_sorted_by(|earlier, later| earlier.end <= later.start));
+        }
+        Ok(())
+    });
+    run.unwrap();
 }

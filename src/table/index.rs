@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Dialect, Parser, Row};
 use crate::charset::Reader;
-use crate::job::{Job, Progress};
+use crate::job::{Crashed, Job, Progress};
 use crate::span::Span;
 
 /// A row is marked when it starts this far past the last mark.
@@ -42,9 +42,9 @@ impl RowIndex {
     }
 
     /// How far the index has come, or `None` once it is whole.
-    pub fn poll(&mut self) -> Option<f32> {
-        Job::finish(&mut self.job);
-        self.job.as_ref().map(Job::fraction)
+    pub fn poll(&mut self) -> Result<Option<f32>, Crashed> {
+        Job::finish(&mut self.job).transpose()?;
+        Ok(self.job.as_ref().map(Job::fraction))
     }
 
     pub fn is_whole(&self) -> bool {
@@ -78,8 +78,13 @@ impl RowIndex {
 
     /// The number of the row that holds `offset`, if the index reaches that far.
     pub fn row_at(&self, offset: u64) -> Option<u64> {
-        let mark =
-            lock(&self.marks).starts.partition_point(|start| start.1 <= offset).saturating_sub(1);
+        let marks = lock(&self.marks);
+        let after = marks.starts.partition_point(|start| start.1 <= offset);
+        if after == marks.starts.len() && !self.is_whole() {
+            return None;
+        }
+        drop(marks);
+        let mark = after.saturating_sub(1);
         let (number, group) = self.group(mark)?;
         Some(number + group.partition_point(|row| row.start <= offset).saturating_sub(1) as u64)
     }
@@ -136,8 +141,8 @@ mod tests {
     fn any_row_is_reached_and_its_cells_know_their_bytes() {
         let text: String = (0..3000).map(|n| format!("{n};\"é\n{n}\"\r\n")).collect();
         let source = crate::source::of(encode(&text, Charset::UTF_16BE));
-        let index = RowIndex::start(&Reader::new(source.clone(), Charset::UTF_16BE));
-        assert_eq!(index.len(), 3000);
+        let mut index = RowIndex::start(&Reader::new(source.clone(), Charset::UTF_16BE));
+        assert_eq!((index.poll().unwrap(), index.len()), (None, 3000));
         let rows = index.rows(1234, 500);
         assert_eq!(rows.len(), 500);
         for (number, row) in (1234..).zip(rows) {

@@ -55,7 +55,13 @@ pub struct Parser {
     cell_start: u64,
     cell_line: u64,
     line_ends: LineEnds,
+    /// The current cell as written, if it starts with a quote.
+    quoted: Vec<u8>,
+    is_cell_start: bool,
+    /// The first quote that ran over a line end and into another cell's quote.
+    runaway: Option<u64>,
     pub dropped_boms: u64,
+    pub stray_quotes: u64,
 }
 
 impl Parser {
@@ -70,7 +76,11 @@ impl Parser {
             cell_start: 0,
             cell_line: 1,
             line_ends: LineEnds::default(),
+            quoted: Vec::new(),
+            is_cell_start: true,
+            runaway: None,
             dropped_boms: 0,
+            stray_quotes: 0,
         }
     }
 
@@ -96,7 +106,12 @@ impl Parser {
                 self.row.text.len() + self.row.len() * size_of::<(usize, Span)>() > self.keep;
             if !self.row.is_cut {
                 self.row.text.extend_from_slice(&output[..written]);
+                if !self.quoted.is_empty() || self.is_cell_start && input[0] == b'"' {
+                    let separator = usize::from(matches!(result, ReadFieldResult::Field { .. }));
+                    self.quoted.extend_from_slice(&input[..read - separator]);
+                }
             }
+            self.is_cell_start = false;
             if let ReadFieldResult::Field { record_end } = result {
                 self.end_cell(position(at - 1));
                 (self.cell_start, self.cell_line) = (position(at), self.line_ends.line());
@@ -110,17 +125,15 @@ impl Parser {
 
     /// Ends the last row at `end`. A row with an unclosed quote is still passed on.
     pub fn finish(&mut self, end: u64, on_row: &mut impl FnMut(&Row)) -> Result<(), UnclosedQuote> {
-        if !self.in_row {
-            return Ok(());
+        if self.in_row {
+            // Only inside quotes does a line end fail to end the cell.
+            if !matches!(self.csv.read_field(b"\n", &mut [0; 4]).0, ReadFieldResult::Field { .. }) {
+                self.runaway.get_or_insert(self.cell_line);
+            }
+            self.end_cell(end);
+            self.end_row(on_row);
         }
-        // Only inside quotes does a line end fail to end the cell.
-        let (result, ..) = self.csv.read_field(b"\n", &mut [0; 4]);
-        self.end_cell(end);
-        self.end_row(on_row);
-        match result {
-            ReadFieldResult::Field { .. } => Ok(()),
-            _ => Err(UnclosedQuote { line: self.cell_line }),
-        }
+        self.runaway.map_or(Ok(()), |line| Err(UnclosedQuote { line }))
     }
 
     /// Takes a BOM or a line end off the start of `text`, or else starts a row there.
@@ -146,9 +159,30 @@ impl Parser {
 
     fn end_cell(&mut self, end: u64) {
         let kept = self.row.cells.last().map_or(0, |cell| cell.0);
+        if !self.row.is_cut && !self.quoted.is_empty() {
+            self.keep_stray_quotes(kept);
+        }
+        self.quoted.clear();
+        self.is_cell_start = true;
         if !self.row.is_cut || kept < self.row.text.len() {
             self.row.cells.push((self.row.text.len(), Span::new(self.cell_start, end)));
         }
+    }
+
+    /// A lenient parser drops the quotes from `"Big" Joe`. They are the user's text, so they stay.
+    fn keep_stray_quotes(&mut self, cell: usize) {
+        let inside = self.quoted[1..].trim_ascii_end().strip_suffix(b"\"");
+        let is_paired =
+            |inside: &[u8]| inside.split(|&byte| byte != b'"').all(|run| run.len() % 2 == 0);
+        if inside.is_some_and(is_paired) {
+            return;
+        }
+        if memchr::memchr2(b'\n', b'\r', &self.quoted).is_some() {
+            self.runaway.get_or_insert(self.cell_line);
+        }
+        self.stray_quotes += 1;
+        self.row.text.truncate(cell);
+        self.row.text.append(&mut self.quoted);
     }
 
     fn end_row(&mut self, on_row: &mut impl FnMut(&Row)) {
@@ -184,7 +218,14 @@ mod tests {
     }
 
     #[test]
+    fn quotes_that_do_not_pair_up_stay_in_the_cell() {
+        let rows = parse(&[r#""Big" Joe,"said "no" twice","ok" "#]).unwrap();
+        assert_eq!(rows, [[r#""Big" Joe"#, r#""said "no" twice""#, "ok "]]);
+    }
+
+    #[test]
     fn an_unclosed_quote_names_its_line() {
+        assert_eq!(parse(&["a\n\"b\n\"c\"\nd\n"]), Err(UnclosedQuote { line: 2 }));
         assert_eq!(parse(&["a\r\n\r\n\"b\nc\",\"d\ne\n"]), Err(UnclosedQuote { line: 4 }));
     }
 }

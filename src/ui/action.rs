@@ -134,7 +134,8 @@ impl Action {
     }
 
     pub fn button(self, ui: &mut Ui, button: Button, out: &mut Outbox) {
-        if ui.add(button).on_hover_text(self.shortcut_text(ui.ctx())).clicked() {
+        let hint = format!("{}   {}", self.title(), self.shortcut_text(ui.ctx()));
+        if ui.add(button).on_hover_text(hint).clicked() {
             out.act(self);
         }
     }

@@ -105,11 +105,13 @@ impl App {
             });
         });
         if let Some(text) = &session.pasted {
-            Panel::top("pasted").frame(padded(10, 8)).show(ui, |ui| pasted::show(ui, text, out));
+            Panel::top("pasted")
+                .frame(padded(10, 8))
+                .show(ui, |ui| pasted::show(ui, text, inspector.openings, out));
         }
         Panel::top("tabs").frame(page.inner_margin(Margin::symmetric(8, 4))).show(ui, |ui| {
             views::tabs(ui, inspector.view, session, out);
-            self.search.show(ui, out);
+            self.search.show(ui, inspector.remark.as_deref(), out);
         });
         CentralPanel::default()
             .frame(page)

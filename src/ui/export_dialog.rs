@@ -124,11 +124,19 @@ impl ExportDialog {
             if ui.add_enabled(is_ready, button).clicked() || is_submitted {
                 out.send(Command::Export(path));
             }
+            if widgets::submitted(ui, &row.inner) {
+                row.inner.request_focus();
+            }
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
             if let Some(fraction) = exporting.progress() {
                 ui.add(ProgressBar::new(fraction).show_percentage());
+            } else if replaces && is_ready {
+                ui.colored_label(
+                    Palette::of(ui).amber.ink,
+                    "A file of that name exists. Replace it, or type another name.",
+                );
             }
         });
     }
@@ -138,7 +146,7 @@ impl ExportDialog {
 fn obstacle(session: &Session, path: &Path) -> Option<String> {
     let survey = session.survey.as_ref()?;
     if let Some(cause) = &survey.obstacle {
-        Some(format!("This cannot be exported: {cause}."))
+        Some(format!("This cannot be exported: {cause}. Mend the source, or choose Text above."))
     } else if survey.tally.malformed > 0 && !session.recipe.allow_loss {
         Some("Some bytes cannot be decoded. Choose another encoding, or tick the box above.".into())
     } else if path.as_os_str().is_empty() {
@@ -208,22 +216,23 @@ fn preview(ui: &mut Ui, survey: &Survey, rows: usize) {
 
 fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
     let tally = &survey.tally;
-    let undecodable = tally.first_malformed.map(|offset| {
-        let amount = phrase::count(tally.malformed, "undecodable sequence");
-        format!("{amount} (the first at byte {})", phrase::number(offset))
-    });
-    let remains = (tally.remains > 0 && session.recipe.repair)
-        .then(|| phrase::count(tally.remains, "half-lost character"));
-    let Some(losses) =
-        undecodable.into_iter().chain(remains).reduce(|one, other| format!("{one} and {other}"))
-    else {
-        return;
+    let question = match tally.first_malformed {
+        Some(offset) => {
+            let amount = phrase::count(tally.malformed, "undecodable sequence");
+            let remains =
+                if tally.remains > 0 { " and for what is left of lost characters" } else { "" };
+            widgets::bold(format!(
+                "Accept the loss: write � for {amount} (the first at byte {}){remains}",
+                phrase::number(offset)
+            ))
+        }
+        None if tally.remains > 0 && session.recipe.repair => {
+            "Optional: write � in place of what is left of each lost character".into()
+        }
+        None => return,
     };
     let mut allow_loss = session.recipe.allow_loss;
-    if ui
-        .checkbox(&mut allow_loss, widgets::bold(format!("Accept the loss: write � for {losses}")))
-        .changed()
-    {
+    if ui.checkbox(&mut allow_loss, question).changed() {
         out.send(Command::SetRecipe(Recipe { allow_loss, ..session.recipe.clone() }));
     }
 }

@@ -78,8 +78,9 @@ impl Steps {
         [Step::Invisible, Step::Spaces, Step::Nfc].into_iter().collect()
     }
 
+    /// NFKC includes NFC.
     pub fn has(self, step: Step) -> bool {
-        self.0[step as usize]
+        self.0[step as usize] || step == Step::Nfc && self.has(Step::Nfkc)
     }
 
     pub fn switch(&mut self, step: Step) -> &mut bool {
@@ -112,13 +113,13 @@ pub fn clean<'a>(
     text: &'a str,
     spared: &[Range<usize>],
     steps: Steps,
+    in_cjk: bool,
     counts: &mut Counts,
 ) -> Cow<'a, str> {
     if text.is_ascii() && !text.contains('\0') {
         return text.into();
     }
-    // A wide space with nothing beside it is an empty line of CJK text.
-    let is_cjk = text.contains('\u{3000}') && (text.chars().any(is_cjk) || text.trim().is_empty());
+    let is_cjk = in_cjk || text.contains('\u{3000}') && has_cjk(text);
     let mut cleaned = String::with_capacity(text.len());
     let mut start = 0;
     for range in spared.iter().cloned().chain(std::iter::once(text.len()..text.len())) {
@@ -208,6 +209,10 @@ fn is_mongolian(c: char) -> bool {
     script(c) == Script::Mongolian
 }
 
+pub fn has_cjk(text: &str) -> bool {
+    text.chars().any(is_cjk)
+}
+
 fn is_cjk(c: char) -> bool {
     use Script as S;
     matches!(script(c), S::Han | S::Hiragana | S::Katakana | S::Hangul | S::Bopomofo)
@@ -220,7 +225,7 @@ mod tests {
 
     #[track_caller]
     fn check(dirty: &str, expected: &str) {
-        assert_eq!(clean(dirty, &[], Steps::usual(), &mut Counts::default()), expected);
+        assert_eq!(clean(dirty, &[], Steps::usual(), false, &mut Counts::default()), expected);
     }
 
     #[test]
@@ -250,8 +255,8 @@ mod tests {
         let mut counts = Counts::default();
         let steps = [Step::Nfkc].into_iter().collect();
         assert_eq!(
-            clean("e\u{301} x²\u{200b}\0", &[], steps, &mut counts),
-            "e\u{301} x2\u{200b}\0"
+            clean("e\u{301} x²\u{200b}\0", &[], steps, false, &mut counts),
+            "é x2\u{200b}\0"
         );
         assert_eq!(Step::ALL.map(|step| counts[step]), [2, 0, 1, 1]);
     }
@@ -259,7 +264,8 @@ mod tests {
     #[test]
     fn spared_ranges_are_untouched() {
         let spared = std::slice::from_ref(&(0..4));
-        let cleaned = clean("Ã\u{a0} 1\u{a0}g", spared, Steps::usual(), &mut Counts::default());
+        let cleaned =
+            clean("Ã\u{a0} 1\u{a0}g", spared, Steps::usual(), false, &mut Counts::default());
         assert_eq!(cleaned, "Ã\u{a0} 1 g");
     }
 }

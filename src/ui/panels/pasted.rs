@@ -12,12 +12,13 @@ use crate::unicode::{self, Look};
 /// A text field lays out all of its text on every keystroke.
 const LONGEST_EDITABLE: usize = 256 << 10;
 
-pub fn show(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
+/// `opening` tells one paste from the next, so that undo stays inside it.
+pub fn show(ui: &mut Ui, pasted: &Pasted, opening: u64, out: &mut Outbox) {
     if pasted.text.len() > LONGEST_EDITABLE {
         let limit = phrase::size(LONGEST_EDITABLE as u64);
         ui.weak(format!("Pasted text can be edited here only up to {limit}."));
     } else {
-        editor(ui, pasted, out);
+        ui.push_id(opening, |ui| editor(ui, pasted, out));
     }
     if let Some(path) = &pasted.file {
         if offer(ui, "This is the path of a file.", "Open the file") {
@@ -33,7 +34,9 @@ pub fn show(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
         if offer(ui, &statement, &button) {
             out.send(Command::ReadPastedAsBytes(!pasted.as_bytes));
         }
-    } else if pasted.as_bytes && offer(ui, "As it stands, this spells no bytes.", "Read as text") {
+    } else if pasted.as_bytes
+        && offer(ui, "This spells no bytes yet, so the last ones stay.", "Read as text")
+    {
         out.send(Command::ReadPastedAsBytes(false));
     }
 }
@@ -52,6 +55,7 @@ fn editor(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
         let editor = ui
             .add(editor.desired_rows(2).desired_width(f32::INFINITY))
             .accessible_name("Pasted text");
+        step_out_of_crlf(ui, editor.id, &text);
         if pasted.text.is_empty()
             && ui.memory(|memory| memory.focused().is_none())
             && !editor.lost_focus()
@@ -62,6 +66,24 @@ fn editor(ui: &mut Ui, pasted: &Pasted, out: &mut Outbox) {
     if text != pasted.text {
         out.send(Command::EditPasted(text));
     }
+}
+
+/// egui puts the end of a line between its CR and its LF, where typing would split them.
+fn step_out_of_crlf(ui: &Ui, editor: egui::Id, text: &str) {
+    let Some(mut state) = TextEdit::load_state(ui.ctx(), editor) else { return };
+    let Some(mut range) = state.cursor.char_range() else { return };
+    let index: usize = range.primary.index.into();
+    if index == 0 || !text.chars().skip(index - 1).take(2).eq(['\r', '\n']) {
+        return;
+    }
+    let is_forward = ui.input(|input| input.key_pressed(egui::Key::ArrowRight));
+    let moved = egui::text::CCursor::new(if is_forward { index + 1 } else { index - 1 });
+    if range.is_empty() {
+        range.secondary = moved;
+    }
+    range.primary = moved;
+    state.cursor.set_char_range(Some(range));
+    state.store(ui.ctx(), editor);
 }
 
 /// Draws a marker for each character that has no glyph. One for one, so that the cursor holds.

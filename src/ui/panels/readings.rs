@@ -195,15 +195,18 @@ impl Entry<'_> {
             .find(|role| is_listed(role.0));
         let malformed = match self.malformed() {
             (count, true) => format!("{} malformed", phrase::number(count)),
-            (count, false) => format!("{} malformed in a sample", phrase::number(count)),
+            (0, false) => "sample is valid".into(),
+            (count, false) => format!("{}+ malformed", phrase::number(count)),
         };
         let alike = self.reading.charsets.len() - 1;
         let parts = [
             role.map(|role| role.1.to_owned()),
             Some(malformed),
-            (alike > 0).then(|| format!("+{alike} alike")),
+            (alike > 0).then(|| format!("+{alike}")),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        let details = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        // The word is left out where it would not fit a narrow panel.
+        if alike > 0 && details.chars().count() <= 24 { details + " alike" } else { details }
     }
 
     fn explain(&self, ui: &mut Ui) {

@@ -83,9 +83,12 @@ impl SearchBar {
         Some(self.last_find.command(query, direction))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, out: &mut Outbox) {
+    pub fn show(&mut self, ui: &mut Ui, remark: Option<&str>, out: &mut Outbox) {
         if self.is_open {
             ui.horizontal(|ui| self.contents(ui, out));
+            if let Some(remark) = remark {
+                ui.label(widgets::bold(remark));
+            }
         }
     }
 

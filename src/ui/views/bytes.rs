@@ -106,6 +106,8 @@ impl Grid {
 
     fn destination(&self, session: &Session, motion: Motion) -> u64 {
         let head = session.selection.as_ref().map(|selection| selection.head);
+        // An empty cell selects no bytes.
+        let head = head.map(|head| Span::at(head.start, head.len().max(1)));
         match (motion, head) {
             (Motion::First, _) => 0,
             (Motion::Last, _) => u64::MAX,

@@ -67,6 +67,7 @@ pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let palette = Palette::of(ui);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 7.0;
         for view in [View::Bytes, View::Text, View::Table, View::Repair] {
             let (action, is_current) = (Action::Show(view), view == current);
             let title = if is_current {
@@ -89,17 +90,22 @@ pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 4.0;
             let small = |text: String| Button::new(RichText::new(text).size(theme::SMALL));
             let find = Action::Search(super::panels::search::Mode::Text);
             find.button(ui, small("Find".into()), out);
             let jumps = [
-                (Action::Malformed(Direction::Forward), session.findings.malformed > 0),
-                (Action::NonAscii(Direction::Forward), true),
+                (
+                    Action::Malformed(Direction::Forward),
+                    "Malformed ›",
+                    session.findings.malformed > 0,
+                ),
+                (Action::NonAscii(Direction::Forward), "Non-ASCII ›", true),
             ];
-            for (jump, is_useful) in jumps {
-                if is_useful && ui.available_width() > 112.0 {
-                    jump.button(ui, small(jump.title()), out);
+            for (jump, title, is_useful) in jumps {
+                if is_useful && ui.available_width() > 70.0 {
+                    jump.button(ui, small(title.into()), out);
                 }
             }
             if let (Some(pinned), View::Bytes, true) =

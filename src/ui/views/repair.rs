@@ -43,7 +43,7 @@ fn changes(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
             out.send(Command::CopyResult);
         }
         ui.label(match tally.changed {
-            0 => format!("No {noun} changes{scope}."),
+            0 => format!("Nothing needs changing{scope}."),
             changed => format!("{} will change{scope}.", phrase::count(changed, noun)),
         });
     });
@@ -67,6 +67,11 @@ fn example(ui: &mut Ui, change: &Change, out: &mut Outbox) {
                 ui.add_space((56.0 - caption.rect.width()).max(0.0));
                 typeset::label(ui, text, 15.0, ink);
             });
+        }
+        if change.has_loss {
+            ui.label(
+                muted("A character here is lost, and cannot be repaired.").color(palette.red.ink),
+            );
         }
     });
     if card.clicked() {

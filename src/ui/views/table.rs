@@ -24,6 +24,8 @@ const MOST_COLUMNS: usize = 500;
 pub struct TableView {
     /// How many rows are scrolled out of sight, under the first.
     scrolled: u64,
+    /// An offset to scroll to, once the index reaches it.
+    awaited: Option<u64>,
     shows_export: bool,
     /// They only grow, so that columns hold still while scrolling.
     widths: Vec<f32>,
@@ -54,9 +56,11 @@ impl TableView {
         // The first row and the sideways scrollbar take a row each.
         let page = ((surface.rect.height() / ROW_HEIGHT) as u64).saturating_sub(2).max(1);
         let mut first = self.scrolled.saturating_add_signed(surface.scrolled_rows(ui, ROW_HEIGHT));
-        let mut followed = reveal;
-        if let Some(row) = reveal.and_then(|offset| index.row_at(offset)?.checked_sub(1)) {
-            first = bringing_into_view(first, page, row);
+        let mut followed = None;
+        self.awaited = reveal.or(self.awaited);
+        if let Some(row) = self.awaited.and_then(|offset| index.row_at(offset)) {
+            first = bringing_into_view(first, page, row.saturating_sub(1));
+            followed = self.awaited.take();
         }
         if let Some((motion, extend)) = surface.motion(ui, page as usize)
             && let Some((row, span)) = destination(index, session, motion)

@@ -1,0 +1,100 @@
+use crate::Shell;
+
+#[test]
+fn the_output_s_name_sets_the_format() {
+    let shell = Shell::with(&[("in.txt", b"caf\xe9;2,50\nth\xe9;3,00\n")]);
+    for (name, expected) in [
+        ("out.csv", "\u{feff}café;2,50\r\nthé;3,00\r\n"),
+        ("out.tsv", "\u{feff}café\t2,50\r\nthé\t3,00\r\n"),
+        ("out.txt", "café;2,50\nthé;3,00\n"),
+    ] {
+        shell.run(&["export", "in.txt", "-o", name]).says(0, "as windows-1252");
+        assert_eq!(shell.read(name), expected.as_bytes());
+    }
+    shell.run(&["export", "in.txt", "-o", "out.xlsx"]).says(2, "not workbooks");
+}
+
+#[test]
+fn each_flag_switches_one_change() {
+    let shell = Shell::with(&[("a.csv", "Ã©,=1,e\u{301}\u{a0}²\n".as_bytes())]);
+    for (flag, expected) in [
+        ("--no-bom", "é,'=1,é ²"),
+        ("--no-repair", "\u{feff}Ã©,'=1,é ²"),
+        ("--no-guard", "\u{feff}é,=1,é ²"),
+        ("--no-clean", "\u{feff}é,'=1,e\u{301}\u{a0}²"),
+        ("--clean=spaces", "\u{feff}é,'=1,e\u{301} ²"),
+        ("--clean=nfkc", "\u{feff}é,'=1,é 2"),
+        ("--delimiter=|", "\u{feff}é|'=1|é ²"),
+        ("--input-delimiter=;", "\u{feff}é,=1,é ²"),
+    ] {
+        assert_eq!(
+            shell.run(&["export", flag, "a.csv"]).ok().out,
+            format!("{expected}\r\n"),
+            "{flag}"
+        );
+    }
+}
+
+#[test]
+fn a_page_is_relabelled_and_not_cleaned() {
+    let shell = Shell::with(&[("a.html", b"<meta charset=latin1>5\xa0\x80")]);
+    assert_eq!(
+        shell.run(&["export", "a.html"]).says(0, "1 declaration rewritten").out,
+        "<meta charset=utf-8>5\u{a0}€"
+    );
+    assert_eq!(
+        shell.run(&["export", "--keep-declaration", "a.html"]).ok().out,
+        "<meta charset=latin1>5\u{a0}€"
+    );
+}
+
+#[test]
+fn plain_utf16_takes_its_byte_order_from_the_mark() {
+    assert_eq!(
+        Shell::with(&[]).pipe(b"\xfe\xff\0h\0i", &["export", "--encoding=utf-16", "-"]).ok().out,
+        "hi"
+    );
+}
+
+#[test]
+fn a_refusal_writes_nothing_anywhere() {
+    let late_fault = [&[b'a'; 200_000][..], b"\xff"].concat();
+    let shell = Shell::with(&[
+        ("bad.txt", &late_fault),
+        ("open.csv", b"a\n\"b\n"),
+        ("a.pdf", b"%PDF-1"),
+        ("out", b"kept"),
+    ]);
+    for (input, cause) in [
+        (&["--encoding=utf8", "bad.txt"][..], "offset 200000"),
+        (&["open.csv"], "line 2"),
+        (&["a.pdf"], "not text"),
+    ] {
+        assert_eq!(shell.run(&[&["export"], input].concat()).says(1, cause).out, "");
+        shell.run(&[&["export", "-o", "out"], input].concat()).says(1, cause);
+        assert_eq!(shell.read("out"), b"kept");
+    }
+    assert_eq!(std::fs::read_dir(shell.0.path()).unwrap().count(), 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_source_is_safe_under_any_name() {
+    let shell = Shell::with(&[("a.txt", b"caf\xe9")]);
+    let path = |name| shell.0.path().join(name);
+    std::os::unix::fs::symlink("a.txt", path("soft")).unwrap();
+    std::fs::hard_link(path("a.txt"), path("hard")).unwrap();
+    for name in ["./a.txt", "soft", "hard"] {
+        shell.run(&["export", "a.txt", "-o", name]).says(2, "it is the source");
+    }
+    assert_eq!(shell.read("a.txt"), b"caf\xe9");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_and_other_bad_places_are_named() {
+    let shell = Shell::with(&[("a.txt", b"text")]);
+    shell.run(&["export", "a.txt", "-o", "/dev/full"]).says(2, "/dev/full: the disk is full");
+    shell.run(&["export", "a.txt", "-o", "."]).says(2, "it is a folder");
+    shell.run(&["export", "/dev/zero"]).says(2, "it is a device");
+}

@@ -1,0 +1,71 @@
+//! The command line, through the real binary.
+
+mod export;
+mod inspect;
+
+use std::fs;
+
+use assert_cmd::cargo::cargo_bin_cmd;
+use serde_json::Value;
+
+struct Shell(tempfile::TempDir);
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Shell {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, bytes) in files {
+            fs::write(folder.path().join(name), bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn run(&self, args: &[&str]) -> Ran {
+        self.pipe(b"", args)
+    }
+
+    fn pipe(&self, stdin: &[u8], args: &[&str]) -> Ran {
+        let mut command = cargo_bin_cmd!("mojiscope");
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        let output = command.args(args).write_stdin(stdin).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn ok(self) -> Self {
+        assert_eq!(self.code, 0, "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, code: i32, words: &str) -> Self {
+        assert!(self.code == code && self.err.contains(words), "exit {}: {}", self.code, self.err);
+        self
+    }
+
+    fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+#[cfg(all(target_os = "linux", feature = "gui"))]
+#[test]
+fn with_no_display_the_cause_is_named() {
+    Shell::with(&[]).run(&[]).says(2, "there is no display");
+}

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Remakes screenshots/ from the real binary. usage: tools/screenshots.sh [BINARY]
+# Needs xvfb, xdotool, x11-apps and imagemagick.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+if [ $# -eq 0 ]; then cargo build --release; fi
+binary=$(realpath "${1:-target/release/mojiscope}")
+pictures=$PWD/screenshots
+home=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; rm -rf "$home"' EXIT
+cp assets/samples/* "$home"
+cd "$home"
+
+# start SIZE THEME ARGUMENT...
+start() {
+  mkdir -p mojiscope
+  echo "{\"version\": 1, \"theme\": \"$2\"}" >mojiscope/settings.json
+  rm -f display
+  Xvfb -displayfd 3 -screen 0 "$1x24" -nolisten tcp 3>display 2>/dev/null &
+  until [ -s display ]; do sleep 0.1; done
+  DISPLAY=:$(<display)
+  export DISPLAY
+  shift 2
+  env -u WAYLAND_DISPLAY XDG_CONFIG_HOME="$home" WINIT_X11_SCALE_FACTOR=1 "$binary" "$@" &
+  app=$!
+  timeout 30 xdotool search --sync --onlyvisible --name Mojiscope windowfocus mousemove 0 9999
+  sleep 2
+}
+
+keys() { for key in "$@"; do xdotool key "$key" sleep 0.4; done; }
+
+finish() {
+  sleep 1
+  xwd -root -silent | convert xwd:- -strip "PNG24:$pictures/$1.png"
+  keys ctrl+q Escape ctrl+q
+  wait "$app"
+}
+
+wrong_header=(--content-type 'text/html; charset=ISO-8859-1')
+
+start 1280x800 light "${wrong_header[@]}" tea.html
+keys Down ctrl+p Up ctrl+g && xdotool type 73 && keys Return Escape
+finish bytes
+
+start 1280x800 dark orders.csv
+keys ctrl+4
+finish repair
+
+start 900x600 light orders.csv
+keys ctrl+e && xdotool type orders-utf8.csv
+finish export
+
+start 900x600 dark bakery.html
+keys ctrl+2 F7
+finish text
+
+start 900x600 light
+finish welcome
