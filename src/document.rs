@@ -2,15 +2,20 @@
 
 use crate::charset::Charset;
 use crate::detect::{self, Basis, Guess, NotText, Readings, Sample};
-use crate::evidence::{self, Kind, Ladder, Media};
+use crate::evidence::{self, Circumstances, Kind, Ladder, Media};
+use crate::input::Input;
 use crate::job::Progress;
 use crate::source::{Origin, Source};
 use crate::span::Span;
 
 #[derive(Clone)]
 pub struct Document {
+    pub input: Input,
     pub sample: Sample,
     pub ladder: Ladder,
+    /// By the bytes alone.
+    unswayed: Result<Guess, NotText>,
+    /// With the hints of near misses.
     pub guess: Result<Guess, NotText>,
     /// The declared encoding, unless the bytes contradict it, else the guess. None if not text.
     pub best: Option<Charset>,
@@ -19,31 +24,48 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads as much of `source` as a good guess needs.
-    pub fn examine(source: &Source, content_type: Option<&str>) -> Self {
-        Self::new(Sample::thorough(source, &Progress::default()), content_type)
+    /// Reads as much of the body as a good guess needs.
+    pub fn examine(input: Input, circumstances: &Circumstances) -> Self {
+        Self::new(Sample::thorough(&input.body, &Progress::default()), input, circumstances)
     }
 
-    pub fn new(sample: Sample, content_type: Option<&str>) -> Self {
-        let ladder = ladder(sample.source(), content_type);
+    pub fn new(sample: Sample, input: Input, circumstances: &Circumstances) -> Self {
         let guess = match sample.source().origin() {
             Origin::PastedText => Ok(Guess::of_known_utf8(&sample)),
             _ => detect::guess(&sample),
         };
-        Self::settle(sample, ladder, guess)
+        Self::settle(ladder(&input, circumstances), input, sample, guess)
     }
 
-    pub fn with_content_type(&self, content_type: Option<&str>) -> Self {
-        Self::settle(self.sample.clone(), ladder(self.source(), content_type), self.guess)
+    #[cfg(test)]
+    pub fn of(bytes: impl AsRef<[u8]>, circumstances: &Circumstances) -> Self {
+        let input = Input::unwrap(crate::source::of(bytes), u64::MAX, &Progress::default());
+        Self::examine(input.unwrap(), circumstances)
+    }
+
+    /// The same bytes in other circumstances.
+    pub fn supposing(&self, circumstances: &Circumstances) -> Self {
+        Self::settle(
+            ladder(&self.input, circumstances),
+            self.input.clone(),
+            self.sample.clone(),
+            self.unswayed,
+        )
     }
 
     /// The same bytes, with every declaration but a BOM forgotten.
     pub fn without_labels(mut self) -> Self {
         self.ladder.evidence.retain(|item| item.kind == Kind::Bom);
-        Self::settle(self.sample, self.ladder, self.guess)
+        Self::settle(self.ladder, self.input, self.sample, self.unswayed)
     }
 
-    fn settle(sample: Sample, ladder: Ladder, guess: Result<Guess, NotText>) -> Self {
+    fn settle(
+        ladder: Ladder,
+        input: Input,
+        sample: Sample,
+        unswayed: Result<Guess, NotText>,
+    ) -> Self {
+        let guess = unswayed.map(|guess| guess.swayed_by(&ladder.hints(), &sample));
         let declared = ladder.declared().map(|(_, charset)| charset);
         let conflict = match (declared, &guess) {
             (Some(declared), Ok(guess)) => contradicts(&sample, guess, declared),
@@ -59,7 +81,7 @@ impl Document {
                 declared.filter(|&wide| wide.code_unit() > 1 && sample.fit(wide).malformed == 0)
             }
         };
-        Self { sample, ladder, guess, best, conflict }
+        Self { input, sample, ladder, unswayed, guess, best, conflict }
     }
 
     pub fn source(&self) -> &Source {
@@ -118,6 +140,35 @@ impl Document {
         }
     }
 
+    /// The ways in which the encoding itself is against the format's rules.
+    pub fn nonconformities(&self) -> Vec<String> {
+        let media = self.ladder.media;
+        let discouraged = self.ladder.discouraged().filter(|_| media.is_code());
+        let discouraged = discouraged.map(|(_, encoding)| {
+            format!(
+                "The HTML standard forbids or discourages {}, and browsers do not support it.",
+                encoding.name
+            )
+        });
+        let other = [self.best, self.declared()]
+            .into_iter()
+            .flatten()
+            .find(|&charset| charset != Charset::UTF_8);
+        let not_utf8 = other.and_then(|charset| match media {
+            Media::Html => Some(format!("This page does not conform: HTML must be UTF-8, and say so, not {charset}.")),
+            Media::Json => Some(format!("This does not conform: JSON must be UTF-8, not {charset}. Parsers ignore any charset.")),
+            Media::Xml if self.declared().is_none() => Some(format!("This is not well-formed: XML in {charset} must declare it.")),
+            _ => None,
+        });
+        discouraged.into_iter().chain(not_utf8).collect()
+    }
+
+    /// Whether the only declaration is the BOM of UTF-32, which is right everywhere but on the web.
+    pub fn is_marked_utf32(&self) -> bool {
+        self.best.is_some_and(|best| best.code_unit() == 4)
+            && self.ladder.discouraged().is_some_and(|(by, _)| by.kind == Kind::Bom)
+    }
+
     pub fn is_table(&self) -> bool {
         let by_name = self.source().origin().file_name().and_then(Media::of_file);
         [Some(self.ladder.media), by_name].contains(&Some(Media::Table))
@@ -134,9 +185,14 @@ impl Document {
     }
 }
 
-fn ladder(source: &Source, content_type: Option<&str>) -> Ladder {
-    let head = source.peek(Span::at(0, evidence::HEAD_BYTES));
-    Ladder::climb(&head, content_type, source.origin().file_name())
+fn ladder(input: &Input, given: &Circumstances) -> Ladder {
+    let head = input.body.peek(Span::at(0, evidence::HEAD_BYTES));
+    let content_type = given.content_type.clone().or(input.content_type());
+    // The name of a saved response says nothing about its body.
+    let origin = input.body.origin();
+    let name =
+        origin.file_name().filter(|_| input.hops.is_empty() || matches!(origin, Origin::Url(_)));
+    Ladder::climb(&head, &Circumstances { content_type, ..given.clone() }, name)
 }
 
 fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
@@ -155,7 +211,7 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
         }
         // So can a word of UTF-16 be ASCII.
         Basis::Ascii => is_broken || declared.code_unit() > 1 && sample.source().len() > 8,
-        Basis::Statistics => is_broken && guess.fit.malformed < fit.malformed,
+        Basis::Statistics | Basis::Hint => is_broken && guess.fit.malformed < fit.malformed,
     }
 }
 
@@ -163,12 +219,11 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
 mod tests {
     use super::*;
     use crate::charset::{encode, named};
-    use crate::source;
 
     #[track_caller]
     fn check(bytes: &[u8], label: &str, best: &str, conflict: bool) {
         let header = format!("text/plain; charset={label}");
-        let document = Document::examine(&source::of(bytes), Some(&header));
+        let document = Document::of(bytes, &Circumstances::with_header(&header));
         assert_eq!((document.best.unwrap().name(), document.conflict), (best, conflict));
     }
 
@@ -182,6 +237,18 @@ mod tests {
         check(b"plain", "iso-2022-kr", "UTF-8", true);
         check(&encode("小说", named("gbk")), "gbk", "GBK", false);
         check(&encode("你好", named("utf-16le")), "utf-16le", "UTF-16LE", false);
+    }
+
+    #[test]
+    fn a_near_miss_sways_the_guess_unless_the_bytes_speak_against_it() {
+        let best =
+            |page: Vec<u8>| Document::of(page, &Circumstances::default()).best.unwrap().name();
+        assert_eq!(best(encode("<meta charset=latin_9>5 €", named("latin9"))), "ISO-8859-15");
+        let stale = format!(
+            "<html><!--<meta charset=koi8-r>-->{}",
+            "Свежий хлеб привозят каждое утро. ".repeat(3)
+        );
+        assert_eq!(best(encode(&stale, named("cp1251"))), "windows-1251");
     }
 
     #[test]

@@ -7,17 +7,20 @@
 
 mod charset;
 mod cli;
+mod clients;
 mod detect;
 mod document;
 mod evidence;
 mod export;
 mod findings;
+mod input;
 #[cfg(feature = "gui")]
 mod inspector;
 mod job;
 mod phrase;
 mod pipeline;
 mod repair;
+mod report;
 mod source;
 mod span;
 mod table;

@@ -1,7 +1,7 @@
 //! The sentence at the top: what this is, what is wrong, and what to do.
 
 use crate::charset::Charset;
-use crate::detect::Basis;
+use crate::clients;
 use crate::document::Document;
 use crate::evidence::{Evidence, Kind, Media, Status};
 use crate::findings::Findings;
@@ -32,12 +32,31 @@ impl Verdict {
         let case = Case { document, charset, findings, subject: subject(document) };
         let mut verdict = (case.no_text())
             .or_else(|| case.other_reading())
+            .or_else(|| case.unsupported())
             .or_else(|| case.conflict())
             .or_else(|| case.mojibake())
             .or_else(|| case.damage())
             .or_else(|| case.undeclared_page())
             .or_else(|| case.overruled())
+            .or_else(|| case.header_misleads_code())
             .unwrap_or_else(|| case.sound());
+        if let Some(packing) = document.input.unannounced {
+            verdict.advice = format!(
+                "Unpack it before decoding it. Inside: {} {}",
+                verdict.headline, verdict.advice
+            );
+            verdict.headline = format!("This is {packing} data, not an encoding fault.");
+        }
+        if let Some(damage) = document.source().damage() {
+            verdict.tone = Tone::Damaged;
+            verdict.advice += &format!(" The end is missing: {damage}.");
+        }
+        let off: Vec<_> =
+            document.ladder.circumstances.switched_off.iter().map(|kind| kind.noun()).collect();
+        if !off.is_empty() {
+            verdict.headline =
+                format!("Without the {}: {}", off.join(" or the "), verdict.headline);
+        }
         if !findings.is_complete && document.best.is_some() {
             verdict.advice +=
                 &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
@@ -97,6 +116,74 @@ impl Case<'_> {
             headline,
             format!("{faults} An export uses the reading that you choose."),
         ))
+    }
+
+    fn unsupported(&self) -> Option<Verdict> {
+        let (by, encoding) = self.document.ladder.discouraged()?;
+        let (subject, name) = (self.subject, encoding.name);
+        if self.document.is_marked_utf32() {
+            let headline = format!(
+                "{subject} is {}, which browsers and most programs cannot read.",
+                self.charset
+            );
+            return Some(Verdict::new(Tone::Fixable, headline, "Fix: export it as UTF-8."));
+        }
+        let is_believed =
+            by.kind == Kind::Bom || by.status == Status::Decides && !self.findings.has_non_ascii;
+        let headline = format!(
+            "{subject} is marked as {name}, which neither browsers nor Mojiscope can read."
+        );
+        is_believed.then(|| {
+            Verdict::new(
+                Tone::Damaged,
+                headline,
+                format!("{} If the mark is right, convert it with iconv.", by.note),
+            )
+        })
+    }
+
+    /// The page that browsers show right and code gets wrong.
+    fn header_misleads_code(&self) -> Option<Verdict> {
+        let ladder = &self.document.ladder;
+        let essence = ladder.essence.as_ref().filter(|_| self.findings.has_non_ascii)?;
+        let header = ladder
+            .evidence
+            .iter()
+            .find(|item| item.kind == Kind::Header && item.status != Status::Ignored);
+        let name = self.charset.name().to_lowercase();
+        let (fault, victims) = match header {
+            None if essence.starts_with("text/") => {
+                ("its header names no charset".into(), "Requests, for one, then assumes ISO-8859-1")
+            }
+            None if self.charset != Charset::UTF_8 => (
+                "its header names no charset".into(),
+                "HTTPX and fetch, for two, then assume UTF-8",
+            ),
+            Some(header)
+                if !clients::python_reads_alike(self.document, &header.label, self.charset) =>
+            {
+                (
+                    format!("“{}” in its header means something else to Python", header.label),
+                    "Requests, HTTPX and aiohttp get it wrong",
+                )
+            }
+            _ => return None,
+        };
+        let browsers = match ladder.declared() {
+            Some((by, _)) if by.kind != Kind::Header => format!(
+                "Browsers read its {}, but most code reads only the header: ",
+                by.kind.noun()
+            ),
+            Some(_) => "Browsers show it right, but ".into(),
+            None => String::new(),
+        };
+        let fix = if header.is_none() {
+            format!("send charset={name}, or name it in your code")
+        } else {
+            "name the right codec in your code".into()
+        };
+        let headline = format!("{} is {}, but {fault}.", self.subject, self.reading());
+        Some(Verdict::new(Tone::Fixable, headline, format!("{browsers}{victims}. Fix: {fix}.")))
     }
 
     fn conflict(&self) -> Option<Verdict> {
@@ -172,12 +259,13 @@ impl Case<'_> {
         let is_late = ladder.evidence.iter().any(|item| item.status == Status::Late);
         let fault = match ladder.evidence.first() {
             _ if is_late => "its meta tag comes after the first 1,024 bytes".into(),
+            Some(item) if !ladder.is_on(item.kind) => "nothing says so".into(),
             Some(item) if item.charset.is_none() => format!(
                 "its {} says “{}”, which browsers do not know",
                 item.kind.noun(),
                 item.label
             ),
-            Some(item) => format!("its {} is not written in a form that counts", item.kind.noun()),
+            Some(item) => format!("its {} does not count as it stands", item.title),
             None => "nothing says so".to_owned(),
         };
         let headline = format!("This page is {}, but {fault}.", self.reading());
@@ -238,7 +326,7 @@ impl Case<'_> {
     /// The encoding's name, hedged if only statistics speak for it.
     fn reading(&self) -> String {
         match self.document.deciding_guess() {
-            Some(guess) if guess.basis == Basis::Statistics => format!("probably {}", self.charset),
+            Some(guess) if guess.is_statistical() => format!("probably {}", self.charset),
             _ => self.charset.to_string(),
         }
     }
@@ -248,11 +336,11 @@ impl Case<'_> {
 mod tests {
     use super::*;
     use crate::charset::Reader;
-    use crate::source;
+    use crate::evidence::Circumstances;
 
     #[track_caller]
     fn check(bytes: impl AsRef<[u8]>, content_type: &str, tone: Tone, words: &[&str]) {
-        let document = Document::examine(&source::of(bytes), Some(content_type));
+        let document = Document::of(bytes, &Circumstances::with_header(content_type));
         let reader = Reader::new(document.source().clone(), document.reading(None));
         let verdict = Verdict::of(&document, reader.charset(), &Findings::of_head(&reader));
         let said = format!("{} {}", verdict.headline, verdict.advice);
@@ -286,7 +374,26 @@ mod tests {
         check("cafÃ©", "", Tone::Fixable, &["read as windows-1252", "repairs 1 character"]);
         check("â€œhiâ€?", "", Tone::Damaged, &["1 character is lost"]);
         check(b"\xc3\xa9\xc3\xa9\xff", "", Tone::Damaged, &["at byte 4"]);
-        check("é,b", "text/csv", Tone::Fixable, &["Excel"]);
+        check("é,b", "text/csv; charset=utf-8", Tone::Fixable, &["Excel"]);
+        check(
+            "<meta charset=utf-8>é",
+            "text/html",
+            Tone::Fixable,
+            &["names no charset", "Requests"],
+        );
+        check(
+            b"\x93hi\x94",
+            "text/html; charset=latin1",
+            Tone::Fixable,
+            &["means something else to Python"],
+        );
+        check(
+            crate::input::tests::gzip("é".as_bytes()),
+            "",
+            Tone::Fine,
+            &["gzip data, not an encoding fault", "is UTF-8"],
+        );
+        check("+/v8-<p>", "text/html", Tone::Damaged, &["marked as UTF-7"]);
         check("é", "", Tone::Fine, &["is UTF-8"]);
         check("", "", Tone::Neutral, &["is empty"]);
         check("%PDF-1.4", "", Tone::Neutral, &["a PDF, not text"]);

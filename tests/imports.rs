@@ -47,9 +47,13 @@ fn a_module_imports_only_those_above_it() {
 
 #[test]
 fn each_library_has_one_home() {
-    for (library, home) in
-        [("encoding_rs", "charset"), ("egui", "ui"), ("eframe", "ui"), ("clap", "cli")]
-    {
+    for (library, home) in [
+        ("encoding_rs", "charset"),
+        ("egui", "ui"),
+        ("eframe", "ui"),
+        ("clap", "cli"),
+        ("ureq", "input"),
+    ] {
         let users =
             modules().into_iter().filter(|(_, source)| source.contains(&format!("{library}::")));
         assert_eq!(users.map(|(name, _)| name).collect::<Vec<_>>(), [home], "{library}");

@@ -42,6 +42,14 @@ start 1280x800 light "${wrong_header[@]}" tea.html
 keys Down ctrl+p Up ctrl+g && xdotool type 73 && keys Return Escape
 finish bytes
 
+{
+  printf 'HTTP/2 200\r\ncontent-type: text/html\r\ncontent-encoding: gzip\r\n\r\n'
+  gzip <tea.html
+} >curl-output.txt
+start 1280x800 light curl-output.txt
+keys ctrl+5
+finish clients
+
 start 1280x800 dark orders.csv
 keys ctrl+4
 finish repair

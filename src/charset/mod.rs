@@ -144,6 +144,11 @@ impl Charset {
         self.table().iter().position(|&mapped| mapped == Some(c)).map(|byte| byte as u8)
     }
 
+    /// The length and content of the unit that starts `bytes`, in an encoding without escapes.
+    pub fn first_unit(self, bytes: &[u8]) -> (usize, Content) {
+        step::step(self, &mut step::Shift::default(), bytes)
+    }
+
     /// Decodes all of `bytes`. A BOM is a character like any other.
     pub fn decode(self, bytes: &[u8]) -> Decoded {
         let mut decoded = Decoded::default();

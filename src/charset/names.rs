@@ -56,6 +56,29 @@ impl Charset {
         }
     }
 
+    /// What a misspelt label was probably meant to be.
+    pub fn nearest_to(label: &str) -> Option<Self> {
+        let wanted = squeezed(label.trim_start_matches("charset="));
+        let distance = |name: &String| strsim::damerau_levenshtein(name, &wanted);
+        let is_near = |charset: &Self| {
+            wanted.len() >= 4
+                && charset
+                    .squeezed_names()
+                    .iter()
+                    .any(|name| distance(name) <= 1 + wanted.len() / 10)
+        };
+        let is_nearest = |charset: &Self| charset.squeezed_names().iter().map(distance).min();
+        Self::for_name(&wanted)
+            .or_else(|_| Self::for_name(label))
+            .ok()
+            .or_else(|| Self::all().filter(is_near).min_by_key(is_nearest))
+    }
+
+    /// Whether its own name declares it to a browser.
+    pub fn is_on_the_web(self) -> bool {
+        Self::for_web_label(self.name().as_bytes()) == Some(self)
+    }
+
     /// Whether `query` is part of any name of this encoding, or of a language that it serves.
     pub fn matches(self, query: &str) -> bool {
         let wanted = squeezed(query);

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::charset::NamedCharset;
+use crate::clients::Region;
 use crate::unicode::clean::Step;
 
 /// Inspect text encodings and mojibake. With no subcommand, opens the window.
@@ -17,7 +18,7 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub read: Read,
-    /// The file to open, or - for standard input
+    /// The file or URL to open, or - for standard input
     pub file: Option<PathBuf>,
 }
 
@@ -27,6 +28,8 @@ pub enum Command {
     Detect(Detect),
     /// List the characters with their bytes, one a line
     Chars(Chars),
+    /// Show what each browser and HTTP client makes of it, with a fix
+    Clients(Clients),
     /// Undo mojibake in TEXT or standard input
     Repair(Repair),
     /// Write clean UTF-8 text or CSV
@@ -41,6 +44,35 @@ pub struct Read {
     /// The Content-Type header that came with the bytes
     #[arg(long, value_name = "VALUE")]
     pub content_type: Option<String>,
+    /// For JavaScript: the charset attribute of its script element
+    #[arg(long, value_name = "LABEL")]
+    pub script_charset: Option<String>,
+    /// For JavaScript and CSS: the encoding of the page that loads it
+    #[arg(long, value_name = "LABEL")]
+    pub page_charset: Option<String>,
+    /// Do not unwrap a saved response or unpack a compressed body
+    #[arg(long)]
+    pub raw: bool,
+    /// The most to fetch or unpack, such as 500M or 4G [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub max_size: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Clients {
+    #[command(flatten)]
+    pub read: Read,
+    /// Print one JSON object a client
+    #[arg(long)]
+    pub json: bool,
+    /// Print a Markdown report, without cookies or credentials
+    #[arg(long, conflicts_with = "json")]
+    pub report: bool,
+    /// Where the reader is, which decides what undeclared text falls back to
+    #[arg(long, default_value = "western", value_parser = one_of(Region::ALL, |region| region.key))]
+    pub region: Region,
+    /// The file or URL, or - for standard input
+    pub file: PathBuf,
 }
 
 #[derive(Args)]
@@ -53,7 +85,7 @@ pub struct Detect {
     /// Ignore every declaration but a byte order mark
     #[arg(long)]
     pub guess_only: bool,
-    /// The files, or - for standard input
+    /// The files or URLs, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
@@ -68,7 +100,7 @@ pub struct Chars {
     /// List the characters of this text instead of a file
     #[arg(long, conflicts_with = "file", allow_hyphen_values = true)]
     pub text: Option<OsString>,
-    /// The file, or - for standard input
+    /// The file or URL, or - for standard input
     #[arg(required_unless_present = "text")]
     pub file: Option<PathBuf>,
 }
@@ -92,7 +124,7 @@ pub enum To {
 pub struct Export {
     #[command(flatten)]
     pub read: Read,
-    /// The file, or - for standard input
+    /// The file or URL, or - for standard input
     pub file: PathBuf,
     /// Write here instead of to standard output
     #[arg(short, long, value_name = "OUT")]
@@ -122,7 +154,7 @@ pub struct Export {
     #[arg(long)]
     pub no_guard: bool,
     /// Run exactly these cleaning steps [default: all but nfkc; none for HTML, XML, CSS, JSON and JavaScript]
-    #[arg(long, value_name = "STEP,…", value_delimiter = ',', value_parser = step())]
+    #[arg(long, value_name = "STEP,…", value_delimiter = ',', value_parser = one_of(Step::ALL, Step::key))]
     pub clean: Option<Vec<Step>>,
     /// Do not make a meta, XML or @charset declaration say UTF-8
     #[arg(long)]
@@ -142,7 +174,26 @@ fn separator(value: &str) -> Result<u8, &'static str> {
     }
 }
 
-fn step() -> impl TypedValueParser<Value = Step> {
-    PossibleValuesParser::new(Step::ALL.map(Step::key))
-        .try_map(|key| Step::ALL.into_iter().find(|step| step.key() == key).ok_or("unknown step"))
+fn size(value: &str) -> Result<u64, &'static str> {
+    let value = value.to_ascii_uppercase();
+    let value = value.trim_end_matches(['B', 'I']);
+    let (digits, shift) = (1..)
+        .zip(['K', 'M', 'G', 'T'])
+        .find_map(|(power, unit)| Some((value.strip_suffix(unit)?, power * 10)))
+        .unwrap_or((value, 0));
+    digits
+        .trim()
+        .parse::<u64>()
+        .ok()
+        .and_then(|number| number.checked_mul(1 << shift))
+        .ok_or("a size is a whole number, with K, M, G or T if you like")
+}
+
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    key: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(key)).try_map(move |chosen| {
+        all.into_iter().find(|&item| key(item) == chosen).ok_or("unknown value")
+    })
 }

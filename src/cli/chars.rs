@@ -7,6 +7,8 @@ use serde::Serialize;
 use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::charset::{Content, Unit};
+use crate::document::Document;
+use crate::input::Input;
 use crate::phrase;
 use crate::source::{Origin, Source};
 use crate::span::Span;
@@ -23,12 +25,19 @@ struct Record {
 }
 
 pub(super) fn run(args: &args::Chars, out: &mut dyn Write) -> Result<(), Failure> {
-    let source = match (&args.file, args.text.clone().unwrap_or_default().into_string()) {
-        (Some(path), _) => Source::open(path)?,
-        (None, Ok(text)) => Source::from_bytes(Origin::PastedText, text),
-        (None, Err(bytes)) => Source::from_bytes(Origin::PastedBytes, bytes.into_encoded_bytes()),
+    let typed = |origin, bytes: Vec<u8>| {
+        Document::examine(
+            Input::plain(Source::from_bytes(origin, bytes)),
+            &args.read.circumstances(),
+        )
     };
-    let document = args.read.examine(&source)?;
+    let document = match (&args.file, args.text.clone().unwrap_or_default().into_string()) {
+        (Some(path), _) => args.read.open(path)?,
+        (None, Ok(text)) => typed(Origin::PastedText, text.into()),
+        (None, Err(bytes)) => typed(Origin::PastedBytes, bytes.into_encoded_bytes()),
+    };
+    let source = document.source();
+    document.input.steps.iter().for_each(|step| note(step));
     let reader = args.read.reader(&document);
     if args.file.is_some() {
         let doubt = document.not_text().map(|data| format!(", though it looks like {}", data.what));

@@ -12,7 +12,7 @@ use crate::document::Document;
 use crate::evidence::{Kind, Status};
 use crate::findings::Findings;
 use crate::phrase;
-use crate::source::Source;
+use crate::source::Origin;
 use crate::unicode::inert;
 use crate::verdict::Verdict;
 
@@ -24,6 +24,9 @@ struct Answer<'a> {
     declared: Option<Declared>,
     evidence: Vec<Evidence<'a>>,
     candidates: Vec<Candidate>,
+    nonconformities: Vec<String>,
+    /// How the body was got out of a response or a compressed file.
+    unwrapped: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -52,7 +55,7 @@ struct Candidate {
 pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
     let mut outcome = Ok(());
     for path in &args.files {
-        let document = match Source::open(path).and_then(|source| args.read.examine(&source)) {
+        let document = match args.read.open(path) {
             Ok(document) if args.guess_only => document.without_labels(),
             Ok(document) => document,
             Err(error) => {
@@ -68,7 +71,7 @@ pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failur
             json_line(out, &answer(path, &document, encoding))?;
         } else {
             let name = encoding.map_or("not text", Charset::name);
-            writeln!(out, "{}: {name}", inert(&path.display().to_string()))?;
+            writeln!(out, "{}: {name}", inert(&shown_path(path, &document)))?;
             explain(&document, &reader, out)?;
         }
     }
@@ -87,7 +90,7 @@ fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) ->
     });
     let candidates = document.candidates().into_iter();
     Answer {
-        path: path.display().to_string(),
+        path: shown_path(path, document),
         encoding,
         conflict: document.conflict,
         declared: document
@@ -95,19 +98,35 @@ fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) ->
             .declared()
             .map(|(by, encoding)| Declared { encoding, by: by.kind }),
         evidence: evidence.collect(),
+        nonconformities: document.nonconformities(),
+        unwrapped: &document.input.steps,
         candidates: candidates
             .map(|(encoding, confidence)| Candidate { encoding, confidence })
             .collect(),
     }
 }
 
+/// As it was given, except that a URL loses its password.
+fn shown_path(path: &Path, document: &Document) -> String {
+    match (document.source().origin(), path.display().to_string()) {
+        (Origin::Url(url), given) if given.contains('@') => url.clone(),
+        (_, given) => given,
+    }
+}
+
 fn explain(document: &Document, reader: &Reader, out: &mut dyn Write) -> io::Result<()> {
     let verdict = Verdict::of(document, reader.charset(), &Findings::of_head(reader));
-    writeln!(out, "  {} {}", inert(&verdict.headline), verdict.advice)?;
+    writeln!(out, "  {} {}", inert(&verdict.headline), inert(&verdict.advice))?;
+    for hop in &document.input.hops {
+        writeln!(out, "  response: {}", inert(&hop.status_line))?;
+    }
+    for remark in document.input.steps.iter().chain(&document.nonconformities()) {
+        writeln!(out, "  {remark}")?;
+    }
     for item in &document.ladder.evidence {
         let place = item.span.map(|span| format!(", {}", phrase::bytes(span))).unwrap_or_default();
-        let (kind, label, status) = (item.kind.noun(), inert(&item.label), item.status.word());
-        writeln!(out, "  {kind}: {label} ({status}{place}). {}", item.note)?;
+        let (kind, label, status) = (item.title, inert(&item.label), item.status.word());
+        writeln!(out, "  {kind}: {label} ({status}{place}). {}", inert(&item.note))?;
     }
     if let (Ok(guess), Some(reason)) = (&document.guess, document.guess_reason()) {
         writeln!(out, "  the bytes: {} ({}). {reason}", guess.charset, document.guess_status())?;

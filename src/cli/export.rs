@@ -11,14 +11,18 @@ use crate::evidence::Media;
 use crate::export::{self, ExportError};
 use crate::job::Progress;
 use crate::pipeline::{Format, Recipe, Refusal, Stop};
-use crate::source::Source;
+
 use crate::unicode::clean::Steps;
 
 pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
     let output =
         args.output.as_deref().filter(|&path| path != Path::new("-") && !export::is_stdout(path));
     let format = format(args.to, output)?;
-    let document = args.read.examine(&Source::open(&args.file)?)?;
+    let document = args.read.open(&args.file)?;
+    if let Some(hop) = document.input.hops.last() {
+        note(&format!("took the body of the response {}", hop.status_line));
+    }
+    document.input.steps.iter().for_each(|step| note(step));
     let name = document.source().origin().full_name();
     if let (Some(data), None) = (document.not_text(), args.read.encoding) {
         let (what, advice) = (data.what, data.advice);
@@ -79,7 +83,7 @@ fn recipe(args: &args::Export, document: &Document, format: Option<Format>) -> R
 }
 
 fn grounds(args: &args::Export, document: &Document, charset: Charset) -> String {
-    if args.read.encoding.is_some() {
+    if args.read.encoding.is_some() || document.is_marked_utf32() {
         return String::new();
     }
     let declared = match document.ladder.declared() {
@@ -103,6 +107,7 @@ fn failure(name: &str, error: ExportError) -> Failure {
                 Refusal::Undecodable { .. } => {
                     "Name another --encoding, or pass --allow-loss to write U+FFFD for such bytes"
                 }
+                Refusal::Incomplete(_) => "Pass --allow-loss to export the part that is there",
                 _ => "Mend that line, or export with --to text",
             };
             Failure::Refused(format!("{name} was not exported: {refusal}. {way_out}"))

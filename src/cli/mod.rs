@@ -2,20 +2,25 @@
 
 mod args;
 mod chars;
+mod clients;
 mod detect;
 mod export;
 mod repair;
 mod terminal;
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::charset::Reader;
 use crate::document::Document;
+use crate::evidence::Circumstances;
+use crate::input::{Input, USUAL_SIZE_LIMIT};
+use crate::job::Progress;
 use crate::phrase;
-use crate::source::{ReadError, Source};
+use crate::source::ReadError;
 use args::{Cli, Command};
 use terminal::note;
 
@@ -53,6 +58,7 @@ pub fn run() -> ExitCode {
     let done = match command {
         Command::Detect(args) => detect::run(args, &mut out),
         Command::Chars(args) => chars::run(args, &mut out),
+        Command::Clients(args) => clients::run(args, &mut out),
         Command::Repair(args) => repair::run(args, &mut out),
         Command::Export(args) => export::run(args, &mut out),
     };
@@ -71,9 +77,20 @@ fn exit(done: Result<(), Failure>) -> ExitCode {
 }
 
 impl args::Read {
-    fn examine(&self, source: &Source) -> Result<Document, ReadError> {
-        let document = Document::examine(source, self.content_type.as_deref());
-        source.fault().cloned().map_or(Ok(document), Err)
+    fn circumstances(&self) -> Circumstances {
+        Circumstances {
+            content_type: self.content_type.clone(),
+            script_charset: self.script_charset.clone().unwrap_or_default(),
+            page_charset: self.page_charset.clone().unwrap_or_default(),
+            switched_off: Vec::new(),
+        }
+    }
+
+    fn open(&self, place: &Path) -> Result<Document, ReadError> {
+        let open = if self.raw { Input::open_raw } else { Input::open };
+        let input = open(place, self.max_size.unwrap_or(USUAL_SIZE_LIMIT), &Progress::default())?;
+        let document = Document::examine(input, &self.circumstances());
+        document.source().fault().cloned().map_or(Ok(document), Err)
     }
 
     fn reader(&self, document: &Document) -> Reader {
@@ -84,10 +101,12 @@ impl args::Read {
 
 #[cfg(feature = "gui")]
 fn open_window(cli: Cli) -> Result<(), Failure> {
-    let request = cli.file.map(|path| crate::inspector::Request {
-        path,
-        content_type: cli.read.content_type,
+    let request = cli.file.map(|place| crate::inspector::Request {
+        place,
+        circumstances: cli.read.circumstances(),
         encoding: cli.read.encoding,
+        is_raw: cli.read.raw,
+        size_limit: cli.read.max_size,
     });
     crate::ui::run(request).map_err(Failure::Unusable)
 }

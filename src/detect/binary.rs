@@ -26,6 +26,7 @@ pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
         [0xD0, 0xCF, 0x11, 0xE0, ..] => ("an old Office file", SAVE_AS),
         [b'%', b'P', b'D', b'F', b'-', ..] => ("a PDF", "Copy its text and paste that here."),
         [0x1F, 0x8B, 8, ..] => ("gzip data", UNPACK),
+        _ if head.get(257..262) == Some(b"ustar") => ("a tar archive", UNPACK),
         [0x28, 0xB5, 0x2F, 0xFD, ..] => ("zstd data", UNPACK),
         [0x89, b'P', b'N', b'G', ..]
         | [0xFF, 0xD8, 0xFF, 0xDB | 0xE0..=0xEF, ..]

@@ -23,6 +23,8 @@ pub enum Basis {
     Utf8Structure,
     Escapes,
     Statistics,
+    /// A declaration that does not count, and that the bytes bear out.
+    Hint,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +46,35 @@ impl Guess {
     pub fn confidence(&self) -> f64 {
         match self.basis {
             Basis::Statistics => (50 + self.fit.non_ascii.min(40)) as f64 / 100.0,
+            Basis::Hint => 0.85,
             _ if self.fit.malformed > 0 => 0.8,
             _ => 0.99,
         }
+    }
+
+    /// Takes the first of `hints` that the bytes do not speak against.
+    pub fn swayed_by(self, hints: &[Charset], sample: &Sample) -> Self {
+        let hinted =
+            |&charset: &Charset| Self { charset, basis: Basis::Hint, fit: sample.fit(charset) };
+        let is_borne_out = |hint: &Self| {
+            let is_sound = hint.fit.malformed == 0
+                && !hint.charset.is_unicode()
+                && hint.charset != Charset::USER_DEFINED;
+            is_sound
+                && (self.is_close_call()
+                    || !hint.charset.is_single_byte()
+                    || sample.reads_much_alike(hint.charset, self.charset))
+        };
+        hints
+            .iter()
+            .filter(|_| self.basis == Basis::Statistics)
+            .map(hinted)
+            .find(is_borne_out)
+            .unwrap_or(self)
+    }
+
+    pub fn is_statistical(&self) -> bool {
+        matches!(self.basis, Basis::Statistics | Basis::Hint)
     }
 
     /// Whether so few characters stand behind the guess that another reading may be right.
@@ -62,6 +90,7 @@ impl Guess {
                 "Each character takes {} bytes or more, in this order.",
                 self.charset.code_unit()
             ),
+            Basis::Hint => "Not UTF-8. They fit a declaration above that does not count.".into(),
             Basis::Escapes => "They hold its escape sequences.".into(),
             Basis::Utf8Structure => {
                 let faults = if malformed == 0 { "none".into() } else { phrase::number(malformed) };
@@ -113,7 +142,18 @@ fn by_statistics(sample: &Sample) -> Charset {
     if sample.is_complete() {
         detector.feed(&[], true);
     }
-    let name = detector.guess(None, Utf8Detection::Deny).name();
+    conclude(&detector, None)
+}
+
+/// What Firefox's detector makes of a page from a site in this top-level `domain`.
+pub fn as_a_browser(body: &[u8], domain: &str) -> Charset {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(body, true);
+    conclude(&detector, Some(domain))
+}
+
+fn conclude(detector: &EncodingDetector, domain: Option<&str>) -> Charset {
+    let name = detector.guess(domain.map(str::as_bytes), Utf8Detection::Deny).name();
     Charset::for_web_label(name.as_bytes()).unwrap_or(Charset::WINDOWS_1252)
 }
 

@@ -144,6 +144,13 @@ impl Sample {
         one == other || self.decode(one).text == self.decode(other).text
     }
 
+    /// Whether most of the characters beyond ASCII come out the same.
+    pub(super) fn reads_much_alike(&self, one: Charset, other: Charset) -> bool {
+        let (one, other) = (self.decode(one).text, self.decode(other).text);
+        let pairs = || one.chars().zip(other.chars()).filter(|(c, _)| !c.is_ascii());
+        pairs().filter(|(one, other)| one == other).count() * 2 > pairs().count()
+    }
+
     pub fn fit(&self, charset: Charset) -> Fit {
         let Decoded { text, malformed } = self.decode(charset);
         let beyond_ascii = text.trim_start_matches('\u{FEFF}').chars().filter(|c| !c.is_ascii());

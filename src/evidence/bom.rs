@@ -1,10 +1,11 @@
-//! The byte order mark.
+//! The byte order mark, and other signatures at the start.
 
-use super::{Evidence, Kind, Status};
+use super::{Discouraged, Evidence, Kind, PRESCAN_BYTES, Status};
 use crate::charset::Charset;
+use crate::phrase;
 use crate::span::Span;
 
-/// The encoding whose BOM starts `head`, and the BOM's length.
+/// The encoding whose BOM starts `head`, and the BOM's length. The web knows no UTF-32.
 pub fn signature(head: &[u8]) -> Option<(Charset, u64)> {
     match head {
         [0xEF, 0xBB, 0xBF, ..] => Some((Charset::UTF_8, 3)),
@@ -17,18 +18,42 @@ pub fn signature(head: &[u8]) -> Option<(Charset, u64)> {
 }
 
 pub(super) fn find(head: &[u8]) -> Option<Evidence> {
-    let (charset, len) = signature(head)?;
-    let note = match charset {
-        Charset::UTF_32LE => "Browsers do not read UTF-32, and mistake this mark for UTF-16LE.",
-        Charset::UTF_32BE => "Browsers do not read UTF-32, and miss this mark.",
-        _ => "",
-    };
-    Some(Evidence {
-        kind: Kind::Bom,
+    let mark = |charset: Charset, span| Evidence {
         label: charset.name().into(),
         charset: Some(charset),
-        status: Status::Decides,
-        span: Some(Span::at(0, len)),
-        note: note.into(),
-    })
+        ..Evidence::new(Kind::Bom, Some(span))
+    };
+    if let Some((discouraged, len)) = Discouraged::for_signature(head) {
+        let mut evidence = Evidence::new(Kind::Bom, Some(Span::from(0..len)));
+        (evidence.title, evidence.label, evidence.discouraged) =
+            ("signature", discouraged.name.into(), Some(discouraged));
+        if head.starts_with(b"\xFF\xFE") {
+            evidence.charset = Some(Charset::UTF_16LE);
+            evidence.note =
+                "Browsers do not support UTF-32, and take this for the mark of UTF-16LE.".into();
+        } else {
+            let reason = format!(
+                "Browsers do not support {}: they read these bytes as text in another encoding.",
+                discouraged.name
+            );
+            evidence.rule(Status::Ignored, &reason);
+        }
+        return Some(evidence);
+    }
+    if let Some((charset, len)) = signature(head) {
+        return Some(mark(charset, Span::at(0, len)));
+    }
+    let start = memchr::memmem::find(
+        &head[..head.len().min(PRESCAN_BYTES as usize)],
+        "\u{FEFF}".as_bytes(),
+    )?;
+    let reason = format!(
+        "It counts only as the very first bytes. Remove the {} before it.",
+        phrase::count(start as u64, "byte")
+    );
+    // Further into the text it is a stray character, not an attempt to declare.
+    head[..start]
+        .trim_ascii()
+        .is_empty()
+        .then(|| mark(Charset::UTF_8, Span::at(start as u64, 3)).near_miss(&reason))
 }

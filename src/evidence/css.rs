@@ -1,19 +1,28 @@
 //! `@charset "…";`, which counts only when spelled exactly so, at the very start.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::{Evidence, Kind, bom};
+use regex::bytes::Regex;
+
+use super::{Evidence, Kind, PRESCAN_BYTES, bom};
 
 pub(super) fn find(head: &[u8]) -> Option<Evidence> {
     let label = label(head)?;
-    Some(Evidence::embedded(Kind::Css, &head[label.clone()], label.into()))
+    let evidence = Evidence::embedded(Kind::Css, &head[label.clone()], label.clone().into());
+    let start = bom::signature(head).map_or(0, |(_, len)| len as usize);
+    if head[start..label.start] == *b"@charset \"" && head[label.end..].starts_with(b"\";") {
+        return Some(evidence);
+    }
+    let reason =
+        format!("It counts only as exactly @charset \"{}\"; at the very start.", evidence.label);
+    Some(evidence.near_miss(&reason))
 }
 
+/// The label of a rule that counts, or nearly does.
 pub(super) fn label(head: &[u8]) -> Option<Range<usize>> {
-    let head = &head[..head.len().min(1024)];
-    let after_bom = bom::signature(head).map_or(0, |(_, len)| len as usize);
-    let quoted = head[after_bom..].strip_prefix(b"@charset \"")?;
-    let len = memchr::memchr(b'"', quoted)?;
-    let start = head.len() - quoted.len();
-    quoted[len..].starts_with(b"\";").then_some(start..start + len)
+    static RULE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i-u)@charset\s*["']([^"';]*)"#).expect("the pattern is valid")
+    });
+    Some(RULE.captures(&head[..head.len().min(PRESCAN_BYTES as usize)])?.get(1)?.range())
 }

@@ -1,37 +1,96 @@
-//! The `Content-Type` header, parsed as the MIME Sniffing Standard says.
+//! The `Content-Type` header, by the Fetch and MIME Sniffing standards.
+
+use std::sync::LazyLock;
 
 use data_url::mime::Mime;
+use regex::Regex;
 
-use super::{Evidence, Kind, Media, Status};
+use super::{Evidence, Kind, Media};
 
 #[derive(Default)]
 pub(super) struct Header {
     pub media: Option<Media>,
-    pub evidence: Option<Evidence>,
+    /// The type without its parameters, such as `text/html`.
+    pub essence: Option<String>,
+    pub evidence: Vec<Evidence>,
 }
 
-pub(super) fn parse(value: &str) -> Header {
-    // People paste the whole line.
-    let value = match value.split_once(':') {
-        Some((name, rest)) if name.trim().eq_ignore_ascii_case("content-type") => rest,
-        _ => value,
+/// The values of a header that was sent more than once, and joined with commas.
+pub fn split_values(joined: &str) -> Vec<&str> {
+    let (mut in_quotes, mut is_escaped) = (false, false);
+    let ends_value = |c| {
+        let was_escaped = std::mem::replace(&mut is_escaped, false);
+        match c {
+            '\\' if in_quotes && !was_escaped => is_escaped = true,
+            '"' if !was_escaped => in_quotes = !in_quotes,
+            _ => {}
+        }
+        c == ',' && !in_quotes
     };
-    let Ok(mime) = value.parse::<Mime>() else {
-        let evidence = (!value.trim().is_empty()).then(|| unparsable(value));
-        return Header { media: None, evidence };
-    };
-    let label = mime.get_parameter("charset");
-    Header {
-        media: Media::of_type(&mime.type_, &mime.subtype),
-        evidence: label.map(|label| Evidence::labelled(Kind::Header, label.as_bytes(), None)),
+    joined.split(ends_value).map(|value| value.trim_matches([' ', '\t'])).collect()
+}
+
+/// People paste the whole line.
+pub fn without_name(line: &str) -> &str {
+    match line.split_once(':') {
+        Some((name, value)) if name.trim().eq_ignore_ascii_case("content-type") => {
+            value.trim_start()
+        }
+        _ => line,
     }
 }
 
-fn unparsable(value: &str) -> Evidence {
-    Evidence {
-        charset: None,
-        status: Status::Ignored,
-        note: "It must start with a media type, as in text/html; charset=utf-8.".into(),
-        ..Evidence::labelled(Kind::Header, value.as_bytes(), None)
+pub(super) fn parse(joined: &str) -> Header {
+    let joined = without_name(joined);
+    let (mut header, mut inherited, mut label) = (Header::default(), None, None);
+    // Fetch's "extract a MIME type": the last type wins, and keeps the charset of its first mention.
+    for mime in split_values(joined).into_iter().filter_map(|value| value.parse::<Mime>().ok()) {
+        let essence = format!("{}/{}", mime.type_, mime.subtype);
+        if essence == "*/*" {
+            continue;
+        }
+        let own = mime.get_parameter("charset").map(str::to_owned);
+        if header.essence.as_ref() != Some(&essence) {
+            inherited.clone_from(&own);
+        }
+        label = own.or(inherited.clone());
+        (header.media, header.essence) =
+            (Media::of_type(&mime.type_, &mime.subtype), Some(essence));
+    }
+    header
+        .evidence
+        .extend(label.map(|label| Evidence::labelled(Kind::Header, label.as_bytes(), None)));
+    add_near_misses(&mut header, joined);
+    header
+}
+
+fn add_near_misses(header: &mut Header, joined: &str) {
+    static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)(charset|charest|char-set|encoding)(\s*[=:])\s*["']?([\w.:-]+)"#)
+            .expect("the pattern is valid")
+    });
+    for attempt in ATTEMPT.captures_iter(joined).take(super::MOST_LISTED) {
+        let (_, [name, sign, label]) = attempt.extract();
+        if header
+            .evidence
+            .iter()
+            .any(|listed| listed.label.trim_matches('\'').eq_ignore_ascii_case(label))
+        {
+            continue;
+        }
+        let reason = if header.essence.is_none() {
+            format!(
+                "It must be a media type, a semicolon and the charset: text/html; charset={label}."
+            )
+        } else if !name.eq_ignore_ascii_case("charset") || sign != "=" {
+            format!("It must be spelled exactly charset={label}, with no space before the =.")
+        } else if split_values(joined).len() > 1 {
+            "Of repeated or comma-separated values, the last media type counts. Send one, with a semicolon before charset.".into()
+        } else {
+            "Only the first charset after a semicolon counts.".into()
+        };
+        header
+            .evidence
+            .push(Evidence::labelled(Kind::Header, label.as_bytes(), None).near_miss(&reason));
     }
 }

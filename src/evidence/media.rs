@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Kind, meta};
+use super::{Kind, tags};
+use crate::charset::Charset;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Media {
@@ -52,7 +53,7 @@ impl Media {
         let text = text.trim_start();
         let starts_with_any = |starts: &str| starts.split('|').any(|start| text.starts_with(start));
         // Past any comments and processing instructions.
-        let root = meta::tags(text.as_bytes()).next().map(|tag| &text[tag.name]);
+        let root = tags::start_tags(text.as_bytes()).next().map(|tag| &text[tag.name]);
         let is_rooted_in_html = text.starts_with('<')
             && root.is_some_and(|name| ["html", "head", "meta"].contains(&name));
         let is_cut_comment = text.starts_with("<!--") && root.is_none();
@@ -76,6 +77,36 @@ impl Media {
             Self::Xml => Some(Kind::Xml),
             Self::Css => Some(Kind::Css),
             _ => None,
+        }
+    }
+
+    /// The encoding that the format itself lays down for when nothing is declared.
+    pub fn default_charset(self) -> Option<Charset> {
+        matches!(self, Self::Xml | Self::Json).then_some(Charset::UTF_8)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Html => "HTML",
+            Self::Xml => "XML",
+            Self::Css => "CSS",
+            Self::Json => "JSON",
+            Self::Script => "JavaScript",
+            Self::Table => "CSV",
+            Self::Plain => "plain text",
+        }
+    }
+
+    /// The type that a server usually sends for it.
+    pub fn usual_type(self) -> &'static str {
+        match self {
+            Self::Html => "text/html",
+            Self::Xml => "application/xml",
+            Self::Css => "text/css",
+            Self::Json => "application/json",
+            Self::Script => "text/javascript",
+            Self::Table => "text/csv",
+            Self::Plain => "text/plain",
         }
     }
 

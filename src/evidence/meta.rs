@@ -1,153 +1,151 @@
-//! `<meta>` declarations, found by the HTML Standard's prescan.
+//! `<meta>` declarations, and the ways of nearly making one.
 
 use std::ops::Range;
 
-use super::{Evidence, Kind, Status};
+use super::tags::{self, Attribute, Tag, TagKind, is};
+use super::{Evidence, Kind, MOST_LISTED, Status};
 use crate::charset::Charset;
 use crate::phrase;
 
 /// A meta tag counts only if it ends within this many bytes.
 pub const PRESCAN_BYTES: u64 = 1024;
-const MOST_LISTED: usize = 8;
-
-pub(super) struct Tag {
-    pub name: Range<usize>,
-    /// Just past the `>`.
-    pub end: usize,
-    pub declaration: Option<Declaration>,
-}
 
 pub(super) struct Declaration {
     attribute: Range<usize>,
     pub label: Range<usize>,
-    /// It is in `content`, and the `http-equiv="Content-Type"` that this needs is missing.
-    pub lacks_pragma: bool,
+    /// Why its form does not count, if it does not.
+    pub flaw: Option<String>,
 }
 
-pub(super) fn find(head: &[u8]) -> impl Iterator<Item = Evidence> {
-    let mut listed_faulty = 0;
-    tags(head).filter_map(|tag| Some(judge(head, &tag.declaration?, tag.end as u64))).filter(
-        move |evidence| {
-            listed_faulty += usize::from(evidence.status != Status::Decides);
-            evidence.status == Status::Decides || listed_faulty <= MOST_LISTED
-        },
-    )
+pub(super) fn find(html: &[u8]) -> Vec<Evidence> {
+    let (mut found, mut in_head) = (Vec::new(), true);
+    for tag in tags::scan(html, 0) {
+        in_head &= belongs_in_head(html, &tag);
+        let judged = match tag.kind {
+            TagKind::Comment => in_comment(html, &tag),
+            _ if tag.opens(html, "script") => on_script(html, &tag),
+            _ => declaration(html, &tag).map(|declaration| judge(html, &tag, declaration, in_head)),
+        };
+        // However many near misses come first, there is room for one that counts and one that is late.
+        let has_room = |new: &Evidence| {
+            found.iter().filter(|old: &&Evidence| old.status == new.status).count() < MOST_LISTED
+        };
+        let judged = judged.filter(has_room);
+        found.extend(judged);
+    }
+    found
 }
 
-fn judge(head: &[u8], found: &Declaration, end: u64) -> Evidence {
-    let span = found.attribute.clone().into();
-    let mut evidence = Evidence::embedded(Kind::Meta, &head[found.label.clone()], span);
+/// Chromium keeps looking for a meta tag until it meets any other element than these.
+fn belongs_in_head(html: &[u8], tag: &Tag) -> bool {
+    let is_any = |names: &str| names.split(' ').any(|name| is(html, &tag.name, name));
+    tag.kind == TagKind::Comment
+        || is_any("script noscript style link meta object title base")
+        || tag.kind == TagKind::Start && is_any("html head")
+}
+
+fn evidence(html: &[u8], found: &Declaration) -> Evidence {
+    let mut evidence =
+        Evidence::embedded(Kind::Meta, &html[found.label.clone()], found.attribute.clone().into());
     if evidence.charset == Some(Charset::USER_DEFINED) {
         evidence.charset = Some(Charset::WINDOWS_1252);
         evidence.note = "In a meta tag, this label means windows-1252.".into();
     }
-    if found.lacks_pragma {
-        evidence.rule(Status::Ignored, "This form needs http-equiv=\"Content-Type\".");
-    } else if end > PRESCAN_BYTES && evidence.charset.is_some() {
-        let excess = phrase::count(end - PRESCAN_BYTES, "byte");
-        let reason = format!("The tag ends {excess} past the first 1,024, where the search stops.");
+    evidence
+}
+
+fn judge(html: &[u8], tag: &Tag, found: Declaration, in_head: bool) -> Evidence {
+    let mut evidence = evidence(html, &found);
+    if let Some(flaw) = found.flaw {
+        return evidence.near_miss(&flaw);
+    }
+    if let Some(excess @ 1..) = (tag.end as u64).checked_sub(PRESCAN_BYTES)
+        && evidence.charset.is_some()
+    {
+        let straddles = tag.name.start as u64 <= PRESCAN_BYTES;
+        evidence.is_obeyed_late = in_head || straddles;
+        let browsers = match (in_head, straddles) {
+            (true, _) => "Chromium and Firefox still obey it in the head",
+            (_, true) => "Chromium and Firefox still obey it, since it starts in time",
+            _ => "Browsers ignore it in the body",
+        };
+        let excess = phrase::count(excess, "byte");
+        let reason = format!(
+            "The tag ends {excess} past the first 1,024, where the standard's search stops. {browsers}. Move it to the top of the head."
+        );
         evidence.rule(Status::Late, &reason);
     }
     evidence
 }
 
-/// The start tags of `html`, skipping comments and the insides of attributes.
-pub(super) fn tags(html: &[u8]) -> impl Iterator<Item = Tag> {
-    let mut scanner = Scanner { html, at: 0 };
-    std::iter::from_fn(move || scanner.next_tag())
+fn in_comment(html: &[u8], comment: &Tag) -> Option<Evidence> {
+    let found = tags::scan(&html[..comment.name.end], comment.name.start)
+        .find_map(|tag| declaration(html, &tag))?;
+    Some(evidence(html, &found).near_miss("It is inside a comment. Move it out to make it count."))
 }
 
-struct Attribute {
-    whole: Range<usize>,
-    name: Range<usize>,
-    value: Range<usize>,
-}
-
-/// Each method gives `None` when the bytes run out, which ends the scan.
-struct Scanner<'a> {
-    html: &'a [u8],
-    at: usize,
-}
-
-impl Scanner<'_> {
-    fn skip_until(&mut self, stops: impl Fn(u8) -> bool) -> Option<u8> {
-        self.at += self.html.get(self.at..)?.iter().position(|&byte| stops(byte))?;
-        Some(self.html[self.at])
-    }
-
-    fn next_tag(&mut self) -> Option<Tag> {
-        loop {
-            self.skip_until(|byte| byte == b'<')?;
-            self.at += 1;
-            match &self.html[self.at..] {
-                [b'!', b'-', b'-', ..] => {
-                    self.at += 1 + memchr::memmem::find(&self.html[self.at + 1..], b"-->")?;
-                }
-                [letter, ..] if letter.is_ascii_alphabetic() => return self.tag(),
-                [b'/', letter, ..] if letter.is_ascii_alphabetic() => _ = self.tag()?,
-                [b'!' | b'/' | b'?', ..] => _ = self.skip_until(|byte| byte == b'>')?,
-                _ => {}
-            }
-        }
-    }
-
-    fn tag(&mut self) -> Option<Tag> {
-        let start = self.at;
-        let is_meta = matches!(self.html[start..].split_at_checked(4),
-            Some((name, [next, ..])) if name.eq_ignore_ascii_case(b"meta")
-                && (next.is_ascii_whitespace() || *next == b'/'));
-        self.skip_until(|byte| {
-            byte.is_ascii_whitespace() || byte == b'>' || is_meta && byte == b'/'
-        })?;
-        let name = start..self.at;
-        let mut attributes = Vec::new();
-        while self.skip_until(|byte| !byte.is_ascii_whitespace() && byte != b'/')? != b'>' {
-            attributes.push(self.attribute()?);
-        }
-        self.at += 1;
-        let declaration = if is_meta { declaration(self.html, &attributes) } else { None };
-        Some(Tag { name, end: self.at, declaration })
-    }
-
-    fn attribute(&mut self) -> Option<Attribute> {
-        let start = self.at;
-        // The first byte belongs to the name, even if it is `=`.
-        self.at += 1;
-        self.skip_until(|byte| byte.is_ascii_whitespace() || b"=/>".contains(&byte))?;
-        let name = start..self.at;
-        if self.skip_until(|byte| !byte.is_ascii_whitespace())? != b'=' {
-            return Some(Attribute { whole: name.clone(), value: name.end..name.end, name });
-        }
-        self.at += 1;
-        let first = self.skip_until(|byte| !byte.is_ascii_whitespace())?;
-        let quote_len = usize::from(first == b'"' || first == b'\'');
-        self.at += quote_len;
-        let value_start = self.at;
-        self.skip_until(|byte| match quote_len {
-            0 => byte.is_ascii_whitespace() || byte == b'>',
-            _ => byte == first,
-        })?;
-        let value = value_start..self.at;
-        self.at += quote_len;
-        Some(Attribute { whole: start..self.at, name, value })
-    }
-}
-
-fn declaration(html: &[u8], attributes: &[Attribute]) -> Option<Declaration> {
-    let is = |range: &Range<usize>, word: &str| {
-        html[range.clone()].eq_ignore_ascii_case(word.as_bytes())
+fn on_script(html: &[u8], script: &Tag) -> Option<Evidence> {
+    let Attribute { whole, value, .. } = script.attribute(html, "charset")?;
+    let evidence = Evidence {
+        title: "script's charset",
+        ..Evidence::embedded(Kind::Meta, &html[value.clone()], whole.clone().into())
     };
-    let first = |name| attributes.iter().find(|attribute| is(&attribute.name, name));
-    let (attribute, label, lacks_pragma) = match first("charset") {
-        Some(charset) => (charset, charset.value.clone(), false),
-        None => {
-            let content = first("content")?;
-            let has_pragma =
-                first("http-equiv").is_some_and(|equiv| is(&equiv.value, "content-type"));
-            (content, label_in_content(html, content.value.clone())?, !has_pragma)
-        }
+    Some(
+        evidence
+            .near_miss("It is for that script's file, not this page. A page needs <meta charset>."),
+    )
+}
+
+/// What a meta tag declares, or tries to.
+pub(super) fn declaration(html: &[u8], tag: &Tag) -> Option<Declaration> {
+    if !tag.opens(html, "meta") {
+        return None;
+    }
+    let found = |attribute: &Attribute, label, flaw| Declaration {
+        attribute: attribute.whole.clone(),
+        label,
+        flaw,
     };
-    Some(Declaration { attribute: attribute.whole.clone(), label, lacks_pragma })
+    if let Some(charset) = tag.attribute(html, "charset") {
+        return Some(found(charset, charset.value.clone(), None));
+    }
+    let in_content = tag
+        .attribute(html, "content")
+        .and_then(|content| Some((content, label_in_content(html, content.value.clone())?)));
+    if let Some((content, label)) = in_content {
+        let flaw = match tag.attribute(html, "http-equiv") {
+            Some(pragma) if is(html, &pragma.value, "content-type") => None,
+            Some(_) => Some("Its http-equiv must be spelled exactly \"Content-Type\".".into()),
+            None => Some(
+                "This form needs an attribute spelled exactly http-equiv=\"Content-Type\".".into(),
+            ),
+        };
+        return Some(found(content, label, flaw));
+    }
+    // Such as `charest=utf-8`, `name=charset content=utf-8` or `content="text/html; utf-8"`.
+    let hints_at_encoding = |range: &Range<usize>| {
+        let word = String::from_utf8_lossy(&html[range.start..range.end.min(range.start + 16)])
+            .to_lowercase();
+        strsim::damerau_levenshtein(&word, "charset") <= 2
+            || word == "encoding"
+            || word == "content-type"
+    };
+    tag.attributes
+        .iter()
+        .find(|other| hints_at_encoding(&other.name) || hints_at_encoding(&other.value))?;
+    tag.attributes.iter().find_map(|attribute| {
+        let last_word =
+            html[attribute.value.clone()].rsplit(|byte| b" ;=:".contains(byte)).next()?;
+        let flaw = format!(
+            "This is no form that counts. Write <meta charset=\"{}\">.",
+            Charset::for_web_label(last_word)?
+        );
+        Some(found(
+            attribute,
+            attribute.value.end - last_word.len()..attribute.value.end,
+            Some(flaw),
+        ))
+    })
 }
 
 /// The standard's "extracting a character encoding from a meta element".

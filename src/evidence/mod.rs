@@ -2,10 +2,13 @@
 
 mod bom;
 mod css;
+mod discouraged;
 mod header;
+mod ladder;
 mod media;
 mod meta;
 mod rewrite;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -13,6 +16,9 @@ mod xml;
 use serde::Serialize;
 
 pub use bom::signature;
+pub use discouraged::Discouraged;
+pub use header::{split_values, without_name};
+pub use ladder::{Circumstances, Ladder};
 pub use media::Media;
 pub use meta::PRESCAN_BYTES;
 pub use rewrite::{Rewrite, declare_utf8};
@@ -22,6 +28,8 @@ use crate::span::Span;
 
 /// How much of the input is searched for declarations.
 pub const HEAD_BYTES: u64 = 256 << 10;
+/// Of one kind and status. A page can have any number.
+const MOST_LISTED: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +39,10 @@ pub enum Kind {
     Meta,
     Xml,
     Css,
+    /// The `charset` attribute of the element that loads a script.
+    Script,
+    /// The encoding of the page that loads a script or a style sheet.
+    Page,
 }
 
 impl Kind {
@@ -41,6 +53,8 @@ impl Kind {
             Self::Meta => "meta tag",
             Self::Xml => "XML declaration",
             Self::Css => "@charset rule",
+            Self::Script => "script's charset attribute",
+            Self::Page => "page's encoding",
         }
     }
 
@@ -52,6 +66,8 @@ impl Kind {
             Self::Meta => "No meta tag names a charset.",
             Self::Xml => "No XML declaration names an encoding.",
             Self::Css => "The style sheet does not start with @charset.",
+            Self::Script => "Type the charset attribute of the <script> element, if it has one.",
+            Self::Page => "Type the encoding of the page that loads this file.",
         }
     }
 }
@@ -80,31 +96,69 @@ impl Status {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evidence {
+    /// The rung that it stands on.
     pub kind: Kind,
+    /// What it is, which for a near miss need not be what belongs on its rung.
+    pub title: &'static str,
     pub label: String,
     /// What the label means.
     pub charset: Option<Charset>,
     pub status: Status,
-    /// None for the header, which is not among the bytes.
+    /// None for what is not among the bytes, such as the header.
     pub span: Option<Span>,
     pub note: String,
+    /// What the author probably meant by a label that means nothing.
+    pub meant: Option<Charset>,
+    pub discouraged: Option<&'static Discouraged>,
+    /// Whether browsers obey it although it is [`Status::Late`].
+    pub is_obeyed_late: bool,
 }
 
 impl Evidence {
+    fn new(kind: Kind, span: Option<Span>) -> Self {
+        Self {
+            kind,
+            title: kind.noun(),
+            label: String::new(),
+            charset: None,
+            status: Status::Decides,
+            span,
+            note: String::new(),
+            meant: None,
+            discouraged: None,
+            is_obeyed_late: false,
+        }
+    }
+
     /// A declaration that decides, unless its label is unknown or a stronger one turns up.
     fn labelled(kind: Kind, label: &[u8], span: Option<Span>) -> Self {
         const LONGEST_SHOWN: usize = 60;
         let charset = Charset::for_web_label(label);
         let label = label.trim_ascii();
         let label = String::from_utf8_lossy(&label[..label.len().min(LONGEST_SHOWN)]).into_owned();
-        let note = match charset {
-            None => "Browsers know no such label, so it declares nothing.".into(),
-            Some(Charset::REPLACEMENT) => "Browsers refuse this encoding and show only �.".into(),
-            Some(charset) if charset.name().eq_ignore_ascii_case(&label) => String::new(),
-            Some(charset) => format!("Browsers read this label as {charset}."),
+        let discouraged = Discouraged::for_label(&label);
+        let meant = (charset.is_none() && discouraged.is_none())
+            .then(|| Charset::nearest_to(&label))
+            .flatten();
+        let note = match (discouraged, charset, meant) {
+            (Some(discouraged), ..) => discouraged.label_fate(charset),
+            (_, Some(Charset::REPLACEMENT), _) => {
+                "Browsers refuse this encoding and show the whole page as one �.".into()
+            }
+            (_, Some(charset), _) if charset.name().eq_ignore_ascii_case(&label) => String::new(),
+            (_, Some(charset), _) => format!("Browsers read this label as {charset}."),
+            (_, None, Some(meant)) if meant.is_on_the_web() || meant == Charset::LATIN_1 => {
+                format!(
+                    "Browsers know no such label, so it declares nothing. Did you mean {meant}?"
+                )
+            }
+            (_, None, Some(meant)) => format!(
+                "Browsers do not support {meant}, so it declares nothing. Convert the text to UTF-8."
+            ),
+            (_, None, None) => "Browsers know no such label, so it declares nothing.".into(),
         };
         let status = if charset.is_some() { Status::Decides } else { Status::Ignored };
-        Self { kind, label, charset, status, span, note }
+        Self { label, charset, status, note, meant, discouraged, ..Self::new(kind, span) }
     }
 
     /// A declaration inside the text. It was readable as ASCII, so it cannot mean UTF-16.
@@ -117,73 +171,15 @@ impl Evidence {
         evidence
     }
 
+    /// `reason` says why it does not count, and what would.
+    fn near_miss(mut self, reason: &str) -> Self {
+        self.rule(Status::Ignored, reason);
+        self
+    }
+
     /// Sets the status and puts its reason first in the note.
     fn rule(&mut self, status: Status, reason: &str) {
         self.status = status;
         self.note = format!("{reason} {}", self.note).trim_end().to_owned();
     }
-}
-
-/// The declarations, strongest first.
-#[derive(Clone, Debug)]
-pub struct Ladder {
-    pub media: Media,
-    pub evidence: Vec<Evidence>,
-}
-
-impl Ladder {
-    pub fn climb(
-        head: &[u8],
-        content_type: Option<&str>,
-        file_name: Option<&std::path::Path>,
-    ) -> Self {
-        let header = content_type.map(header::parse).unwrap_or_default();
-        let media = header.media.or(file_name.and_then(Media::of_file));
-        let media = media.unwrap_or_else(|| Media::sniff(head));
-        let mut evidence: Vec<_> = bom::find(head).into_iter().chain(header.evidence).collect();
-        match media {
-            Media::Html => evidence.extend(meta::find(head).chain(xml::find(head))),
-            Media::Xml => evidence.extend(xml::find(head)),
-            Media::Css => evidence.extend(css::find(head)),
-            _ => {}
-        }
-        settle(&mut evidence);
-        Self { media, evidence }
-    }
-
-    /// The declaration that the standards obey, and its encoding.
-    pub fn declared(&self) -> Option<(&Evidence, Charset)> {
-        let decider = self.evidence.iter().find(|item| item.status == Status::Decides)?;
-        Some((decider, decider.charset?))
-    }
-
-    /// The kinds of declaration that count for this input, strongest first.
-    pub fn rungs(&self) -> Vec<Kind> {
-        let mut kinds = vec![Kind::Bom, Kind::Header];
-        kinds.extend(self.media.own_declaration());
-        kinds.extend(self.evidence.iter().map(|item| item.kind).filter(|&kind| kind == Kind::Xml));
-        kinds.dedup();
-        kinds
-    }
-}
-
-fn settle(evidence: &mut [Evidence]) {
-    let mut valid = evidence.iter_mut().filter(|item| item.status == Status::Decides);
-    let Some(decider) = valid.next() else { return };
-    let stronger = decider.kind.noun();
-    for item in valid {
-        if item.charset == decider.charset {
-            item.rule(Status::Agrees, &format!("It means the same as the {stronger}."));
-        } else if item.kind == decider.kind {
-            item.rule(Status::Overruled, &format!("Only the first {stronger} counts."));
-        } else {
-            item.rule(Status::Overruled, &format!("The {stronger} outranks it."));
-        }
-    }
-    let reason = match decider.kind {
-        Kind::Bom => "It outranks every other declaration.",
-        Kind::Header => "Only a byte order mark could outrank it.",
-        _ => "Nothing stronger names an encoding.",
-    };
-    decider.rule(Status::Decides, reason);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Media, PRESCAN_BYTES, css, meta, xml};
+use super::{Media, PRESCAN_BYTES, css, meta, tags, xml};
 use crate::charset::Charset;
 
 const META: &str = r#"<meta charset="utf-8">"#;
@@ -20,7 +20,7 @@ pub struct Rewrite {
 /// Changes the declarations in `head`, the start of a document's text, and nothing else.
 pub fn declare_utf8(head: &mut String, media: Media) -> Rewrite {
     let bytes = head.as_bytes();
-    let root = meta::tags(bytes).next().map(|tag| &head[tag.name.start..tag.end]);
+    let root = tags::start_tags(bytes).next().map(|tag| &head[tag.name.start..tag.end]);
     let is_xhtml = root.is_some_and(|root| {
         root.starts_with("html") && (root.contains("xmlns=") || head.starts_with("<?xml"))
     });
@@ -50,13 +50,13 @@ pub fn declare_utf8(head: &mut String, media: Media) -> Rewrite {
 /// A meta tag far down in the body is content, such as an example, and stays.
 fn meta_labels(html: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut in_body = false;
-    let in_head = meta::tags(html).take_while(move |tag| {
+    let in_head = tags::start_tags(html).take_while(move |tag| {
         in_body |= html[tag.name.clone()].eq_ignore_ascii_case(b"body");
         !in_body || tag.end as u64 <= PRESCAN_BYTES
     });
     in_head
-        .filter_map(|tag| tag.declaration)
-        .filter(|found| !found.lacks_pragma)
+        .filter_map(|tag| meta::declaration(html, &tag))
+        .filter(|found| found.flaw.is_none())
         .map(|found| found.label)
 }
 
@@ -67,15 +67,15 @@ fn declares_utf8_in_time(html: &[u8]) -> bool {
 
 /// After `<head>` if that is early enough; never before the doctype, which would change the layout.
 fn place_for_meta(html: &[u8]) -> usize {
-    let is_wrapper = |tag: &meta::Tag| {
+    let is_wrapper = |tag: &tags::Tag| {
         let name = &html[tag.name.clone()];
         name.eq_ignore_ascii_case(b"html") || name.eq_ignore_ascii_case(b"head")
     };
-    let wrappers = meta::tags(html).take_while(is_wrapper).map(|tag| tag.end);
+    let wrappers = tags::start_tags(html).take_while(is_wrapper).map(|tag| tag.end);
     let after_wrapper =
         wrappers.filter(|end| end + XHTML_META.len() <= PRESCAN_BYTES as usize).last();
     let after = |start: &[u8]| {
-        let first_tag = meta::tags(html).next().map_or(html.len(), |tag| tag.name.start);
+        let first_tag = tags::start_tags(html).next().map_or(html.len(), |tag| tag.name.start);
         let found =
             html[..first_tag].windows(start.len()).position(|w| w.eq_ignore_ascii_case(start))?;
         Some(found + memchr::memchr(b'>', &html[found..])? + 1)

@@ -2,7 +2,7 @@ use super::*;
 
 #[track_caller]
 fn check(head: impl AsRef<[u8]>, content_type: &str, expected: &[(Kind, Option<&str>, Status)]) {
-    let ladder = Ladder::climb(head.as_ref(), Some(content_type), None);
+    let ladder = Ladder::climb(head.as_ref(), &Circumstances::with_header(content_type), None);
     let summary = |item: &Evidence| (item.kind, item.charset.map(Charset::name), item.status);
     assert_eq!(ladder.evidence.iter().map(summary).collect::<Vec<_>>(), expected);
     assert!(ladder.evidence.iter().all(|item| !item.note.is_empty()));
@@ -33,7 +33,7 @@ fn an_unknown_label_declares_nothing() {
     let page = r#"<META Content='text/html; Charset = "euc-jp"' HTTP-EQUIV=content-type>"#;
     let expected = [(Header, None, Ignored), (Meta, Some("EUC-JP"), Decides)];
     check(page, "text/html;charset=latin-1", &expected);
-    check(page, "charset=utf-8", &expected);
+    check(page, "charset=utf-8", &[(Header, Some("UTF-8"), Ignored), expected[1]]);
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn a_meta_must_end_within_1024_bytes() {
 
 #[test]
 fn only_real_meta_tags_of_pages_count() {
-    check("<!--<meta charset=gbk>--><i title='<meta charset=gbk>'>", "text/html", &[]);
+    check("<!--><i title='<meta charset=gbk>'>", "text/html", &[]);
     check("<metal charset=gbk><meta charset='gbk", "text/html", &[]);
     check("<meta charset=gbk>", "text/csv", &[]);
     check("<meta content='charset=gbk'>", "text/html", &[(Meta, Some("GBK"), Ignored)]);
@@ -98,5 +98,88 @@ fn xml_stays_well_formed_and_keeps_its_data() {
         ("<?php start() ?>\n<html>", Media::Html),
     ] {
         assert_eq!(Media::sniff(text.as_bytes()), media, "{text}");
+    }
+}
+
+#[test]
+fn each_near_miss_has_its_bytes_its_reason_and_its_hint() {
+    for (text, content_type, bytes, words) in [
+        ("<meta charset=EUC_JP>", "text/html", "charset=EUC_JP", "Did you mean EUC-JP?"),
+        ("<meta charset=ecu-jp>", "text/html", "charset=ecu-jp", "Did you mean EUC-JP?"),
+        (
+            "<meta http-equiv=ContentType content='charset=euc-jp'>",
+            "",
+            "content='charset=euc-jp'",
+            "spelled exactly",
+        ),
+        ("<meta charest=euc-jp>", "text/html", "charest=euc-jp", "<meta charset=\"EUC-JP\">"),
+        ("<html><!-- <meta charset=euc-jp> -->", "", "charset=euc-jp", "inside a comment"),
+        ("<script charset=euc-jp>", "", "charset=euc-jp", "for that script's file"),
+        ("<meta charset=euc-jp>", "text/plain", "charset=euc-jp", "does not count in plain text"),
+        ("\n<?xml encoding='euc-jp'?>", "text/xml", "encoding='euc-jp'", "very start"),
+        ("@charset 'euc-jp';", "text/css", "euc-jp", "exactly @charset \"euc-jp\";"),
+        ("", "text/html; charset =euc-jp", "", "no space before"),
+        ("", "text/html charset=euc-jp", "", "a semicolon"),
+        ("", "text/html; charset='euc-jp'", "", "Did you mean EUC-JP?"),
+    ] {
+        let ladder =
+            Ladder::climb(text.as_bytes(), &Circumstances::with_header(content_type), None);
+        let [miss] = &ladder.evidence[..] else {
+            panic!("{text} {content_type}: {:?}", ladder.evidence)
+        };
+        let span = miss.span.unwrap_or_default();
+        assert_eq!((miss.status, &text[span.start as usize..span.end as usize]), (Ignored, bytes));
+        assert!(miss.note.contains(words), "{}", miss.note);
+        assert_eq!(ladder.hints()[0].name(), "EUC-JP");
+    }
+    check("\r\n\u{feff}<p>", "text/html", &[(Bom, Some("UTF-8"), Ignored)]);
+}
+
+#[test]
+fn repeated_headers_follow_fetch() {
+    check("", "text/html; charset=gbk, */*, text/html", &[(Header, Some("GBK"), Decides)]);
+    check("", "text/plain; charset=gbk, text/html", &[(Header, Some("GBK"), Ignored)]);
+    check("", r#"text/html; a="\",text/css"; charset=big5"#, &[(Header, Some("Big5"), Decides)]);
+}
+
+#[test]
+fn an_xml_declaration_in_utf16_gives_itself_away() {
+    let text =
+        crate::charset::encode("<?xml version='1.0' encoding='UTF-16'?><a/>", Charset::UTF_16BE);
+    check(text, "application/xml", &[(Xml, Some("UTF-16BE"), Decides)]);
+}
+
+#[test]
+fn a_script_takes_its_attribute_and_then_its_page() {
+    let mut circumstances = Circumstances {
+        page_charset: "big5".into(),
+        ..Circumstances::with_header("text/javascript")
+    };
+    let declared = |given: &Circumstances| {
+        Ladder::climb(b"", given, None).declared().map(|(by, charset)| (by.kind, charset.name()))
+    };
+    assert_eq!(declared(&circumstances), Some((Page, "Big5")));
+    circumstances.script_charset = "gbk".into();
+    assert_eq!(declared(&circumstances), Some((Script, "GBK")));
+    circumstances.switched_off = vec![Script, Page];
+    assert_eq!(declared(&circumstances), None);
+}
+
+#[test]
+fn discouraged_encodings_are_known_by_label_and_by_signature() {
+    for (head, label, name, fate) in [
+        (&b"+/v8-a"[..], "", "UTF-7", "do not support"),
+        (b"\xff\xfe\0\0", "", "UTF-32", "the mark of UTF-16LE"),
+        (b"\x4c\x6f\xa7\x94", "", "EBCDIC", "do not support"),
+        (b"", "x-johab", "Johab", "skip this label"),
+        (b"", "ISO-2022-KR", "ISO-2022-KR", "as one �"),
+    ] {
+        let ladder = Ladder::climb(
+            head,
+            &Circumstances::with_header(&format!("text/html;charset={label}")),
+            None,
+        );
+        let (evidence, discouraged) = ladder.discouraged().unwrap();
+        assert!(discouraged.name == name && evidence.note.contains(fate), "{evidence:?}");
     }
 }

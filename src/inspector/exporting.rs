@@ -59,7 +59,11 @@ impl Session {
         };
         let extension = match (self.recipe.format, name.extension()) {
             (Format::Csv, _) => "csv".into(),
-            (Format::Text, Some(own)) if !self.document.is_table() => own.to_string_lossy(),
+            (Format::Text, Some(own))
+                if !self.document.is_table() && self.input.hops.is_empty() =>
+            {
+                own.to_string_lossy()
+            }
             (Format::Text, _) if self.document.ladder.media == Media::Html => "html".into(),
             (Format::Text, _) => "txt".into(),
         };

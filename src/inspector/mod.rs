@@ -3,38 +3,37 @@
 mod copy;
 mod exporting;
 mod finding;
+mod opening;
 mod samples;
 mod selection;
 mod session;
 mod settings;
 pub mod typed;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use copy::CopyAs;
 pub use exporting::Exporting;
 pub use finding::Place;
+pub use opening::Request;
 pub use samples::{SAMPLES, Sample};
 pub use selection::{Selection, cluster_at};
 pub use session::{Pasted, Session};
 pub use settings::{Settings, Theme};
 
-use crate::charset::{Charset, NamedCharset, Reader};
+use crate::charset::{Charset, Reader};
 use crate::findings::search::{Direction, Target};
-use crate::job::Job;
+
+use crate::clients::Region;
+use crate::evidence::Circumstances;
+use crate::input::Input;
 use crate::phrase;
 use crate::pipeline::Recipe;
-use crate::source::{Origin, ReadError, Source};
+use crate::source::{Origin, Source};
 use crate::span::Span;
 use crate::verdict::Tone;
 use finding::Finding;
-
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub path: PathBuf,
-    pub content_type: Option<String>,
-    pub encoding: Option<NamedCharset>,
-}
+use opening::Opening;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
@@ -43,6 +42,17 @@ pub enum View {
     Text,
     Table,
     Repair,
+    Clients,
+    Response,
+}
+
+impl View {
+    pub const ALL: [Self; 6] =
+        [Self::Bytes, Self::Text, Self::Table, Self::Repair, Self::Clients, Self::Response];
+
+    pub fn applies_to(self, session: &Session) -> bool {
+        self != Self::Response || session.input.is_wrapped()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +66,12 @@ pub enum Command {
     Paste(String),
     EditPasted(String),
     ReadPastedAsBytes(bool),
-    SetContentType(String),
+    CancelOpening,
+    /// Edits the header, switches a rung off, and the like.
+    Suppose(Circumstances),
+    SetRegion(Region),
+    ShowRaw(bool),
+    SetSizeLimit(u64),
     ReadAs(Charset),
     Pin(Option<Charset>),
     Show(View),
@@ -70,6 +85,9 @@ pub enum Command {
     Find(Target, Direction),
     Copy(CopyAs),
     CopyResult,
+    CopyReport,
+    CopyFix(String),
+
     SetRecipe(Recipe),
     PrepareExport,
     Export(PathBuf),
@@ -81,8 +99,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn open(path: impl Into<PathBuf>) -> Self {
-        Self::Open(Request { path: path.into(), content_type: None, encoding: None })
+    pub fn open(place: impl Into<PathBuf>) -> Self {
+        Self::Open(Request { place: place.into(), ..Request::default() })
     }
 }
 
@@ -116,8 +134,7 @@ pub struct Inspector {
     /// Text that is waiting to go to the clipboard.
     pub copied: Option<String>,
     previous: Option<Session>,
-    /// The request is `None` for a reload.
-    opening: (Option<Request>, Option<Job<Result<Source, ReadError>>>),
+    opening: Option<Opening>,
     finding: Option<Finding>,
 }
 
@@ -132,29 +149,33 @@ impl Inspector {
         self.previous.is_some()
     }
 
-    pub fn open_file(&self) -> Option<&Path> {
-        match self.session.as_ref()?.source().origin() {
-            Origin::File(path) => Some(path),
-            _ => None,
-        }
-    }
-
     pub fn apply(&mut self, command: Command) {
         self.remark = None;
         match command {
-            Command::Open(request) => self.start_opening(request.path.clone(), Some(request)),
+            Command::Open(request) => self.start_opening(request, false),
             Command::Reload => {
-                if let Some(path) = self.open_file() {
-                    self.start_opening(path.to_owned(), None);
+                if let Some(request) = self.reload_request() {
+                    self.start_opening(request.clone(), true);
                 }
+            }
+            Command::CancelOpening => self.opening = None,
+            Command::SetSizeLimit(limit) => {
+                self.change_settings(|settings| settings.size_limit = limit)
+            }
+            Command::CopyFix(fix) => {
+                (self.copied, self.remark) = (Some(fix), Some("Copied the fix.".into()))
             }
             Command::OpenSample(sample) => {
                 let source = Source::from_bytes(Origin::Sample(sample.file_name), sample.bytes);
-                self.switch_to(Some(Session::new(&source, sample.content_type.into())));
+                let given = Circumstances {
+                    content_type: sample.content_type.map(Into::into),
+                    ..Circumstances::default()
+                };
+                self.switch_to(Some(Session::new(Input::plain(source), given)));
             }
             Command::Paste(text) => {
                 let pasted = Pasted::new(text, false);
-                let mut session = Session::new(&pasted.source(), String::new());
+                let mut session = Session::new(pasted.input(), Circumstances::default());
                 session.pasted = Some(pasted);
                 self.switch_to(Some(session));
             }
@@ -193,7 +214,16 @@ impl Inspector {
                     session.choose(None);
                 }
             }
-            Command::SetContentType(value) => session.set_content_type(value),
+            Command::Suppose(circumstances) => session.suppose(circumstances),
+            Command::SetRegion(region) => session.set_region(region),
+            Command::ShowRaw(shows_raw) => {
+                session.selection = None;
+                session.show_raw(shows_raw);
+            }
+            Command::CopyReport => {
+                let remark = "Copied the report as Markdown, without cookies or credentials.";
+                (self.copied, self.remark) = (Some(session.report()), Some(remark.into()));
+            }
             Command::ReadAs(charset) => {
                 session.choose(Some(charset).filter(|&c| Some(c) != session.document.best))
             }
@@ -232,29 +262,8 @@ impl Inspector {
         if let Some(session) = &mut self.session {
             session.reveal(span);
         }
-        if self.view == View::Repair {
+        if !matches!(self.view, View::Text | View::Table) {
             self.view = View::Bytes;
-        }
-    }
-
-    fn start_opening(&mut self, path: PathBuf, request: Option<Request>) {
-        // A pipe or a network drive can keep us waiting.
-        self.opening = (request, Some(Job::spawn(move |_| Source::open(&path))));
-    }
-
-    fn finish_opening(&mut self, source: &Source) {
-        match (self.opening.0.take(), &mut self.session) {
-            (Some(request), _) => {
-                let mut session = Session::new(source, request.content_type.unwrap_or_default());
-                session.choose(request.encoding.map(|named| named.resolve(session.document.best)));
-                self.switch_to(Some(session));
-                self.change_settings(|settings| settings.remember(&request.path));
-            }
-            (None, Some(session)) => {
-                session.replace_source(source);
-                (self.notice, self.remark) = (None, Some("Reloaded.".into()));
-            }
-            (None, None) => {}
         }
     }
 
@@ -279,13 +288,7 @@ impl Inspector {
 
     /// Takes in the results of background work, and starts what the view needs.
     pub fn poll(&mut self) {
-        match Job::finish(&mut self.opening.1) {
-            Some(Ok(Ok(source))) => self.finish_opening(&source),
-            Some(Ok(Err(error))) => self.notice = Some(Notice::failure(error)),
-            Some(Err(crash)) => self.notice = Some(Notice::failure(crash)),
-            None => {}
-        }
-        let opening = self.opening.1.as_ref().map(|_| ("Opening", 0.0));
+        let opening = self.poll_opening();
         let (writing, searching) = (self.poll_export(), self.poll_finding());
         let checking = self.poll_session();
         self.activity = opening.or(writing).or(searching).or(checking);
@@ -294,8 +297,11 @@ impl Inspector {
     fn poll_session(&mut self) -> Option<(&'static str, f32)> {
         let session = self.session.as_mut()?;
         let polled = session.poll();
-        if self.view == View::Table {
-            session.need_table();
+        match self.view {
+            View::Table => session.need_table(),
+            View::Clients => session.need_predictions(),
+            view if !view.applies_to(session) => self.view = View::Bytes,
+            _ => {}
         }
         if self.view == View::Repair || self.exporting.is_some() {
             session.need_survey();
@@ -313,7 +319,7 @@ impl Inspector {
 fn replace_pasted(session: &mut Session, pasted: Pasted) {
     // Half a typed byte spells nothing, and the views should not flicker to text for it.
     if !pasted.as_bytes || pasted.spelled.is_some() {
-        session.replace_source(&pasted.source());
+        session.replace_input(pasted.input());
     }
     session.pasted = Some(pasted);
 }

@@ -3,46 +3,65 @@
 use std::path::PathBuf;
 
 use super::selection::Selection;
-use super::typed;
+use super::{Request, typed};
 use crate::charset::{Charset, Reader};
+use crate::clients::{self, Predictions, Region};
 use crate::detect::{Readings, Sample};
 use crate::document::Document;
+use crate::evidence::Circumstances;
 use crate::findings::{Findings, Scan};
+use crate::input::Input;
 use crate::job::{Crashed, INSTANT_BYTES, Job, Progress};
 use crate::pipeline::{self, Recipe, Survey};
+use crate::report;
 use crate::source::spelled::{self, Spelled};
 use crate::source::{Origin, Source};
 use crate::span::Span;
 use crate::table::RowIndex;
 use crate::verdict::Verdict;
 
+/// How much of the body the Clients view and the report judge.
+const PREDICTED_BYTES: u64 = 1 << 20;
+
 /// Pasted text, and what else it could stand for.
 pub struct Pasted {
     pub text: String,
     pub spelled: Option<Spelled>,
-    pub file: Option<PathBuf>,
+    pub place: Option<PathBuf>,
     /// Whether the user asked for the spelled bytes instead of the text.
     pub as_bytes: bool,
 }
 
 impl Pasted {
     pub(super) fn new(text: String, as_bytes: bool) -> Self {
-        Self { spelled: spelled::recognise(&text), file: typed::pasted_file(&text), text, as_bytes }
+        Self {
+            spelled: spelled::recognise(&text),
+            place: typed::pasted_place(&text),
+            text,
+            as_bytes,
+        }
     }
 
-    pub(super) fn source(&self) -> Source {
-        match &self.spelled {
+    pub(super) fn input(&self) -> Input {
+        /// This runs on each keystroke. What unpacks to more is shown packed.
+        const SIZE_LIMIT: u64 = 16 << 20;
+        let source = match &self.spelled {
             Some(spelled) if self.as_bytes => {
                 Source::from_bytes(Origin::PastedBytes, &*spelled.bytes)
             }
             _ => Source::from_bytes(Origin::PastedText, self.text.as_str()),
-        }
+        };
+        Input::unwrap(source.clone(), SIZE_LIMIT, &Progress::default())
+            .unwrap_or_else(|_| Input::plain(source))
     }
 }
 
 pub struct Session {
+    /// As it was opened. The document's own differs while the raw bytes are shown.
+    pub input: Input,
+    pub shows_raw: bool,
     pub document: Document,
-    pub content_type: String,
+    pub region: Region,
     pub pasted: Option<Pasted>,
     pub readings: Readings,
     /// The source in the current encoding.
@@ -55,9 +74,14 @@ pub struct Session {
     /// Goes up whenever the views should scroll to the selection.
     pub reveals: u64,
     pub recipe: Recipe,
-    /// These two are made only once something shows them.
+    /// These are made only once something shows them.
+    pub predictions: Option<Predictions>,
     pub survey: Option<Survey>,
     pub table: Option<RowIndex>,
+    pub(super) request: Option<Request>,
+    /// What the user said, which outranks what a response says.
+    given: Circumstances,
+    predicting: Option<Job<Predictions>>,
     chosen: Option<Charset>,
     pub(super) scan: Scan,
     surveying: Option<Job<Survey>>,
@@ -65,13 +89,19 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(source: &Source, content_type: String) -> Self {
-        let document = Document::new(Sample::quick(source), Some(&content_type));
-        let reader = Reader::new(source.clone(), document.reading(None));
+    pub(super) fn new(input: Input, given: Circumstances) -> Self {
+        let document = Document::new(Sample::quick(&input.body), input.clone(), &given);
+        let reader = Reader::new(input.body.clone(), document.reading(None));
         let scan = Scan::start(&reader);
         let findings = scan.findings();
         Self {
-            content_type,
+            input,
+            shows_raw: false,
+            region: Region::default(),
+            predictions: None,
+            request: None,
+            given,
+            predicting: None,
             pasted: None,
             readings: document.readings(),
             pinned: None,
@@ -104,8 +134,17 @@ impl Session {
     }
 
     /// Swaps in new bytes and keeps the user's choices, for a reload or an edit.
-    pub(super) fn replace_source(&mut self, source: &Source) {
-        let document = Document::new(Sample::quick(source), Some(&self.content_type));
+    pub(super) fn replace_input(&mut self, input: Input) {
+        self.input = input;
+        self.show_raw(self.shows_raw && self.input.is_wrapped());
+    }
+
+    pub(super) fn show_raw(&mut self, shows_raw: bool) {
+        self.shows_raw = shows_raw;
+        let input =
+            if shows_raw { Input::plain(self.input.raw.clone()) } else { self.input.clone() };
+        let source = &input.body.clone();
+        let document = Document::new(Sample::quick(source), input, &self.given);
         self.sampling = sample_further(&document);
         self.pinned =
             self.pinned.take().map(|pinned| Reader::new(source.clone(), pinned.charset()));
@@ -114,10 +153,38 @@ impl Session {
         self.reread();
     }
 
-    pub(super) fn set_content_type(&mut self, content_type: String) {
-        self.replace_document(self.document.with_content_type(Some(&content_type)));
-        self.content_type = content_type;
+    pub(super) fn suppose(&mut self, mut given: Circumstances) {
+        // An empty field means "unknown", unless a response shows that there could have been a header.
+        let received = self.document.input.content_type();
+        given.content_type.take_if(|typed| {
+            received.as_ref().map_or(typed.is_empty(), |received| received == typed)
+        });
+        self.replace_document(self.document.supposing(&given));
+        self.given = given;
         self.choose(self.chosen);
+    }
+
+    pub(super) fn set_region(&mut self, region: Region) {
+        (self.region, self.predictions, self.predicting) = (region, None, None);
+    }
+
+    fn prediction_work(&self) -> impl FnOnce(&Progress) -> Predictions + use<> {
+        let (document, reader, region) = (self.document.clone(), self.reader.clone(), self.region);
+        move |_| clients::predict(&document, &reader, region, PREDICTED_BYTES)
+    }
+
+    pub(super) fn need_predictions(&mut self) {
+        if self.predictions.is_none() && self.predicting.is_none() {
+            self.predicting = Some(Job::sized(self.source().len(), self.prediction_work()));
+        }
+    }
+
+    pub(super) fn report(&self) -> String {
+        report::markdown(
+            &self.document,
+            &self.verdict,
+            &self.prediction_work()(&Progress::default()),
+        )
     }
 
     fn replace_document(&mut self, document: Document) {
@@ -126,6 +193,7 @@ impl Session {
         let kept =
             Recipe { declaration: usual.declaration, is_cjk: usual.is_cjk, ..self.recipe.clone() };
         self.set_recipe(if is_untouched { usual } else { kept });
+        self.set_region(self.region);
         self.readings = document.readings();
         self.document = document;
     }
@@ -145,6 +213,7 @@ impl Session {
             Reader::new(self.document.source().clone(), self.document.reading(self.chosen));
         self.scan = Scan::start(&self.reader);
         self.table = None;
+        self.set_region(self.region);
         // Consent was given for other losses.
         self.set_recipe(Recipe { allow_loss: false, ..self.recipe.clone() });
         self.selection = self.selection.take().map(|old| old.extended(&self.reader, old.head));
@@ -192,14 +261,18 @@ impl Session {
     /// Takes in what the workers have found. Gives the progress of one that is still going.
     pub(super) fn poll(&mut self) -> Result<Option<f32>, Crashed> {
         if let Some(sample) = Job::finish(&mut self.sampling) {
-            self.replace_document(Document::new(sample?, Some(&self.content_type)));
+            self.replace_document(Document::new(sample?, self.document.input.clone(), &self.given));
             self.choose(self.chosen);
         }
         if let Some(survey) = Job::finish(&mut self.surveying) {
             self.survey = Some(survey?);
         }
+        if let Some(predictions) = Job::finish(&mut self.predicting) {
+            self.predictions = Some(predictions?);
+        }
         let scanning = self.scan.poll()?;
-        if !self.findings.is_complete {
+        let found = self.scan.findings();
+        if (found.seen, found.is_complete) != (self.findings.seen, self.findings.is_complete) {
             self.judge();
         }
         if let Some(selection) =
@@ -215,7 +288,7 @@ impl Session {
             .as_ref()
             .map(Job::fraction)
             .or(self.sampling.as_ref().map(Job::fraction));
-        Ok(scanning.or(indexing).or(others))
+        Ok(scanning.or(indexing).or(others).or(self.predicting.as_ref().map(Job::fraction)))
     }
 }
 

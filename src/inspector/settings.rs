@@ -18,16 +18,30 @@ pub enum Theme {
     Dark,
 }
 
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     version: u32,
     pub theme: Theme,
-    /// Newest first.
+    /// The most bytes to fetch or unpack.
+    pub size_limit: u64,
+    /// Newest first. URLs are not kept, since they can hold tokens.
     pub recent: Vec<PathBuf>,
     /// Where to save, if anywhere.
     #[serde(skip)]
     file: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            theme: Theme::default(),
+            size_limit: crate::input::USUAL_SIZE_LIMIT,
+            recent: Vec::new(),
+            file: None,
+        }
+    }
 }
 
 impl Settings {

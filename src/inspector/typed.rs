@@ -16,12 +16,16 @@ pub fn path(text: &str) -> PathBuf {
     }
 }
 
-/// The file that pasted text names, if all of it is one full path.
-pub fn pasted_file(text: &str) -> Option<PathBuf> {
+/// The file or page that pasted text names, if all of it is one full path or URL.
+pub fn pasted_place(text: &str) -> Option<PathBuf> {
     const LONGEST_PATH: usize = 4096;
+    let is_url = |path: &PathBuf| {
+        ["http:", "https:"].iter().any(|scheme| path.starts_with(scheme))
+            && !text.trim().contains(char::is_whitespace)
+    };
     (text.len() < LONGEST_PATH)
         .then(|| path(text))
-        .filter(|path| path.is_absolute() && path.is_file())
+        .filter(|path| is_url(path) || path.is_absolute() && path.is_file())
 }
 
 pub fn number(text: &str) -> Option<u64> {

@@ -30,6 +30,8 @@ const LONGEST_ROW: usize = 256 << 20;
 pub enum Refusal {
     #[error("the byte at offset {offset} (0x{offset:X}) cannot be read as {charset}")]
     Undecodable { offset: u64, charset: Charset },
+    #[error("{0}")]
+    Incomplete(String),
     #[error(transparent)]
     UnclosedQuote(#[from] table::UnclosedQuote),
     #[error("the row on line {line} takes more than {}", phrase::size(LONGEST_ROW as u64))]
@@ -136,6 +138,10 @@ impl<'a> Run<'a> {
     }
 
     fn stream(&mut self, out: &mut Sink) -> Result<(), Stop> {
+        self.tally.damage = self.reader.source().damage().map(str::to_owned);
+        if let (Some(damage), true) = (&self.tally.damage, self.refuses_loss) {
+            return Err(Refusal::Incomplete(damage.clone()).into());
+        }
         if self.recipe.bom {
             out("\u{FEFF}")?;
         }

@@ -23,6 +23,8 @@ pub struct Change {
 pub struct Tally {
     pub malformed: u64,
     pub first_malformed: Option<u64>,
+    /// Why the end of the source is missing, if it is.
+    pub damage: Option<String>,
     pub garbled: u64,
     /// Lost characters whose other bytes are still there.
     pub remains: u64,
@@ -129,7 +131,10 @@ impl Tally {
         let late = (self.rewrite.is_late && !recipe.bom).then(|| {
             "the doctype comes so late that browsers may miss the meta tag after it".to_owned()
         });
-        [lost, unrepaired, doubtful, quotes, late].into_iter().flatten().collect()
+        [self.damage.clone(), lost, unrepaired, doubtful, quotes, late]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{seeded, source};
 
 fn exported(bytes: &[u8], charset: Charset, adjust: impl Fn(&mut Recipe)) -> Result<String, Stop> {
     let source = source::of(bytes);
-    let mut recipe = Recipe::usual(&Document::examine(&source, None), None);
+    let mut recipe = Recipe::usual(&Document::of(bytes, &Default::default()), None);
     adjust(&mut recipe);
     let mut out = Vec::new();
     run(&Reader::new(source, charset), &recipe, &mut out, &Progress::default())?;

@@ -23,6 +23,10 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    pub fn because(name: &str, cause: String) -> Self {
+        Self { name: name.into(), cause }
+    }
+
     fn new(origin: &Origin, error: &io::Error) -> Self {
         Self { name: origin.full_name(), cause: phrase::cause(error) }
     }
@@ -31,7 +35,10 @@ impl ReadError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     File(PathBuf),
+    /// Without its credentials.
+    Url(String),
     StandardInput,
+
     /// Text, not bytes: it is held as UTF-8.
     PastedText,
     /// The bytes that pasted text spelled.
@@ -43,6 +50,7 @@ impl Origin {
     pub fn full_name(&self) -> String {
         match self {
             Self::File(path) => path.display().to_string(),
+            Self::Url(url) => url.clone(),
             Self::StandardInput => "standard input".into(),
             Self::PastedText => "pasted text".into(),
             Self::PastedBytes => "pasted bytes".into(),
@@ -50,16 +58,33 @@ impl Origin {
         }
     }
 
+    /// The name that tells the kind of text, so without a `.gz` or the like.
     pub fn file_name(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => path.file_name().map(Path::new),
-            Self::Sample(name) => Some(Path::new(name)),
-            _ => None,
-        }
+        let name = Path::new(match self {
+            Self::File(path) => path.file_name()?,
+            Self::Url(url) => url
+                .split(['?', '#'])
+                .next()?
+                .rsplit('/')
+                .next()
+                .filter(|name| !name.is_empty())?
+                .as_ref(),
+            Self::Sample(name) => name.as_ref(),
+            _ => return None,
+        });
+        let is_packed = name
+            .extension()
+            .is_some_and(|extension| ["gz", "br", "zst"].iter().any(|packed| extension == *packed));
+        if is_packed { name.file_stem().map(Path::new) } else { Some(name) }
     }
 
     pub fn short_name(&self) -> String {
-        self.file_name().map_or_else(|| self.full_name(), |name| name.display().to_string())
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            // A query can hold a token.
+            Self::Url(url) => url.split(['?', '#']).next().unwrap_or_default().into(),
+            _ => self.full_name(),
+        }
     }
 }
 
@@ -73,7 +98,8 @@ struct Shared {
     origin: Origin,
     store: Store,
     len: u64,
-    identity: Option<Handle>,
+    identity: Option<Arc<Handle>>,
+    damage: Option<String>,
     fault: OnceLock<ReadError>,
 }
 
@@ -103,7 +129,43 @@ impl Source {
     }
 
     fn new(origin: Origin, (store, len): (Store, u64), identity: Option<Handle>) -> Self {
-        Self(Arc::new(Shared { origin, store, len, identity, fault: OnceLock::new() }))
+        let identity = identity.map(Arc::new);
+        Self(Arc::new(Shared {
+            origin,
+            store,
+            len,
+            identity,
+            damage: None,
+            fault: OnceLock::new(),
+        }))
+    }
+
+    pub fn from_stream(origin: Origin, stream: impl Read) -> Result<Self, ReadError> {
+        let stored = store_stream(stream).map_err(|error| ReadError::new(&origin, &error))?;
+        Ok(Self::new(origin, stored, None))
+    }
+
+    /// Other bytes from the same origin, such as these unpacked. `damage` says what is missing.
+    pub fn derive(&self, stream: impl Read, damage: Option<String>) -> Result<Self, ReadError> {
+        let Shared { origin, identity, .. } = &*self.0;
+        let (store, len) = store_stream(stream).map_err(|error| ReadError::new(origin, &error))?;
+        let (origin, identity, damage) =
+            (origin.clone(), identity.clone(), self.0.damage.clone().or(damage));
+        Ok(Self(Arc::new(Shared { origin, store, len, identity, damage, fault: OnceLock::new() })))
+    }
+
+    /// Why these bytes are only a part of what was sent, if they are.
+    pub fn damage(&self) -> Option<&str> {
+        self.0.damage.as_deref()
+    }
+
+    pub fn error(&self, cause: String) -> ReadError {
+        ReadError::because(&self.origin().full_name(), cause)
+    }
+
+    /// The bytes of `spans`, one after another.
+    pub fn stream(&self, spans: Vec<Span>) -> impl Read + use<> {
+        Stream { source: self.clone(), spans: spans.into() }
     }
 
     pub fn origin(&self) -> &Origin {
@@ -124,7 +186,7 @@ impl Source {
 
     /// Whether `other` is the very file that these bytes came from, under any name or link.
     pub fn is_same_file(&self, other: &Handle) -> bool {
-        self.0.identity.as_ref() == Some(other)
+        self.0.identity.as_deref() == Some(other)
     }
 
     /// The part of `span` that lies in the source.
@@ -157,7 +219,7 @@ impl Source {
 }
 
 fn store_file(path: &Path) -> io::Result<((Store, u64), Option<Handle>)> {
-    let metadata = fs::metadata(path).map_err(|error| explain_url(path, error))?;
+    let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
@@ -174,11 +236,20 @@ fn store_file(path: &Path) -> io::Result<((Store, u64), Option<Handle>)> {
     }
 }
 
-fn explain_url(path: &Path, error: io::Error) -> io::Error {
-    if path.starts_with("http:") || path.starts_with("https:") {
-        io::Error::other("Mojiscope does not fetch URLs; save the page and open the file")
-    } else {
-        error
+struct Stream {
+    source: Source,
+    spans: std::collections::VecDeque<Span>,
+}
+
+impl Read for Stream {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.spans.pop_front_if(|span| span.is_empty()).is_some() {}
+        let Some(span) = self.spans.front_mut() else { return Ok(0) };
+        let wanted = Span::at(span.start, buffer.len() as u64).within(*span);
+        let bytes = self.source.read(wanted).map_err(|error| io::Error::other(error.cause))?;
+        buffer[..bytes.len()].copy_from_slice(&bytes);
+        span.start = wanted.end;
+        Ok(bytes.len())
     }
 }
 

@@ -11,6 +11,9 @@ use crate::inspector::{CopyAs, Inspector, View};
 pub enum Action {
     Open,
     OpenPath,
+    OpenUrl,
+    CopyReport,
+
     Paste,
     TypeText,
     Reload,
@@ -41,6 +44,7 @@ const SHORTCUTS: &[(Action, Modifiers, Key)] = &[
     (Search(Mode::Hex), COMMAND_SHIFT, Key::F),
     (Search(Mode::Line), COMMAND_SHIFT, Key::G),
     (ReopenPrevious, COMMAND_SHIFT, Key::T),
+    (CopyReport, COMMAND_SHIFT, Key::R),
     (FindAgain(Backward), Modifiers::SHIFT, Key::F3),
     (NonAscii(Backward), Modifiers::SHIFT, Key::F7),
     (Malformed(Backward), Modifiers::SHIFT, Key::F8),
@@ -50,6 +54,7 @@ const SHORTCUTS: &[(Action, Modifiers, Key)] = &[
     (SelectAll, COMMAND, Key::A),
     (Open, COMMAND, Key::O),
     (OpenPath, COMMAND, Key::L),
+    (OpenUrl, COMMAND, Key::U),
     (TypeText, COMMAND, Key::N),
     (Reload, COMMAND, Key::R),
     (Export, COMMAND, Key::E),
@@ -64,6 +69,8 @@ const SHORTCUTS: &[(Action, Modifiers, Key)] = &[
     (Show(View::Text), COMMAND, Key::Num2),
     (Show(View::Table), COMMAND, Key::Num3),
     (Show(View::Repair), COMMAND, Key::Num4),
+    (Show(View::Clients), COMMAND, Key::Num5),
+    (Show(View::Response), COMMAND, Key::Num6),
     (Encoding(Forward), Modifiers::ALT, Key::ArrowDown),
     (Encoding(Backward), Modifiers::ALT, Key::ArrowUp),
     (FindEncoding, COMMAND, Key::K),
@@ -76,6 +83,8 @@ impl Action {
         match self {
             Open => "Open…".into(),
             OpenPath => "Open a typed path…".into(),
+            OpenUrl => "Open a URL…".into(),
+            CopyReport => "Copy report".into(),
             Paste => "Paste".into(),
             TypeText => "Type text".into(),
             Reload => "Reload".into(),
@@ -98,8 +107,11 @@ impl Action {
 
     pub fn is_possible(self, inspector: &Inspector) -> bool {
         match self {
-            Open | OpenPath | Paste | TypeText | Quit => true,
-            Reload => inspector.open_file().is_some(),
+            Open | OpenPath | OpenUrl | Paste | TypeText | Quit => true,
+            Reload => inspector.reload_request().is_some(),
+            Show(view) => {
+                inspector.session.as_ref().is_some_and(|session| view.applies_to(session))
+            }
             ReopenPrevious => inspector.has_previous(),
             Copy(_) => {
                 inspector.session.as_ref().is_some_and(|session| !session.selected().is_empty())

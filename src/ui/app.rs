@@ -158,6 +158,8 @@ impl App {
         match action {
             Action::Open => self.open_dialog.browse(&*self.desktop),
             Action::OpenPath => self.open_dialog.ask_for_path(None),
+            Action::OpenUrl => self.open_dialog.ask_for_url(),
+            Action::CopyReport => return Some(Command::CopyReport),
             Action::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Action::Search(mode) => self.search.open(mode),
             Action::FindEncoding => self.readings.focus_search(),

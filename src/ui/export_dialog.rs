@@ -149,6 +149,8 @@ fn obstacle(session: &Session, path: &Path) -> Option<String> {
         Some(format!("This cannot be exported: {cause}. Mend the source, or choose Text above."))
     } else if survey.tally.malformed > 0 && !session.recipe.allow_loss {
         Some("Some bytes cannot be decoded. Choose another encoding, or tick the box above.".into())
+    } else if survey.tally.damage.is_some() && !session.recipe.allow_loss {
+        Some("The end of the text is missing. Get it again, or tick the box above.".into())
     } else if path.as_os_str().is_empty() {
         Some("Type a name for the new file.".into())
     } else if export::is_source(&session.reader, path) {
@@ -225,6 +227,9 @@ fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
                 "Accept the loss: write � for {amount} (the first at byte {}){remains}",
                 phrase::number(offset)
             ))
+        }
+        None if tally.damage.is_some() => {
+            widgets::bold("Accept the loss: export the part that is there")
         }
         None if tally.remains > 0 && session.recipe.repair => {
             "Optional: write � in place of what is left of each lost character".into()

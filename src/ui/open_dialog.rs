@@ -1,4 +1,4 @@
-//! Choosing a file to open: the desktop's dialog, or a typed path.
+//! Choosing what to open: the desktop's dialog, or a typed path or URL.
 
 use egui::{Context, Id, Modal};
 
@@ -15,6 +15,8 @@ pub struct OpenDialog {
     reason: Option<&'static str>,
     /// Kept when the dialog closes, so that a slip can be corrected.
     path: String,
+    url: String,
+    wants_url: bool,
 }
 
 impl OpenDialog {
@@ -31,7 +33,13 @@ impl OpenDialog {
     }
 
     pub fn ask_for_path(&mut self, reason: Option<&'static str>) {
-        (self.is_showing, self.wants_focus, self.reason) = (true, true, reason);
+        (self.is_showing, self.wants_focus, self.wants_url, self.reason) =
+            (true, true, false, reason);
+    }
+
+    pub fn ask_for_url(&mut self) {
+        self.ask_for_path(Some("Mojiscope fetches just this address, without cookies. For a page behind a login, open or paste what curl -i prints."));
+        self.wants_url = true;
     }
 
     pub fn show(&mut self, ctx: &Context, out: &mut Outbox) {
@@ -46,21 +54,31 @@ impl OpenDialog {
         let modal =
             Modal::new(Id::unique("open path")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
                 ui.set_width(480.0);
-                ui.heading("Open a file");
+                let (title, name, hint, typed) = match self.wants_url {
+                    true => ("Open a URL", "URL", "https://example.com/page", &mut self.url),
+                    false => ("Open a file", "Path", "~/Downloads/export.csv", &mut self.path),
+                };
+                ui.heading(title);
                 if let Some(reason) = self.reason {
                     ui.label(reason);
                 }
-                let field = widgets::field(&mut self.path, "~/Downloads/export.csv")
-                    .desired_width(f32::INFINITY);
-                let field = ui.add(field).accessible_name("Path");
+                let field = ui
+                    .add(widgets::field(typed, hint).desired_width(f32::INFINITY))
+                    .accessible_name(name);
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
-                    widgets::focus_and_select(&field, &self.path);
+                    widgets::focus_and_select(&field, typed);
                 }
                 ui.horizontal(|ui| {
-                    let has_path = !self.path.trim().is_empty();
-                    let open = ui.add_enabled(has_path, widgets::primary_button(ui, "Open"));
-                    if open.clicked() || has_path && widgets::submitted(ui, &field) {
-                        out.send(Command::open(typed::path(&self.path)));
+                    let typed = typed.trim();
+                    let open =
+                        ui.add_enabled(!typed.is_empty(), widgets::primary_button(ui, "Open"));
+                    if open.clicked() || !typed.is_empty() && widgets::submitted(ui, &field) {
+                        let scheme = if self.wants_url && !crate::input::is_url(typed) {
+                            "https://"
+                        } else {
+                            ""
+                        };
+                        out.send(Command::open(typed::path(&format!("{scheme}{typed}"))));
                         ui.close();
                     }
                     if ui.button("Cancel").clicked() {

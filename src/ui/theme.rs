@@ -99,7 +99,7 @@ impl Palette {
     pub fn evidence(&self, kind: Kind) -> Tint {
         match kind {
             Kind::Bom => self.teal,
-            Kind::Header => self.purple,
+            Kind::Header | Kind::Script | Kind::Page => self.purple,
             Kind::Meta | Kind::Xml | Kind::Css => self.green,
         }
     }

@@ -2,6 +2,7 @@
 
 mod export;
 mod inspect;
+mod pages;
 
 use std::fs;
 

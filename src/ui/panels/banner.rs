@@ -16,6 +16,11 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         let (verdict, findings) = (&session.verdict, &session.findings);
         let next_step = if findings.garbled > 0 && inspector.view != View::Repair {
             Some(("Show the repair", Command::Show(View::Repair)))
+        } else if verdict.tone == Tone::Fixable
+            && session.document.ladder.essence.is_some()
+            && inspector.view != View::Clients
+        {
+            Some(("Show the clients", Command::Show(View::Clients)))
         } else {
             let first = findings.first_malformed.and_then(|offset| session.reader.unit_at(offset));
             first
@@ -27,6 +32,16 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
             let reload = Some(("Reload", Command::Reload));
             band(ui, "fault", Tone::Damaged, ["", &Notice::failure(fault).text], reload, out);
         }
+    }
+    if let Some((activity, _)) = inspector.activity.filter(|_| inspector.is_opening()) {
+        band(
+            ui,
+            "opening",
+            Tone::Neutral,
+            ["", &format!("{activity}…")],
+            Some(("Cancel", Command::CancelOpening)),
+            out,
+        );
     }
     if let Some(notice) = &inspector.notice {
         band(

@@ -1,8 +1,8 @@
-//! The ladder of evidence, strongest first.
+//! The ladder of evidence, strongest first, with a switch on each rung.
 
-use egui::{Color32, RichText, Sides, Ui};
+use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
-use crate::evidence::{Evidence, Kind, Status};
+use crate::evidence::{Circumstances, Evidence, Kind, Status};
 use crate::inspector::{Command, Session};
 use crate::phrase::{self, capitalised};
 use crate::source::Origin;
@@ -13,17 +13,17 @@ use crate::unicode::inert;
 
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     widgets::heading(ui, "Evidence, strongest first");
+    let (document, ladder) = (&session.document, &session.document.ladder);
+    let mut circumstances = ladder.circumstances.clone();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        let document = &session.document;
-        let rungs = document.ladder.rungs();
+        let rungs = ladder.rungs();
         for (number, &kind) in (1..).zip(&rungs) {
-            let mut items =
-                document.ladder.evidence.iter().filter(|item| item.kind == kind).peekable();
-            if items.peek().is_none() {
-                absent(ui, number, kind);
-            }
-            items.for_each(|item| declaration(ui, number, item, out));
+            // One id for the rung, so that its field keeps the keyboard as evidence comes and goes.
+            ui.push_id(number, |ui| {
+                ui.scope(|ui| rung(ui, number, kind, &ladder.evidence, &mut circumstances, out));
+                field(ui, kind, &mut circumstances);
+            });
         }
         let (title, note) = match (&document.guess, document.guess_reason()) {
             _ if *session.source().origin() == Origin::PastedText => (
@@ -34,41 +34,86 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             _ => ("not text".into(), String::new()),
         };
         widgets::card(ui, Color32::TRANSPARENT, None, |ui| {
-            rung(
+            heading(
                 ui,
                 bold(format!("{}  The bytes: {title}", rungs.len() + 1)),
                 document.guess_status(),
-                &note,
+                |_| {},
             );
+            ui.label(muted(note));
         });
+        for note in document.nonconformities() {
+            widgets::card(ui, Palette::of(ui).amber.fill, None, |ui| {
+                drop(ui.label(RichText::new(note).size(theme::SMALL)))
+            });
+        }
     });
-}
-
-fn absent(ui: &mut Ui, number: usize, kind: Kind) {
-    let title = RichText::new(format!("{number}  {}", capitalised(kind.noun()))).weak();
-    widgets::card(ui, Color32::TRANSPARENT, None, |ui| rung(ui, title, "none", ""))
-        .on_hover_text(kind.absence());
-}
-
-fn declaration(ui: &mut Ui, number: usize, item: &Evidence, out: &mut Outbox) {
-    let title = format!("{}: {}", capitalised(item.kind.noun()), inert(&item.label));
-    let place = item.span.map(|span| capitalised(&phrase::bytes(span)) + ". ").unwrap_or_default();
-    let button_name = item.span.map(|_| format!("Go to the {}", item.kind.noun()));
-    let fill = Palette::of(ui).evidence(item.kind).fill;
-    let card = widgets::card(ui, fill, button_name.as_deref(), |ui| {
-        rung(
-            ui,
-            bold(format!("{number}  {title}")),
-            item.status.word(),
-            &format!("{place}{}", item.note),
-        );
-    });
-    if let (true, Some(span)) = (card.clicked(), item.span) {
-        out.send(Command::Reveal(span));
+    if circumstances != ladder.circumstances {
+        out.send(Command::Suppose(circumstances));
     }
 }
 
-fn rung(ui: &mut Ui, title: RichText, status: &str, note: &str) {
+fn rung(
+    ui: &mut Ui,
+    number: usize,
+    kind: Kind,
+    evidence: &[Evidence],
+    circumstances: &mut Circumstances,
+    out: &mut Outbox,
+) {
+    let items: Vec<_> = evidence.iter().filter(|item| item.kind == kind).collect();
+    let is_on = !circumstances.switched_off.contains(&kind);
+    if items.is_empty() {
+        let title = RichText::new(format!("{number}  {}", capitalised(kind.noun()))).weak();
+        widgets::card(ui, Color32::TRANSPARENT, None, |ui| heading(ui, title, "none", |_| {}))
+            .on_hover_text(kind.absence());
+    }
+    for (index, item) in items.into_iter().enumerate() {
+        let title = bold(format!("{number}  {}: {}", capitalised(item.title), inert(&item.label)));
+        let place =
+            item.span.map(|span| capitalised(&phrase::bytes(span)) + ". ").unwrap_or_default();
+        let button_name = item.span.map(|_| format!("Go to the {}", item.title));
+        let fill = if is_on { Palette::of(ui).evidence(kind).fill } else { Palette::of(ui).button };
+        let card = widgets::card(ui, fill, button_name.as_deref(), |ui| {
+            heading(ui, title, if is_on { item.status.word() } else { "off" }, |ui| {
+                if index == 0 {
+                    switch(ui, kind, &mut circumstances.switched_off);
+                }
+            });
+            ui.label(muted(inert(&format!("{place}{}", item.note))));
+        });
+        if let (true, Some(span)) = (card.clicked(), item.span) {
+            out.send(Command::Reveal(span));
+        }
+    }
+}
+
+fn switch(ui: &mut Ui, kind: Kind, switched_off: &mut Vec<Kind>) {
+    let mut is_on = !switched_off.contains(&kind);
+    let switch = ui
+        .add(Checkbox::without_text(&mut is_on))
+        .accessible_name(format!("Count the {}", kind.noun()));
+    if switch
+        .on_hover_text(format!("Untick to see what would happen without the {}.", kind.noun()))
+        .changed()
+    {
+        switched_off.retain(|&off| off != kind);
+        switched_off.extend((!is_on).then_some(kind));
+    }
+}
+
+/// For the rungs that lie in another file, which only the user can know.
+fn field(ui: &mut Ui, kind: Kind, circumstances: &mut Circumstances) {
+    let label = match kind {
+        Kind::Script => &mut circumstances.script_charset,
+        Kind::Page => &mut circumstances.page_charset,
+        _ => return,
+    };
+    let field = widgets::field(label, "type a label, such as utf-8").desired_width(f32::INFINITY);
+    ui.add(field).accessible_name(capitalised(kind.noun())).on_hover_text(kind.absence());
+}
+
+fn heading(ui: &mut Ui, title: RichText, status: &str, at_the_right: impl FnOnce(&mut Ui)) {
     let status = if status == Status::Decides.word() {
         bold(status).size(theme::SMALL)
     } else {
@@ -77,9 +122,10 @@ fn rung(ui: &mut Ui, title: RichText, status: &str, note: &str) {
     Sides::new().shrink_left().wrap_mode(egui::TextWrapMode::Wrap).show(
         ui,
         |ui| ui.label(title.size(13.0)),
-        |ui| ui.label(status),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            at_the_right(ui);
+            ui.label(status);
+        },
     );
-    if !note.is_empty() {
-        ui.label(muted(note));
-    }
 }

@@ -20,11 +20,16 @@ pub fn show(ui: &mut Ui, pasted: &Pasted, opening: u64, out: &mut Outbox) {
     } else {
         ui.push_id(opening, |ui| editor(ui, pasted, out));
     }
-    if let Some(path) = &pasted.file {
-        if offer(ui, "This is the path of a file.", "Open the file") {
-            out.send(Command::open(path));
+    if let Some(place) = &pasted.place {
+        let (statement, button) = match place.to_str().is_some_and(crate::input::is_url) {
+            true => ("This is a URL.", "Fetch it"),
+            false => ("This is the path of a file.", "Open the file"),
+        };
+        if offer(ui, statement, button) {
+            out.send(Command::open(place));
         }
-    } else if let Some(spelled) = &pasted.spelled {
+    }
+    if let Some(spelled) = &pasted.spelled {
         let (notation, bytes) =
             (spelled.notation, phrase::count(spelled.bytes.len() as u64, "byte"));
         let (statement, button) = match pasted.as_bytes {

@@ -3,8 +3,10 @@
 use egui::{Align, Layout, MenuBar, TextStyle, Ui};
 
 use super::search::Mode;
+use crate::evidence::Circumstances;
 use crate::findings::search::Direction::{Backward, Forward};
 use crate::inspector::{Command, CopyAs, Inspector, Theme, View};
+use crate::phrase;
 use crate::ui::Action::{self, *};
 use crate::ui::{Outbox, widgets};
 use crate::unicode::inert;
@@ -20,22 +22,28 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         ui.add_space(8.0);
         Open.plain_button(ui, out);
         Paste.plain_button(ui, out);
+        OpenUrl.button(ui, egui::Button::new("URL…"), out);
         ui.add_space(8.0);
         let label = ui.weak("Content-Type");
-        let mut value = session.content_type.clone();
-        let field = widgets::field(&mut value, "none, or e.g. text/html; charset=utf-8")
-            .font(TextStyle::Monospace);
+        let circumstances = &session.document.ladder.circumstances;
+        let mut value = circumstances.content_type.clone().unwrap_or_default();
+        let field =
+            widgets::field(&mut value, "e.g. text/html; charset=utf-8").font(TextStyle::Monospace);
         let field = ui
-            .add(field.desired_width((ui.available_width() - 100.0).min(340.0)))
+            .add(field.desired_width((ui.available_width() - 196.0).min(340.0)))
             .labelled_by(label.id);
         if field
             .on_hover_text("The header that came with these bytes. Edit it to see what changes.")
             .changed()
         {
-            out.send(Command::SetContentType(value));
+            out.send(Command::Suppose(Circumstances {
+                content_type: Some(value),
+                ..circumstances.clone()
+            }));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             Export.button(ui, widgets::primary_button(ui, &Export.title()), out);
+            CopyReport.plain_button(ui, out);
         });
     });
 }
@@ -50,13 +58,22 @@ fn menus(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         }
     };
     ui.menu_button("File", |ui| {
-        items(ui, out, &[&[Open, OpenPath, TypeText]]);
+        items(ui, out, &[&[Open, OpenPath, OpenUrl, TypeText]]);
         ui.add_enabled_ui(!inspector.settings.recent.is_empty(), |ui| {
             ui.menu_button("Recent files", |ui| recent_files(ui, inspector, out));
         });
+        ui.menu_button("Size limit for fetching and unpacking", |ui| {
+            for limit in [100 << 20, 1 << 30, 4 << 30, 16 << 30] {
+                if ui.radio(inspector.settings.size_limit == limit, phrase::size(limit)).clicked() {
+                    out.send(Command::SetSizeLimit(limit));
+                }
+            }
+        });
         items(ui, out, &[&[Reload, ReopenPrevious], &[Export], &[Close, Quit]]);
     });
-    ui.menu_button("Edit", |ui| items(ui, out, &[&CopyAs::ALL.map(Copy), &[Paste, SelectAll]]));
+    ui.menu_button("Edit", |ui| {
+        items(ui, out, &[&CopyAs::ALL.map(Copy), &[CopyReport], &[Paste, SelectAll]])
+    });
     ui.menu_button("Go", |ui| {
         let both = |action: fn(_) -> Action| [action(Forward), action(Backward)];
         items(
@@ -66,7 +83,7 @@ fn menus(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         );
     });
     ui.menu_button("View", |ui| {
-        let views = [View::Bytes, View::Text, View::Table, View::Repair].map(Show);
+        let views = View::ALL.map(Show);
         items(
             ui,
             out,

@@ -24,14 +24,14 @@ fn contents(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
     ui.label(bold("See what went wrong with garbled text").size(26.0));
     let paste = Action::Paste.shortcut_text(ui.ctx());
     ui.label(format!(
-        "Drop a file here, or paste text with {paste}. Mojiscope shows the bytes behind it, says what \
+        "Drop a file here, or paste text or the output of curl -i with {paste}. Mojiscope shows the bytes behind it, says what \
          happened, and exports a clean copy. Your file is never changed."
     ));
     ui.add_space(8.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding = vec2(14.0, 7.0);
         Action::Open.button(ui, widgets::primary_button(ui, &Action::Open.title()), out);
-        for action in [Action::Paste, Action::TypeText, Action::OpenPath] {
+        for action in [Action::Paste, Action::OpenUrl, Action::TypeText, Action::OpenPath] {
             action.plain_button(ui, out);
         }
     });

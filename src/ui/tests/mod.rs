@@ -2,6 +2,7 @@
 
 mod exporting;
 mod opening;
+mod pages;
 mod reading;
 mod selecting;
 mod typesetting;
@@ -160,7 +161,11 @@ impl Window {
     /// Chooses from the Edit menu, and gives what went to the clipboard.
     fn copy_as(&mut self, form: &str) -> String {
         self.click("Edit");
-        self.node(&format!("Copy as {form}")).click_accesskit();
+        self.copy_with(&format!("Copy as {form}"))
+    }
+
+    fn copy_with(&mut self, button: &str) -> String {
+        self.node(button).click_accesskit();
         self.harness.step();
         let commands = self.harness.output().platform_output.commands.clone();
         self.key(Key::Escape);

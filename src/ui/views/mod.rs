@@ -1,7 +1,9 @@
 //! The views of the input, which share one selection and one place.
 
 mod bytes;
+mod clients;
 mod repair;
+mod response;
 mod rows;
 mod surface;
 mod table;
@@ -46,6 +48,7 @@ impl Views {
         self.top = self.top.min(session.source().len().saturating_sub(1));
         let surface = |ui: &mut Ui, out: &mut Outbox| Surface::new(ui, inspector, out);
         match inspector.view {
+            View::Response => response::show(ui, session, out),
             _ if session.source().is_empty() => {
                 drop(ui.centered_and_justified(|ui| ui.weak("There are no bytes to show.")))
             }
@@ -59,6 +62,7 @@ impl Views {
             }
             View::Table => self.table.show(ui, inspector, session, reveal, out),
             View::Repair => repair::show(ui, session, out),
+            View::Clients => clients::show(ui, session, out),
         }
     }
 }
@@ -67,8 +71,8 @@ pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let palette = Palette::of(ui);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = 7.0;
-        for view in [View::Bytes, View::Text, View::Table, View::Repair] {
+        ui.spacing_mut().button_padding.x = if ui.available_width() < 480.0 { 4.0 } else { 8.0 };
+        for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
             let (action, is_current) = (Action::Show(view), view == current);
             let title = if is_current {
                 RichText::new(action.title())
@@ -94,7 +98,9 @@ pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             ui.spacing_mut().button_padding.x = 4.0;
             let small = |text: String| Button::new(RichText::new(text).size(theme::SMALL));
             let find = Action::Search(super::panels::search::Mode::Text);
-            find.button(ui, small("Find".into()), out);
+            if ui.available_width() > 36.0 {
+                find.button(ui, small("Find".into()), out);
+            }
             let jumps = [
                 (
                     Action::Malformed(Direction::Forward),

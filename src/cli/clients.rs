@@ -1,0 +1,75 @@
+//! `mojiscope clients`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::terminal::{json_line, note};
+use super::{Failure, args};
+use crate::clients::{self, Fate, Prediction, Predictions};
+use crate::findings::Findings;
+use crate::report;
+use crate::unicode::inert;
+use crate::verdict::Verdict;
+
+/// Each client's text is held in memory.
+const JUDGED_BYTES: u64 = 16 << 20;
+
+#[derive(Serialize)]
+struct Record<'a> {
+    client: &'a str,
+    encoding: Option<&'a str>,
+    text: Option<&'a String>,
+    error: Option<&'a String>,
+    fix: &'a str,
+    version: &'a str,
+    rule: &'a str,
+    guessed: bool,
+    result: Fate,
+}
+
+pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failure> {
+    let document = args.read.open(&args.file)?;
+    let reader = args.read.reader(&document);
+    let predictions = clients::predict(&document, &reader, args.region, JUDGED_BYTES);
+    let verdict = Verdict::of(&document, reader.charset(), &Findings::of_head(&reader));
+    predictions.notes.iter().for_each(|text| note(text));
+    if args.report {
+        out.write_all(report::markdown(&document, &verdict, &predictions).as_bytes())?;
+    } else if args.json {
+        predictions.rows.iter().try_for_each(|row| json_line(out, &record(row)))?;
+    } else {
+        writeln!(out, "{} {}", inert(&verdict.headline), inert(&verdict.advice))?;
+        print(&predictions, out)?;
+    }
+    Ok(())
+}
+
+fn record(row: &Prediction) -> Record<'_> {
+    Record {
+        client: row.client.key,
+        encoding: row.encoding.as_deref(),
+        text: row.result.as_ref().ok(),
+        error: row.result.as_ref().err(),
+        fix: &row.fix,
+        version: row.client.version,
+        rule: &row.rule,
+        guessed: row.is_guess,
+        result: row.fate,
+    }
+}
+
+fn print(predictions: &Predictions, out: &mut dyn Write) -> io::Result<()> {
+    for row in &predictions.rows {
+        writeln!(out, "\n{} ({}): {}", row.client.title, row.client.version, row.fate.words())?;
+        writeln!(out, "  {}\n  gives: {}", inert(&row.explanation()), inert(&row.excerpt))?;
+        if row.needs_fix() {
+            writeln!(out, "  fix:   {}", inert(&row.fix))?;
+        }
+    }
+    writeln!(out, "\nIf it is yours to fix at the source:")?;
+    predictions
+        .owner_fixes
+        .iter()
+        .try_for_each(|fix| writeln!(out, "  {:<12} {}", fix.place, inert(&fix.fix)))
+}
