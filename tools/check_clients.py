@@ -197,7 +197,7 @@ def check(case: Case, clients: Clients, tally: Counter[str]) -> None:
     flags = [f"--content-type={page[0]}", *(["--encoding=cp850"] * (case.codec == "cp850"))]
     for row in map(json.loads, run(BINARY, "clients", "--json", *flags, "page.html").splitlines()):
         client = getattr(clients, row["client"].replace("-", "_"))
-        checks = [("fixes", row["fix"], case.text)]
+        checks: list[tuple[str, str, str | None]] = [("fixes", row["fix"], case.text)]
         if not row["guessed"]:
             checks.append(("predictions", "", inside_p(row["text"])))
         for kind, fix, expected in checks:
