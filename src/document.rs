@@ -1,7 +1,7 @@
 //! An opened input: its bytes, what they are declared to be, and what they are.
 
 use crate::charset::Charset;
-use crate::detect::{self, Basis, Guess, NotText, Readings, Sample};
+use crate::detect::{self, Basis, Candidate, Guess, Hints, NotText, Readings, Sample};
 use crate::evidence::{self, Circumstances, Kind, Ladder, Media};
 use crate::input::Input;
 use crate::job::Progress;
@@ -13,9 +13,6 @@ pub struct Document {
     pub input: Input,
     pub sample: Sample,
     pub ladder: Ladder,
-    /// By the bytes alone.
-    unswayed: Result<Guess, NotText>,
-    /// With the hints of near misses.
     pub guess: Result<Guess, NotText>,
     /// The declared encoding, unless the bytes contradict it, else the guess. None if not text.
     pub best: Option<Charset>,
@@ -30,11 +27,7 @@ impl Document {
     }
 
     pub fn new(sample: Sample, input: Input, circumstances: &Circumstances) -> Self {
-        let guess = match sample.source().origin() {
-            Origin::PastedText => Ok(Guess::of_known_utf8(&sample)),
-            _ => detect::guess(&sample),
-        };
-        Self::settle(ladder(&input, circumstances), input, sample, guess)
+        Self::settle(ladder(&input, circumstances), input, sample)
     }
 
     #[cfg(test)]
@@ -45,33 +38,29 @@ impl Document {
 
     /// The same bytes in other circumstances.
     pub fn supposing(&self, circumstances: &Circumstances) -> Self {
-        Self::settle(
-            ladder(&self.input, circumstances),
-            self.input.clone(),
-            self.sample.clone(),
-            self.unswayed,
-        )
+        Self::new(self.sample.clone(), self.input.clone(), circumstances)
     }
 
-    /// The same bytes, with every declaration but a BOM forgotten.
-    pub fn without_labels(mut self) -> Self {
-        self.ladder.evidence.retain(|item| item.kind == Kind::Bom);
-        Self::settle(self.ladder, self.input, self.sample, self.unswayed)
+    /// Like [`Self::examine`], with every declaration but a BOM ignored.
+    pub fn guess_only(input: Input, circumstances: &Circumstances) -> Self {
+        let (start, sample) =
+            (input.body.peek(Span::at(0, 4)), Sample::thorough(&input.body, &Progress::default()));
+        let mut ladder = Ladder::climb(&start, circumstances, input.body.origin().file_name());
+        ladder.evidence.retain(|item| item.kind == Kind::Bom);
+        Self::settle(ladder, input, sample)
     }
 
-    fn settle(
-        ladder: Ladder,
-        input: Input,
-        sample: Sample,
-        unswayed: Result<Guess, NotText>,
-    ) -> Self {
-        let guess = unswayed.map(|guess| guess.swayed_by(&ladder.hints(), &sample));
+    fn settle(ladder: Ladder, input: Input, sample: Sample) -> Self {
+        let guess = match sample.source().origin() {
+            Origin::PastedText => Ok(Guess::of_known_utf8(&sample)),
+            _ => detect::guess(&sample, &hints(&ladder, &sample)),
+        };
         let declared = ladder.declared().map(|(_, charset)| charset);
         let conflict = match (declared, &guess) {
             (Some(declared), Ok(guess)) => contradicts(&sample, guess, declared),
             _ => false,
         };
-        let best = match guess {
+        let best = match &guess {
             Ok(guess) if conflict || *sample.source().origin() == Origin::PastedText => {
                 Some(guess.charset)
             }
@@ -81,7 +70,7 @@ impl Document {
                 declared.filter(|&wide| wide.code_unit() > 1 && sample.fit(wide).malformed == 0)
             }
         };
-        Self { input, sample, ladder, unswayed, guess, best, conflict }
+        Self { input, sample, ladder, guess, best, conflict }
     }
 
     pub fn source(&self) -> &Source {
@@ -98,17 +87,17 @@ impl Document {
     }
 
     pub fn not_text(&self) -> Option<NotText> {
-        self.guess.err().filter(|_| self.best.is_none())
+        self.guess.as_ref().err().copied().filter(|_| self.best.is_none())
     }
 
     /// The guess, if the best reading rests on nothing else.
-    pub fn deciding_guess(&self) -> Option<Guess> {
-        self.guess.ok().filter(|_| self.conflict || self.declared().is_none())
+    pub fn deciding_guess(&self) -> Option<&Guess> {
+        self.guess.as_ref().ok().filter(|_| self.conflict || self.declared().is_none())
     }
 
     /// How the guess stands to the declarations, for the last rung of the ladder.
     pub fn guess_status(&self) -> &'static str {
-        match (self.guess, self.declared()) {
+        match (&self.guess, self.declared()) {
             (Err(_), _) => "no guess",
             (_, None) => "decides",
             _ if self.conflict => "disagrees",
@@ -121,23 +110,45 @@ impl Document {
 
     pub fn guess_reason(&self) -> Option<String> {
         let scope = if self.sample.is_complete() { "" } else { " Judged on a sample." };
-        Some(self.guess.ok()?.reason() + scope)
+        let guess = self.guess.as_ref().ok()?;
+        let rival = guess
+            .close_call()
+            .map(|rival| format!(" It is a close call: {rival}."))
+            .unwrap_or_default();
+        Some(format!("{}{rival}{scope}", guess.best().reason))
     }
 
-    /// The best reading and the guess, if that is another, each with a rough confidence.
-    pub fn candidates(&self) -> Vec<(Charset, f64)> {
-        const DECLARED_AND_UNCONTRADICTED: f64 = 0.9;
-        match (self.best, self.guess) {
-            (Some(best), Ok(guess)) if best == guess.charset => {
-                let floor =
-                    if self.declared() == Some(best) { DECLARED_AND_UNCONTRADICTED } else { 0.0 };
-                vec![(best, guess.confidence().max(floor))]
-            }
-            (Some(best), Ok(guess)) => {
-                vec![(best, DECLARED_AND_UNCONTRADICTED), (guess.charset, 0.1)]
-            }
-            (best, _) => best.map(|best| (best, DECLARED_AND_UNCONTRADICTED)).into_iter().collect(),
-        }
+    /// The best reading first. A declaration that the bytes allow takes most of the confidence.
+    pub fn candidates(&self) -> Vec<Candidate> {
+        const DECLARED: f64 = 0.9;
+        let mut candidates =
+            self.guess.as_ref().map(|guess| guess.candidates.clone()).unwrap_or_default();
+        let Some((by, charset)) =
+            self.ladder.declared().filter(|&(_, declared)| Some(declared) == self.best)
+        else {
+            return candidates;
+        };
+        let same = candidates
+            .iter()
+            .position(|candidate| self.sample.reads_alike(candidate.charset, charset));
+        let same = same.map(|index| candidates.remove(index));
+        candidates.iter_mut().for_each(|other| {
+            other.confidence = (other.confidence * (1.0 - DECLARED) * 1e4).round() / 1e4
+        });
+        let confidence = same.as_ref().map_or(DECLARED, |same| {
+            ((DECLARED + same.confidence * (1.0 - DECLARED)) * 1e4).floor() / 1e4
+        });
+        let reason = format!("The {} says so, and the bytes allow it.", by.title);
+        candidates.insert(
+            0,
+            Candidate {
+                charset,
+                confidence,
+                language: same.and_then(|same| same.language),
+                reason,
+            },
+        );
+        candidates
     }
 
     /// The ways in which the encoding itself is against the format's rules.
@@ -153,20 +164,45 @@ impl Document {
         let other = [self.best, self.declared()]
             .into_iter()
             .flatten()
-            .find(|&charset| charset != Charset::UTF_8);
+            .find(|charset| ![Charset::UTF_8, Charset::REPLACEMENT].contains(charset));
+        let is_undeclared = media == Media::Html
+            && self.declared().is_none()
+            && self.best.is_some()
+            && *self.source().origin() != Origin::PastedText;
+        let undeclared = is_undeclared
+            .then(|| "This page does not conform: HTML must declare its encoding.".into());
         let not_utf8 = other.and_then(|charset| match media {
-            Media::Html => Some(format!("This page does not conform: HTML must be UTF-8, and say so, not {charset}.")),
-            Media::Json => Some(format!("This does not conform: JSON must be UTF-8, not {charset}. Parsers ignore any charset.")),
+            Media::Html => Some(format!("This page does not conform: HTML must be UTF-8, not {charset}.")),
+            Media::Json => Some(format!("This does not conform: JSON must be UTF-8, not {charset}. JSON parsers ignore a charset in the header.")),
             Media::Xml if self.declared().is_none() => Some(format!("This is not well-formed: XML in {charset} must declare it.")),
             _ => None,
         });
-        discouraged.into_iter().chain(not_utf8).collect()
+        discouraged.into_iter().chain(not_utf8.or(undeclared)).collect()
     }
 
     /// Whether the only declaration is the BOM of UTF-32, which is right everywhere but on the web.
     pub fn is_marked_utf32(&self) -> bool {
         self.best.is_some_and(|best| best.code_unit() == 4)
             && self.ladder.discouraged().is_some_and(|(by, _)| by.kind == Kind::Bom)
+    }
+
+    /// Whether the user has replaced the `Content-Type` that a response came with.
+    pub fn has_edited_header(&self) -> bool {
+        self.input
+            .content_type()
+            .is_some_and(|received| Some(received) != self.ladder.circumstances.content_type)
+    }
+
+    /// Whether this is a pasted response whose bytes a terminal has already replaced.
+    pub fn is_mangled_paste(&self) -> bool {
+        let is_pasted_response =
+            *self.source().origin() == Origin::PastedText && !self.input.hops.is_empty();
+        is_pasted_response
+            && memchr::memmem::find(
+                &self.source().peek(Span::at(0, evidence::HEAD_BYTES)),
+                "\u{FFFD}".as_bytes(),
+            )
+            .is_some()
     }
 
     pub fn is_table(&self) -> bool {
@@ -176,13 +212,26 @@ impl Document {
 
     pub fn readings(&self) -> Readings {
         let labelled = self.ladder.evidence.iter().filter_map(|item| item.charset);
-        let guessed = self.guess.ok().map(|guess| guess.charset);
+        let likely = self
+            .guess
+            .iter()
+            .flat_map(|guess| &guess.candidates)
+            .filter(|candidate| candidate.confidence >= 0.01);
+        let guessed = likely.map(|candidate| candidate.charset);
         // The commonest mix-up is between these two, so both are always near the top.
         let usual = [Charset::UTF_8, Charset::WINDOWS_1252];
         let favourites: Vec<_> =
             self.best.into_iter().chain(labelled).chain(guessed).chain(usual).collect();
-        Readings::rank(&self.sample, &favourites)
+        Readings::rank(&self.sample, &favourites, &hints(&self.ladder, &self.sample))
     }
+}
+
+fn hints(ladder: &Ladder, sample: &Sample) -> Hints {
+    let mut hints = Hints::within(sample);
+    hints.near_misses = ladder.hints();
+    hints.declared = ladder.declared().map(|(_, charset)| charset);
+    hints.language = ladder.circumstances.language;
+    hints
 }
 
 fn ladder(input: &Input, given: &Circumstances) -> Ladder {
@@ -199,7 +248,7 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
     if declared == guess.charset {
         return false;
     }
-    let fit = sample.fit(declared);
+    let (fit, guessed) = (sample.fit(declared), sample.fit(guess.charset));
     // A few bad bytes are damage, not another encoding. Valid UTF-8 is rarely chance, so less of it will do.
     let is_broken = fit.malformed * if declared == Charset::UTF_8 { 1 } else { 10 } > fit.non_ascii;
     match guess.basis {
@@ -207,11 +256,14 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
         Basis::Utf8Structure => {
             // One or two double-byte characters can be valid UTF-8 by chance.
             let by_chance = if declared.is_single_byte() { 0 } else { 2 };
-            is_broken || guess.fit.non_ascii > guess.fit.malformed * 10 + by_chance
+            is_broken || guessed.non_ascii > guessed.malformed * 10 + by_chance
         }
         // So can a word of UTF-16 be ASCII.
         Basis::Ascii => is_broken || declared.code_unit() > 1 && sample.source().len() > 8,
-        Basis::Statistics | Basis::Hint => is_broken && guess.fit.malformed < fit.malformed,
+        Basis::Language if guess.charset.code_unit() > 1 || guess.charset.is_ebcdic() => {
+            is_broken || guess.best().confidence > 0.99
+        }
+        Basis::Language => is_broken && guessed.malformed < fit.malformed || guess.belies_declared,
     }
 }
 
@@ -235,6 +287,19 @@ mod tests {
         check(b"caf\xe9 cr\xe8me", "utf-8", "windows-1252", true);
         check(b"<p>plain</p>", "utf-16", "UTF-8", true);
         check(b"plain", "iso-2022-kr", "UTF-8", true);
+        check(&encode("Свежий хлеб каждое утро", named("cp1251")), "koi8-r", "windows-1251", true);
+        check(
+            &encode("Świeże bułki już są, proszę częstować się", named("cp1250")),
+            "latin1",
+            "windows-1250",
+            true,
+        );
+        check(
+            &encode("Il-ħobż frisk jasal kull għodwa, ċkejken u ġdid", named("latin3")),
+            "latin3",
+            "ISO-8859-3",
+            false,
+        );
         check(&encode("小说", named("gbk")), "gbk", "GBK", false);
         check(&encode("你好", named("utf-16le")), "utf-16le", "UTF-16LE", false);
     }

@@ -17,6 +17,7 @@ mod input;
 #[cfg(feature = "gui")]
 mod inspector;
 mod job;
+mod language;
 mod phrase;
 mod pipeline;
 mod repair;

@@ -39,7 +39,7 @@ pub fn markdown(document: &Document, verdict: &Verdict, predictions: &Prediction
     let owner_fixes = predictions.owner_fixes.iter().filter(|_| !client_fixes.is_empty());
     let owner_fixes =
         owner_fixes.map(|fix| format!("- {}: {}", fix.place, code(&fix.fix))).collect();
-    section("Fix in the client", client_fixes);
+    section("Fix for each client", client_fixes);
     section("Fix at the source", owner_fixes);
     lines.join("\n") + "\n"
 }
@@ -65,7 +65,7 @@ fn evidence(document: &Document) -> Vec<String> {
             prose(&item.note)
         )
     });
-    let guess = document.guess.ok().zip(document.guess_reason());
+    let guess = document.guess.as_ref().ok().zip(document.guess_reason());
     let guess = guess.map(|(guess, reason)| {
         format!("- The bytes: {} ({}). {reason}", guess.charset, document.guess_status())
     });
@@ -104,7 +104,9 @@ fn code(text: &str) -> String {
 /// A sentence that may quote the page, with nothing in it that Markdown would act on.
 fn prose(text: &str) -> String {
     let escape = |c: char| "\\`*_[]<>|&~@".contains(c).then_some('\\').into_iter().chain([c]);
-    inert(text).chars().flat_map(escape).collect()
+    let escaped: String = inert(text).chars().flat_map(escape).collect();
+    // Or GitHub would make a link of it.
+    escaped.replace("://", "\\://").replace("www.", "www\\.")
 }
 
 #[cfg(test)]

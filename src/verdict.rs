@@ -2,8 +2,9 @@
 
 use crate::charset::Charset;
 use crate::clients;
+use crate::detect::Basis;
 use crate::document::Document;
-use crate::evidence::{Evidence, Kind, Media, Status};
+use crate::evidence::{Discouraged, Evidence, Kind, Media, Status};
 use crate::findings::Findings;
 use crate::phrase::{self, count};
 use crate::pipeline::lost_warning;
@@ -40,6 +41,13 @@ impl Verdict {
             .or_else(|| case.overruled())
             .or_else(|| case.header_misleads_code())
             .unwrap_or_else(|| case.sound());
+        if let Some(rival) = document
+            .deciding_guess()
+            .filter(|guess| guess.charset == charset)
+            .and_then(|guess| guess.close_call())
+        {
+            verdict.advice = format!("It is a close call: {rival}. {}", verdict.advice);
+        }
         if let Some(packing) = document.input.unannounced {
             verdict.advice = format!(
                 "Unpack it before decoding it. Inside: {} {}",
@@ -50,6 +58,13 @@ impl Verdict {
         if let Some(damage) = document.source().damage() {
             verdict.tone = Tone::Damaged;
             verdict.advice += &format!(" The end is missing: {damage}.");
+        }
+        if let Some(hop) = document.input.hops.last().filter(|hop| hop.status >= 400) {
+            verdict.advice +=
+                &format!(" Note that this is an error page: the status is {}.", hop.status);
+        }
+        if document.has_edited_header() {
+            verdict.headline = format!("With your edited header: {}", verdict.headline);
         }
         let off: Vec<_> =
             document.ladder.circumstances.switched_off.iter().map(|kind| kind.noun()).collect();
@@ -95,6 +110,14 @@ impl Case<'_> {
             let headline = format!("{} is empty.", self.subject);
             return Some(Verdict::new(Tone::Neutral, headline, "There are no bytes to inspect."));
         }
+        if self.document.is_mangled_paste() {
+            let advice = "It turned the page's bytes into �, so they cannot be judged. Open the URL, or save the response with curl -iL URL > page.txt and open that.";
+            return Some(Verdict::new(
+                Tone::Damaged,
+                "The terminal has already decoded this response.".into(),
+                advice,
+            ));
+        }
         let not_text = self.document.not_text()?;
         Some(Verdict::new(
             Tone::Neutral,
@@ -121,7 +144,7 @@ impl Case<'_> {
     fn unsupported(&self) -> Option<Verdict> {
         let (by, encoding) = self.document.ladder.discouraged()?;
         let (subject, name) = (self.subject, encoding.name);
-        if self.document.is_marked_utf32() {
+        if Discouraged::for_label(self.charset.name()) == Some(encoding) {
             let headline = format!(
                 "{subject} is {}, which browsers and most programs cannot read.",
                 self.charset
@@ -130,14 +153,15 @@ impl Case<'_> {
         }
         let is_believed =
             by.kind == Kind::Bom || by.status == Status::Decides && !self.findings.has_non_ascii;
-        let headline = format!(
-            "{subject} is marked as {name}, which neither browsers nor Mojiscope can read."
-        );
+        let headline = format!("{subject} is marked as {name}, which browsers cannot read.");
         is_believed.then(|| {
             Verdict::new(
                 Tone::Damaged,
                 headline,
-                format!("{} If the mark is right, convert it with iconv.", by.note),
+                format!(
+                    "{} If the mark is right, convert it to UTF-8; if not, correct it.",
+                    by.note
+                ),
             )
         })
     }
@@ -149,7 +173,7 @@ impl Case<'_> {
         let header = ladder
             .evidence
             .iter()
-            .find(|item| item.kind == Kind::Header && item.status != Status::Ignored);
+            .find(|item| item.kind == Kind::Header && ladder.is_on(Kind::Header));
         let name = self.charset.name().to_lowercase();
         let (fault, victims) = match header {
             None if essence.starts_with("text/") => {
@@ -163,7 +187,7 @@ impl Case<'_> {
                 if !clients::python_reads_alike(self.document, &header.label, self.charset) =>
             {
                 (
-                    format!("“{}” in its header means something else to Python", header.label),
+                    format!("“{}” in its header does not mean that to Python", header.label),
                     "Requests, HTTPX and aiohttp get it wrong",
                 )
             }
@@ -177,11 +201,13 @@ impl Case<'_> {
             Some(_) => "Browsers show it right, but ".into(),
             None => String::new(),
         };
-        let fix = if header.is_none() {
-            format!("send charset={name}, or name it in your code")
-        } else {
-            "name the right codec in your code".into()
-        };
+        let in_code = format!(
+            "decode it as \"{}\" in Python",
+            clients::python_name(self.document, self.charset)
+        );
+        let can_send =
+            header.is_none() && clients::python_reads_alike(self.document, &name, self.charset);
+        let fix = if can_send { format!("send charset={name}, or {in_code}") } else { in_code };
         let headline = format!("{} is {}, but {fault}.", self.subject, self.reading());
         Some(Verdict::new(Tone::Fixable, headline, format!("{browsers}{victims}. Fix: {fix}.")))
     }
@@ -269,7 +295,15 @@ impl Case<'_> {
             None => "nothing says so".to_owned(),
         };
         let headline = format!("This page is {}, but {fault}.", self.reading());
-        let advice = "Programs have to guess, and may garble it. Fix: export it, which writes UTF-8 and declares it at the top.";
+        let fix = match ladder.essence {
+            Some(_) => format!(
+                "send charset={}, or decode it as \"{}\" in Python",
+                self.charset.name().to_lowercase(),
+                clients::python_name(self.document, self.charset)
+            ),
+            None => "export it, which writes UTF-8 and declares it at the top".into(),
+        };
+        let advice = format!("Programs have to guess, and may garble it. Fix: {fix}.");
         Some(Verdict::new(Tone::Fixable, headline, advice))
     }
 
@@ -299,13 +333,8 @@ impl Case<'_> {
             let advice = "Nearly every encoding reads it alike, so there is nothing to fix.";
             Verdict::new(Tone::Fine, format!("{subject} is plain ASCII."), advice)
         } else if self.charset != Charset::UTF_8 {
-            let doubt = match self.document.deciding_guess() {
-                Some(guess) if guess.is_close_call() => "That is a close call, so check the text. ",
-                _ => "",
-            };
-            let advice = format!(
-                "{doubt}Programs that expect UTF-8 will garble or reject it: export it to convert it."
-            );
+            let advice =
+                "Programs that expect UTF-8 will garble or reject it: export it to convert it.";
             Verdict::new(
                 if declared.is_some() { Tone::Fine } else { Tone::Fixable },
                 headline,
@@ -326,7 +355,9 @@ impl Case<'_> {
     /// The encoding's name, hedged if only statistics speak for it.
     fn reading(&self) -> String {
         match self.document.deciding_guess() {
-            Some(guess) if guess.is_statistical() => format!("probably {}", self.charset),
+            Some(guess) if guess.basis == Basis::Language && guess.best().confidence < 0.99 => {
+                format!("probably {}", self.charset)
+            }
             _ => self.charset.to_string(),
         }
     }
@@ -385,7 +416,7 @@ mod tests {
             b"\x93hi\x94",
             "text/html; charset=latin1",
             Tone::Fixable,
-            &["means something else to Python"],
+            &["does not mean that to Python", "\"cp1252\""],
         );
         check(
             crate::input::tests::gzip("é".as_bytes()),
@@ -393,7 +424,8 @@ mod tests {
             Tone::Fine,
             &["gzip data, not an encoding fault", "is UTF-8"],
         );
-        check("+/v8-<p>", "text/html", Tone::Damaged, &["marked as UTF-7"]);
+        check("+/v8-<p>", "text/html", Tone::Fixable, &["is UTF-7, which browsers"]);
+        check(b"\xfb\xee\x28 text", "text/html", Tone::Damaged, &["marked as BOCU-1"]);
         check("é", "", Tone::Fine, &["is UTF-8"]);
         check("", "", Tone::Neutral, &["is empty"]);
         check("%PDF-1.4", "", Tone::Neutral, &["a PDF, not text"]);

@@ -40,8 +40,12 @@ SAME_AS_OURS = {
     "utf_32": "UTF-32LE",
     "iso2022_jp": "ISO-2022-JP",
     "iso2022_jp_ext": "ISO-2022-JP",
+    "iso2022_kr": "ISO-2022-KR",
+    "hz": "HZ-GB-2312",
+    "utf_7": "UTF-7",
+    "johab": "Johab",
 }
-UNMODELLED = ["utf_7", "hz", "johab", "iso2022_kr", "iso2022_jp_2", "shift_jis_2004"]
+UNMODELLED = [ "iso2022_jp_2", "shift_jis_2004"]
 
 
 def strictly(data: bytes, codec: str) -> str | None:

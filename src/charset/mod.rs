@@ -4,13 +4,14 @@ mod catalogue;
 mod names;
 mod passage;
 mod reader;
+mod shifting;
 mod step;
 mod stream;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use encoding_rs::Encoding;
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
@@ -72,6 +73,11 @@ impl Charset {
     pub const WINDOWS_1252: Self = Self(row("windows-1252"));
     pub const LATIN_1: Self = Self(row("ISO-8859-1"));
     pub const ISO_2022_JP: Self = Self(row("ISO-2022-JP"));
+    pub const ISO_2022_KR: Self = Self(row("ISO-2022-KR"));
+    pub const HZ: Self = Self(row("HZ-GB-2312"));
+    pub const UTF_7: Self = Self(row("UTF-7"));
+    pub const CESU_8: Self = Self(row("CESU-8"));
+    pub const GB18030: Self = Self(row("gb18030"));
     pub const USER_DEFINED: Self = Self(row("x-user-defined"));
     pub const REPLACEMENT: Self = Self(row("replacement"));
 
@@ -91,6 +97,27 @@ impl Charset {
 
     pub fn languages(self) -> &'static str {
         self.entry().languages
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// In bits, if it is one of the encodings that are told apart by language.
+    pub fn rarity(self) -> Option<f32> {
+        self.entry().rarity
+    }
+
+    pub fn is_ebcdic(self) -> bool {
+        self.languages().starts_with("EBCDIC")
+    }
+
+    /// Whether what a byte means depends on an earlier escape.
+    pub fn has_escapes(self) -> bool {
+        matches!(
+            self.entry().scheme,
+            Scheme::Iso2022Jp | Scheme::Iso2022Kr | Scheme::Hz | Scheme::Utf7
+        )
     }
 
     pub fn is_unicode(self) -> bool {
@@ -120,18 +147,15 @@ impl Charset {
             Scheme::Utf32(_) | Scheme::Latin1 | Scheme::Ascii | Scheme::Dos(_) => None,
             // It would report one bad byte and swallow the rest, which leaves nothing to show.
             Scheme::Replacement => None,
-            _ => Encoding::for_label(self.name().as_bytes()),
+            _ => Encoding::for_label_no_replacement(self.name().as_bytes()),
         }
     }
 
     /// What each byte means, in a single-byte encoding. Other encodings map no byte here.
     fn table(self) -> &'static [Option<char>; 256] {
-        static TABLES: LazyLock<Vec<[Option<char>; 256]>> = LazyLock::new(|| {
-            let table =
-                |entry: &Entry| std::array::from_fn(|byte| single(entry.scheme, byte as u8));
-            CATALOGUE.iter().map(table).collect()
-        });
-        &TABLES[usize::from(self.0)]
+        static TABLES: [OnceLock<[Option<char>; 256]>; 128] = [const { OnceLock::new() }; 128];
+        TABLES[self.index()]
+            .get_or_init(|| std::array::from_fn(|byte| single(self.entry().scheme, byte as u8)))
     }
 
     /// The character for `byte` in a single-byte encoding.
@@ -146,7 +170,7 @@ impl Charset {
 
     /// The length and content of the unit that starts `bytes`, in an encoding without escapes.
     pub fn first_unit(self, bytes: &[u8]) -> (usize, Content) {
-        step::step(self, &mut step::Shift::default(), bytes)
+        step::step(self, &mut shifting::Shift::default(), bytes)
     }
 
     /// Decodes all of `bytes`. A BOM is a character like any other.
@@ -165,6 +189,7 @@ fn single(scheme: Scheme, byte: u8) -> Option<char> {
             let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes)?;
             text.chars().next()
         }
+        Scheme::Table(table) => step::look_up(table, byte.into()),
         Scheme::Latin1 => Some(char::from(byte)),
         Scheme::Ascii => byte.is_ascii().then_some(char::from(byte)),
         Scheme::Dos(number) => DECODING_TABLE_CP_MAP.get(&number)?.decode_char_checked(byte),
@@ -200,6 +225,8 @@ pub fn encode(text: &str, charset: Charset) -> Vec<u8> {
         (Scheme::Utf16(Big), _) => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         (Scheme::Utf32(Little), _) => wide.flat_map(u32::to_le_bytes).collect(),
         (Scheme::Utf32(Big), _) => wide.flat_map(u32::to_be_bytes).collect(),
+        // Their own tests have real input. Here they get UTF-8, as noise.
+        (_, None) if !charset.is_single_byte() => text.into(),
         (_, Some(encoding)) => {
             let fits = |c: &char| !encoding.encode(&c.to_string()).2;
             encoding.encode(&text.chars().filter(fits).collect::<String>()).0.into_owned()

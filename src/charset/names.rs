@@ -100,7 +100,7 @@ impl Charset {
         };
         if let Some(number) = code_page {
             let prefixes: &[&str] = match entry.scheme {
-                Scheme::Dos(_) => &["", "cp", "ibm", "csibm", "dos", "oem"],
+                Scheme::Dos(_) | Scheme::Table(_) => &["", "cp", "ibm", "csibm", "dos", "oem"],
                 _ => &["", "cp", "windows", "win", "ms"],
             };
             names.extend(prefixes.iter().map(|prefix| format!("{prefix}{number}")));
@@ -148,7 +148,7 @@ mod tests {
         ] {
             assert_eq!(Charset::for_name(typed).unwrap().name(), name, "{typed}");
         }
-        assert!(matches!(Charset::for_name("hz-gb-2312"), Err(NameError::Forbidden)));
+        assert!(matches!(Charset::for_name("iso-2022-cn"), Err(NameError::Forbidden)));
         assert!(matches!(Charset::for_name(""), Err(NameError::Unknown)));
     }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::catalogue::Scheme;
-use super::step::{LOOKAHEAD, Shift, code_unit_16, step};
+use super::shifting::Shift;
+use super::step::{LOOKAHEAD, code_unit_16, step};
 use super::{Charset, Decoded, Passage, StreamDecoder, Unit};
 use crate::source::Source;
 use crate::span::Span;
@@ -72,8 +73,8 @@ impl Reader {
         let mut decoded = Decoded::default();
         let Decoded { text, malformed } = &mut decoded;
         let mut decoder = StreamDecoder::new(self.charset);
-        if Shift::at_start_of(&bytes).is_none() {
-            decoder.feed(from.shift.bytes(), false, text, |_| {});
+        if self.charset != Charset::ISO_2022_JP || Shift::japanese_at_start_of(&bytes).is_none() {
+            decoder.resume(from.shift);
         }
         decoder.feed(&bytes, true, text, |_| *malformed += 1);
         decoded
@@ -125,8 +126,9 @@ impl Reader {
                     _ => aligned,
                 }
             }
-            Scheme::MultiByte(_) | Scheme::Iso2022Jp => return self.look_back(offset, checkpoints),
-            _ => aligned,
+            Scheme::Utf16(_) | Scheme::Utf32(_) | Scheme::Replacement => aligned,
+            _ if self.charset.is_single_byte() => offset,
+            _ => return self.look_back(offset, checkpoints),
         };
         Restart { offset, ..Restart::default() }
     }
@@ -145,7 +147,9 @@ impl Reader {
             let before = ((offset - start) as usize).min(bytes.len());
             let found = if self.charset == Charset::ISO_2022_JP {
                 memchr::memrchr_iter(0x1B, &bytes[..before])
-                    .find(|&escape| Shift::at_start_of(&bytes[escape..]).is_some())
+                    .find(|&escape| Shift::japanese_at_start_of(&bytes[escape..]).is_some())
+            } else if self.charset.has_escapes() {
+                memchr::memrchr(b'\n', &bytes[..before]).map(|index| index + 1)
             } else {
                 // ASCII always ends a unit, except for the digits inside gb18030's long ones.
                 let ends_a_unit = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();

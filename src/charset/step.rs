@@ -1,47 +1,38 @@
 //! Decoding one unit at a time, which is where spans come from.
 
-use encoding_rs::{DecoderResult, Encoding, ISO_2022_JP};
+use encoding_rs::{DecoderResult, Encoding};
 
 use super::catalogue::{Endian, Scheme};
+use super::shifting::{self, Shift};
 use super::{Charset, Content};
 
 /// A step never needs more bytes than this, unless the input ends first.
 pub(super) const LOOKAHEAD: usize = 8;
 
-/// The ISO-2022-JP escape sequence in force. Other encodings have no state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Shift(Option<[u8; 3]>);
-
-impl Shift {
-    pub fn at_start_of(bytes: &[u8]) -> Option<Self> {
-        match *bytes {
-            [0x1B, b'(', b'B', ..] => Some(Self(None)),
-            [0x1B, kind @ b'(', set @ (b'J' | b'I'), ..]
-            | [0x1B, kind @ b'$', set @ (b'@' | b'B'), ..] => Some(Self(Some([0x1B, kind, set]))),
-            _ => None,
-        }
-    }
-
-    /// What puts a fresh decoder in this state.
-    pub fn bytes(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |escape| escape)
-    }
-}
+/// Made by `tools/make_charset_tables.py`: a row for each lead byte, a column for each trail byte.
+static JOHAB: &[u8] = include_bytes!("../../assets/charset/johab.bin");
 
 /// The length and content of the unit that starts `bytes`, which is not empty.
 pub(super) fn step(charset: Charset, shift: &mut Shift, bytes: &[u8]) -> (usize, Content) {
     match charset.entry().scheme {
-        Scheme::Utf8 | Scheme::MultiByte(_) if bytes[0].is_ascii() => ascii(bytes[0]),
+        Scheme::Utf8 | Scheme::MultiByte(_) | Scheme::Johab if bytes[0].is_ascii() => {
+            ascii(bytes[0])
+        }
         Scheme::Utf8 => utf8(bytes),
         Scheme::Utf16(endian) => utf16(endian, bytes),
         Scheme::Utf32(endian) => utf32(endian, bytes),
         Scheme::MultiByte(encoding) => feed_bytewise(encoding, &[], bytes),
-        Scheme::Iso2022Jp => iso_2022_jp(shift, bytes),
+        Scheme::Johab => johab(bytes),
+        Scheme::Cesu8 => cesu8(bytes),
+        Scheme::Iso2022Jp => shifting::iso_2022_jp(shift, bytes),
+        Scheme::Iso2022Kr => shifting::iso_2022_kr(shift, bytes),
+        Scheme::Hz => shifting::hz(shift, bytes),
+        Scheme::Utf7 => shifting::utf7(shift, bytes),
         _ => (1, checked(charset.char_for(bytes[0]))),
     }
 }
 
-fn ascii(byte: u8) -> (usize, Content) {
+pub(super) fn ascii(byte: u8) -> (usize, Content) {
     (1, Content::Char(char::from(byte)))
 }
 
@@ -91,22 +82,45 @@ fn utf32(endian: Endian, bytes: &[u8]) -> (usize, Content) {
     (4, checked(char::from_u32(value)))
 }
 
-fn iso_2022_jp(shift: &mut Shift, bytes: &[u8]) -> (usize, Content) {
-    match (Shift::at_start_of(bytes), bytes[0]) {
-        (Some(next), _) => {
-            *shift = next;
-            // The standard forbids two escapes in a row, which could hide text.
-            let is_wasted = Shift::at_start_of(&bytes[3..]).is_some();
-            (3, if is_wasted { Content::Malformed } else { Content::Escape })
+/// UTF-8 in which a character beyond U+FFFF may also be a surrogate pair, three bytes each.
+fn cesu8(bytes: &[u8]) -> (usize, Content) {
+    let [
+        0xED,
+        high @ 0xA0..=0xAF,
+        second @ 0x80..=0xBF,
+        0xED,
+        low @ 0xB0..=0xBF,
+        last @ 0x80..=0xBF,
+        ..,
+    ] = *bytes
+    else {
+        return utf8(bytes);
+    };
+    let ten_bits = |first: u8, second: u8| u32::from(first & 0x0F) << 6 | u32::from(second & 0x3F);
+    (6, checked(char::from_u32(0x10000 + (ten_bits(high, second) << 10 | ten_bits(low, last)))))
+}
+
+fn johab(bytes: &[u8]) -> (usize, Content) {
+    let found = match *bytes {
+        [lead @ 0x84..=0xF9, trail @ 0x31..=0xFE, ..] => {
+            look_up(JOHAB, usize::from(lead - 0x84) * (0xFF - 0x31) + usize::from(trail - 0x31))
         }
-        (None, 0x1B) => (1, Content::Malformed),
-        (None, byte @ 0x20..0x80) if shift.0.is_none() => ascii(byte),
-        _ => feed_bytewise(ISO_2022_JP, shift.bytes(), bytes),
-    }
+        _ => None,
+    };
+    (1 + usize::from(found.is_some()), checked(found))
+}
+
+pub(super) fn look_up(table: &[u8], index: usize) -> Option<char> {
+    char::from_u32(code_unit_16(Endian::Little, table.get(index * 2..)?)?.into())
+        .filter(|&c| c != '\u{FFFD}')
 }
 
 /// A decoder reports totals only, so a fresh one is fed single bytes until it answers.
-fn feed_bytewise(encoding: &'static Encoding, primer: &[u8], bytes: &[u8]) -> (usize, Content) {
+pub(super) fn feed_bytewise(
+    encoding: &'static Encoding,
+    primer: &[u8],
+    bytes: &[u8],
+) -> (usize, Content) {
     let mut decoder = encoding.new_decoder_without_bom_handling();
     let mut output = [0; 16];
     let _ = decoder.decode_to_utf8_without_replacement(primer, &mut output, false);

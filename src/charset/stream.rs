@@ -2,7 +2,8 @@
 
 use encoding_rs::{Decoder, DecoderResult};
 
-use super::step::{LOOKAHEAD, Shift, step};
+use super::shifting::Shift;
+use super::step::{LOOKAHEAD, step};
 use super::{Charset, Content};
 use crate::span::Span;
 
@@ -11,6 +12,7 @@ pub struct StreamDecoder {
     whatwg: Option<Decoder>,
     /// Bytes that our own decoders hold back, since a unit may go on in the next buffer.
     carried: Vec<u8>,
+    shift: Shift,
     offset: u64,
 }
 
@@ -21,7 +23,13 @@ impl StreamDecoder {
 
     pub fn starting_at(charset: Charset, offset: u64) -> Self {
         let whatwg = charset.whatwg().map(|encoding| encoding.new_decoder_without_bom_handling());
-        Self { charset, whatwg, carried: Vec::new(), offset }
+        Self { charset, whatwg, carried: Vec::new(), shift: Shift::default(), offset }
+    }
+
+    /// For bytes that follow an escape.
+    pub(super) fn resume(&mut self, shift: Shift) {
+        self.feed(shift.primer(), false, &mut String::new(), |_| {});
+        self.shift = shift;
     }
 
     /// Appends to `text`. Each malformed sequence is reported and written as U+FFFD.
@@ -64,10 +72,15 @@ impl StreamDecoder {
     ) {
         self.carried.extend_from_slice(bytes);
         let mut rest = self.carried.as_slice();
-        let needed = if is_last { 1 } else { self.charset.code_unit() as usize };
-        while rest.len() >= needed {
-            let window = &rest[..rest.len().min(LOOKAHEAD)];
-            let (len, content) = step(self.charset, &mut Shift::default(), window);
+        let (charset, width) = (self.charset, self.charset.code_unit() as usize);
+        let is_fixed_width = charset.is_single_byte() || width > 1;
+        // No unit runs past a line end, so a line is never held back.
+        let is_enough = |rest: &[u8]| match is_fixed_width {
+            true => rest.len() >= width,
+            false => rest.len() >= LOOKAHEAD || rest.contains(&b'\n') || rest.contains(&b'\r'),
+        };
+        while !rest.is_empty() && (is_last || is_enough(rest)) {
+            let (len, content) = step(charset, &mut self.shift, rest);
             if content == Content::Malformed {
                 on_malformed(Span::at(self.offset, len as u64));
             }

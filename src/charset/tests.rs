@@ -16,6 +16,15 @@ fn awkward_input(charset: Charset) -> impl Strategy<Value = Vec<u8>> {
         b"\x1b$",
         b"\x81\x30",
         b"\x88\x62",
+        b"~{",
+        b"~}",
+        b"~",
+        b"\x0e",
+        b"\x0f",
+        b"+2D3e",
+        b"+",
+        b"-",
+        b"\xed\xa0\xbc\xed\xbd\x9a",
         b"\x8f",
         b"\x8e",
         b"\xd8\xd8",
@@ -121,5 +130,22 @@ fn a_long_run_without_ascii_stays_in_step() {
             assert!(text.contains(&text_of(&reader.units(window))), "{name} at {start}");
             assert!(text.contains(&reader.text(window).text), "{name} at {start}");
         }
+    }
+}
+
+#[test]
+fn the_encodings_that_browsers_refuse_are_read_with_spans() {
+    for (name, bytes, text, lengths) in [
+        ("utf-7", &b"+AOk-+-+2DzfWg."[..], "é+🍚.", &[1, 3, 1, 2, 1, 6, 1][..]),
+        ("hz", b"~{2h~}~~", "茶~", &[2, 2, 2, 2]),
+        ("iso-2022-kr", b"\x1b$)C\x0eBw\x0fa", "차a", &[4, 1, 2, 1, 1]),
+        ("johab", b"\xc0\x61a", "차a", &[2, 1]),
+        ("cesu-8", b"\xed\xa0\xbc\xed\xbd\x9a", "🍚", &[6]),
+        ("cp037", b"\xe3\x88\x51", "Thé", &[1, 1, 1]),
+    ] {
+        let reader = Reader::new(source::of(bytes), named(name));
+        let units = reader.units(reader.source().whole());
+        assert_eq!(text_of(&units), text);
+        assert!(units.iter().map(|unit| unit.span.len()).eq(lengths.iter().copied()), "{units:?}");
     }
 }

@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::charset::NamedCharset;
 use crate::clients::Region;
+use crate::language::Language;
 use crate::unicode::clean::Step;
 
 /// Inspect text encodings and mojibake. With no subcommand, opens the window.
@@ -50,6 +51,9 @@ pub struct Read {
     /// For JavaScript and CSS: the encoding of the page that loads it
     #[arg(long, value_name = "LABEL")]
     pub page_charset: Option<String>,
+    /// The language of the text, such as Polish or pl, as a hint to the guess
+    #[arg(long, value_name = "NAME", value_parser = language)]
+    pub language: Option<Language>,
     /// Do not unwrap a saved response or unpack a compressed body
     #[arg(long)]
     pub raw: bool,
@@ -172,6 +176,17 @@ fn separator(value: &str) -> Result<u8, &'static str> {
             "a separator is one ASCII character other than a quote or a line end, or the word tab",
         ),
     }
+}
+
+fn language(name: &str) -> Result<Language, String> {
+    let known = || {
+        Language::all()
+            .filter(|language| !language.is_mix())
+            .map(Language::name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    Language::named(name).ok_or_else(|| format!("Mojiscope knows these languages: {}", known()))
 }
 
 fn size(value: &str) -> Result<u64, &'static str> {

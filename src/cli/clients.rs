@@ -61,7 +61,7 @@ fn record(row: &Prediction) -> Record<'_> {
 
 fn print(predictions: &Predictions, out: &mut dyn Write) -> io::Result<()> {
     for row in &predictions.rows {
-        writeln!(out, "\n{} ({}): {}", row.client.title, row.client.version, row.fate.words())?;
+        writeln!(out, "\n{} ({}): {}", row.client.title, row.client.version, row.outcome())?;
         writeln!(out, "  {}\n  gives: {}", inert(&row.explanation()), inert(&row.excerpt))?;
         if row.needs_fix() {
             writeln!(out, "  fix:   {}", inert(&row.fix))?;

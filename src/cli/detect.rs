@@ -50,13 +50,17 @@ struct Evidence<'a> {
 struct Candidate {
     encoding: Charset,
     confidence: f64,
+    language: Option<&'static str>,
+    reason: String,
 }
 
 pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
     let mut outcome = Ok(());
     for path in &args.files {
-        let document = match args.read.open(path) {
-            Ok(document) if args.guess_only => document.without_labels(),
+        let document = match args
+            .read
+            .open_with(path, if args.guess_only { Document::guess_only } else { Document::examine })
+        {
             Ok(document) => document,
             Err(error) => {
                 note(&error.to_string());
@@ -101,7 +105,12 @@ fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) ->
         nonconformities: document.nonconformities(),
         unwrapped: &document.input.steps,
         candidates: candidates
-            .map(|(encoding, confidence)| Candidate { encoding, confidence })
+            .map(|found| Candidate {
+                encoding: found.charset,
+                confidence: found.confidence,
+                language: found.language.map(|language| language.name()),
+                reason: found.reason,
+            })
             .collect(),
     }
 }
@@ -129,7 +138,25 @@ fn explain(document: &Document, reader: &Reader, out: &mut dyn Write) -> io::Res
         writeln!(out, "  {kind}: {label} ({status}{place}). {}", inert(&item.note))?;
     }
     if let (Ok(guess), Some(reason)) = (&document.guess, document.guess_reason()) {
-        writeln!(out, "  the bytes: {} ({}). {reason}", guess.charset, document.guess_status())?;
+        writeln!(
+            out,
+            "  the bytes: {} ({}). {}",
+            guess.charset,
+            document.guess_status(),
+            inert(&reason)
+        )?;
+        for candidate in guess.candidates.iter().filter(|candidate| candidate.confidence >= 0.01) {
+            let language = candidate
+                .language
+                .map(|language| format!(", {}", language.name()))
+                .unwrap_or_default();
+            writeln!(
+                out,
+                "    {:>3.0}% {}{language}",
+                (candidate.confidence * 100.0).floor(),
+                candidate.charset
+            )?;
+        }
     }
     Ok(())
 }

@@ -91,13 +91,8 @@ fn grounds(args: &args::Export, document: &Document, charset: Charset) -> String
         Some((by, _)) => format!(", although its {} says {}", by.kind.noun(), by.label),
         None => String::new(),
     };
-    let is_close = document.deciding_guess().is_some_and(|guess| guess.is_close_call());
-    declared
-        + if is_close {
-            ". Warning: that is a close call, so check the result or name the --encoding"
-        } else {
-            ""
-        }
+    let rival = document.deciding_guess().and_then(|guess| guess.close_call());
+    declared + &rival.map(|rival| format!(". Warning: that is a close call, since {rival}. Check the result, or name the --encoding")).unwrap_or_default()
 }
 
 fn failure(name: &str, error: ExportError) -> Failure {

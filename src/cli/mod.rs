@@ -82,14 +82,23 @@ impl args::Read {
             content_type: self.content_type.clone(),
             script_charset: self.script_charset.clone().unwrap_or_default(),
             page_charset: self.page_charset.clone().unwrap_or_default(),
+            language: self.language,
             switched_off: Vec::new(),
         }
     }
 
     fn open(&self, place: &Path) -> Result<Document, ReadError> {
+        self.open_with(place, Document::examine)
+    }
+
+    fn open_with(
+        &self,
+        place: &Path,
+        examine: fn(Input, &Circumstances) -> Document,
+    ) -> Result<Document, ReadError> {
         let open = if self.raw { Input::open_raw } else { Input::open };
         let input = open(place, self.max_size.unwrap_or(USUAL_SIZE_LIMIT), &Progress::default())?;
-        let document = Document::examine(input, &self.circumstances());
+        let document = examine(input, &self.circumstances());
         document.source().fault().cloned().map_or(Ok(document), Err)
     }
 

@@ -130,7 +130,19 @@ fn requests(exchange: &Exchange) -> Behaviour {
 }
 
 fn httpx(exchange: &Exchange) -> Behaviour {
-    obeying_header(exchange, charset_parameters(&exchange.content_type).next(), Errors::Replace)
+    let mut behaviour = obeying_header(
+        exchange,
+        charset_parameters(&exchange.content_type).next(),
+        Errors::Replace,
+    );
+    // It decodes in pieces, and Python's piecewise decoders insist on a BOM.
+    if let (Some(name @ ("utf-16" | "utf-32")), None) =
+        (behaviour.encoding.as_deref(), evidence::signature(&exchange.body))
+    {
+        behaviour.result =
+            Err(format!("UnicodeError: {} stream does not start with BOM", name.to_uppercase()));
+    }
+    behaviour
 }
 
 fn aiohttp(exchange: &Exchange) -> Behaviour {

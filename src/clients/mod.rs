@@ -44,8 +44,8 @@ impl Fate {
         match self {
             Self::Right => "right",
             Self::Bom => "keeps the BOM as a character",
-            Self::Garbled => "garbled, can be repaired",
-            Self::Lost => "garbled beyond repair",
+            Self::Garbled => "garbled, reversibly",
+            Self::Lost => "garbled, with loss",
             Self::Raises => "fails",
         }
     }
@@ -82,6 +82,10 @@ impl Prediction {
         self.fate != Fate::Right || self.is_guess
     }
 
+    pub fn outcome(&self) -> String {
+        format!("{}{}", if self.is_guess { "probably " } else { "" }, self.fate.words())
+    }
+
     pub fn explanation(&self) -> String {
         let encoding =
             self.encoding.as_ref().map(|name| format!("Reads it as {name}. ")).unwrap_or_default();
@@ -116,6 +120,10 @@ struct Exchange<'a> {
 
 /// Judges the first `limit` bytes, taking the reading of `reader` to be the right one.
 pub fn predict(document: &Document, reader: &Reader, region: Region, limit: u64) -> Predictions {
+    if document.is_mangled_paste() {
+        let note = "What the clients would do cannot be told from this paste. Open the URL or a saved response.";
+        return Predictions { rows: Vec::new(), owner_fixes: Vec::new(), notes: vec![note.into()] };
+    }
     let len = reader.boundary(limit);
     let exchange = Exchange::new(document, reader, region, len);
     let is_on_disk =
@@ -134,26 +142,38 @@ pub fn predict(document: &Document, reader: &Reader, region: Region, limit: u64)
     });
     let cut = (len < reader.source().len())
         .then(|| format!("Only the first {} are judged.", phrase::size(len)));
+    let is_included = matches!(document.ladder.media, Media::Script | Media::Css)
+        && document.declared().is_none();
+    let included = is_included.then(|| "These browsers open the file by itself. Inside a page it takes the page's encoding, so name that to see what happens there.".into());
     let packed = document.input.unannounced.map(|packing| {
         format!("This is for the unpacked body. Unless a Content-Encoding header announces the {packing}, your code must unpack it first.")
     });
     Predictions {
         rows,
         owner_fixes: fixes.for_owner(),
-        notes: [assumed, cut, packed].into_iter().flatten().collect(),
+        notes: [assumed, cut, packed, included].into_iter().flatten().collect(),
     }
 }
 
 /// Whether Python, given `label`, reads the start of the body as we read it in `charset`.
 pub fn python_reads_alike(document: &Document, label: &str, charset: Charset) -> bool {
-    let reader = Reader::new(document.source().clone(), charset);
-    let start = reader.source().peek(Span::new(0, reader.boundary(crate::job::INSTANT_BYTES)));
+    let start = start_of(document, charset);
     let theirs =
         python::Codec::lookup(label).unwrap_or(python::Codec::named("utf-8")).decode(&start);
     theirs.is_none_or(|theirs| {
         theirs.text.trim_start_matches('\u{FEFF}')
             == charset.decode(&start).text.trim_start_matches('\u{FEFF}')
     })
+}
+
+/// Python's name for the codec that reads the start of the body best.
+pub fn python_name(document: &Document, charset: Charset) -> &'static str {
+    &fixes::Fixes::codec_for(&start_of(document, charset), charset).name
+}
+
+fn start_of(document: &Document, charset: Charset) -> Vec<u8> {
+    let reader = Reader::new(document.source().clone(), charset);
+    reader.source().peek(Span::new(0, reader.boundary(crate::job::INSTANT_BYTES)))
 }
 
 type Model = (Client, fn(&Exchange) -> Behaviour, fn(&fixes::Fixes) -> String);
@@ -186,7 +206,7 @@ impl<'a> Exchange<'a> {
 
     /// Where a client has a detector of its own, ours stands in for it.
     fn guess(&self) -> Charset {
-        self.document.guess.map_or(Charset::WINDOWS_1252, |guess| guess.charset)
+        self.document.guess.as_ref().map_or(Charset::WINDOWS_1252, |guess| guess.charset)
     }
 
     fn judge(&self, client: Client, behaviour: Behaviour, fix: String) -> Prediction {

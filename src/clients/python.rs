@@ -52,6 +52,7 @@ impl Codec {
     pub fn for_charset(charset: Charset) -> impl Iterator<Item = &'static Self> {
         let name = match charset.name() {
             "GBK" => "gb18030",
+            "CESU-8" => "UTF-8",
             "ISO-8859-8-I" => "ISO-8859-8",
             name => name,
         };
@@ -79,7 +80,7 @@ impl Codec {
             });
         }
         let like = Charset::for_name(self.like.as_ref()?).ok()?;
-        if !like.is_unicode() && like != Charset::ISO_2022_JP {
+        if !like.is_unicode() && !like.has_escapes() {
             return Some(self.decode_double_byte(like, bytes));
         }
         let takes_bom = ["utf-8-sig", "utf-16", "utf-32"].contains(&self.name.as_str());

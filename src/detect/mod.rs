@@ -1,230 +1,188 @@
-//! What the bytes are, judged by the bytes alone.
+//! What the bytes are, judged by the bytes alone. `docs/detection.md` gives the method.
 
 mod binary;
+mod browser;
+mod excerpt;
+mod guess;
+mod hints;
+mod legacy;
 mod readings;
 mod sample;
+#[cfg(test)]
+mod tests;
 mod wide;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 pub use binary::NotText;
-pub use readings::{Reading, Readings};
-pub use sample::{Fit, Sample};
+pub use browser::as_a_browser;
+pub use guess::{Basis, Candidate, Guess};
+pub use hints::Hints;
+pub use readings::{Reading, Readings, Sighting};
+pub use sample::Sample;
 
 use crate::charset::Charset;
-use crate::{evidence, phrase};
+use crate::evidence;
+use crate::language;
+use excerpt::Family;
+use legacy::Scored;
 
-/// The rule that settled a guess.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
-    Ascii,
-    /// The BOM, or the rhythm of UTF-16 or UTF-32.
-    WidePattern,
-    Utf8Structure,
-    Escapes,
-    Statistics,
-    /// A declaration that does not count, and that the bytes bear out.
-    Hint,
-}
+/// The start on which encodings that do not even share ASCII are compared.
+const OPENING_BYTES: usize = 64;
+/// In bits a byte. Noise costs 8 at best, and writing far less.
+const MOST_LIKE_NOISE: f32 = 7.5;
+/// In bits: how rare these are among texts that no pattern gives away.
+const UNMARKED_UTF16: f32 = 4.0;
+const EBCDIC: f32 = 9.0;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Guess {
-    pub charset: Charset,
-    pub basis: Basis,
-    pub fit: Fit,
-}
-
-impl Guess {
-    /// For text that we encoded ourselves, whatever it looks like.
-    pub fn of_known_utf8(sample: &Sample) -> Self {
-        let fit = sample.fit(Charset::UTF_8);
-        let basis = if fit.non_ascii == 0 { Basis::Ascii } else { Basis::Utf8Structure };
-        Self { charset: Charset::UTF_8, basis, fit }
-    }
-
-    /// A rough figure that orders guesses. It is not calibrated.
-    pub fn confidence(&self) -> f64 {
-        match self.basis {
-            Basis::Statistics => (50 + self.fit.non_ascii.min(40)) as f64 / 100.0,
-            Basis::Hint => 0.85,
-            _ if self.fit.malformed > 0 => 0.8,
-            _ => 0.99,
-        }
-    }
-
-    /// Takes the first of `hints` that the bytes do not speak against.
-    pub fn swayed_by(self, hints: &[Charset], sample: &Sample) -> Self {
-        let hinted =
-            |&charset: &Charset| Self { charset, basis: Basis::Hint, fit: sample.fit(charset) };
-        let is_borne_out = |hint: &Self| {
-            let is_sound = hint.fit.malformed == 0
-                && !hint.charset.is_unicode()
-                && hint.charset != Charset::USER_DEFINED;
-            is_sound
-                && (self.is_close_call()
-                    || !hint.charset.is_single_byte()
-                    || sample.reads_much_alike(hint.charset, self.charset))
-        };
-        hints
-            .iter()
-            .filter(|_| self.basis == Basis::Statistics)
-            .map(hinted)
-            .find(is_borne_out)
-            .unwrap_or(self)
-    }
-
-    pub fn is_statistical(&self) -> bool {
-        matches!(self.basis, Basis::Statistics | Basis::Hint)
-    }
-
-    /// Whether so few characters stand behind the guess that another reading may be right.
-    pub fn is_close_call(&self) -> bool {
-        self.confidence() < 0.7
-    }
-
-    pub fn reason(&self) -> String {
-        let Fit { non_ascii, malformed } = self.fit;
-        match self.basis {
-            Basis::Ascii => "Only ASCII, which nearly every encoding reads alike.".into(),
-            Basis::WidePattern => format!(
-                "Each character takes {} bytes or more, in this order.",
-                self.charset.code_unit()
-            ),
-            Basis::Hint => "Not UTF-8. They fit a declaration above that does not count.".into(),
-            Basis::Escapes => "They hold its escape sequences.".into(),
-            Basis::Utf8Structure => {
-                let faults = if malformed == 0 { "none".into() } else { phrase::number(malformed) };
-                format!("{}, {faults} malformed.", phrase::count(non_ascii, "multi-byte character"))
-            }
-            Basis::Statistics => {
-                let basis = phrase::count(non_ascii, "non-ASCII character");
-                format!("Not UTF-8. This is the likeliest reading of {basis}.")
-            }
-        }
-    }
-}
-
-pub fn guess(sample: &Sample) -> Result<Guess, NotText> {
-    let found = |charset, basis| Guess { charset, basis, fit: sample.fit(charset) };
-    let marked = evidence::signature(sample.head()).map(|(charset, _)| charset);
+pub fn guess(sample: &Sample, hints: &Hints) -> Result<Guess, NotText> {
+    let head = sample.head();
+    let marked = evidence::signature(head).map(|(charset, _)| charset);
     if marked.is_none()
-        && let Some(format) = binary::known_format(sample.head())
+        && let Some(format) = binary::known_format(head)
     {
         return Err(format);
     }
-    let marked_wide = marked.filter(|charset| charset.code_unit() > 1);
-    if let Some(charset) = marked_wide.or_else(|| wide::by_pattern(sample)) {
-        return Ok(found(charset, Basis::WidePattern));
+    if let Some(charset) =
+        marked.filter(|charset| charset.code_unit() > 1).or_else(|| wide::by_pattern(sample))
+    {
+        return Ok(Guess::by_structure(sample, charset, Basis::WidePattern));
     }
-    if binary::is_mostly_controls(sample.head()) {
-        return Err(NotText::UNKNOWN);
-    }
-    if sample.pieces().all(<[u8]>::is_ascii) {
-        let has_escapes =
-            sample.pieces().any(|piece| memchr::memmem::find(piece, b"\x1b$").is_some());
-        let japanese = has_escapes.then(|| found(Charset::ISO_2022_JP, Basis::Escapes));
-        let japanese = japanese.filter(|guess| guess.fit.non_ascii > guess.fit.malformed * 4);
-        return Ok(japanese.unwrap_or_else(|| found(Charset::UTF_8, Basis::Ascii)));
-    }
-    // Legacy text forms a valid sequence now and then by chance, but never most of the time.
-    let utf8 = found(Charset::UTF_8, Basis::Utf8Structure);
-    if utf8.fit.non_ascii > utf8.fit.malformed || utf8.fit.non_ascii > 0 && sample.is_cut_utf8() {
-        return Ok(utf8);
-    }
-    Ok(found(by_statistics(sample), Basis::Statistics))
-}
-
-fn by_statistics(sample: &Sample) -> Charset {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    for lines in sample.whole_lines() {
-        detector.feed(lines, false);
-    }
-    if sample.is_complete() {
-        detector.feed(&[], true);
-    }
-    conclude(&detector, None)
-}
-
-/// What Firefox's detector makes of a page from a site in this top-level `domain`.
-pub fn as_a_browser(body: &[u8], domain: &str) -> Charset {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(body, true);
-    conclude(&detector, Some(domain))
-}
-
-fn conclude(detector: &EncodingDetector, domain: Option<&str>) -> Charset {
-    let name = detector.guess(domain.map(str::as_bytes), Utf8Detection::Deny).name();
-    Charset::for_web_label(name.as_bytes()).unwrap_or(Charset::WINDOWS_1252)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::charset::{encode, named};
-    use crate::job::Progress;
-    use crate::source;
-
-    fn guessed(bytes: impl AsRef<[u8]>) -> Option<&'static str> {
-        let sample = Sample::thorough(&source::of(bytes), &Progress::default());
-        guess(&sample).ok().map(|guess| guess.charset.name())
-    }
-
-    #[test]
-    fn wide_encodings_are_found_without_a_bom() {
-        for text in ["id,name\n1,tea", "गरम चाय", "अदरकवालीचाय", "緑茶をください。\n", "Чай"]
+    let is_noisy = binary::is_mostly_controls(head);
+    let structured = by_structure(sample);
+    // A word or two of Chinese in UTF-16 can pass for 7-bit text, but for its control bytes.
+    let is_odd = |byte: &u8| *byte < 0x20 && !b"\t\n\r\x1b".contains(byte);
+    // In one of Hindi, every other byte is a tab.
+    let is_tabbed = head.len() >= 6 && memchr::memchr_iter(b'\t', head).count() * 2 == head.len();
+    let has_control = head.len() <= OPENING_BYTES && (head.iter().any(is_odd) || is_tabbed);
+    match structured {
+        Some(guess)
+            if !is_noisy
+                && (!has_control && !may_be_ebcdic(head) || guess.basis == Basis::Escapes) =>
         {
-            for name in ["UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"] {
-                assert_eq!(guessed(encode(text, named(name))), Some(name), "{text}");
+            return Ok(guess);
+        }
+        _ => {}
+    }
+    let mut ranked = match &structured {
+        Some(guess) => vec![Scored {
+            charsets: vec![guess.charset],
+            language: language::Language::ENGLISH,
+            cost: 0.0,
+            text: String::new(),
+        }],
+        None => legacy::rank(sample, Family::Ascii, hints),
+    };
+    let narrow = ranked[0].charsets[0];
+    ranked.extend(strangers(sample, &ranked[0], hints));
+    ranked.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+    match structured {
+        _ if ranked[0].charsets[0] == narrow && is_noisy => Err(NotText::UNKNOWN),
+        Some(guess) if ranked[0].charsets[0] == narrow => Ok(guess),
+        _ => Ok(Guess::by_language(sample, &ranked, hints)),
+    }
+}
+
+/// The encodings whose rules other text does not keep by chance.
+fn by_structure(sample: &Sample) -> Option<Guess> {
+    let contains =
+        |needle: &[u8]| sample.pieces().any(|piece| memchr::memmem::find(piece, needle).is_some());
+    if sample.pieces().all(<[u8]>::is_ascii) {
+        let escapes: [(&[u8], _); 4] = [
+            (b"\x1b$", Charset::ISO_2022_JP),
+            (b"\x0e", Charset::ISO_2022_KR),
+            (b"~{", Charset::HZ),
+            (b"+", Charset::UTF_7),
+        ];
+        let mut escaped = escapes.into_iter().filter(|(escape, _)| contains(escape));
+        let found = escaped.find(|&(_, charset)| is_borne_out(sample, charset));
+        return Some(found.map_or_else(
+            || Guess::by_structure(sample, Charset::UTF_8, Basis::Ascii),
+            |(_, charset)| Guess::by_structure(sample, charset, Basis::Escapes),
+        ));
+    }
+    let utf8 = sample.utf8_fit();
+    if utf8.malformed > 0
+        && contains(b"\xED")
+        && sample.is_complete()
+        && sample.fit(Charset::CESU_8).malformed == 0
+    {
+        return Some(Guess::by_structure(sample, Charset::CESU_8, Basis::Utf8Structure));
+    }
+    // Legacy text forms a valid sequence now and then by chance, but hardly ever most of the time.
+    let is_utf8 = utf8.non_ascii > utf8.malformed * 4
+        || utf8.non_ascii > utf8.malformed && sample.reads_as_writing(Charset::UTF_8);
+    let is_cut =
+        utf8.non_ascii > 0 && sample.is_cut_utf8() && sample.reads_as_writing(Charset::UTF_8);
+    let is_marked = sample.head().starts_with("\u{FEFF}".as_bytes()) && utf8.malformed == 0;
+    (is_utf8 || is_cut || is_marked)
+        .then(|| Guess::by_structure(sample, Charset::UTF_8, Basis::Utf8Structure))
+}
+
+/// Source code has `~{` and `+` too, so those must also lead to real writing.
+fn is_borne_out(sample: &Sample, charset: Charset) -> bool {
+    let fit = sample.fit(charset);
+    match charset {
+        Charset::UTF_7 if sample.head().starts_with(b"+/v") => fit.malformed == 0,
+        Charset::UTF_7 => {
+            fit.malformed == 0 && fit.non_ascii > 1 && sample.reads_as_writing(charset)
+        }
+        Charset::HZ => {
+            fit.non_ascii > fit.malformed * 4 + 1
+                && (fit.non_ascii > 4 || sample.reads_as_writing(charset))
+        }
+        _ => fit.non_ascii > fit.malformed * 4,
+    }
+}
+
+/// Its space is ASCII's `@`, and ASCII's space is one of its controls.
+fn may_be_ebcdic(head: &[u8]) -> bool {
+    let start = &head[..head.len().min(512)];
+    let spaces = memchr::memchr_iter(0x40, start).count();
+    let is_spaced = if str::from_utf8(start).is_ok() {
+        spaces > 1 && spaces * 12 > start.len()
+    } else {
+        spaces > 0 || start.len() <= 32
+    };
+    is_spaced && !start.contains(&b' ') && !start.contains(&0) && !start.contains(&b'\n')
+}
+
+/// UTF-16 and EBCDIC, on the scale of the best ASCII-based reading.
+fn strangers(sample: &Sample, narrow: &Scored, hints: &Hints) -> Vec<Scored> {
+    let head = sample.head();
+    let opening = &head[..head.len().min(OPENING_BYTES)];
+    let judge = |charset: Charset| {
+        let text = charset.decode(opening).text + " ";
+        let (language, cost) = language::identify(&text);
+        Scored { charsets: vec![charset], language, cost, text }
+    };
+    let spaces = opening.iter().filter(|&&byte| byte == b' ').count();
+    let has_ascii_spacing = spaces * 16 > opening.len() && opening.len() > 24;
+    let ebcdic = may_be_ebcdic(head).then(|| legacy::rank(sample, Family::Ebcdic, hints));
+    let is_even = sample.source().len().is_multiple_of(2) && !has_ascii_spacing;
+    let wide = [Charset::UTF_16LE, Charset::UTF_16BE]
+        .into_iter()
+        .filter(|_| is_even)
+        .map(|charset| (judge(charset), UNMARKED_UTF16, None));
+    let ebcdic = ebcdic.map(|ranked| (judge(ranked[0].charsets[0]), EBCDIC, Some(ranked)));
+    let mut narrow_cost = None;
+    let mut found = Vec::new();
+    for (judged, rarity, kin) in wide
+        .chain(ebcdic)
+        .filter(|(judged, ..)| judged.cost < opening.len() as f32 * MOST_LIKE_NOISE + 8.0)
+    {
+        let narrow_cost = *narrow_cost.get_or_insert_with(|| {
+            judge(narrow.charsets[0]).cost + narrow.charsets[0].rarity().unwrap_or(-8.0)
+        });
+        let cost = narrow.cost + judged.cost + rarity - narrow_cost;
+        match kin {
+            None => found.push(Scored { cost, ..judged }),
+            Some(kin) => {
+                let lowest = kin[0].cost;
+                found.extend(
+                    kin.into_iter()
+                        .map(|scored| Scored { cost: cost + scored.cost - lowest, ..scored }),
+                );
             }
         }
     }
-
-    #[test]
-    fn tabs_and_stray_nuls_are_not_utf16() {
-        for text in
-            ["1\t2\t3\n4\t5\t6\n", "a\0b", "name\0,city\nAnn,Oslo\n", "", "\x1b[1mbold\x1b[0m"]
-        {
-            assert_eq!(guessed(text), Some("UTF-8"), "{text:?}");
-        }
-    }
-
-    #[test]
-    fn fields_may_be_separated_by_controls_or_padded_with_nuls() {
-        assert_eq!(guessed("1\x010\x011\n".repeat(20)), Some("UTF-8"));
-        assert_eq!(guessed(format!("{:\0<32}", "Ann Smith").repeat(20)), Some("UTF-8"));
-    }
-
-    #[test]
-    fn utf8_survives_a_cut_and_a_stray_byte() {
-        assert_eq!(guessed(&"é चा".as_bytes()[..5]), Some("UTF-8"));
-        assert_eq!(guessed(["crème brûlée ".as_bytes(), b"\xff."].concat()), Some("UTF-8"));
-        assert_eq!(guessed(b"caf\xe9"), Some("windows-1252"));
-    }
-
-    #[test]
-    fn legacy_text_is_guessed() {
-        for (name, text) in [
-            ("windows-1251", "Свежий хлеб привозят каждое утро."),
-            ("Shift_JIS", "毎朝、焼きたてのパンが届きます。"),
-            ("ISO-2022-JP", "毎朝、パン"),
-        ] {
-            assert_eq!(guessed(encode(text, named(name))), Some(name));
-        }
-    }
-
-    #[test]
-    fn the_only_evidence_may_be_anywhere() {
-        let filler = "\x1b[1m,row\n".repeat(100_000);
-        let bytes = [filler.as_bytes(), b"cr\xe8me,br\xfbl\xe9e\n", &filler.as_bytes()[..777_770]];
-        assert_eq!(guessed(bytes.concat()), Some("windows-1252"));
-    }
-
-    #[test]
-    fn binary_data_is_not_text() {
-        let noise: Vec<u8> =
-            (0..4000_u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
-        for bytes in [&noise[..], &[0; 500], b"PK\x03\x04 sheet", b"%PDF-1.7\n"] {
-            assert_eq!(guessed(bytes), None);
-        }
-    }
+    found
 }

@@ -2,11 +2,15 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Sample;
+use super::excerpt::Family;
+use super::{Hints, Sample, legacy};
 use crate::charset::{Charset, Reader};
+use crate::language::Language;
 use crate::span::Span;
 
 const PREVIEW_BYTES: u64 = 96;
+/// In bits. A reading further behind the best is in no language.
+const NEAR: f32 = 12.0;
 /// A preview starts at most this far before the first difference, to begin with its word.
 const WORD_BYTES: u64 = 8;
 
@@ -17,14 +21,39 @@ pub struct Reading {
     pub malformed: u64,
     /// The text from where the readings first differ to the end of that line.
     pub preview: String,
-    controls: usize,
+    /// The language that it comes nearest to, if it was scored.
+    pub language: Option<Language>,
+    /// The text of the sample.
+    text: String,
     fingerprint: u64,
 }
 
 impl Reading {
+    pub fn sighting(&self, word: &regex::Regex) -> Option<Sighting> {
+        let found = word.find(&self.text)?;
+        let lead_in =
+            self.text[..found.start()].chars().rev().take(5).take_while(|c| !c.is_control());
+        let start = found.start() - lead_in.map(char::len_utf8).sum::<usize>();
+        let rest = &self.text
+            [found.end()..self.text.floor_char_boundary(found.end() + PREVIEW_BYTES as usize)];
+        let text = format!(
+            "{}{}",
+            &self.text[start..found.end()],
+            rest.lines().next().unwrap_or_default()
+        );
+        Some(Sighting { text, word: found.start() - start..found.end() - start })
+    }
+
     pub fn charset(&self) -> Charset {
         self.charsets[0]
     }
+}
+
+/// A reading's text around an expected word.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub text: String,
+    pub word: std::ops::Range<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,8 +62,22 @@ pub struct Readings {
 }
 
 impl Readings {
-    /// `favourites` lead, in their order; the rest follow by how few faults they have.
-    pub fn rank(sample: &Sample, favourites: &[Charset]) -> Self {
+    /// `favourites` lead, in their order; the rest follow by how much they look like writing.
+    pub fn rank(sample: &Sample, favourites: &[Charset], hints: &Hints) -> Self {
+        let scored = legacy::rank(
+            sample,
+            if favourites.first().is_some_and(|best| best.is_ebcdic()) {
+                Family::Ebcdic
+            } else {
+                Family::Ascii
+            },
+            hints,
+        );
+        let place_of = |reading: &Reading| {
+            scored.iter().position(|scored| {
+                scored.charsets.iter().any(|charset| reading.charsets.contains(charset))
+            })
+        };
         let code_unit = favourites.first().map_or(1, |best| best.code_unit());
         let telling = sample.first_telling_byte().filter(|_| code_unit == 1);
         let preview = telling.map_or(0, |offset| word_start(sample, offset));
@@ -48,14 +91,22 @@ impl Readings {
                 None => ranked.push(reading),
             }
         }
-        ranked.sort_by_key(|reading| {
-            let charset = reading.charset();
-            let place = favourites.iter().position(|&favourite| favourite == charset);
-            let is_exotic = charset.code_unit() != code_unit || charset >= Charset::USER_DEFINED;
-            // By order of magnitude, so that the commoner encoding wins among near equals.
-            let faults = (reading.malformed + reading.controls as u64).checked_ilog10();
-            (place.unwrap_or(usize::MAX), is_exotic, faults)
+        ranked.sort_by_cached_key(|reading| {
+            let favourite = favourites.iter().position(|&favourite| favourite == reading.charset());
+            let is_other_width = reading.charset().code_unit() != code_unit;
+            (
+                favourite.unwrap_or(usize::MAX),
+                is_other_width,
+                place_of(reading).unwrap_or(usize::MAX),
+                reading.malformed,
+            )
         });
+        for reading in &mut ranked {
+            reading.language = place_of(reading)
+                .map(|place| &scored[place])
+                .filter(|near| near.cost < scored[0].cost + NEAR)
+                .map(|near| near.language);
+        }
         // Close relatives agree on the first accent, so each of those shows where it departs.
         if let [best, others @ ..] = &mut ranked[..] {
             for other in others.iter_mut().filter(|other| other.preview == best.preview) {
@@ -78,7 +129,8 @@ fn read(sample: &Sample, charset: Charset, preview: u64) -> Reading {
         charsets: vec![charset],
         malformed: decoded.malformed,
         preview: preview_at(sample, charset, preview),
-        controls: decoded.text.matches(|c| ('\u{80}'..'\u{A0}').contains(&c)).count(),
+        language: None,
+        text: decoded.text,
         fingerprint: hasher.finish(),
     }
 }
@@ -102,7 +154,7 @@ mod tests {
     #[test]
     fn a_close_relative_previews_where_it_departs() {
         let sample = Sample::quick(&source::of(b"caf\xe9\nS\xe3o Paulo"));
-        let ranked = Readings::rank(&sample, &[Charset::WINDOWS_1252]).ranked;
+        let ranked = Readings::rank(&sample, &[Charset::WINDOWS_1252], &Hints::default()).ranked;
         let central = ranked.iter().find(|reading| reading.charset().name() == "windows-1250");
         assert_eq!(
             (ranked[0].preview.as_str(), central.unwrap().preview.as_str()),
@@ -113,12 +165,13 @@ mod tests {
     #[test]
     fn equal_readings_fold_and_faulty_ones_sink() {
         let sample = Sample::quick(&source::of(b"<b>one caf\xe9</b>"));
-        let readings = Readings::rank(&sample, &[Charset::WINDOWS_1252]);
+        let readings = Readings::rank(&sample, &[Charset::WINDOWS_1252], &Hints::default());
         assert!(readings.ranked[0].charsets.contains(&Charset::LATIN_1));
-        assert_eq!(readings.ranked[1].charset().name(), "windows-1251");
+        let cyrillic =
+            readings.ranked.iter().find(|reading| reading.charset().name() == "windows-1251");
         let utf8 = readings.ranked.iter().position(|r| r.charset() == Charset::UTF_8).unwrap();
         assert!(utf8 > 10 && readings.ranked[utf8].malformed == 1);
-        assert_eq!(readings.ranked[1].preview, "cafй</b>");
+        assert_eq!(cyrillic.unwrap().preview, "cafй</b>");
         let listed = readings.ranked.iter().map(|reading| reading.charsets.len());
         assert_eq!(listed.sum::<usize>(), Charset::all().count());
     }

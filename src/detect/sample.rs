@@ -144,11 +144,49 @@ impl Sample {
         one == other || self.decode(one).text == self.decode(other).text
     }
 
-    /// Whether most of the characters beyond ASCII come out the same.
-    pub(super) fn reads_much_alike(&self, one: Charset, other: Charset) -> bool {
-        let (one, other) = (self.decode(one).text, self.decode(other).text);
-        let pairs = || one.chars().zip(other.chars()).filter(|(c, _)| !c.is_ascii());
-        pairs().filter(|(one, other)| one == other).count() * 2 > pairs().count()
+    /// The same as `fit(Charset::UTF_8)`, but quick where the bytes are far from it.
+    pub(super) fn utf8_fit(&self) -> Fit {
+        let mut fit = Fit::default();
+        for chunk in self.whole_lines().flat_map(<[u8]>::utf8_chunks) {
+            fit.non_ascii += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count() as u64;
+            fit.malformed += u64::from(!chunk.invalid().is_empty());
+        }
+        fit
+    }
+
+    /// Some text from where it first goes beyond ASCII, without markup, to tell its language by.
+    pub(super) fn words(&self, charset: Charset) -> String {
+        const BYTES: u64 = 400;
+        let telling = self.first_telling_byte().filter(|_| charset.code_unit() == 1);
+        let escape = || {
+            memchr::memchr3(b'+', b'~', 0x0E, self.head())
+                .filter(|_| charset.has_escapes())
+                .map(|index| index as u64)
+        };
+        let start = escape()
+            .filter(|_| charset != Charset::ISO_2022_JP)
+            .or(telling)
+            .unwrap_or(0)
+            .saturating_sub(24);
+        let text = Reader::new(self.source.clone(), charset)
+            .text(Span::at(start, BYTES * charset.code_unit()))
+            .text;
+        let outside_tags = text.split('<').map(|part| part.rsplit('>').next().unwrap_or_default());
+        outside_tags
+            .flat_map(|part| part.chars().chain([' ']))
+            .filter(|&c| c != '\u{FEFF}')
+            .take(160)
+            .collect()
+    }
+
+    /// Whether the words beyond ASCII could be real ones.
+    pub(super) fn reads_as_writing(&self, charset: Charset) -> bool {
+        const MOST_BITS_A_CHARACTER: f32 = 13.0;
+        let text = self.words(charset).replace('\u{FFFD}', "");
+        let words: String = text.split_inclusive(' ').filter(|word| !word.is_ascii()).collect();
+        let plain = words.chars().filter(char::is_ascii).count() as f32;
+        let others = words.chars().count() as f32 - plain;
+        crate::language::identify(&words).1 < others * MOST_BITS_A_CHARACTER + plain * 5.0 + 4.0
     }
 
     pub fn fit(&self, charset: Charset) -> Fit {

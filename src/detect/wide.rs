@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Sample;
 use crate::charset::Charset;
+use crate::language;
 use crate::unicode::{self, Look};
 
 const JUDGED_BYTES: usize = 4 << 10;
@@ -24,7 +25,19 @@ pub(super) fn by_pattern(sample: &Sample) -> Option<Charset> {
         .into_iter()
         .rev()
         .filter_map(|charset| Some((score(charset, head, odd_bytes)?, charset)));
-    scored.max_by_key(|&(score, _)| score).map(|(_, charset)| charset)
+    let mut scored: Vec<_> = scored.collect();
+    let best = scored.iter().map(|&(score, _)| score).max()?;
+    scored.retain(|&(score, _)| score + 20 >= best && (score > 100) == (best > 100));
+    // Greek with its bytes swapped is Hangul, but no Korean.
+    let cost =
+        |charset: Charset| language::identify(&charset.decode(&head[..head.len().min(128)]).text).1;
+    match scored[..] {
+        [(_, only)] => Some(only),
+        _ => scored
+            .into_iter()
+            .map(|(_, charset)| charset)
+            .min_by(|&one, &other| cost(one).total_cmp(&cost(other))),
+    }
 }
 
 /// The percentage of characters that show the rhythm, if the reading is believable at all.

@@ -41,7 +41,7 @@ static ALL: [Discouraged; 9] = [
 ];
 
 impl Discouraged {
-    pub(super) fn for_label(label: &str) -> Option<&'static Self> {
+    pub fn for_label(label: &str) -> Option<&'static Self> {
         let label: String = label
             .chars()
             .filter(char::is_ascii_alphanumeric)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Discouraged, Evidence, Kind, Media, Status, bom, css, header, meta, xml};
 use crate::charset::Charset;
+use crate::language::Language;
 
 /// What is known beside the bytes, or supposed for the sake of argument.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub struct Circumstances {
     pub script_charset: String,
     /// For a script or a style sheet: the encoding of the page that loads it.
     pub page_charset: String,
+    /// The language that the user says the text is in.
+    pub language: Option<Language>,
     /// The rungs to treat as absent.
     pub switched_off: Vec<Kind>,
 }
@@ -106,7 +109,9 @@ impl Ladder {
     pub fn discouraged(&self) -> Option<(&Evidence, &'static Discouraged)> {
         self.evidence
             .iter()
-            .filter(|item| self.is_on(item.kind))
+            .filter(|item| {
+                self.is_on(item.kind) && (item.kind == Kind::Bom || item.title == item.kind.noun())
+            })
             .find_map(|item| Some((item, item.discouraged?)))
     }
 

@@ -18,9 +18,19 @@ pub(super) struct Declaration {
 }
 
 pub(super) fn find(html: &[u8]) -> Vec<Evidence> {
-    let (mut found, mut in_head) = (Vec::new(), true);
+    let (mut found, mut in_head, mut raw_text) = (Vec::new(), true, None);
     for tag in tags::scan(html, 0) {
-        in_head &= belongs_in_head(html, &tag);
+        // The prescan sees tags inside a script, but a browser's parser does not.
+        match raw_text {
+            Some(name) => {
+                raw_text = (tag.kind != TagKind::End || !is(html, &tag.name, name)).then_some(name)
+            }
+            None => {
+                in_head &= belongs_in_head(html, &tag);
+                raw_text =
+                    ["script", "style", "title"].into_iter().find(|name| tag.opens(html, name));
+            }
+        }
         let judged = match tag.kind {
             TagKind::Comment => in_comment(html, &tag),
             _ if tag.opens(html, "script") => on_script(html, &tag),
@@ -81,7 +91,7 @@ fn judge(html: &[u8], tag: &Tag, found: Declaration, in_head: bool) -> Evidence 
 fn in_comment(html: &[u8], comment: &Tag) -> Option<Evidence> {
     let found = tags::scan(&html[..comment.name.end], comment.name.start)
         .find_map(|tag| declaration(html, &tag))?;
-    Some(evidence(html, &found).near_miss("It is inside a comment. Move it out to make it count."))
+    Some(evidence(html, &found).near_miss("It is inside a comment, where nothing counts."))
 }
 
 fn on_script(html: &[u8], script: &Tag) -> Option<Evidence> {

@@ -32,6 +32,9 @@ pub(super) fn find(head: &[u8]) -> Option<Evidence> {
         Evidence::embedded(Kind::Xml, &head[label.clone()], (name..label.end + 1).into());
     let start = bom::signature(head).map_or(0, |(_, len)| len as usize);
     Some(match head[start..].starts_with(b"<?xml") {
+        true if head[label].iter().any(|&byte| byte <= b' ') => {
+            evidence.near_miss("Its label must have no spaces.")
+        }
         true => evidence,
         false => evidence
             .near_miss("It counts only at the very start. Remove the white space before it."),
@@ -41,7 +44,11 @@ pub(super) fn find(head: &[u8]) -> Option<Evidence> {
 pub(super) fn label(head: &[u8]) -> Option<Range<usize>> {
     let start = bom::signature(head).map_or(0, |(_, len)| len as usize);
     let end = memchr::memchr(b'>', head)?;
-    let inside = head.get(start..end)?.trim_ascii_start().strip_prefix(b"<?xml")?;
+    let inside = head
+        .get(start..end)?
+        .trim_ascii_start()
+        .strip_prefix(b"<?xml")
+        .filter(|rest| !rest.starts_with(b"-"))?;
     let after_name = &inside[memchr::memmem::find(inside, b"encoding")? + 8..];
     let value = after_name.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start();
     let [quote @ (b'"' | b'\''), quoted @ ..] = value else { return None };

@@ -4,6 +4,7 @@ use crate::source::Source;
 use crate::span::Span;
 
 const LONGEST_SIZE_LINE: u64 = 256;
+const LONGEST_TRAILERS: u64 = 16 << 10;
 
 pub(super) struct Chunks {
     pub spans: Vec<Span>,
@@ -15,12 +16,11 @@ pub(super) struct Chunks {
 pub(super) fn find(source: &Source, body: Span) -> Option<Chunks> {
     let (mut spans, mut at) = (Vec::new(), body.start);
     while let Some(chunk) = chunk_at(source, at) {
-        // Text that merely starts with a line "0" goes on after it; a body ends, or has trailers.
-        if chunk.is_empty() && (!spans.is_empty() || body.end - chunk.end <= 2) {
-            return Some(Chunks { spans, is_whole: true });
+        if chunk.is_empty() {
+            return ends_well(&source.peek(Span::at(chunk.end, LONGEST_TRAILERS)))
+                .then_some(Chunks { spans, is_whole: true });
         }
         at = match source.peek(Span::at(chunk.end, 2))[..] {
-            _ if chunk.is_empty() => return None,
             [b'\r', b'\n'] => chunk.end + 2,
             [b'\n', ..] => chunk.end + 1,
             [] | [b'\r'] if !spans.is_empty() => body.end,
@@ -31,6 +31,12 @@ pub(super) fn find(source: &Source, body: Span) -> Option<Chunks> {
     // A column of small numbers looks like small chunks, but no server sends those.
     let is_cut = at == body.end && spans.len() > 1 && spans[0].len() >= 16;
     is_cut.then_some(Chunks { spans, is_whole: false })
+}
+
+/// After the empty chunk come only trailers and a blank line. Text with a line "0" in it goes on.
+fn ends_well(rest: &[u8]) -> bool {
+    let is_trailer = |line: &[u8]| line.contains(&b':') || line.is_empty();
+    !rest.is_empty() && rest.trim_ascii().split(|&byte| byte == b'\n').all(is_trailer)
 }
 
 fn chunk_at(source: &Source, at: u64) -> Option<Span> {

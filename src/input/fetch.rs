@@ -33,7 +33,8 @@ pub(super) fn fetch(
         ReadError::because("that address", format!("it is no valid URL ({fault})"))
     })?;
     let asked = without_credentials(&url);
-    let failure = |cause: String| ReadError::because(&asked, cause);
+    let name = Origin::Url(asked.clone()).short_name();
+    let failure = |cause: String| ReadError::because(&name, cause);
     let mut hops = Vec::new();
     loop {
         if !["http", "https"].contains(&url.scheme()) {
@@ -47,8 +48,12 @@ pub(super) fn fetch(
         let response =
             agent(&url).get(url.as_str()).call().map_err(|error| failure(explain(error, &url)))?;
         let hop = hop(&url, &response);
-        let location =
-            hop.header("location").filter(|_| matches!(hop.status, 301..=303 | 307 | 308));
+        let location = hop
+            .headers
+            .iter()
+            .find(|(name, _)| name == "location")
+            .map(|(_, value)| value.clone())
+            .filter(|_| matches!(hop.status, 301..=303 | 307 | 308));
         hops.push(hop);
         let Some(location) = location else {
             if response.body().content_length().is_some_and(|len| len > limit) {

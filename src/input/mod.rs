@@ -88,7 +88,7 @@ impl Input {
         let codings = [self.header("content-encoding"), self.header("transfer-encoding")];
         let codings = codings.into_iter().flatten().collect::<Vec<_>>().join(",");
         for packing in codings.rsplit(',').filter_map(Packing::named) {
-            match packing.unpack(&self.body, size_limit, progress)? {
+            match packing.unpack(&self.body, true, size_limit, progress)? {
                 Some(body) => self.replace_body(packing, body),
                 None => self
                     .steps
@@ -98,7 +98,9 @@ impl Input {
         // Twice, since a .gz file may itself be sent packed.
         for _ in 0..2 {
             let Some(packing) = Packing::suspected(&self.body) else { break };
-            let Some(body) = packing.unpack(&self.body, size_limit, progress)? else { break };
+            let Some(body) = packing.unpack(&self.body, false, size_limit, progress)? else {
+                break;
+            };
             self.unannounced = Some(packing);
             self.replace_body(packing, body);
         }

@@ -27,13 +27,14 @@ impl Hop {
     /// Whether a client goes on to another response after this one.
     fn leads_on(&self) -> bool {
         let is_tunnel = self.status == 200 && self.header("content-type").is_none();
-        matches!(self.status, 100..=199 | 300..=399 | 401 | 407) || is_tunnel
+        matches!(self.status, 100..=199 | 300..=399 | 401 | 407 | 408 | 429 | 500..) || is_tunnel
     }
 }
 
 /// The responses in `source`, and the bytes of the last one's body.
 pub(super) fn parse(source: &Source) -> Option<(Vec<Hop>, Span)> {
-    let (first, mut end) = head_at(source, 0)?;
+    let (first, mut end) =
+        head_at(source, if source.peek(Span::at(0, 3)) == "\u{FEFF}".as_bytes() { 3 } else { 0 })?;
     let mut hops = vec![first];
     while let Some(hop) = hops.last().filter(|hop| hop.leads_on() && hops.len() < MOST_HOPS) {
         // curl drops the body of a redirect, but other tools keep it.
@@ -62,21 +63,29 @@ fn head_at(source: &Source, start: u64) -> Option<(Hop, u64)> {
         return None;
     }
     let (mut headers, mut len) = (Vec::<(String, String)>::new(), first.len());
+    let mut margin = None;
     for line in lines {
-        len += line.len();
-        if line.trim_ascii().is_empty() {
-            break;
-        }
-        let content = text(line.trim_ascii());
-        match headers.last_mut() {
-            Some((_, folded)) if line[0].is_ascii_whitespace() => *folded += &format!(" {content}"),
-            // Anything but a header here means a log or a note that only starts like a response.
-            _ => {
-                let (name, value) =
-                    content.split_once(':').filter(|(name, _)| !name.trim_end().contains(' '))?;
-                headers.push((name.into(), value.trim_start().into()));
+        let (content, indent) =
+            (text(line.trim_ascii()), line.len() - line.trim_ascii_start().len());
+        let is_token = |name: &str| {
+            name.trim_end()
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        };
+        match (headers.last_mut(), content.split_once(':').filter(|(name, _)| is_token(name))) {
+            _ if content.is_empty() => {
+                len += line.len();
+                break;
             }
+            (Some((_, folded)), _) if Some(indent) > margin => *folded += &format!(" {content}"),
+            (_, Some((name, value))) => headers.push((name.into(), value.trim_start().into())),
+            // The blank line was lost, and this is the body.
+            (Some(_), None) => break,
+            // A log or a note that only starts like a response.
+            (None, None) => return None,
         }
+        margin.get_or_insert(indent);
+        len += line.len();
     }
     Some((Hop { url: None, status_line, status, headers }, start + len as u64))
 }

@@ -197,3 +197,35 @@ fn a_server_without_tls_is_told_from_a_bad_connection() {
     assert!(message.contains("(TLS) connection"), "{message}");
     drop(server);
 }
+
+#[test]
+fn short_text_and_columns_of_numbers_are_left_whole() {
+    for text in [&b"5 \x80 net"[..], b"7\xb0C\n", b"3\0,\x005\0"] {
+        assert!(!unwrap(text).is_wrapped());
+    }
+    for (header, text) in [
+        ("Content-Encoding: br", "5000\n"),
+        ("Transfer-Encoding: chunked", "1\n5\n0\n7\n8\n"),
+        ("Transfer-Encoding: chunked", "0\n"),
+    ] {
+        assert_eq!(
+            body(&unwrap(format!("HTTP/1.1 200 OK\n{header}\n\n{text}").as_bytes())),
+            text.as_bytes()
+        );
+    }
+}
+
+#[test]
+fn a_loosely_saved_response_keeps_its_body() {
+    for saved in [
+        "\u{feff}HTTP/1.1 200 OK\nContent-Type: a/b\n<p>http://x",
+        "HTTP/1.1 503 Busy\nA: b\n\nHTTP/1.1 200 OK\n  Content-Type: a/b\n  Server: c\n\n<p>http://x",
+    ] {
+        let input = unwrap(saved.as_bytes());
+        assert_eq!(
+            (input.content_type().unwrap(), body(&input)),
+            ("a/b".into(), b"<p>http://x".into())
+        );
+    }
+    assert_eq!(unwrap(&[gzip(TEXT), b"\n".into()].concat()).body.damage(), None);
+}

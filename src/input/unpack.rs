@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+use flate2::bufread::{DeflateDecoder, GzDecoder, ZlibDecoder};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::job::Progress;
@@ -65,6 +65,7 @@ impl Packing {
     pub(super) fn unpack(
         self,
         packed: &Source,
+        is_announced: bool,
         limit: u64,
         progress: &Progress,
     ) -> Result<Option<Source>, ReadError> {
@@ -83,9 +84,15 @@ impl Packing {
             Some(_) if is_unmistakable && len == 0 => {
                 Err(packed.error(format!("it is {self} data, but too damaged to unpack")))
             }
-            // Without a sure signature, only a stream that ends well is one.
-            Some(_) if !is_unmistakable => Ok(None),
-            None if len == 0 && packed.len() > 8 && !is_signed => Ok(None),
+            // A few digits are a valid empty stream.
+            _ if len == 0 && !is_signed => Ok(None),
+            // Without a sure signature a stream must end well, unless it was announced and is no text.
+            Some(_)
+                if !(is_unmistakable
+                    || is_announced && len > packed.len() && packed.len() >= 256 && is_noise(packed)) =>
+            {
+                Ok(None)
+            }
             _ => {
                 let damage = fault.map(|_| {
                     format!("the {self} data is damaged or cut short after {}", phrase::size(len))
@@ -104,14 +111,22 @@ impl Packing {
     fn decoder(self, packed: &Source, is_signed: bool) -> Box<dyn Read> {
         let input = BufReader::new(packed.stream(vec![packed.whole()]));
         match self {
-            Self::Gzip => Box::new(MultiGzDecoder::new(input)),
+            Self::Gzip => Box::new(GzipMembers(Some(GzDecoder::new(input)))),
             Self::Deflate if is_signed => Box::new(ZlibDecoder::new(input)),
             // Some servers leave out the zlib wrapper that "deflate" is meant to have.
             Self::Deflate => Box::new(BareDeflate(DeflateDecoder::new(input))),
-            Self::Brotli => Box::new(brotli_decompressor::Decompressor::new(input, 64 << 10)),
+            Self::Brotli => {
+                Box::new(WholeBrotli(brotli_decompressor::Decompressor::new(input, 64 << 10)))
+            }
             Self::Zstd => Box::new(ZstdFrames { input: Some(input), frame: None }),
         }
     }
+}
+
+/// Packed data has every control byte, which text in any encoding lacks.
+fn is_noise(source: &Source) -> bool {
+    let head = source.peek(Span::at(0, 1024));
+    head.iter().filter(|byte| matches!(byte, 0x10..=0x19)).count() * 80 > head.len()
 }
 
 pub(super) fn too_large(verb: &str, limit: u64) -> String {
@@ -154,6 +169,40 @@ impl<R: BufRead> Read for BareDeflate<R> {
     }
 }
 
+/// Likewise. Its reader reports bytes after the end only when it is asked again.
+struct WholeBrotli<R: BufRead>(brotli_decompressor::Decompressor<R>);
+
+impl<R: BufRead> Read for WholeBrotli<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !self.0.get_mut().fill_buf()?.is_empty() => Err(io::ErrorKind::InvalidData.into()),
+            0 => self.0.read(buffer),
+            len => Ok(len),
+        }
+    }
+}
+
+/// One member after another. A line end or zeros after the last are padding, not damage.
+struct GzipMembers<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for GzipMembers<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            if let len @ 1.. = member.read(buffer)? {
+                return Ok(len);
+            }
+            let input = member.get_mut();
+            while matches!(input.fill_buf()?, [0 | b'\r' | b'\n' | b' ', ..]) {
+                input.consume(1);
+            }
+            let has_more = !input.fill_buf()?.is_empty();
+            self.0 =
+                self.0.take().filter(|_| has_more).map(|done| GzDecoder::new(done.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
 /// `ruzstd` decodes one frame, and a stream may have several.
 struct ZstdFrames<R: Read> {
     input: Option<R>,
@@ -163,10 +212,15 @@ struct ZstdFrames<R: Read> {
 impl<R: BufRead> Read for ZstdFrames<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            if let Some(mut input) = self.input.take()
-                && !input.fill_buf()?.is_empty()
-            {
-                self.frame = Some(StreamingDecoder::new(input).map_err(io::Error::other)?);
+            if let Some(mut input) = self.input.take() {
+                // A skippable frame is its magic number, a length, and that many bytes.
+                while let [0x50..=0x5F, 0x2A, 0x4D, 0x18, a, b, c, d, ..] = *input.fill_buf()? {
+                    let len = 8 + u64::from(u32::from_le_bytes([a, b, c, d]));
+                    io::copy(&mut input.by_ref().take(len), &mut io::sink())?;
+                }
+                if !input.fill_buf()?.is_empty() {
+                    self.frame = Some(StreamingDecoder::new(input).map_err(io::Error::other)?);
+                }
             }
             let Some(frame) = &mut self.frame else { return Ok(0) };
             match frame.read(buffer)? {

@@ -18,15 +18,25 @@ pub(super) enum Finding {
 }
 
 impl Finding {
+    /// The match after the selection, or before it.
     pub fn search(session: &Session, target: Target, direction: Direction) -> Self {
+        let selected = session.selected();
+        let from =
+            selected.start + u64::from(direction == Direction::Forward && !selected.is_empty());
+        Self::starting(session, target, from, direction)
+    }
+
+    pub fn first(session: &Session, target: Target) -> Self {
+        Self::starting(session, target, 0, Direction::Forward)
+    }
+
+    fn starting(session: &Session, target: Target, from: u64, direction: Direction) -> Self {
         let if_none = match target {
             Target::Text(_) | Target::Bytes(_) => "No match.",
             Target::NonAscii => "Every character is ASCII.",
             Target::Malformed => "No bytes are malformed in this reading.",
         };
-        let (reader, selected) = (session.reader.clone(), session.selected());
-        let from =
-            selected.start + u64::from(direction == Direction::Forward && !selected.is_empty());
+        let reader = session.reader.clone();
         let work = move |progress: &_| search::find(&reader, &target, from, direction, progress);
         Self::Search { job: Some(Job::sized(session.source().len(), work)), if_none }
     }

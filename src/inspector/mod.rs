@@ -73,6 +73,8 @@ pub enum Command {
     ShowRaw(bool),
     SetSizeLimit(u64),
     ReadAs(Charset),
+    /// Narrows the readings to those that contain this word.
+    Expect(String),
     Pin(Option<Charset>),
     Show(View),
     Select {
@@ -158,7 +160,9 @@ impl Inspector {
                     self.start_opening(request.clone(), true);
                 }
             }
-            Command::CancelOpening => self.opening = None,
+            Command::CancelOpening => {
+                (self.opening, self.remark) = (None, Some("Cancelled.".into()))
+            }
             Command::SetSizeLimit(limit) => {
                 self.change_settings(|settings| settings.size_limit = limit)
             }
@@ -225,8 +229,10 @@ impl Inspector {
                 (self.copied, self.remark) = (Some(session.report()), Some(remark.into()));
             }
             Command::ReadAs(charset) => {
-                session.choose(Some(charset).filter(|&c| Some(c) != session.document.best))
+                session.choose(Some(charset).filter(|&c| Some(c) != session.document.best));
+                self.finding = session.expected_target().map(|word| Finding::first(session, word));
             }
+            Command::Expect(word) => session.expect(word),
             Command::Pin(charset) => {
                 session.pinned =
                     charset.map(|charset| Reader::new(session.source().clone(), charset));

@@ -6,9 +6,10 @@ use super::selection::Selection;
 use super::{Request, typed};
 use crate::charset::{Charset, Reader};
 use crate::clients::{self, Predictions, Region};
-use crate::detect::{Readings, Sample};
+use crate::detect::{Candidate, Readings, Sample, Sighting};
 use crate::document::Document;
 use crate::evidence::Circumstances;
+use crate::findings::search::Target;
 use crate::findings::{Findings, Scan};
 use crate::input::Input;
 use crate::job::{Crashed, INSTANT_BYTES, Job, Progress};
@@ -64,6 +65,10 @@ pub struct Session {
     pub region: Region,
     pub pasted: Option<Pasted>,
     pub readings: Readings,
+    pub candidates: Vec<Candidate>,
+    /// The word that the user expects, and where each of the readings has it.
+    pub expected: String,
+    pub sightings: Vec<Option<Sighting>>,
     /// The source in the current encoding.
     pub reader: Reader,
     /// A second reading, shown under the first.
@@ -104,7 +109,10 @@ impl Session {
             predicting: None,
             pasted: None,
             readings: document.readings(),
+            candidates: document.candidates(),
             pinned: None,
+            expected: String::new(),
+            sightings: Vec::new(),
             verdict: Verdict::of(&document, reader.charset(), &findings),
             findings,
             selection: None,
@@ -164,6 +172,20 @@ impl Session {
         self.choose(self.chosen);
     }
 
+    pub(super) fn expect(&mut self, word: String) {
+        self.expected = word;
+        self.sightings = match self.expected_target() {
+            Some(Target::Text(word)) => {
+                self.readings.ranked.iter().map(|reading| reading.sighting(&word)).collect()
+            }
+            _ => Vec::new(),
+        };
+    }
+
+    pub(super) fn expected_target(&self) -> Option<Target> {
+        Some(self.expected.trim()).filter(|word| !word.is_empty()).and_then(Target::text)
+    }
+
     pub(super) fn set_region(&mut self, region: Region) {
         (self.region, self.predictions, self.predicting) = (region, None, None);
     }
@@ -194,7 +216,8 @@ impl Session {
             Recipe { declaration: usual.declaration, is_cjk: usual.is_cjk, ..self.recipe.clone() };
         self.set_recipe(if is_untouched { usual } else { kept });
         self.set_region(self.region);
-        self.readings = document.readings();
+        (self.readings, self.candidates) = (document.readings(), document.candidates());
+        self.expect(self.expected.clone());
         self.document = document;
     }
 

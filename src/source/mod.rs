@@ -50,7 +50,8 @@ impl Origin {
     pub fn full_name(&self) -> String {
         match self {
             Self::File(path) => path.display().to_string(),
-            Self::Url(url) => url.clone(),
+            // A query or a parameter can hold a token.
+            Self::Url(url) => url.split(['?', '#', ';']).next().unwrap_or_default().into(),
             Self::StandardInput => "standard input".into(),
             Self::PastedText => "pasted text".into(),
             Self::PastedBytes => "pasted bytes".into(),
@@ -63,7 +64,7 @@ impl Origin {
         let name = Path::new(match self {
             Self::File(path) => path.file_name()?,
             Self::Url(url) => url
-                .split(['?', '#'])
+                .split(['?', '#', ';'])
                 .next()?
                 .rsplit('/')
                 .next()
@@ -81,8 +82,6 @@ impl Origin {
     pub fn short_name(&self) -> String {
         match self {
             Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
-            // A query can hold a token.
-            Self::Url(url) => url.split(['?', '#']).next().unwrap_or_default().into(),
             _ => self.full_name(),
         }
     }

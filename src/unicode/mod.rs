@@ -45,7 +45,7 @@ pub fn look(c: char) -> Look {
     }
 }
 
-fn general_category(c: char) -> GeneralCategory {
+pub fn general_category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 

@@ -20,9 +20,9 @@ fn detect_gives_the_reading_the_declaration_and_the_evidence() {
 
 #[test]
 fn guess_only_ignores_labels() {
-    let shell = Shell::with(&[("a.html", b"<meta charset=koi8-r>caf\xe9 cr\xe8me")]);
+    let shell = Shell::with(&[("a.html", b"<meta charset=latin5>caf\xe9 cr\xe8me")]);
     let encoding = |args: &[&str]| shell.run(args).ok().json()[0]["encoding"].clone();
-    assert_eq!(encoding(&["detect", "--json", "a.html"]), "KOI8-R");
+    assert_eq!(encoding(&["detect", "--json", "a.html"]), "windows-1254");
     assert_eq!(encoding(&["detect", "--json", "--guess-only", "a.html"]), "windows-1252");
 }
 

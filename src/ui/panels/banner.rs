@@ -34,6 +34,9 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         }
     }
     if let Some((activity, _)) = inspector.activity.filter(|_| inspector.is_opening()) {
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            out.send(Command::CancelOpening);
+        }
         band(
             ui,
             "opening",

@@ -40,8 +40,12 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 document.guess_status(),
                 |_| {},
             );
-            ui.label(muted(note));
+            ui.label(muted(inert(&note)));
         });
+        if document.has_edited_header() && ui.button("Restore the response's own header").clicked()
+        {
+            circumstances.content_type = None;
+        }
         for note in document.nonconformities() {
             widgets::card(ui, Palette::of(ui).amber.fill, None, |ui| {
                 drop(ui.label(RichText::new(note).size(theme::SMALL)))
@@ -61,7 +65,8 @@ fn rung(
     circumstances: &mut Circumstances,
     out: &mut Outbox,
 ) {
-    let items: Vec<_> = evidence.iter().filter(|item| item.kind == kind).collect();
+    let mut items: Vec<_> = evidence.iter().filter(|item| item.kind == kind).collect();
+    items.sort_by_key(|item| item.status == Status::Ignored);
     let is_on = !circumstances.switched_off.contains(&kind);
     if items.is_empty() {
         let title = RichText::new(format!("{number}  {}", capitalised(kind.noun()))).weak();
@@ -73,7 +78,9 @@ fn rung(
         let place =
             item.span.map(|span| capitalised(&phrase::bytes(span)) + ". ").unwrap_or_default();
         let button_name = item.span.map(|_| format!("Go to the {}", item.title));
-        let fill = if is_on { Palette::of(ui).evidence(kind).fill } else { Palette::of(ui).button };
+        let counts = !matches!(item.status, Status::Ignored | Status::Late);
+        let fill =
+            if counts { Palette::of(ui).evidence(kind).fill } else { Palette::of(ui).button };
         let card = widgets::card(ui, fill, button_name.as_deref(), |ui| {
             heading(ui, title, if is_on { item.status.word() } else { "off" }, |ui| {
                 if index == 0 {

@@ -4,6 +4,7 @@ pub mod banner;
 pub mod character;
 pub mod evidence;
 pub mod pasted;
+mod reading_entry;
 pub mod readings;
 pub mod search;
 pub mod status;

@@ -6,7 +6,7 @@ use super::*;
 fn each_sample_opens_with_its_verdict() {
     for (sample, verdict) in [
         ("A Hindi page", "This page is UTF-8, but its header says ISO-8859-1."),
-        ("A windows-1252 page", "This page is probably windows-1252, but nothing says so."),
+        ("A windows-1252 page", "windows-1252, but nothing says so."),
         ("A garbled CSV", "written as UTF-8, read as windows-1252"),
     ] {
         let mut window = Window::new();
@@ -157,7 +157,7 @@ fn a_guess_corrects_itself_when_the_evidence_is_far_in() {
         [&filler.as_bytes()[..70_000], b"cr\xe8me br\xfbl\xe9e\n", filler.as_bytes()].concat();
     let mut window = Window::with_file("long.txt", bytes);
     window.finish_checking();
-    window.assert_shows(&["This file is probably windows-1252."]);
+    window.assert_shows(&["windows-1252. Programs that expect UTF-8"]);
 }
 
 #[test]

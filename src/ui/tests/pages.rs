@@ -15,7 +15,7 @@ fn a_saved_response_gives_its_headers_its_cause_and_a_fix() {
     window.click("Show the clients");
     window.assert_shows(&[
         "A browser, over HTTP: right",
-        "Requests: garbled, can be repaired",
+        "Requests: garbled, reversibly",
         "thÃ©",
         "urllib: fails",
     ]);
@@ -59,7 +59,7 @@ fn switching_rungs_off_and_choosing_a_region_move_the_verdict_and_the_clients() 
         "A browser, over HTTP: garbled",
         "A browser, from disk: right",
     ]);
-    window.harness.get_by_role(Role::ComboBox).click();
+    window.harness.get_by_role_and_label(Role::ComboBox, "The reader's region").click();
     window.settle();
     window.click("Russia");
     window.assert_shows(&["thГ©"]);

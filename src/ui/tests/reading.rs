@@ -29,7 +29,7 @@ fn arrow_keys_walk_the_list_and_keep_the_place_and_the_selection() {
 #[test]
 fn entries_fold_count_faults_and_preview_the_first_difference() {
     let window = Window::with_file("a.txt", b"long ascii start, then caf\xe9 au lait");
-    window.assert_shows(&["UTF-8 (1 malformed", "): caf\u{FFFD} au lait", "alike): café au lait"]);
+    window.assert_shows(&["UTF-8 (1 malformed", "): caf\u{FFFD} au lait", "): café au lait"]);
     window.assert_hides("ISO-8859-1 (");
 }
 
@@ -68,7 +68,7 @@ fn the_header_field_moves_the_ladder_and_the_verdict() {
         "Browsers read this label as windows-1252.",
     ]);
     window.fill("Content-Type", "text/html; charset=latin-one");
-    window.assert_shows(&["Browsers read its meta tag", "ignored", "no such label"]);
+    window.assert_shows(&["as its meta tag says", "ignored", "no such label"]);
 }
 
 #[test]
@@ -103,4 +103,25 @@ fn an_idle_window_asks_for_no_frames() {
         window.press(Modifiers::COMMAND, key);
         assert_eq!(window.harness.run(), 1);
     }
+}
+
+#[test]
+fn an_expected_word_narrows_the_list_and_its_place_is_selected() {
+    let mut window = Window::with_file("a.txt", b"one \x9b two");
+    window.fill("It should say", "Ø TW");
+    window.assert_shows(&["IBM850 (", "ø two"]);
+    window.assert_hides("windows-1252 (");
+    window.key(Key::Enter);
+    window.assert_shows(&["Selected: bytes 4–7", "O WITH STROKE, byte 4"]);
+    window.fill("It should say", "three");
+    window.assert_shows(&["No reading has that word."]);
+}
+
+#[test]
+fn a_close_call_shows_its_characters_and_naming_the_language_settles_it() {
+    let mut window = Window::with_file("a.txt", b"\xe8a ");
+    window.assert_shows(&["It is a close call"]);
+    window.click("Language");
+    window.click("In Croatian");
+    window.assert_shows(&["C WITH CARON, byte 0", "the language that you named"]);
 }

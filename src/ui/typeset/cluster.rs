@@ -143,7 +143,7 @@ impl Paragraph {
         if self.fitting(0, width + 1.0) < self.clusters.len() {
             let mut ellipsis = Self::of_text(ui, "…", self.size).clusters.remove(0);
             ellipsis.level = if self.is_right_to_left { Level::rtl() } else { Level::ltr() };
-            ellipsis.joins = false;
+            (ellipsis.joins, ellipsis.span) = (false, Span::default());
             self.clusters.truncate(self.fitting(0, width - ellipsis.width));
             self.clusters.push(ellipsis);
         }

@@ -10,13 +10,34 @@ pub use badge::{Badge, BadgeStyle};
 pub use cluster::Paragraph;
 pub use line::Line;
 
+use super::theme::Palette;
+
 /// In bytes: more than fits on any one line.
 const LONGEST_LABEL: usize = 800;
 
 /// Paints `text` on one line in `rect`, with an ellipsis if it does not fit.
 pub fn paint(ui: &Ui, rect: Rect, text: &str, size: f32, color: Color32) {
+    paint_marked(ui, rect, text, size, color, 0..0);
+}
+
+/// Like [`paint`], with a part of the text highlighted.
+pub fn paint_marked(
+    ui: &Ui,
+    rect: Rect,
+    text: &str,
+    size: f32,
+    color: Color32,
+    marked: std::ops::Range<usize>,
+) {
     let line = Paragraph::of_text(ui, &text[..text.floor_char_boundary(LONGEST_LABEL)], size)
         .fitted(ui, rect.width());
+    for (_, place) in line.boxes.iter().filter(|(span, _)| span.overlaps(marked.clone().into())) {
+        let behind = Rect::from_x_y_ranges(
+            rect.left() + place.min..=rect.left() + place.max,
+            rect.y_range(),
+        );
+        ui.painter().rect_filled(behind, 0.0, Palette::of(ui).highlight());
+    }
     line.paint(ui, pos2(rect.left(), rect.center().y), color);
 }
 

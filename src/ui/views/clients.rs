@@ -25,7 +25,9 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 client(ui, row, out);
             }
             ui.add_space(8.0);
-            widgets::heading(ui, "If it is yours, fix it at the source");
+            if !predictions.owner_fixes.is_empty() {
+                widgets::heading(ui, "If it is yours, fix it at the source");
+            }
             for fix in &predictions.owner_fixes {
                 widgets::card(ui, Palette::of(ui).panel, None, |ui| {
                     ui.label(bold(fix.place));
@@ -60,6 +62,7 @@ fn regions(ui: &mut Ui, session: &Session, out: &mut Outbox) {
 fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
     let palette = Palette::of(ui);
     let tint = palette.tone(match row.fate {
+        Fate::Right if row.is_guess => Tone::Neutral,
         Fate::Right => Tone::Fine,
         Fate::Bom | Fate::Garbled => Tone::Fixable,
         Fate::Lost | Fate::Raises => Tone::Damaged,
@@ -75,7 +78,7 @@ fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
                 .corner_radius(4)
                 .inner_margin(egui::Margin::symmetric(6, 0))
                 .show(ui, |ui| {
-                    ui.label(bold(row.fate.words()).size(theme::SMALL).color(tint.ink));
+                    ui.label(bold(row.outcome()).size(theme::SMALL).color(tint.ink));
                 });
         });
         match row.result {

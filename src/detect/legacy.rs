@@ -1,0 +1,271 @@
+//! Ranking the legacy encodings by how much each makes the bytes look like writing.
+//!
+//! Every figure is in bits. Single characters first pick the promising pairs of encoding and
+//! language, and only those are scored in full.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use super::excerpt::{Excerpt, Family};
+use super::{Hints, Sample};
+use crate::charset::Charset;
+use crate::language::{self, Language, Prepared, RoughCosts};
+
+/// For a language whose letters the encoding lacks.
+const UNSUITED_LANGUAGE: f32 = 7.0;
+/// A character cut off by the end of a word that we cut, or of the input.
+const CUT_CHARACTER: f32 = 14.0;
+/// How many characters are scored in full, over all pairs.
+const BUDGET: usize = 4_000;
+/// The most that plain words can count against a language that they are not in.
+const MOST_AGAINST: f32 = 3.0;
+
+/// A distinct reading of the excerpt.
+pub(super) struct Scored {
+    /// These all give the same text. The likeliest is first.
+    pub charsets: Vec<Charset>,
+    pub language: Language,
+    pub cost: f32,
+    pub text: String,
+}
+
+struct Group {
+    charsets: Vec<Charset>,
+    fingerprint: u64,
+    rough: RoughCosts,
+    /// The text, made ready, and the cost of its cut characters.
+    decoded: Option<(String, Prepared, f32)>,
+}
+
+/// Best first. Readings too poor to score in full come last, in their rough order.
+pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored> {
+    let excerpt = Excerpt::of(sample, family);
+    let mut groups = group(&excerpt, family);
+    let len: usize = excerpt.words.iter().map(Vec::len).sum();
+    // With so few characters, their order matters as much as which they are.
+    for group in groups.iter_mut().filter(|_| len <= 48) {
+        group.decoded.get_or_insert_with(|| decode(&excerpt, group.charsets[0]));
+    }
+    let mut pairs = promising_pairs(&groups, &excerpt, hints);
+    pairs.truncate((BUDGET / len.max(1)).clamp(12, 300));
+    let owed = groups.iter().position(|group| {
+        hints.declared.is_some_and(|declared| group.charsets.contains(&declared))
+    });
+    pairs.extend(owed.into_iter().flat_map(|index| {
+        groups[index].rough.cheapest(4).into_iter().map(move |language| (index, language))
+    }));
+    let mut context = Context::new(&excerpt);
+    let mut costs: Vec<Vec<(f32, Language, Charset)>> = vec![Vec::new(); groups.len()];
+    for (index, language) in pairs {
+        if costs[index].iter().any(|scored| scored.1 == language) {
+            continue;
+        }
+        let group = &mut groups[index];
+        let (prior, charset) = prior(group, language, hints);
+        let (_, prepared, cuts) = group.decoded.get_or_insert_with(|| decode(&excerpt, charset));
+        costs[index].push((
+            prior + language.cost(prepared) + prepared.oddness + *cuts + context.cost(language),
+            language,
+            charset,
+        ));
+    }
+    let worst = costs.iter().flatten().map(|scored| scored.0).fold(0.0, f32::max);
+    let mut ranked: Vec<_> = groups
+        .into_iter()
+        .zip(costs)
+        .map(|(group, costs)| conclude(group, &costs, worst))
+        .collect();
+    ranked.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+    ranked
+}
+
+fn group(excerpt: &Excerpt, family: Family) -> Vec<Group> {
+    let mut counts = [0; 256];
+    excerpt.words.iter().flatten().for_each(|&byte| counts[usize::from(byte)] += 1);
+    let (mut common, mut present) = (RoughCosts::default(), Vec::new());
+    for (byte, count) in (0..=255).zip(counts).filter(|&(_, count)| count > 0) {
+        match family {
+            Family::Ascii if byte == b' ' => {}
+            Family::Ascii if byte < 0x80 => common.add(char::from(byte), count),
+            _ => present.push((byte, count)),
+        }
+    }
+    let mut groups: Vec<Group> = Vec::new();
+    for charset in Charset::all().filter(|charset| {
+        charset.rarity().is_some() && charset.is_ebcdic() == (family == Family::Ebcdic)
+    }) {
+        let chars = || {
+            present
+                .iter()
+                .map(|&(byte, count)| (charset.char_for(byte).unwrap_or('\u{FFFD}'), count))
+        };
+        let decoded = (!charset.is_single_byte()).then(|| decode(excerpt, charset));
+        let mut hasher = DefaultHasher::new();
+        match &decoded {
+            Some((text, ..)) => text.hash(&mut hasher),
+            None => chars()
+                .fold(0_u64, |sum, (c, _)| sum.wrapping_mul(0x0001_0000_01B3) ^ u64::from(c))
+                .hash(&mut hasher),
+        }
+        let fingerprint = hasher.finish();
+        if let Some(same) = groups.iter_mut().find(|group| group.fingerprint == fingerprint) {
+            same.charsets.push(charset);
+            continue;
+        }
+        let rough = decoded.as_ref().map_or_else(
+            || {
+                let mut rough = common.clone();
+                chars().for_each(|(c, count)| rough.add(c, count));
+                rough
+            },
+            |(text, ..)| RoughCosts::of(text),
+        );
+        groups.push(Group { charsets: vec![charset], fingerprint, rough, decoded });
+    }
+    groups
+}
+
+fn decode(excerpt: &Excerpt, charset: Charset) -> (String, Prepared, f32) {
+    let (mut text, mut cuts) = (String::new(), 0.0);
+    for (index, word) in excerpt.words.iter().enumerate() {
+        let mut rest = word.as_slice();
+        while !rest.is_empty() {
+            let (len, content) = charset.first_unit(rest);
+            rest = &rest[len..];
+            match content {
+                crate::charset::Content::Malformed
+                    if rest.is_empty() && !charset.is_single_byte() =>
+                {
+                    cuts += CUT_CHARACTER
+                }
+                _ => text.extend(content.chars()),
+            }
+        }
+        // The input's end is usually a word's end too.
+        if !text.ends_with(' ') && (index + 1 < excerpt.words.len() || word.len() < 32) {
+            text.push(' ');
+        }
+    }
+    let prepared = Prepared::new(&text);
+    (text, prepared, cuts)
+}
+
+/// Groups by index, with languages, the most promising first.
+fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(usize, Language)> {
+    const REACH: f32 = 22.0;
+    let lowest = |group: &Group| {
+        Language::all().map(|language| group.rough.cost(language)).fold(f32::MAX, f32::min)
+    };
+    let best = groups.iter().map(lowest).fold(f32::MAX, f32::min);
+    let limit = best * 1.25 + REACH;
+    let plain = RoughCosts::of(&excerpt.plain_words.concat());
+    let context =
+        |language| ((plain.cost(language) - plain.cost(Language::ENGLISH)) * 0.7).min(MOST_AGAINST);
+    let mut pairs = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let oddness =
+            group.decoded.as_ref().map_or(0.0, |(_, prepared, cuts)| prepared.oddness + cuts);
+        let near = Language::all().filter(|&language| group.rough.cost(language) < limit);
+        let mut own: Vec<_> = near
+            .map(|language| {
+                (
+                    group.rough.cost(language)
+                        + oddness
+                        + context(language)
+                        + prior(group, language, hints).0,
+                    index,
+                    language,
+                )
+            })
+            .collect();
+        own.sort_by(|one, other| one.0.total_cmp(&other.0));
+        // One reading's many languages must not crowd out another reading.
+        pairs.extend((0..).zip(own).map(|(place, (cost, index, language))| {
+            (cost + place as f32 * (0.5 + best / 100.0), index, language)
+        }));
+    }
+    pairs.sort_by(|one, other| one.0.total_cmp(&other.0));
+    pairs.into_iter().map(|(_, index, language)| (index, language)).collect()
+}
+
+/// How unlikely the language is, with the likeliest of the group's encodings for it.
+fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
+    let cost = |&charset: &Charset| {
+        let unsuited = if suits(charset, language) { 0.0 } else { UNSUITED_LANGUAGE };
+        (charset.rarity().unwrap_or_default() + unsuited - hints.favour(charset), charset)
+    };
+    let (cost, charset) = group
+        .charsets
+        .iter()
+        .map(cost)
+        .min_by(|one, other| one.0.total_cmp(&other.0))
+        .unwrap_or((0.0, Charset::WINDOWS_1252));
+    (cost + language.rarity() - hints.favour_language(language), charset)
+}
+
+fn suits(charset: Charset, language: Language) -> bool {
+    static SUITED: LazyLock<Vec<u128>> = LazyLock::new(|| {
+        let suited = |charset: Charset| {
+            let mut letters: Vec<char> =
+                (0..=255).filter_map(|byte| charset.char_for(byte)).map(language::fold).collect();
+            letters.sort_unstable();
+            let is_held = |language: &Language| match charset.is_single_byte() {
+                true => language.alphabet().chars().all(|c| letters.binary_search(&c).is_ok()),
+                false => charset.languages().contains(language.name()),
+            };
+            Language::all().filter(is_held).fold(0, |set, language| set | 1 << language.index())
+        };
+        Charset::all().map(suited).collect()
+    });
+    SUITED[charset.index()] >> language.index() & 1 == 1
+}
+
+/// What the plain words say about each language, against English.
+struct Context {
+    words: Vec<(Prepared, f32)>,
+    known: Vec<(Language, f32)>,
+}
+
+impl Context {
+    fn new(excerpt: &Excerpt) -> Self {
+        let prepared = excerpt.plain_words.iter().map(|word| Prepared::new(word));
+        Self {
+            words: prepared
+                .map(|word| {
+                    let english = Language::ENGLISH.cost(&word);
+                    (word, english)
+                })
+                .collect(),
+            known: Vec::new(),
+        }
+    }
+
+    fn cost(&mut self, language: Language) -> f32 {
+        if let Some(&(_, cost)) = self.known.iter().find(|known| known.0 == language) {
+            return cost;
+        }
+        // Any text may have English words in it, so one costs another language only a little.
+        let each =
+            self.words.iter().map(|(word, english)| (language.cost(word) - english).min(2.0));
+        let cost = (each.sum::<f32>() * 0.7).min(MOST_AGAINST);
+        self.known.push((language, cost));
+        cost
+    }
+}
+
+fn conclude(group: Group, costs: &[(f32, Language, Charset)], worst: f32) -> Scored {
+    let Group { mut charsets, rough, decoded, .. } = group;
+    let text = decoded.map(|decoded| decoded.0).unwrap_or_default();
+    let Some(&(lowest, language, charset)) =
+        costs.iter().min_by(|one, other| one.0.total_cmp(&other.0))
+    else {
+        let language = Language::all()
+            .min_by(|&one, &other| rough.cost(one).total_cmp(&rough.cost(other)))
+            .unwrap_or(Language::ENGLISH);
+        return Scored { charsets, language, cost: worst + 30.0 + rough.cost(language), text };
+    };
+    charsets.sort_by_key(|&other| other != charset);
+    // The text is as likely as all of its languages together.
+    let cost = lowest - costs.iter().map(|scored| (lowest - scored.0).exp2()).sum::<f32>().log2();
+    Scored { charsets, language, cost, text }
+}
