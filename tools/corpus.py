@@ -140,9 +140,19 @@ def lingua_shares(name: str, length: int, cache: Path) -> dict[str, float]:
     return found
 
 
-def inner_trigrams(language: Language, cache: Path) -> dict[str, float]:
-    found = lingua_shares(language.lingua, 3, cache) if language.lingua else {}
-    return {gram: found[gram] for gram in without_mojibake(language, list(found))}
+def lingua_trigrams(language: Language, cache: Path) -> dict[str, float]:
+    """With spaces for the edges of words, which are what the longer n-grams leave unexplained."""
+    if not language.lingua:
+        return {}
+    letters, pairs, triples = (lingua_shares(language.lingua, n, cache) for n in (1, 2, 3))
+    grams = triples | {f"  {letter}": share for letter, share in letters.items()}
+    for pair, share in pairs.items():
+        grams[f" {pair}"] = grams[f"{pair} "] = share
+        grams[f"  {pair[1]}"] -= share
+    for triple, share in triples.items():
+        grams[f" {triple[1:]}"] -= share
+        grams[f"{triple[:2]} "] -= share
+    return {gram: grams[gram] for gram in without_mojibake(language, list(grams)) if grams[gram] > 1e-9}
 
 
 def lines(language: Language, cache: Path) -> list[str]:

@@ -18,17 +18,17 @@ from pathlib import Path
 import corpus
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets" / "language"
-BUCKETS, SLOTS = 90_000, 8
+BUCKETS, SLOTS = 93_600, 8
 STEPS_PER_BIT = 8
 POOLED = 255
 DISCOUNT, NOVELTY = 0.95, 1.5
-# How many times heavier the counts get when Lingua's are added.
-BLEND = 2.5
+# Beside our own counts, which weigh 1.
+LINGUA_WEIGHT = 3.0
 # The share of a language's letters and signs that is drawn from all languages together.
 FOREIGN_SHARE = 2**-8
 MOST_BIGRAMS, MOST_TRIGRAMS = 9_000, 6_000
 # Names break a language's habits, so this share always goes to the next shorter context.
-BIGRAM_DOUBT, TRIGRAM_DOUBT = 0.05, 0.2
+BIGRAM_DOUBT, TRIGRAM_DOUBT = 0.05, 0.25
 # Spellings that legacy encodings force are one letter to the model, as in `language::fold`.
 FOLDED = str.maketrans("șțیςİ", "şţيσi")
 MIXES = {
@@ -103,14 +103,12 @@ def trigrams(words: Weights) -> Weights:
     return grams
 
 
-def with_inner_trigrams(grams: Weights, inner: Weights) -> Weights:
-    """Our own counts know where words start and end. Lingua's know far more words."""
-    own = sum(weight for gram, weight in grams.items() if " " not in gram)
-    blended = {gram: weight * (BLEND if " " in gram else 1) for gram, weight in grams.items()}
+def with_lingua(grams: Weights, lingua: Weights) -> Weights:
+    blended, own = dict(grams), sum(grams.values())
     # Damped as the words are.
-    for gram, share in normalised({gram: share**0.85 for gram, share in inner.items()}).items():
+    for gram, share in normalised({gram: share**0.8 for gram, share in lingua.items()}).items():
         folded = gram.translate(FOLDED)
-        blended[folded] = blended.get(folded, 0) + share * own * (BLEND - 1)
+        blended[folded] = blended.get(folded, 0) + share * own * LINGUA_WEIGHT
     return blended
 
 
@@ -147,9 +145,9 @@ def with_common_rows(code: str, letters: Weights, cache_folder: Path) -> Weights
 class Model:
     """Interpolated absolute discounting, stored in back-off form."""
 
-    def __init__(self, code: str, words: Weights, signs: Weights, inner: Weights, cache_folder: Path) -> None:
+    def __init__(self, code: str, words: Weights, signs: Weights, lingua: Weights, cache_folder: Path) -> None:
         self.code, self.signs = code, normalised(signs)
-        self.trigrams = with_inner_trigrams(trigrams(words), inner) if inner else trigrams(words)
+        self.trigrams = with_lingua(trigrams(words), lingua) if lingua else trigrams(words)
         # Lower orders count contexts more than occurrences, as Kneser and Ney's do.
         self.bigrams = shortened(self.trigrams, 0.6)
         letters = shortened(self.bigrams, 0.8)
@@ -249,7 +247,7 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
     cache_folder.mkdir(exist_ok=True)
     languages = corpus.languages()
     counted, aside = {}, {}
-    inner: dict[str, Weights] = {}
+    lingua: dict[str, Weights] = {}
     for language in languages:
         lines = corpus.without_mojibake(language, corpus.lines(language, cache_folder))
         aside[language.code] = [line for line in lines if is_kept_aside(line)]
@@ -258,8 +256,8 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
             lines += map(as_in_windows_1258, lines[:])
         counted[language.code] = count(lines)
         # Lingua has no marks in its n-grams, so only plain alphabets gain from them.
-        if not any(unicodedata.category(char)[0] == "M" and n > 999 for char, n in Counter("".join(lines)).items()):
-            inner[language.code] = corpus.inner_trigrams(language, cache_folder)
+        if language.code not in COMMON_ROWS and not any(unicodedata.category(char)[0] == "M" and n > 999 for char, n in Counter("".join(lines)).items()):
+            lingua[language.code] = corpus.lingua_trigrams(language, cache_folder)
     rows = [(language.code, language.name, language.rarity) for language in languages]
     words_of_hebrew, signs_of_hebrew = counted["he"]
     counted["he-visual"] = {word[::-1]: n for word, n in words_of_hebrew.items()}, signs_of_hebrew
@@ -274,10 +272,10 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
         for code in codes.split():
             words.update(counted[code][0])
             signs.update(counted[code][1])
-            triples.update(inner[code])
-        counted[name], inner[name] = (dict(words), dict(signs)), dict(triples)
+            triples.update(lingua[code])
+        counted[name], lingua[name] = (dict(words), dict(signs)), dict(triples)
         rows.append((name, name, 2))
-    models = [Model(code, *counted[code], inner.get(code, {}), cache_folder) for code, _, _ in rows]
+    models = [Model(code, *counted[code], lingua.get(code, {}), cache_folder) for code, _, _ in rows]
     pooled: Weights = {}
     for model in models:
         for char, share in {**model.signs, **model.letters}.items():

@@ -71,6 +71,7 @@ impl StreamDecoder {
         mut on_malformed: impl FnMut(Span),
     ) {
         self.carried.extend_from_slice(bytes);
+        text.reserve(bytes.len());
         let mut rest = self.carried.as_slice();
         let (charset, width) = (self.charset, self.charset.code_unit() as usize);
         let is_fixed_width = charset.is_single_byte() || width > 1;
@@ -84,7 +85,10 @@ impl StreamDecoder {
             if content == Content::Malformed {
                 on_malformed(Span::at(self.offset, len as u64));
             }
-            text.extend(content.chars());
+            match content {
+                Content::Char(c) => text.push(c),
+                _ => text.extend(content.chars()),
+            }
             self.offset += len as u64;
             rest = &rest[len..];
         }

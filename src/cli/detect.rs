@@ -7,14 +7,14 @@ use serde::Serialize;
 
 use super::terminal::{json_line, note};
 use super::{Failure, args};
-use crate::charset::{Charset, Reader};
+use crate::charset::Charset;
 use crate::document::Document;
 use crate::evidence::{Kind, Status};
 use crate::findings::Findings;
-use crate::phrase;
 use crate::source::Origin;
 use crate::unicode::inert;
 use crate::verdict::Verdict;
+use crate::{job, phrase};
 
 #[derive(Serialize)]
 struct Answer<'a> {
@@ -54,32 +54,50 @@ struct Candidate {
     reason: String,
 }
 
+/// Files are examined this many at a time, so that output keeps coming and stays in order.
+const BATCH: usize = 256;
+
 pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
     let mut outcome = Ok(());
-    for path in &args.files {
-        let document = match args
-            .read
-            .open_with(path, if args.guess_only { Document::guess_only } else { Document::examine })
-        {
-            Ok(document) => document,
-            Err(error) => {
-                note(&error.to_string());
-                outcome = Err(Failure::Reported);
-                continue;
+    for batch in args.files.chunks(BATCH) {
+        for described in job::map_in_parallel(batch, |path| describe(args, path)) {
+            match described {
+                Ok(text) => out.write_all(&text)?,
+                Err(Failure::Unusable(cause)) => {
+                    note(&cause);
+                    outcome = Err(Failure::Reported);
+                }
+                Err(other) => return Err(other),
             }
-        };
-        let reader = args.read.reader(&document);
-        let is_text = document.best.is_some() || args.read.encoding.is_some();
-        let encoding = is_text.then_some(reader.charset());
-        if args.json {
-            json_line(out, &answer(path, &document, encoding))?;
-        } else {
-            let name = encoding.map_or("not text", Charset::name);
-            writeln!(out, "{}: {name}", inert(&shown_path(path, &document)))?;
-            explain(&document, &reader, out)?;
         }
     }
     outcome
+}
+
+fn describe(args: &args::Detect, path: &Path) -> Result<Vec<u8>, Failure> {
+    let document = args
+        .read
+        .open_with(path, if args.guess_only { Document::guess_only } else { Document::examine })?;
+    let reader = args.read.reader(&document);
+    let is_text = document.best.is_some() || args.read.encoding.is_some();
+    let (encoding, mut out) = (is_text.then_some(reader.charset()), Vec::new());
+    if args.json {
+        json_line(&mut out, &answer(path, &document, encoding))?;
+    } else {
+        writeln!(
+            out,
+            "{}: {}",
+            inert(&shown_path(path, &document)),
+            encoding.map_or("not text", Charset::name)
+        )?;
+        // A verdict would speak of declarations that were not looked at.
+        if !args.guess_only {
+            let verdict = Verdict::of(&document, reader.charset(), &Findings::of_head(&reader));
+            writeln!(out, "  {} {}", inert(&verdict.headline), inert(&verdict.advice))?;
+        }
+        explain(&document, args.guess_only, &mut out)?;
+    }
+    Ok(out)
 }
 
 fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) -> Answer<'a> {
@@ -123,13 +141,12 @@ fn shown_path(path: &Path, document: &Document) -> String {
     }
 }
 
-fn explain(document: &Document, reader: &Reader, out: &mut dyn Write) -> io::Result<()> {
-    let verdict = Verdict::of(document, reader.charset(), &Findings::of_head(reader));
-    writeln!(out, "  {} {}", inert(&verdict.headline), inert(&verdict.advice))?;
+fn explain(document: &Document, is_guess_only: bool, out: &mut dyn Write) -> io::Result<()> {
     for hop in &document.input.hops {
         writeln!(out, "  response: {}", inert(&hop.status_line))?;
     }
-    for remark in document.input.steps.iter().chain(&document.nonconformities()) {
+    let nonconformities = if is_guess_only { Vec::new() } else { document.nonconformities() };
+    for remark in document.input.steps.iter().chain(&nonconformities) {
         writeln!(out, "  {remark}")?;
     }
     for item in &document.ladder.evidence {

@@ -6,7 +6,7 @@ use crate::charset::Charset;
 use crate::language::{self, Language};
 use crate::phrase;
 
-/// The model is surer than it should be. This was fitted on the text that training kept aside.
+/// The model is surer than it should be. `tools/score_detection.py` shows how well this mends it.
 const TEMPERATURE: f32 = 1.35;
 const MOST_CANDIDATES: usize = 5;
 /// A runner-up with this much confidence makes it a close call.

@@ -8,13 +8,13 @@ use std::sync::LazyLock;
 
 use super::excerpt::{Excerpt, Family};
 use super::{Hints, Sample};
-use crate::charset::Charset;
+use crate::charset::{Charset, Content};
 use crate::language::{self, Language, Prepared, RoughCosts};
 
 /// For a language whose letters the encoding lacks.
 const UNSUITED_LANGUAGE: f32 = 7.0;
 /// A character cut off by the end of a word that we cut, or of the input.
-const CUT_CHARACTER: f32 = 14.0;
+const CUT_CHARACTER: f32 = 22.0;
 /// How many characters are scored in full, over all pairs.
 const BUDGET: usize = 4_000;
 /// The most that plain words can count against a language that they are not in.
@@ -133,11 +133,10 @@ fn decode(excerpt: &Excerpt, charset: Charset) -> (String, Prepared, f32) {
             let (len, content) = charset.first_unit(rest);
             rest = &rest[len..];
             match content {
-                crate::charset::Content::Malformed
-                    if rest.is_empty() && !charset.is_single_byte() =>
-                {
+                Content::Malformed if rest.is_empty() && !charset.is_single_byte() => {
                     cuts += CUT_CHARACTER
                 }
+                Content::Char(c) => text.push(c),
                 _ => text.extend(content.chars()),
             }
         }

@@ -116,14 +116,13 @@ fn escapes_count_only_if_they_lead_to_writing() {
 
 #[test]
 fn a_close_call_names_the_characters_and_a_hint_settles_it() {
-    let bytes = b"\xe8a ";
+    let bytes = b"\xf0a ";
     let open = guess_with(bytes, |_| {});
     assert!(
         open.best().confidence < 0.9 && open.close_call().unwrap().contains(" for "),
         "{open:?}"
     );
-    let lithuanian =
-        guess_with(b"\xe0 ", |hints| hints.language = crate::language::Language::named("lt"));
-    assert_ne!(lithuanian.charset, Charset::WINDOWS_1252);
-    assert_eq!(guess_with(b"<html lang=sl>\xe8a ", |_| {}).charset.name(), "windows-1250");
+    let lithuanian = guess_with(bytes, |hints| hints.language = language::Language::named("lt"));
+    assert_eq!((lithuanian.charset.name(), lithuanian.close_call()), ("windows-1257", None));
+    assert_eq!(guess_with(b"<html lang=is>\xf0a ", |_| {}).charset.name(), "windows-1252");
 }

@@ -7,7 +7,7 @@ use crate::charset::Charset;
 use crate::language;
 use crate::unicode::{self, Look};
 
-const JUDGED_BYTES: usize = 4 << 10;
+const JUDGED_BYTES: usize = 1 << 10;
 
 pub(super) fn by_pattern(sample: &Sample) -> Option<Charset> {
     let head = sample.head();

@@ -89,7 +89,10 @@ impl Packing {
             // Without a sure signature a stream must end well, unless it was announced and is no text.
             Some(_)
                 if !(is_unmistakable
-                    || is_announced && len > packed.len() && packed.len() >= 256 && is_noise(packed)) =>
+                    || is_announced
+                        && len > packed.len()
+                        && packed.len() >= 256
+                        && is_noise(packed)) =>
             {
                 Ok(None)
             }

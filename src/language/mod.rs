@@ -15,6 +15,8 @@ const LANES: usize = 80;
 const FOREIGN_LETTER: f32 = 7.0;
 /// What a word costs on top for being a Western name in a text of another language.
 const FOREIGN_WORD: f32 = 7.0;
+/// The training text is typeset, and most text makes do with ASCII's signs.
+const FANCY_SIGN: f32 = 2.5;
 /// Given that a word ends, a space is the likeliest thing to end it.
 const SPACE: f32 = 0.5;
 
@@ -114,7 +116,8 @@ impl Language {
                 (None, None) => {
                     let after_one =
                         table::find(self.0, &[context[1]]).map_or(0.0, |entry| entry.backoff);
-                    after_two.unwrap_or(0.0) + after_one
+                    after_two.unwrap_or(0.0)
+                        + after_one
                         + table::find(self.0, &[symbol])
                             .map_or_else(|| unseen(shape), |entry| entry.cost)
                 }
@@ -134,7 +137,7 @@ impl Language {
         } else if shape.class == shape::Class::Junk {
             shape.floor()
         } else {
-            own.min(shape.floor())
+            own.min(shape.floor()) + if shape.folded.is_ascii() { 0.0 } else { FANCY_SIGN }
         }
     }
 }

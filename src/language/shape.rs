@@ -103,7 +103,7 @@ impl Shape {
         match self.class {
             Plain | Digit => 11.0,
             Punctuation if "¡¿‹›‚".contains(self.folded) => 16.0,
- Joiner | Punctuation => 13.0,
+            Joiner | Punctuation => 13.0,
             Symbol if "€£°©®™•×±§¥½¼²³ºªµ№\u{AD}".contains(self.folded) => {
                 11.0
             }
@@ -155,17 +155,24 @@ pub(super) fn oddness([earlier, before]: [Shape; 2], this: Shape, is_final_sigma
         {
             9.0
         }
-        (Joiner, Lower) if earlier.is_letter() => if before.folded == '’' { 1.0 } else { 7.0 },
+        (Joiner, Lower) if earlier.is_letter() => {
+            if before.folded == '’' {
+                1.0
+            } else {
+                7.0
+            }
+        }
         // A word that ends in an accent is commoner than one that a bare sign ends.
-        (Lower, Joiner | Punctuation) if "¡¿“„‚‘«‹\u{A0}—´".contains(this.folded) || this.script == Script::Common && this.folded > '\u{3000}' => 4.0,
+        (Lower, Joiner | Punctuation)
+            if "¡¿“„‚‘«‹\u{A0}—´".contains(this.folded)
+                || this.script == Script::Common && this.folded > '\u{3000}' =>
+        {
+            4.0
+        }
         (Joiner, Lower) if !earlier.is_letter() => 3.0,
         (Symbol, _) if this.is_letter() && this.script != Script::Han => 7.0,
         (_, Symbol) if before.is_letter() && before.script != Script::Han => {
-            if "®™²³".contains(this.folded) {
-                2.0
-            } else {
-                6.0
-            }
+            if "®™²³".contains(this.folded) { 2.0 } else { 6.0 }
         }
         (Symbol, Digit) if earlier.class == Digit => 3.0,
         (Digit, Symbol) | (Symbol, Digit) => -3.0,
@@ -173,7 +180,7 @@ pub(super) fn oddness([earlier, before]: [Shape; 2], this: Shape, is_final_sigma
         (Plain, Plain) if before.folded == ' ' && "!])}".contains(this.folded) => 7.0,
         (_, Plain) if before.is_letter() && "|~^[{\\".contains(this.folded) => 4.0,
         (Digit, Lower | Upper) | (Lower | Upper, Digit) => 2.0,
- (Digit, Caseless) | (Caseless, Digit) if !scripts.contains(&Script::Han) => 4.0,
+        (Digit, Caseless) | (Caseless, Digit) if !scripts.contains(&Script::Han) => 4.0,
         _ => 0.0,
     };
     case + placement

@@ -119,9 +119,9 @@ fn an_expected_word_narrows_the_list_and_its_place_is_selected() {
 
 #[test]
 fn a_close_call_shows_its_characters_and_naming_the_language_settles_it() {
-    let mut window = Window::with_file("a.txt", b"\xe8a ");
+    let mut window = Window::with_file("a.txt", b"\xf0a ");
     window.assert_shows(&["It is a close call"]);
     window.click("Language");
     window.click("In Croatian");
-    window.assert_shows(&["C WITH CARON, byte 0", "the language that you named"]);
+    window.assert_shows(&["D WITH STROKE, byte 0", "the language that you named"]);
 }
