@@ -252,11 +252,14 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
     // A few bad bytes are damage, not another encoding. Valid UTF-8 is rarely chance, so less of it will do.
     let is_broken = fit.malformed * if declared == Charset::UTF_8 { 1 } else { 10 } > fit.non_ascii;
     match guess.basis {
+        // These two are made of ordinary punctuation, which is too little to overturn a label.
+        Basis::Escapes if [Charset::UTF_7, Charset::HZ].contains(&guess.charset) => is_broken,
         Basis::WidePattern | Basis::Escapes => true,
         Basis::Utf8Structure => {
-            // One or two double-byte characters can be valid UTF-8 by chance.
-            let by_chance = if declared.is_single_byte() { 0 } else { 2 };
-            is_broken || guessed.non_ascii > guessed.malformed * 10 + by_chance
+            // A character or two can be valid UTF-8 by chance, as in `CAFÉ’S`.
+            let is_beyond_chance =
+                || guessed.non_ascii > 2 || sample.reads_better(guess.charset, declared);
+            is_broken || guessed.non_ascii > guessed.malformed * 10 && is_beyond_chance()
         }
         // So can a word of UTF-16 be ASCII.
         Basis::Ascii => is_broken || declared.code_unit() > 1 && sample.source().len() > 8,
@@ -282,6 +285,8 @@ mod tests {
     #[test]
     fn a_declaration_stands_unless_the_bytes_contradict_it() {
         check(b"plain", "koi8-r", "KOI8-R", false);
+        check(b"JOS\xc9\x92s shop", "windows-1252", "windows-1252", false);
+        check(b"caf+AOk- cr+AOg-me", "utf-8", "UTF-8", false);
         check(b"caf\xe9", "iso-8859-15", "ISO-8859-15", false);
         check("café".as_bytes(), "latin1", "UTF-8", true);
         check(b"caf\xe9 cr\xe8me", "utf-8", "windows-1252", true);

@@ -7,6 +7,7 @@ One line in ten is kept aside. With TUNING_FOLDER, cuts of those are written the
 
 import math
 import random
+import re
 import struct
 import sys
 import unicodedata
@@ -31,6 +32,8 @@ MOST_BIGRAMS, MOST_TRIGRAMS = 9_000, 6_000
 BIGRAM_DOUBT, TRIGRAM_DOUBT = 0.05, 0.25
 # Spellings that legacy encodings force are one letter to the model, as in `language::fold`.
 FOLDED = str.maketrans("șțیςİ", "şţيσi")
+# Between letters it is part of the word.
+APOSTROPHE = "\u02bc"
 MIXES = {
     "Western European languages": "en de fr es pt it nl sv da no fi is ca",
     "Central European languages": "de pl cs sk hu sl hr ro",
@@ -72,6 +75,7 @@ def is_kept_aside(line: str) -> bool:
 def count(lines: list[str]) -> tuple[Weights, Weights]:
     """The words, damped so that an interface's pet words do not rule, and the other characters."""
     text = "\n".join(lines).translate(FOLDED).lower().translate(FOLDED)
+    text = re.sub(r"(?<=[^\W\d])['’](?=[^\W\d])", APOSTROPHE, text)
     chars = Counter(text)
     signs = {char: float(n) for char, n in chars.items() if not is_letter(char) and char != "\n"}
     words = Counter(text.translate({ord(char): " " for char in signs}).split())
@@ -104,7 +108,9 @@ def trigrams(words: Weights) -> Weights:
 
 
 def with_lingua(grams: Weights, lingua: Weights) -> Weights:
-    blended, own = dict(grams), sum(grams.values())
+    # Lingua has no apostrophes, so ours must not be drowned.
+    blended = {gram: n * (1 + LINGUA_WEIGHT * (APOSTROPHE in gram)) for gram, n in grams.items()}
+    own = sum(grams.values())
     # Damped as the words are.
     for gram, share in normalised({gram: share**0.8 for gram, share in lingua.items()}).items():
         folded = gram.translate(FOLDED)
@@ -195,7 +201,7 @@ def alphabet(words: Weights) -> str:
     for word, weight in words.items():
         for char in word:
             letters[char] = letters.get(char, 0) + weight
-    needed = [char for char, share in normalised(letters).items() if share > 0.004 and char > "~"]
+    needed = [char for char, share in normalised(letters).items() if share > 0.004 and char > "~" and char != APOSTROPHE]
     return "".join(sorted(needed, key=lambda char: -letters[char])[:24])
 
 

@@ -29,7 +29,9 @@ pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
         [0xD0, 0xCF, 0x11, 0xE0, ..] => ("an old Office file", SAVE_AS),
         [b'%', b'P', b'D', b'F', b'-', ..] => ("a PDF", "Copy its text and paste that here."),
         [0x1F, 0x8B, 8, ..] => ("gzip data", UNPACK),
-        _ if head.get(257..262) == Some(b"ustar") => ("a tar archive", UNPACK),
+        _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) => {
+            ("a tar archive", UNPACK)
+        }
         [0x28, 0xB5, 0x2F, 0xFD, ..] => ("zstd data", UNPACK),
         [0x89, b'P', b'N', b'G', ..]
         | [0xFF, 0xD8, 0xFF, 0xDB | 0xE0..=0xEF, ..]
@@ -63,11 +65,23 @@ fn is_foreign_control(byte: u8) -> bool {
 }
 
 pub(super) fn is_mostly_controls(head: &[u8]) -> bool {
+    // A log that was cut off may end in NULs.
+    let head = head
+        .iter()
+        .rposition(|&byte| byte != 0)
+        .filter(|&last| last >= 64)
+        .map_or(head, |last| &head[..=last]);
     let nuls = memchr::memchr_iter(0, head).count();
-    let controls = head.iter().filter(|&&byte| is_foreign_control(byte)).count();
-    // One byte in 16 of random data is such a control. Some exports separate fields with them,
-    // but those are valid UTF-8; others pad with NULs, but have text between.
+    let mut seen = [0; 32];
+    head.iter()
+        .filter(|&&byte| is_foreign_control(byte))
+        .for_each(|&byte| seen[usize::from(byte)] += 1);
+    // The commonest may be a separator.
+    let controls = seen.iter().sum::<usize>() - seen.iter().max().unwrap_or(&0);
     let is_utf8 = str::from_utf8(head).err().is_none_or(|error| error.error_len().is_none());
+    // One byte in 16 of random data is such a control.
     let has_noise = controls >= 3 && controls * 40 > head.len() - nuls && (nuls > 0 || !is_utf8);
-    has_noise || nuls >= 8 && nuls * 10 > head.len() * 9
+    // Records may be padded with NULs, but then words lie between them.
+    let letters = head.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
+    has_noise || nuls >= 8 && nuls * 2 > head.len() && letters * 2 <= head.len() - nuls
 }

@@ -4,7 +4,7 @@ use super::legacy::Scored;
 use super::{Hints, Sample};
 use crate::charset::Charset;
 use crate::language::{self, Language};
-use crate::phrase;
+use crate::{phrase, unicode};
 
 /// The model is surer than it should be. `tools/score_detection.py` shows how well this mends it.
 const TEMPERATURE: f32 = 1.35;
@@ -88,7 +88,10 @@ impl Guess {
         let describe = |(place, scored): (usize, &Scored)| {
             let (charset, language) = (exact_name(sample, scored.charsets[0]), scored.language);
             let backing = hints.backing(charset, language);
+            let believable = scored.believable_language();
             let reason = match (place, scored.text.matches('\u{FFFD}').count()) {
+                (0, 0) if believable.is_none() => "This way they look most like writing, though too little of it to name a language.".into(),
+                (_, 0) if believable.is_none() => "This way they look less like writing.".into(),
                 (0, 0) => format!("This way they read most like {}{backing}.", language.name()),
                 (0, _) => format!(
                     "Despite some malformed bytes, this way they read most like {}{backing}.",
@@ -106,7 +109,7 @@ impl Guess {
             Candidate {
                 charset,
                 confidence: (weight(scored) / total * 0.999 * 1e4).round() / 1e4,
-                language: Some(language),
+                language: believable,
                 reason,
             }
         };
@@ -117,8 +120,8 @@ impl Guess {
             hints.declared.is_some_and(|declared| scored.charsets.contains(&declared))
         });
         // A language that we lack reads badly in its own encoding too, so the gap must be wide.
-        let belies_declared =
-            declared.is_some_and(|declared| declared.cost > best.cost.max(0.0) * 1.3 + 20.0);
+        let belies_declared = best.text.chars().count() >= 16
+            && declared.is_some_and(|declared| declared.cost > best.cost.max(0.0) * 1.3 + 20.0);
         Self {
             charset: candidates[0].charset,
             basis: Basis::Language,
@@ -134,13 +137,22 @@ impl Guess {
         &self.candidates[0]
     }
 
-    /// In a close call: the runner-up, and where it differs, as in `windows-1250 has ă for ã`.
+    /// In a close call: the runner-up, and where it differs, as in `windows-1250 would read ã as ă`.
     pub fn close_call(&self) -> Option<String> {
-        let pairs: Vec<_> =
-            self.differences.iter().map(|(ours, theirs)| format!("{theirs} for {ours}")).collect();
+        let pairs: Vec<_> = self
+            .differences
+            .iter()
+            .map(|(ours, theirs)| format!("{} as {}", drawable(ours), drawable(theirs)))
+            .collect();
         let rival = self.candidates.get(1).filter(|_| !pairs.is_empty())?;
-        Some(format!("{} has {}", rival.charset, pairs.join(", ")))
+        Some(format!("{} would read {}", rival.charset, pairs.join(", ")))
     }
+}
+
+fn drawable(text: &str) -> String {
+    unicode::spell_out(text, |c| {
+        !unicode::is_assigned(c) || unicode::look(c) != unicode::Look::Glyph
+    })
 }
 
 /// GBK and gb18030 are one decoder, but only the second name covers four-byte sequences.

@@ -15,10 +15,12 @@ use crate::language::{self, Language, Prepared, RoughCosts};
 const UNSUITED_LANGUAGE: f32 = 7.0;
 /// A character cut off by the end of a word that we cut, or of the input.
 const CUT_CHARACTER: f32 = 22.0;
+/// Double-byte text seldom has a word with just one byte beyond ASCII.
+const LONE_HIGH_BYTE: f32 = 5.0;
 /// How many characters are scored in full, over all pairs.
 const BUDGET: usize = 4_000;
 /// The most that plain words can count against a language that they are not in.
-const MOST_AGAINST: f32 = 3.0;
+const MOST_AGAINST: f32 = 5.0;
 
 /// A distinct reading of the excerpt.
 pub(super) struct Scored {
@@ -29,11 +31,24 @@ pub(super) struct Scored {
     pub text: String,
 }
 
+impl Scored {
+    /// None where only signs were judged, or the encoding cannot write the language.
+    pub fn believable_language(&self) -> Option<Language> {
+        let has_letters =
+            self.text.contains(|c: char| c.is_alphabetic() && !c.is_ascii() && c != 'µ');
+        let charset = self.charsets[0];
+        (charset.is_unicode()
+            || charset.is_ebcdic()
+            || has_letters && suits(charset, self.language))
+        .then_some(self.language)
+    }
+}
+
 struct Group {
     charsets: Vec<Charset>,
     fingerprint: u64,
     rough: RoughCosts,
-    /// The text, made ready, and the cost of its cut characters.
+    /// The text, made ready, and the cost of how its bytes fall.
     decoded: Option<(String, Prepared, f32)>,
 }
 
@@ -129,6 +144,9 @@ fn decode(excerpt: &Excerpt, charset: Charset) -> (String, Prepared, f32) {
     let (mut text, mut cuts) = (String::new(), 0.0);
     for (index, word) in excerpt.words.iter().enumerate() {
         let mut rest = word.as_slice();
+        if !charset.is_single_byte() && word.iter().filter(|byte| !byte.is_ascii()).count() == 1 {
+            cuts += LONE_HIGH_BYTE;
+        }
         while !rest.is_empty() {
             let (len, content) = charset.first_unit(rest);
             rest = &rest[len..];
@@ -164,7 +182,9 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
     for (index, group) in groups.iter().enumerate() {
         let oddness =
             group.decoded.as_ref().map_or(0.0, |(_, prepared, cuts)| prepared.oddness + cuts);
-        let near = Language::all().filter(|&language| group.rough.cost(language) < limit);
+        let near = Language::all().filter(|&language| {
+            group.rough.cost(language) - hints.favour_language(language) < limit
+        });
         let mut own: Vec<_> = near
             .map(|language| {
                 (
@@ -190,8 +210,12 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
 /// How unlikely the language is, with the likeliest of the group's encodings for it.
 fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
     let cost = |&charset: &Charset| {
-        let unsuited = if suits(charset, language) { 0.0 } else { UNSUITED_LANGUAGE };
-        (charset.rarity().unwrap_or_default() + unsuited - hints.favour(charset), charset)
+        let pairing = if suits(charset, language) {
+            -hints.favour_language(language)
+        } else {
+            UNSUITED_LANGUAGE
+        };
+        (charset.rarity().unwrap_or_default() + pairing - hints.favour(charset), charset)
     };
     let (cost, charset) = group
         .charsets
@@ -199,7 +223,7 @@ fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
         .map(cost)
         .min_by(|one, other| one.0.total_cmp(&other.0))
         .unwrap_or((0.0, Charset::WINDOWS_1252));
-    (cost + language.rarity() - hints.favour_language(language), charset)
+    (cost + language.rarity(), charset)
 }
 
 fn suits(charset: Charset, language: Language) -> bool {

@@ -51,7 +51,9 @@ pub fn guess(sample: &Sample, hints: &Hints) -> Result<Guess, NotText> {
     // A word or two of Chinese in UTF-16 can pass for 7-bit text, but for its control bytes.
     let is_odd = |byte: &u8| *byte < 0x20 && !b"\t\n\r\x1b".contains(byte);
     // In one of Hindi, every other byte is a tab.
-    let is_tabbed = head.len() >= 6 && memchr::memchr_iter(b'\t', head).count() * 2 == head.len();
+    let is_tabbed = head.len() >= 6
+        && memchr::memchr_iter(b'\t', head).count() * 2 == head.len()
+        && head.iter().any(u8::is_ascii_punctuation);
     let has_control = head.len() <= OPENING_BYTES && (head.iter().any(is_odd) || is_tabbed);
     match structured {
         Some(guess)
@@ -88,8 +90,8 @@ fn by_structure(sample: &Sample) -> Option<Guess> {
     if sample.pieces().all(<[u8]>::is_ascii) {
         let escapes: [(&[u8], _); 4] = [
             (b"\x1b$", Charset::ISO_2022_JP),
-            (b"\x0e", Charset::ISO_2022_KR),
-            (b"~{", Charset::HZ),
+            (b"\x1b$)C", Charset::ISO_2022_KR),
+            (b"~}", Charset::HZ),
             (b"+", Charset::UTF_7),
         ];
         let mut escaped = escapes.into_iter().filter(|(escape, _)| contains(escape));
@@ -119,18 +121,46 @@ fn by_structure(sample: &Sample) -> Option<Guess> {
 
 /// Source code has `~{` and `+` too, so those must also lead to real writing.
 fn is_borne_out(sample: &Sample, charset: Charset) -> bool {
+    if charset == Charset::UTF_7 && !sample.pieces().all(has_only_exact_base64) {
+        return false;
+    }
     let fit = sample.fit(charset);
     match charset {
         Charset::UTF_7 if sample.head().starts_with(b"+/v") => fit.malformed == 0,
         Charset::UTF_7 => {
             fit.malformed == 0 && fit.non_ascii > 1 && sample.reads_as_writing(charset)
         }
-        Charset::HZ => {
-            fit.non_ascii > fit.malformed * 4 + 1
-                && (fit.non_ascii > 4 || sample.reads_as_writing(charset))
-        }
+        Charset::HZ if fit.malformed == 0 && fit.non_ascii > 4 => true,
+        Charset::HZ => fit.non_ascii > fit.malformed * 4 + 1 && sample.reads_as_writing(charset),
         _ => fit.non_ascii > fit.malformed * 4,
     }
+}
+
+/// An encoder pads each run after a `+` with fewer than six bits, all zero. `rss+xml` does not.
+fn has_only_exact_base64(mut bytes: &[u8]) -> bool {
+    while let Some(plus) = memchr::memchr(b'+', bytes) {
+        bytes = &bytes[plus + 1..];
+        let len = bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte))
+            .count();
+        let is_exact = match len % 8 {
+            0 => {
+                len == 0
+                    || !bytes[..len]
+                        .iter()
+                        .all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase())
+            }
+            3 => b"AEIMQUYcgkosw048".contains(&bytes[len - 1]),
+            6 => b"AQgw".contains(&bytes[len - 1]),
+            _ => false,
+        };
+        if !is_exact {
+            return false;
+        }
+        bytes = &bytes[len..];
+    }
+    true
 }
 
 /// Its space is ASCII's `@`, and ASCII's space is one of its controls.

@@ -105,7 +105,7 @@ impl Readings {
             reading.language = place_of(reading)
                 .map(|place| &scored[place])
                 .filter(|near| near.cost < scored[0].cost + NEAR)
-                .map(|near| near.language);
+                .and_then(legacy::Scored::believable_language);
         }
         // Close relatives agree on the first accent, so each of those shows where it departs.
         if let [best, others @ ..] = &mut ranked[..] {

@@ -56,7 +56,13 @@ impl Sample {
                 None => offset += HEAD,
                 Some(index) => {
                     let start = offset + index.saturating_sub(128) as u64;
-                    sample.pieces.push((start, source.peek(Span::at(start, 512))));
+                    let bytes = source.peek(Span::at(start, 512));
+                    match sample.pieces.last_mut() {
+                        Some((last, earlier)) if *last + earlier.len() as u64 == start => {
+                            earlier.extend(bytes)
+                        }
+                        _ => sample.pieces.push((start, bytes)),
+                    }
                     (offset, kept) = (start + 512, kept + 512);
                 }
             }
@@ -92,15 +98,23 @@ impl Sample {
 
     /// The pieces without the characters cut at their edges, in any ASCII-based encoding.
     pub(super) fn whole_lines(&self) -> impl Iterator<Item = &[u8]> {
+        const REACH: usize = 64;
         let ends_a_character = |byte: &u8| byte.is_ascii() && !byte.is_ascii_digit();
+        let continues = |byte: &&u8| **byte & 0xC0 == 0x80;
         self.pieces.iter().filter_map(move |(offset, bytes)| {
-            let start = match offset {
-                0 => crate::evidence::signature(bytes).map_or(0, |(_, len)| len as usize),
-                _ => bytes.iter().position(ends_a_character)? + 1,
+            // In a long run with no ASCII to go by, at least UTF-8 is cut cleanly.
+            let start = match (offset, bytes.iter().take(REACH).position(ends_a_character)) {
+                (0, _) => crate::evidence::signature(bytes).map_or(0, |(_, len)| len as usize),
+                (_, Some(index)) => index + 1,
+                (_, None) => bytes.iter().take(3).take_while(continues).count(),
             };
-            let last = bytes.iter().rposition(ends_a_character);
-            let is_final = offset + bytes.len() as u64 == self.source.len();
-            bytes.get(start..last.filter(|_| !is_final).map_or(bytes.len(), |last| last + 1))
+            let dropped = match bytes.iter().rev().take(REACH).position(ends_a_character) {
+                _ if offset + bytes.len() as u64 == self.source.len() => 0,
+                Some(after) if bytes.last().is_some_and(|last| !last.is_ascii()) => after,
+                _ if bytes.last().is_some_and(u8::is_ascii) => 0,
+                _ => bytes.iter().rev().take(3).take_while(continues).count() + 1,
+            };
+            bytes.get(start..bytes.len().checked_sub(dropped)?)
         })
     }
 
@@ -179,14 +193,26 @@ impl Sample {
             .collect()
     }
 
-    /// Whether the words beyond ASCII could be real ones.
-    pub(super) fn reads_as_writing(&self, charset: Charset) -> bool {
+    /// The cost of the first words that go beyond ASCII, and the most that writing would cost.
+    fn cost_as_writing(&self, charset: Charset) -> (f32, f32) {
         const MOST_BITS_A_CHARACTER: f32 = 13.0;
-        let text = self.words(charset).replace('\u{FFFD}', "");
-        let words: String = text.split_inclusive(' ').filter(|word| !word.is_ascii()).collect();
+        let text = self.decode(charset).text.replace('\u{FFFD}', "");
+        let words = text
+            .split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic())
+            .filter(|word| !word.is_ascii());
+        let words: String = words.flat_map(|word| word.chars().chain([' '])).take(160).collect();
         let plain = words.chars().filter(char::is_ascii).count() as f32;
         let others = words.chars().count() as f32 - plain;
-        crate::language::identify(&words).1 < others * MOST_BITS_A_CHARACTER + plain * 5.0 + 4.0
+        (crate::language::identify(&words).1, others * MOST_BITS_A_CHARACTER + plain * 5.0)
+    }
+
+    pub(super) fn reads_as_writing(&self, charset: Charset) -> bool {
+        let (cost, most) = self.cost_as_writing(charset);
+        cost < most
+    }
+
+    pub fn reads_better(&self, one: Charset, other: Charset) -> bool {
+        self.cost_as_writing(one).0 < self.cost_as_writing(other).0
     }
 
     pub fn fit(&self, charset: Charset) -> Fit {

@@ -109,7 +109,17 @@ fn escapes_count_only_if_they_lead_to_writing() {
     assert_eq!(guessed("caf+AOk- cr+AOg-me"), Some("UTF-7"));
     assert_eq!(guessed("~{=qLlLlFx:\\:C~}"), Some("HZ-GB-2312"));
     assert_eq!(guessed(b"hi \xed\xa0\xbc\xed\xbd\x9a"), Some("CESU-8"));
-    for code in ["x = ~{ab~}", "q=tea+and+jam", "a+bcd", "1+234-5"] {
+    for code in [
+        "x = ~{ab~}",
+        "q=tea+and+jam",
+        "a+bcd",
+        "1+234-5",
+        "<a type='rss+xml' x='svg+xml'>",
+        "tel:+15551234567",
+        "Fig.~{\\ref{fig:one}}",
+        "\x0elqqqqk\x0f",
+        "1\t2\t3\t",
+    ] {
         assert_eq!(guessed(code), Some("UTF-8"), "{code}");
     }
 }
@@ -119,10 +129,38 @@ fn a_close_call_names_the_characters_and_a_hint_settles_it() {
     let bytes = b"\xf0a ";
     let open = guess_with(bytes, |_| {});
     assert!(
-        open.best().confidence < 0.9 && open.close_call().unwrap().contains(" for "),
+        open.best().confidence < 0.9 && open.close_call().unwrap().contains(" would read "),
         "{open:?}"
     );
     let lithuanian = guess_with(bytes, |hints| hints.language = language::Language::named("lt"));
     assert_eq!((lithuanian.charset.name(), lithuanian.close_call()), ("windows-1257", None));
     assert_eq!(guess_with(b"<html lang=is>\xf0a ", |_| {}).charset.name(), "windows-1252");
+}
+
+#[test]
+fn english_with_a_few_signs_stays_western() {
+    for text in [
+        "They’re closed, so don’t go: it’s late and you’ll get wet.",
+        "She left—and nobody noticed.",
+        "town,temp\nLeeds,9°C\nYork,11°C\n",
+        "Turnover (£m)",
+        "folate,400 µg",
+        "Hall,18 m²",
+        "id\x01name\n1\x01René\n2\x01Zoë\n3\x01Noël\n",
+    ] {
+        assert_eq!(guessed(encode(text, Charset::WINDOWS_1252)), Some("windows-1252"), "{text}");
+    }
+}
+
+#[test]
+fn a_long_run_far_into_a_file_is_not_lost_at_the_sample_s_edges() {
+    for name in ["UTF-8", "EUC-JP"] {
+        let text = format!(
+            "{}7,{}\n{}",
+            "id,name\n".repeat(30_000),
+            "毎朝焼きたてのパンが届きます".repeat(20),
+            "8,x\n".repeat(9_000)
+        );
+        assert_eq!(guessed(encode(&text, named(name))), Some(name));
+    }
 }

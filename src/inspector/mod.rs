@@ -232,7 +232,13 @@ impl Inspector {
                 session.choose(Some(charset).filter(|&c| Some(c) != session.document.best));
                 self.finding = session.expected_target().map(|word| Finding::first(session, word));
             }
-            Command::Expect(word) => session.expect(word),
+            Command::Expect(word) => {
+                session.expect(word);
+                // Or an export would use a reading that the list does not show.
+                if let Some(charset) = session.reading_with_expected_word() {
+                    self.apply(Command::ReadAs(charset));
+                }
+            }
             Command::Pin(charset) => {
                 session.pinned =
                     charset.map(|charset| Reader::new(session.source().clone(), charset));

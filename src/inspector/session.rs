@@ -182,6 +182,20 @@ impl Session {
         };
     }
 
+    /// The best reading that has the expected word, if the current one lacks it.
+    pub(super) fn reading_with_expected_word(&self) -> Option<Charset> {
+        let sighted = || {
+            self.readings
+                .ranked
+                .iter()
+                .zip(&self.sightings)
+                .filter(|(_, sighting)| sighting.is_some())
+                .map(|(reading, _)| reading)
+        };
+        let is_current = sighted().any(|reading| reading.charsets.contains(&self.charset()));
+        sighted().next().filter(|_| !is_current).map(|reading| reading.charset())
+    }
+
     pub(super) fn expected_target(&self) -> Option<Target> {
         Some(self.expected.trim()).filter(|word| !word.is_empty()).and_then(Target::text)
     }

@@ -17,6 +17,8 @@ const FOREIGN_LETTER: f32 = 7.0;
 const FOREIGN_WORD: f32 = 7.0;
 /// The training text is typeset, and most text makes do with ASCII's signs.
 const FANCY_SIGN: f32 = 2.5;
+/// Between letters, the model knows an apostrophe as this letter.
+const APOSTROPHE: char = '\u{2BC}';
 /// Given that a word ends, a space is the likeliest thing to end it.
 const SPACE: f32 = 0.5;
 
@@ -162,8 +164,12 @@ impl Prepared {
     pub fn new(text: &str) -> Self {
         let (mut prepared, space) = (Self::default(), Shape::of(' '));
         let (mut recent, mut last) = ([space; 2], ' ');
-        for c in text.chars() {
-            let shape = Shape::of(c);
+        let mut chars = text.chars().peekable();
+        while let Some(c) = chars.next() {
+            let is_in_word = recent[1].is_letter()
+                && chars.peek().is_some_and(|&next| Shape::of(next).is_letter());
+            let shape =
+                Shape::of(if is_in_word && matches!(c, '\'' | '’') { APOSTROPHE } else { c });
             prepared.oddness += shape::oddness(recent, shape, last == 'ς');
             if shape.is_letter() {
                 prepared.letters.push(shape);

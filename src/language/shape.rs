@@ -155,13 +155,22 @@ pub(super) fn oddness([earlier, before]: [Shape; 2], this: Shape, is_final_sigma
         {
             9.0
         }
-        (Joiner, Lower) if earlier.is_letter() => {
-            if before.folded == '’' {
-                1.0
-            } else {
-                7.0
-            }
+        (Joiner, Lower | Upper) if earlier.is_letter() && before.folded == '—' => -6.0,
+        (Joiner, Lower) if earlier.is_letter() => 7.0,
+        // Units, whose letters would otherwise cost as much as a word: °C, µg, £m and m².
+        (Symbol, Upper)
+            if before.folded == '°' && "cfnsew".contains(this.folded) && !earlier.is_letter() =>
+        {
+            -10.0
         }
+        (Symbol, Lower)
+            if "µ£€".contains(before.folded)
+                && "gmlskb".contains(this.folded)
+                && !earlier.is_letter() =>
+        {
+            -8.0
+        }
+        (Lower, Symbol) if before.folded == 'm' && "²³".contains(this.folded) => -8.0,
         // A word that ends in an accent is commoner than one that a bare sign ends.
         (Lower, Joiner | Punctuation)
             if "¡¿“„‚‘«‹\u{A0}—´".contains(this.folded)

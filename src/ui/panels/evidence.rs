@@ -2,7 +2,8 @@
 
 use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
-use crate::evidence::{Circumstances, Evidence, Kind, Status};
+use crate::document::Document;
+use crate::evidence::{Circumstances, Kind, Status};
 use crate::inspector::{Command, Session};
 use crate::phrase::{self, capitalised};
 use crate::source::Origin;
@@ -21,7 +22,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
         for (number, &kind) in (1..).zip(&rungs) {
             // One id for the rung, so that its field keeps the keyboard as evidence comes and goes.
             ui.push_id(number, |ui| {
-                ui.scope(|ui| rung(ui, number, kind, &ladder.evidence, &mut circumstances, out));
+                ui.scope(|ui| rung(ui, number, kind, document, &mut circumstances, out));
                 field(ui, kind, &mut circumstances);
             });
         }
@@ -61,10 +62,12 @@ fn rung(
     ui: &mut Ui,
     number: usize,
     kind: Kind,
-    evidence: &[Evidence],
+    document: &Document,
     circumstances: &mut Circumstances,
     out: &mut Outbox,
 ) {
+    let (evidence, is_contradicted) =
+        (&document.ladder.evidence, document.conflict && !document.is_marked_utf32());
     let mut items: Vec<_> = evidence.iter().filter(|item| item.kind == kind).collect();
     items.sort_by_key(|item| item.status == Status::Ignored);
     let is_on = !circumstances.switched_off.contains(&kind);
@@ -88,6 +91,13 @@ fn rung(
                 }
             });
             ui.label(muted(inert(&format!("{place}{}", item.note))));
+            if item.status == Status::Decides && is_contradicted {
+                ui.label(
+                    bold("The bytes contradict it.")
+                        .size(theme::SMALL)
+                        .color(Palette::of(ui).red.ink),
+                );
+            }
         });
         if let (true, Some(span)) = (card.clicked(), item.span) {
             out.send(Command::Reveal(span));

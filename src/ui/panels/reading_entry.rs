@@ -115,7 +115,10 @@ impl Entry<'_> {
             .declared()
             .is_some_and(|declared| self.reading.charsets.contains(&declared));
         let likely = self.candidate().filter(|candidate| candidate.confidence >= 0.01);
-        let language = likely.and_then(|candidate| candidate.language).or(self.reading.language);
+        let language = likely
+            .and_then(|candidate| candidate.language)
+            .or(self.reading.language)
+            .filter(|_| self.session.document.best.is_some());
         let malformed = match self.malformed() {
             (0, _) if language.is_some() => None,
             (0, false) => Some("sample is valid".into()),
@@ -128,6 +131,7 @@ impl Entry<'_> {
         let alike = self.reading.charsets.len() - 1;
         let parts = [
             likely.map(|candidate| format!("{}%", (candidate.confidence * 100.0).floor())),
+            self.charset.is_ebcdic().then(|| "EBCDIC".into()),
             is_declared.then(|| "declared".into()),
             malformed,
             language.map(|language| language.name().replace(" languages", "")),

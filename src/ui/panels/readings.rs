@@ -98,7 +98,7 @@ impl ReadingList {
         }
         if entries.is_empty() {
             ui.weak(match (session.sightings.iter().all(Option::is_none) && !session.sightings.is_empty(), session.document.sample.is_complete()) {
-                (true, true) => "No reading has that word.",
+                (true, true) => "No reading has that word. Accents count, so paste it if you cannot type them.",
                 (true, false) => "No reading has that word in the sampled parts of this large file. Try one from its start.",
                 (false, _) => "No encoding has that name or language.",
             });

@@ -111,7 +111,6 @@ fn an_expected_word_narrows_the_list_and_its_place_is_selected() {
     window.fill("It should say", "Ø TW");
     window.assert_shows(&["IBM850 (", "ø two"]);
     window.assert_hides("windows-1252 (");
-    window.key(Key::Enter);
     window.assert_shows(&["Selected: bytes 4–7", "O WITH STROKE, byte 4"]);
     window.fill("It should say", "three");
     window.assert_shows(&["No reading has that word."]);
@@ -121,7 +120,9 @@ fn an_expected_word_narrows_the_list_and_its_place_is_selected() {
 fn a_close_call_shows_its_characters_and_naming_the_language_settles_it() {
     let mut window = Window::with_file("a.txt", b"\xf0a ");
     window.assert_shows(&["It is a close call"]);
-    window.click("Language");
-    window.click("In Croatian");
+    window.harness.get_by_role_and_label(Role::ComboBox, "Language").click();
+    window.settle();
+    window.node("In Croatian").click_accesskit();
+    window.settle();
     window.assert_shows(&["D WITH STROKE, byte 0", "the language that you named"]);
 }

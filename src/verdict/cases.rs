@@ -1,5 +1,6 @@
-//! The sentence at the top: what this is, what is wrong, and what to do.
+//! What can be wrong with an input, the most pressing first.
 
+use super::{Tone, Verdict};
 use crate::charset::Charset;
 use crate::clients;
 use crate::detect::Basis;
@@ -10,78 +11,22 @@ use crate::phrase::{self, count};
 use crate::pipeline::lost_warning;
 use crate::source::Origin;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Fine,
-    Neutral,
-    /// Wrong, and it can be put right.
-    Fixable,
-    /// Something cannot be got back from these bytes.
-    Damaged,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    pub tone: Tone,
-    pub headline: String,
-    pub advice: String,
-}
-
-impl Verdict {
-    /// `findings` are those of `document` read as `charset`.
-    pub fn of(document: &Document, charset: Charset, findings: &Findings) -> Self {
-        let case = Case { document, charset, findings, subject: subject(document) };
-        let mut verdict = (case.no_text())
-            .or_else(|| case.other_reading())
-            .or_else(|| case.unsupported())
-            .or_else(|| case.conflict())
-            .or_else(|| case.mojibake())
-            .or_else(|| case.damage())
-            .or_else(|| case.undeclared_page())
-            .or_else(|| case.overruled())
-            .or_else(|| case.header_misleads_code())
-            .unwrap_or_else(|| case.sound());
-        if let Some(rival) = document
-            .deciding_guess()
-            .filter(|guess| guess.charset == charset)
-            .and_then(|guess| guess.close_call())
-        {
-            verdict.advice = format!("It is a close call: {rival}. {}", verdict.advice);
-        }
-        if let Some(packing) = document.input.unannounced {
-            verdict.advice = format!(
-                "Unpack it before decoding it. Inside: {} {}",
-                verdict.headline, verdict.advice
-            );
-            verdict.headline = format!("This is {packing} data, not an encoding fault.");
-        }
-        if let Some(damage) = document.source().damage() {
-            verdict.tone = Tone::Damaged;
-            verdict.advice += &format!(" The end is missing: {damage}.");
-        }
-        if let Some(hop) = document.input.hops.last().filter(|hop| hop.status >= 400) {
-            verdict.advice +=
-                &format!(" Note that this is an error page: the status is {}.", hop.status);
-        }
-        if document.has_edited_header() {
-            verdict.headline = format!("With your edited header: {}", verdict.headline);
-        }
-        let off: Vec<_> =
-            document.ladder.circumstances.switched_off.iter().map(|kind| kind.noun()).collect();
-        if !off.is_empty() {
-            verdict.headline =
-                format!("Without the {}: {}", off.join(" or the "), verdict.headline);
-        }
-        if !findings.is_complete && document.best.is_some() {
-            verdict.advice +=
-                &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
-        }
-        verdict
-    }
-
-    fn new(tone: Tone, headline: String, advice: impl Into<String>) -> Self {
-        Self { tone, headline, advice: advice.into().trim().to_owned() }
-    }
+pub(super) fn first_that_applies(
+    document: &Document,
+    charset: Charset,
+    findings: &Findings,
+) -> Verdict {
+    let case = Case { document, charset, findings, subject: subject(document) };
+    (case.no_text())
+        .or_else(|| case.other_reading())
+        .or_else(|| case.unsupported())
+        .or_else(|| case.conflict())
+        .or_else(|| case.mojibake())
+        .or_else(|| case.damage())
+        .or_else(|| case.undeclared_page())
+        .or_else(|| case.overruled())
+        .or_else(|| case.header_misleads_code())
+        .unwrap_or_else(|| case.sound())
 }
 
 fn subject(document: &Document) -> &'static str {
@@ -360,79 +305,5 @@ impl Case<'_> {
             }
             _ => self.charset.to_string(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::charset::Reader;
-    use crate::evidence::Circumstances;
-
-    #[track_caller]
-    fn check(bytes: impl AsRef<[u8]>, content_type: &str, tone: Tone, words: &[&str]) {
-        let document = Document::of(bytes, &Circumstances::with_header(content_type));
-        let reader = Reader::new(document.source().clone(), document.reading(None));
-        let verdict = Verdict::of(&document, reader.charset(), &Findings::of_head(&reader));
-        let said = format!("{} {}", verdict.headline, verdict.advice);
-        assert!(words.iter().all(|word| said.contains(word)), "{said}");
-        assert_eq!(verdict.tone, tone);
-    }
-
-    #[test]
-    fn each_case_names_its_cause_and_its_fix() {
-        let header = "text/html; charset=latin1";
-        check(
-            "<meta charset=utf-8>é",
-            header,
-            Tone::Fixable,
-            &["header says latin1", "outranks", "charset=utf-8"],
-        );
-        check(
-            b"<meta charset=utf-8>caf\xe9 ",
-            "",
-            Tone::Fixable,
-            &["meta tag says utf-8", "label to windows-1252"],
-        );
-        check("\u{feff}<meta charset=sjis>é", "", Tone::Fixable, &["a meta tag says sjis"]);
-        check("<p>é", "", Tone::Fixable, &["nothing says so"]);
-        check(
-            format!("<p>{:1024}<meta charset=utf-8>é", ""),
-            "",
-            Tone::Fixable,
-            &["after the first 1,024"],
-        );
-        check("cafÃ©", "", Tone::Fixable, &["read as windows-1252", "repairs 1 character"]);
-        check("â€œhiâ€?", "", Tone::Damaged, &["1 character is lost"]);
-        check(b"\xc3\xa9\xc3\xa9\xff", "", Tone::Damaged, &["at byte 4"]);
-        check("é,b", "text/csv; charset=utf-8", Tone::Fixable, &["Excel"]);
-        check(
-            "<meta charset=utf-8>é",
-            "text/html",
-            Tone::Fixable,
-            &["names no charset", "Requests"],
-        );
-        check(
-            b"\x93hi\x94",
-            "text/html; charset=latin1",
-            Tone::Fixable,
-            &["does not mean that to Python", "\"cp1252\""],
-        );
-        check(
-            crate::input::tests::gzip("é".as_bytes()),
-            "",
-            Tone::Fine,
-            &["gzip data, not an encoding fault", "is UTF-8"],
-        );
-        check("+/v8-<p>", "text/html", Tone::Fixable, &["is UTF-7, which browsers"]);
-        check(b"\xfb\xee\x28 text", "text/html", Tone::Damaged, &["marked as BOCU-1"]);
-        check("é", "", Tone::Fine, &["is UTF-8"]);
-        check("", "", Tone::Neutral, &["is empty"]);
-        check("%PDF-1.4", "", Tone::Neutral, &["a PDF, not text"]);
-    }
-
-    #[test]
-    fn a_sample_is_not_passed_off_as_the_whole() {
-        check("a".repeat(300_000), "", Tone::Fine, &["Only the first 131,072 bytes checked"]);
     }
 }

@@ -1,0 +1,77 @@
+//! The sentence at the top: what this is, what is wrong, and what to do.
+
+mod cases;
+#[cfg(test)]
+mod tests;
+
+use crate::charset::Charset;
+use crate::document::Document;
+use crate::findings::Findings;
+use crate::phrase;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Fine,
+    Neutral,
+    /// Wrong, and it can be put right.
+    Fixable,
+    /// Something cannot be got back from these bytes.
+    Damaged,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub tone: Tone,
+    pub headline: String,
+    pub advice: String,
+}
+
+impl Verdict {
+    /// `findings` are those of `document` read as `charset`.
+    pub fn of(document: &Document, charset: Charset, findings: &Findings) -> Self {
+        let mut verdict = cases::first_that_applies(document, charset, findings);
+        if let Some(rival) = document
+            .deciding_guess()
+            .filter(|guess| guess.charset == charset)
+            .and_then(|guess| guess.close_call())
+        {
+            verdict.advice = format!(
+                "It is a close call: {rival}. Check the text, or name its language. {}",
+                verdict.advice
+            );
+        }
+        if let Some(packing) = document.input.unannounced {
+            verdict.advice = format!(
+                "Unpack it before decoding it. Inside: {} {}",
+                verdict.headline, verdict.advice
+            );
+            verdict.headline = format!("This is {packing} data, not an encoding fault.");
+        }
+        if let Some(damage) = document.source().damage() {
+            verdict.tone = Tone::Damaged;
+            verdict.advice += &format!(" The end is missing: {damage}.");
+        }
+        if let Some(hop) = document.input.hops.last().filter(|hop| hop.status >= 400) {
+            verdict.advice +=
+                &format!(" Note that this is an error page: the status is {}.", hop.status);
+        }
+        if document.has_edited_header() {
+            verdict.headline = format!("With your edited header: {}", verdict.headline);
+        }
+        let off: Vec<_> =
+            document.ladder.circumstances.switched_off.iter().map(|kind| kind.noun()).collect();
+        if !off.is_empty() {
+            verdict.headline =
+                format!("Without the {}: {}", off.join(" or the "), verdict.headline);
+        }
+        if !findings.is_complete && document.best.is_some() {
+            verdict.advice +=
+                &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
+        }
+        verdict
+    }
+
+    fn new(tone: Tone, headline: String, advice: impl Into<String>) -> Self {
+        Self { tone, headline, advice: advice.into().trim().to_owned() }
+    }
+}
