@@ -98,7 +98,9 @@ def languages() -> list[Language]:
 def firefox_lines(locale: str) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         package = f"firefox-esr-l10n-{locale}={FIREFOX_VERSION}"
-        subprocess.run(["apt-get", "download", package], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            ["apt-get", "download", package], cwd=folder, check=True, capture_output=True
+        )
         [deb] = Path(folder).glob("*.deb")
         subprocess.run(["dpkg-deb", "--extract", deb, folder], check=True)
         with zipfile.ZipFile(next(Path(folder).rglob("*.xpi"))) as pack:
@@ -132,9 +134,15 @@ def lingua_shares(name: str, length: int, cache: Path) -> dict[str, float]:
         [model] = lingua_files(name, "/ngrams.fst")
         grams = ((key.decode(), value) for key, value in ducer.Map(model).items())
         # Each value is the bits of a float: the logarithm of the last letter's chance.
-        logs = {gram: struct.unpack("<d", bits.to_bytes(8, "little"))[0] for gram, bits in grams if len(gram) <= length}
+        logs = {
+            gram: struct.unpack("<d", bits.to_bytes(8, "little"))[0]
+            for gram, bits in grams
+            if len(gram) <= length
+        }
         wanted = (gram for gram in logs if len(gram) == length)
-        shares = {gram: math.exp(sum(logs[gram[: end + 1]] for end in range(length))) for gram in wanted}
+        shares = {
+            gram: math.exp(sum(logs[gram[: end + 1]] for end in range(length))) for gram in wanted
+        }
         file.write_text(json.dumps(shares))
     found: dict[str, float] = json.loads(file.read_text())
     return found
@@ -152,7 +160,9 @@ def lingua_trigrams(language: Language, cache: Path) -> dict[str, float]:
     for triple, share in triples.items():
         grams[f" {triple[1:]}"] -= share
         grams[f"{triple[:2]} "] -= share
-    return {gram: grams[gram] for gram in without_mojibake(language, list(grams)) if grams[gram] > 1e-9}
+    return {
+        gram: grams[gram] for gram in without_mojibake(language, list(grams)) if grams[gram] > 1e-9
+    }
 
 
 def lines(language: Language, cache: Path) -> list[str]:
@@ -169,5 +179,7 @@ def lines(language: Language, cache: Path) -> list[str]:
 
 
 def without_mojibake(language: Language, text: list[str]) -> list[str]:
-    suspect = re.compile(f"[\x80-\x9f\ufffd{MISREAD_LETTERS.get(language.code, '')}]|[ãâ][\xa0-\xbf]")
+    suspect = re.compile(
+        f"[\x80-\x9f\ufffd{MISREAD_LETTERS.get(language.code, '')}]|[ãâ][\xa0-\xbf]"
+    )
     return [line for line in text if not suspect.search(line.lower())]

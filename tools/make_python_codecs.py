@@ -45,7 +45,7 @@ SAME_AS_OURS = {
     "utf_7": "UTF-7",
     "johab": "Johab",
 }
-UNMODELLED = [ "iso2022_jp_2", "shift_jis_2004"]
+UNMODELLED = ["iso2022_jp_2", "shift_jis_2004"]
 
 
 def strictly(data: bytes, codec: str) -> str | None:

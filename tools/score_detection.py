@@ -42,7 +42,9 @@ def answers(command: list[str], files: list[Path]) -> tuple[list[Any], float]:
     started, lines = time.perf_counter(), []
     for start in range(0, len(files), BATCH):
         batch = map(str, files[start : start + BATCH])
-        lines += subprocess.run([*command, *batch], capture_output=True, check=True).stdout.splitlines()
+        lines += subprocess.run(
+            [*command, *batch], capture_output=True, check=True
+        ).stdout.splitlines()
     return [json.loads(line) for line in lines], time.perf_counter() - started
 
 
@@ -60,14 +62,20 @@ def main(binary: str, folder: Path) -> None:
     rows, seconds = answers([binary, "detect", "--json", "--guess-only"], files)
     verdicts = [is_right(file, row["encoding"]) for file, row in zip(files, rows)]
     print(f"mojiscope: {percent(verdicts)} right, in {seconds:.2f} s")
-    stated = [(row["candidates"][0]["confidence"], right) for row, right in zip(rows, verdicts) if row["candidates"]]
+    stated = [
+        (row["candidates"][0]["confidence"], right)
+        for row, right in zip(rows, verdicts)
+        if row["candidates"]
+    ]
     for low, high in BANDS:
         band = [right for confidence, right in stated if low <= confidence < high]
         print(f"  said {low:.0%} to {min(high, 1):.0%}: {percent(band)} right")
     if importlib.util.find_spec("chardet"):
         rows, peer_seconds = answers([sys.executable, "-c", CHARDET], files)
         verdicts = [is_right(file, row["encoding"]) for file, row in zip(files, rows)]
-        print(f"chardet: {percent(verdicts)} right, taking {peer_seconds / seconds:.1f} times as long")
+        print(
+            f"chardet: {percent(verdicts)} right, taking {peer_seconds / seconds:.1f} times as long"
+        )
 
 
 if __name__ == "__main__":

@@ -134,7 +134,9 @@ def with_common_rows(code: str, letters: Weights, cache_folder: Path) -> Weights
     """A small corpus misses most ideographs, so each gets a share by Lingua and by its level."""
     lingua, codec, first, last_common, last = COMMON_ROWS[code]
     shares = corpus.lingua_shares(lingua, 1, cache_folder)
-    shares = normalised({char: share**0.8 for char, share in shares.items() if char.encode(codec, "ignore")})
+    shares = normalised(
+        {char: share**0.8 for char, share in shares.items() if char.encode(codec, "ignore")}
+    )
     extra, total = dict(letters), sum(letters.values())
     for char, share in shares.items():
         extra[char] = extra.get(char, 0) + share * total
@@ -151,13 +153,17 @@ def with_common_rows(code: str, letters: Weights, cache_folder: Path) -> Weights
 class Model:
     """Interpolated absolute discounting, stored in back-off form."""
 
-    def __init__(self, code: str, words: Weights, signs: Weights, lingua: Weights, cache_folder: Path) -> None:
+    def __init__(
+        self, code: str, words: Weights, signs: Weights, lingua: Weights, cache_folder: Path
+    ) -> None:
         self.code, self.signs = code, normalised(signs)
         self.trigrams = with_lingua(trigrams(words), lingua) if lingua else trigrams(words)
         # Lower orders count contexts more than occurrences, as Kneser and Ney's do.
         self.bigrams = shortened(self.trigrams, 0.6)
         letters = shortened(self.bigrams, 0.8)
-        self.letters = normalised(with_common_rows(code, letters, cache_folder) if code in COMMON_ROWS else letters)
+        self.letters = normalised(
+            with_common_rows(code, letters, cache_folder) if code in COMMON_ROWS else letters
+        )
         self.probability: Weights = {}
         self.backoff: Weights = {}
 
@@ -167,7 +173,9 @@ class Model:
         # Between words is one symbol to the n-grams. Which sign it is, is a second choice.
         self.probability[" "] = self.letters[" "]
         self.add_order(self.bigrams, MOST_BIGRAMS, BIGRAM_DOUBT)
-        self.add_order(self.trigrams, MOST_TRIGRAMS // (3 if self.code in COMMON_ROWS else 1), TRIGRAM_DOUBT)
+        self.add_order(
+            self.trigrams, MOST_TRIGRAMS // (3 if self.code in COMMON_ROWS else 1), TRIGRAM_DOUBT
+        )
 
     def add_order(self, grams: Weights, most: int, doubt: float) -> None:
         totals: Weights = {}
@@ -201,7 +209,11 @@ def alphabet(words: Weights) -> str:
     for word, weight in words.items():
         for char in word:
             letters[char] = letters.get(char, 0) + weight
-    needed = [char for char, share in normalised(letters).items() if share > 0.004 and char > "~" and char != APOSTROPHE]
+    needed = [
+        char
+        for char, share in normalised(letters).items()
+        if share > 0.004 and char > "~" and char != APOSTROPHE
+    ]
     return "".join(sorted(needed, key=lambda char: -letters[char])[:24])
 
 
@@ -231,7 +243,9 @@ def write_table(models: list[Model], pooled: Weights) -> None:
         bucket, fingerprint = place(language, gram)
         buckets[bucket] += struct.pack("<HBB", fingerprint, cost, backoff)
     size = SLOTS * 4
-    (ASSETS / "model.bin").write_bytes(b"".join(bucket[:size].ljust(size, b"\0") for bucket in buckets))
+    (ASSETS / "model.bin").write_bytes(
+        b"".join(bucket[:size].ljust(size, b"\0") for bucket in buckets)
+    )
     print(len(entries), "entries,", sum(max(0, len(b) - size) // 4 for b in buckets), "dropped")
 
 
@@ -262,7 +276,10 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
             lines += map(as_in_windows_1258, lines[:])
         counted[language.code] = count(lines)
         # Lingua has no marks in its n-grams, so only plain alphabets gain from them.
-        if language.code not in COMMON_ROWS and not any(unicodedata.category(char)[0] == "M" and n > 999 for char, n in Counter("".join(lines)).items()):
+        if language.code not in COMMON_ROWS and not any(
+            unicodedata.category(char)[0] == "M" and n > 999
+            for char, n in Counter("".join(lines)).items()
+        ):
             lingua[language.code] = corpus.lingua_trigrams(language, cache_folder)
     rows = [(language.code, language.name, language.rarity) for language in languages]
     words_of_hebrew, signs_of_hebrew = counted["he"]
@@ -281,7 +298,9 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
             triples.update(lingua[code])
         counted[name], lingua[name] = (dict(words), dict(signs)), dict(triples)
         rows.append((name, name, 2))
-    models = [Model(code, *counted[code], lingua.get(code, {}), cache_folder) for code, _, _ in rows]
+    models = [
+        Model(code, *counted[code], lingua.get(code, {}), cache_folder) for code, _, _ in rows
+    ]
     pooled: Weights = {}
     for model in models:
         for char, share in {**model.signs, **model.letters}.items():
