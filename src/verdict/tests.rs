@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::charset::Reader;
 use crate::evidence::Circumstances;
