@@ -39,7 +39,7 @@ finish() {
 wrong_header=(--content-type 'text/html; charset=ISO-8859-1')
 
 start 1280x800 light "${wrong_header[@]}" tea.html
-keys Down ctrl+p Up ctrl+g && xdotool type 73 && keys Return Escape
+keys Down ctrl+p Up ctrl+g && xdotool type 74 && keys Return Escape
 finish bytes
 
 {

@@ -64,15 +64,12 @@ pub struct Readings {
 impl Readings {
     /// `favourites` lead, in their order; the rest follow by how much they look like writing.
     pub fn rank(sample: &Sample, favourites: &[Charset], hints: &Hints) -> Self {
-        let scored = legacy::rank(
-            sample,
-            if favourites.first().is_some_and(|best| best.is_ebcdic()) {
-                Family::Ebcdic
-            } else {
-                Family::Ascii
-            },
-            hints,
-        );
+        // Of Unicode, every legacy reading is nonsense, and the commonest nonsense is the most useful.
+        let scored = match favourites.first() {
+            Some(best) if best.is_unicode() => Vec::new(),
+            Some(best) if best.is_ebcdic() => legacy::rank(sample, Family::Ebcdic, hints),
+            _ => legacy::rank(sample, Family::Ascii, hints),
+        };
         let place_of = |reading: &Reading| {
             scored.iter().position(|scored| {
                 scored.charsets.iter().any(|charset| reading.charsets.contains(charset))
@@ -98,7 +95,7 @@ impl Readings {
                 favourite.unwrap_or(usize::MAX),
                 is_other_width,
                 place_of(reading).unwrap_or(usize::MAX),
-                reading.malformed,
+                reading.malformed > 0,
             )
         });
         for reading in &mut ranked {

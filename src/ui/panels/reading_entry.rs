@@ -47,11 +47,12 @@ impl Entry<'_> {
                 Rect::from_min_size(rect.min + vec2(0.0, 8.0), vec2(3.0, ENTRY_HEIGHT - 16.0));
             ui.painter().rect_filled(bar, 1.5, palette.accent.fill);
         }
-        let name_font = FontId::new(theme::BODY, fonts::bold());
+        let name_font =
+            FontId::new(if inner.width() < 180.0 { 12.0 } else { theme::BODY }, fonts::bold());
         ui.painter().text(
             inner.left_top(),
             Align2::LEFT_TOP,
-            self.charset,
+            self.title(),
             name_font,
             palette.text,
         );
@@ -64,7 +65,7 @@ impl Entry<'_> {
         typeset::paint(ui, row(41.0, 15.0), &self.details(), theme::SMALL, ink);
         if is_current || is_pinned || is_hovered {
             let verb = if is_pinned { "Unpin" } else { "Pin" };
-            let place = Rect::from_min_size(inner.right_top() - vec2(44.0, 0.0), vec2(46.0, 18.0));
+            let place = Rect::from_min_size(inner.right_top() - vec2(40.0, 0.0), vec2(46.0, 18.0));
             let button = Button::new(egui::RichText::new(verb).size(theme::SMALL))
                 .small()
                 .wrap_mode(egui::TextWrapMode::Extend);
@@ -74,6 +75,7 @@ impl Entry<'_> {
                     .max_rect(place)
                     .layout(egui::Layout::right_to_left(egui::Align::Center)),
             );
+            corner.spacing_mut().button_padding.x = 4.0;
             let button = corner.add(button).accessible_name(format!("{verb} {}", self.charset));
             if button
                 .on_hover_text("In the Bytes view, a pinned reading shows on a second line wherever it differs.")
@@ -89,6 +91,16 @@ impl Entry<'_> {
         self.sighting.map_or((&self.reading.preview, 0..0), |sighting| {
             (&sighting.text, sighting.word.clone())
         })
+    }
+
+    fn likely(&self) -> Option<&Candidate> {
+        self.candidate().filter(|candidate| candidate.confidence >= 0.01)
+    }
+
+    fn title(&self) -> String {
+        let chance =
+            self.likely().map(|candidate| format!("  {}%", (candidate.confidence * 100.0).floor()));
+        format!("{}{}", self.charset, chance.unwrap_or_default())
     }
 
     fn candidate(&self) -> Option<&Candidate> {
@@ -114,13 +126,12 @@ impl Entry<'_> {
             .document
             .declared()
             .is_some_and(|declared| self.reading.charsets.contains(&declared));
-        let likely = self.candidate().filter(|candidate| candidate.confidence >= 0.01);
-        let language = likely
+        let language = self
+            .likely()
             .and_then(|candidate| candidate.language)
             .or(self.reading.language)
             .filter(|_| self.session.document.best.is_some());
         let malformed = match self.malformed() {
-            (0, _) if language.is_some() => None,
             (0, false) => Some("sample is valid".into()),
             (count, is_exact) => Some(format!(
                 "{}{} malformed",
@@ -130,10 +141,9 @@ impl Entry<'_> {
         };
         let alike = self.reading.charsets.len() - 1;
         let parts = [
-            likely.map(|candidate| format!("{}%", (candidate.confidence * 100.0).floor())),
+            malformed,
             self.charset.is_ebcdic().then(|| "EBCDIC".into()),
             is_declared.then(|| "declared".into()),
-            malformed,
             language.map(|language| language.name().replace(" languages", "")),
             (alike > 0).then(|| format!("+{alike}")),
         ];
