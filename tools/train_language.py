@@ -308,8 +308,8 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
     for model in models:
         model.estimate(pooled)
     write_table(models, pooled)
-    # Vietnamese is learnt in two spellings, and no encoding needs both.
-    alphabets = {code: "" if code == "vi" else alphabet(counted[code][0]) for code, _, _ in rows}
+    # Vietnamese is learnt in two spellings, which have these letters in common.
+    alphabets = {code: "đơư" if code == "vi" else alphabet(counted[code][0]) for code, _, _ in rows}
     listing = [
         f"{'mul' if code in MIXES else code}\t{name}\t{rarity}\t{alphabets[code]}\n"
         for code, name, rarity in rows

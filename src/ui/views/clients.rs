@@ -70,7 +70,6 @@ fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
     let card = widgets::card(ui, palette.panel, None, |ui| {
         let title = |ui: &mut Ui| {
             ui.label(bold(row.client.title));
-            ui.label(muted(row.client.version));
         };
         Sides::new().shrink_left().truncate().show(ui, title, |ui| {
             Frame::new()
@@ -87,7 +86,7 @@ fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
                 ui.label(RichText::new(inert(&row.excerpt)).monospace().color(palette.red.ink))
             }
         };
-        ui.label(muted(inert(&row.explanation())));
+        ui.label(muted(inert(&format!("{} ({})", row.explanation(), row.client.version))));
         if row.needs_fix() {
             copyable(ui, &row.fix, row.client.title, out);
         }
