@@ -248,7 +248,7 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
     if declared == guess.charset {
         return false;
     }
-    let (fit, guessed) = (sample.fit(declared), sample.fit(guess.charset));
+    let fit = sample.fit(declared);
     // A few bad bytes are damage, not another encoding. Valid UTF-8 is rarely chance, so less of it will do.
     let is_broken = fit.malformed * if declared == Charset::UTF_8 { 1 } else { 10 } > fit.non_ascii;
     match guess.basis {
@@ -256,17 +256,21 @@ fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {
         Basis::Escapes if [Charset::UTF_7, Charset::HZ].contains(&guess.charset) => is_broken,
         Basis::WidePattern | Basis::Escapes => true,
         Basis::Utf8Structure => {
+            let guessed = sample.fit(guess.charset);
             // A character or two can be valid UTF-8 by chance, as in `CAFÉ’S`.
             let is_beyond_chance =
                 || guessed.non_ascii > 2 || sample.reads_better(guess.charset, declared);
             is_broken || guessed.non_ascii > guessed.malformed * 10 && is_beyond_chance()
         }
-        // So can a word of UTF-16 be ASCII.
+        // A word of UTF-16 can be ASCII by chance.
         Basis::Ascii => is_broken || declared.code_unit() > 1 && sample.source().len() > 8,
         Basis::Language if guess.charset.code_unit() > 1 || guess.charset.is_ebcdic() => {
             is_broken || guess.best().confidence > 0.99
         }
-        Basis::Language => is_broken && guessed.malformed < fit.malformed || guess.belies_declared,
+        Basis::Language => {
+            is_broken && sample.fit(guess.charset).malformed < fit.malformed
+                || guess.belies_declared
+        }
     }
 }
 

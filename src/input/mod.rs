@@ -46,12 +46,12 @@ impl Input {
 
     /// Opens a file, standard input for `-`, or a URL.
     pub fn open(place: &Path, size_limit: u64, progress: &Progress) -> Result<Self, ReadError> {
-        match place.to_str().filter(|text| is_url(text)) {
-            Some(url) => {
-                let (hops, raw) = fetch::fetch(url, size_limit, progress)?;
-                Self { hops, ..Self::plain(raw) }.unpacked(size_limit, progress)
-            }
-            None => Self::unwrap(Source::open(place)?, size_limit, progress),
+        let raw = Self::open_raw(place, size_limit, progress)?;
+        // A fetched body comes with its headers, where a file may have them in it.
+        if raw.hops.is_empty() {
+            Self::unwrap(raw.body, size_limit, progress)
+        } else {
+            raw.unpacked(size_limit, progress)
         }
     }
 

@@ -201,7 +201,12 @@ impl Session {
     }
 
     pub(super) fn set_region(&mut self, region: Region) {
-        (self.region, self.predictions, self.predicting) = (region, None, None);
+        self.region = region;
+        self.forget_predictions();
+    }
+
+    fn forget_predictions(&mut self) {
+        (self.predictions, self.predicting) = (None, None);
     }
 
     fn prediction_work(&self) -> impl FnOnce(&Progress) -> Predictions + use<> {
@@ -229,7 +234,7 @@ impl Session {
         let kept =
             Recipe { declaration: usual.declaration, is_cjk: usual.is_cjk, ..self.recipe.clone() };
         self.set_recipe(if is_untouched { usual } else { kept });
-        self.set_region(self.region);
+        self.forget_predictions();
         (self.readings, self.candidates) = (document.readings(), document.candidates());
         self.expect(self.expected.clone());
         self.document = document;
@@ -250,7 +255,7 @@ impl Session {
             Reader::new(self.document.source().clone(), self.document.reading(self.chosen));
         self.scan = Scan::start(&self.reader);
         self.table = None;
-        self.set_region(self.region);
+        self.forget_predictions();
         // Consent was given for other losses.
         self.set_recipe(Recipe { allow_loss: false, ..self.recipe.clone() });
         self.selection = self.selection.take().map(|old| old.extended(&self.reader, old.head));
