@@ -1,10 +1,19 @@
-//! Mojiscope, an inspector for text encodings and mojibake.
+//! Finds the encoding of bytes, undoes mojibake, and writes clean UTF-8.
 //!
-//! The modules are private, and `docs/architecture.md` gives their order.
+//! These are the four jobs of the `mojiscope` program, with the same results:
+//! [`detect()`], [`repair()`], [`clean()`] and [`export()`].
+//! With `default-features = false` the window and its dependencies are left out.
+//!
+//! ```
+//! let scraped = "cafÃ© crÃ¨me\u{200B}";
+//! let repaired = mojiscope::repair(scraped);
+//! assert_eq!(mojiscope::clean(&repaired.text).text, "café crème");
+//! ```
 
 // Parts of the core serve only the window. The build with it finds dead code.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod api;
 mod charset;
 mod cli;
 mod clients;
@@ -21,8 +30,12 @@ mod inspector;
 pub mod internals;
 mod job;
 mod language;
+#[cfg(feature = "gui")]
+mod lesson;
 mod phrase;
 mod pipeline;
+#[cfg(feature = "gui")]
+mod playground;
 mod repair;
 mod report;
 mod snippet;
@@ -33,6 +46,11 @@ mod table;
 mod ui;
 mod unicode;
 mod verdict;
+
+pub use api::{
+    Cleaned, Detection, ExportError, ExportFormat, ExportOptions, Exported, Repaired, clean,
+    detect, export, repair,
+};
 
 /// Runs the `mojiscope` program on this process's arguments.
 pub fn run() -> std::process::ExitCode {

@@ -1,3 +1,5 @@
+//! The `mojiscope` program.
+
 fn main() -> std::process::ExitCode {
     mojiscope::run()
 }

@@ -51,10 +51,18 @@ pub fn capitalised(text: &str) -> String {
     first.chain(chars).collect()
 }
 
+/// Windows' `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`.
+pub fn is_locked(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
+}
+
 /// Why a file operation failed, without the operating system's error number.
 pub fn cause(error: &io::Error) -> String {
     use io::ErrorKind::*;
     match error.kind() {
+        _ if is_locked(error) => {
+            "it is open in another program, such as Excel. Close it there and try again".into()
+        }
         NotFound => "there is no such file or folder".into(),
         PermissionDenied => "you do not have permission".into(),
         IsADirectory => "it is a folder, not a file".into(),

@@ -13,16 +13,23 @@ use crate::language::Language;
 use crate::snippet::Tongue;
 use crate::unicode::clean::Step;
 
+const EXIT_CODES: &str = "Exits with 0 when done, 1 if check finds something or export refuses, and 2 for wrong usage or a file that cannot be read or written.";
+
 /// Inspect text encodings and mojibake. With no subcommand, opens the window.
 #[derive(Parser)]
 #[command(name = "mojiscope", version, args_conflicts_with_subcommands = true)]
+#[command(after_long_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
     pub read: Read,
-    /// The file or URL to open, or - for standard input
-    pub file: Option<PathBuf>,
+    /// Start a lesson: its number, or a lesson file of your own
+    #[arg(long, value_name = "NUMBER|FILE", conflicts_with = "files")]
+    pub lesson: Option<PathBuf>,
+    /// The files or URLs to open, or - for standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -39,6 +46,16 @@ pub enum Command {
     Repair(Repair),
     /// Write clean UTF-8 text, CSV or a workbook
     Export(Export),
+    /// Print the script that completes flags in a shell
+    Completions {
+        /// The shell that will run it
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    Manual {
+        /// The folder to write them to
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args)]

@@ -4,8 +4,11 @@ mod args;
 mod chars;
 mod check;
 mod clients;
+#[cfg(all(windows, feature = "gui"))]
+mod console;
 mod detect;
 mod export;
+mod manual;
 mod repair;
 mod terminal;
 
@@ -15,8 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::charset::{Charset, Reader};
-use crate::detect::Sample;
+use crate::charset::Reader;
 use crate::document::Document;
 use crate::evidence::Circumstances;
 use crate::input::{Input, USUAL_SIZE_LIMIT};
@@ -68,6 +70,8 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args, &mut out),
         Command::Repair(args) => repair::run(args, &mut out),
         Command::Export(args) => export::run(args, &mut out),
+        Command::Completions { shell } => manual::completions(*shell, &mut out),
+        Command::Manual { folder } => manual::pages(folder),
     };
     exit(done.and(out.flush().map_err(Failure::from)))
 }
@@ -99,23 +103,11 @@ impl args::Read {
         self.open_with(place, Document::examine)
     }
 
-    /// Also looks again wherever UTF-8 fails outside the sample, for a second encoding.
     fn open_whole(&self, place: &Path) -> Result<Document, ReadError> {
-        // With the encoding named, no guess is worth reading all of a large file for.
-        let glance = |input: Input, given: &Circumstances| {
-            Document::new(Sample::quick(&input.body), input, given)
-        };
-        let mut document = self
-            .open_with(place, if self.encoding.is_some() { glance } else { Document::examine })?;
-        if self.encoding.is_none()
-            && document.best == Some(Charset::UTF_8)
-            && document.mix.is_none()
-            && !document.sample.is_complete()
-        {
-            let fault = document.source().first_invalid_utf8()?;
-            document = fault.and_then(|offset| document.reconsidered(offset)).unwrap_or(document);
+        match self.encoding {
+            Some(_) => self.open_with(place, Document::glance),
+            None => self.open(place)?.checked_throughout(),
         }
-        Ok(document)
     }
 
     fn open_with(
@@ -144,14 +136,26 @@ fn shown_path(path: &Path, document: &Document) -> String {
 
 #[cfg(feature = "gui")]
 fn open_window(cli: Cli) -> Result<(), Failure> {
-    let request = cli.file.map(|place| crate::inspector::Request {
-        place,
+    let request = |place: &std::path::PathBuf| crate::inspector::Request {
+        place: place.clone(),
         circumstances: cli.read.circumstances(),
         encoding: cli.read.encoding,
         is_raw: cli.read.raw,
         size_limit: cli.read.max_size,
-    });
-    crate::ui::run(request).map_err(Failure::Unusable)
+    };
+    if cli.files.len() > 1 && cli.files.iter().any(|place| place == Path::new("-")) {
+        return Err(Failure::Unusable(
+            "standard input can be read only once, so open - by itself".into(),
+        ));
+    }
+    #[cfg(windows)]
+    let has_terminal = console::leave_unless_shared();
+    let ended = crate::ui::run(cli.files.iter().map(request).collect(), cli.lesson.clone());
+    #[cfg(windows)]
+    if let (Err(cause), false) = (&ended, has_terminal) {
+        crate::ui::alert(cause);
+    }
+    ended.map_err(Failure::Unusable)
 }
 
 #[cfg(not(feature = "gui"))]

@@ -155,6 +155,11 @@ pub fn predict(document: &Document, reader: &Reader, region: Region, limit: u64)
     }
 }
 
+/// The keys of all the clients.
+pub fn keys() -> impl Iterator<Item = &'static str> {
+    browsers::CLIENTS.iter().chain(&libraries::CLIENTS).map(|(client, ..)| client.key)
+}
+
 /// Whether Python, given `label`, reads the start of the body as we read it in `charset`.
 pub fn python_reads_alike(document: &Document, label: &str, charset: Charset) -> bool {
     let start = start_of(document, charset);

@@ -8,7 +8,7 @@ use crate::detect::{self, Basis, Candidate, Guess, Hints, NotText, Readings, Sam
 use crate::evidence::{self, Circumstances, Kind, Ladder, Media};
 use crate::input::Input;
 use crate::job::Progress;
-use crate::source::{Origin, Source};
+use crate::source::{Origin, ReadError, Source};
 use crate::span::Span;
 
 #[derive(Clone)]
@@ -29,6 +29,20 @@ impl Document {
     /// Reads as much of the body as a good guess needs.
     pub fn examine(input: Input, circumstances: &Circumstances) -> Self {
         Self::new(Sample::thorough(&input.body, &Progress::default()), input, circumstances)
+    }
+
+    /// For when the encoding is named, so that no guess is worth reading a large file for.
+    pub fn glance(input: Input, circumstances: &Circumstances) -> Self {
+        Self::new(Sample::quick(&input.body), input, circumstances)
+    }
+
+    /// Looks again wherever UTF-8 fails outside the sample, for a second encoding.
+    pub fn checked_throughout(self) -> Result<Self, ReadError> {
+        if self.best != Some(Charset::UTF_8) || self.mix.is_some() || self.sample.is_complete() {
+            return Ok(self);
+        }
+        let fault = self.source().first_invalid_utf8()?;
+        Ok(fault.and_then(|offset| self.reconsidered(offset)).unwrap_or(self))
     }
 
     pub fn new(sample: Sample, input: Input, circumstances: &Circumstances) -> Self {
@@ -145,7 +159,8 @@ impl Document {
     }
 
     pub fn guess_reason(&self) -> Option<String> {
-        let scope = if self.sample.is_complete() { "" } else { " Judged on a sample." };
+        let scope =
+            if self.sample.is_complete() { "" } else { " That is in a sample of the bytes." };
         let guess = self.guess.as_ref().ok()?;
         let rival = guess
             .close_call()

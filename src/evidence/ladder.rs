@@ -21,7 +21,6 @@ pub struct Circumstances {
     pub switched_off: Vec<Kind>,
 }
 
-#[cfg(test)]
 impl Circumstances {
     pub fn with_header(content_type: &str) -> Self {
         Self { content_type: Some(content_type.into()), ..Self::default() }

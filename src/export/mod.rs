@@ -92,7 +92,20 @@ pub fn to_file(
         Ok(found) if !found.is_file() => File::create(path)
             .map_err(Stop::from)
             .and_then(|mut device| stream(reader, recipe, &mut device, progress)),
-        found => replace(reader, recipe, path, found.ok(), progress),
+        _ => replace(path, |draft| {
+            let tally = match recipe.format {
+                Format::Xlsx => workbook::write(reader, recipe, &mut *draft, progress)?,
+                _ => pipeline::run(
+                    reader,
+                    recipe,
+                    &mut |text| draft.write_all(text.as_bytes()),
+                    progress,
+                )?,
+            };
+            draft.sync_all()?;
+            progress.report(1, 1)?;
+            Ok(tally)
+        }),
     };
     written.map_err(|stop| ExportError::writing(&name, stop))
 }
@@ -146,19 +159,32 @@ fn stream(
     Ok(tally)
 }
 
-fn replace(
-    reader: &Reader,
-    recipe: &Recipe,
+/// Writes a picture of the window, though not over any of the `open` inputs.
+pub fn picture<'a>(
+    png: &[u8],
     path: &Path,
-    old: Option<fs::Metadata>,
-    progress: &Progress,
-) -> Result<Tally, Stop> {
-    let permissions = old.map(|old| old.permissions());
+    mut open: impl Iterator<Item = &'a Reader>,
+) -> Result<(), ExportError> {
+    let name = path.display().to_string();
+    let written = match fs::metadata(path) {
+        _ if open.any(|reader| is_source(reader, path)) => {
+            return Err(ExportError::OntoSource(name));
+        }
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not a plain file").into()),
+        _ => replace(path, |draft| Ok(draft.write_all(png)?)),
+    };
+    written.map_err(|stop| ExportError::writing(&name, stop))
+}
+
+/// Has `write` fill a draft, which then takes the place of `path`.
+fn replace<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T, Stop>) -> Result<T, Stop> {
+    let permissions = fs::metadata(path).ok().map(|old| old.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("it is read-only").into());
     }
     // Through a symbolic link, so that the link stays one.
     let path: PathBuf = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    ensure_unlocked(&path)?;
     // `create_new` gives the usual permissions, where a temporary file's would be private.
     let mut draft = tempfile::Builder::new()
         .prefix(".mojiscope-")
@@ -166,17 +192,16 @@ fn replace(
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions)?;
     }
-    let tally = match recipe.format {
-        Format::Xlsx => workbook::write(reader, recipe, draft.as_file_mut(), progress)?,
-        _ => pipeline::run(
-            reader,
-            recipe,
-            &mut |text| draft.as_file_mut().write_all(text.as_bytes()),
-            progress,
-        )?,
-    };
-    draft.as_file().sync_all()?;
-    progress.report(1, 1)?;
-    draft.persist(&path).map_err(|failure| failure.error)?;
-    Ok(tally)
+    let written = write(draft.as_file_mut())?;
+    draft
+        .persist(&path)
+        .map_err(|failure| ensure_unlocked(&path).err().unwrap_or(failure.error))?;
+    Ok(written)
+}
+
+/// Windows answers a rename onto a file that Excel has open with a bare "access denied".
+/// Opening it gives the true cause, and before any work is done.
+fn ensure_unlocked(path: &Path) -> io::Result<()> {
+    let opened = cfg!(windows).then(|| File::options().write(true).open(path));
+    opened.and_then(Result::err).filter(phrase::is_locked).map_or(Ok(()), Err)
 }

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Inspector, Notice, Session};
+use super::settings::TableExport;
+use super::{Command, Inspector, Notice, Session};
+use crate::charset::Charset;
 use crate::evidence::Media;
 use crate::export::{self, ExportError};
 use crate::job::Job;
-use crate::pipeline::{Format, Recipe, Tally};
+use crate::pipeline::{Format, Preset, Recipe, Tally};
 use crate::source::Origin;
+use crate::table::SEPARATORS;
 use crate::verdict::Tone;
 
 #[derive(Default)]
@@ -16,6 +19,8 @@ pub struct Exporting {
     pub failure: Option<String>,
     path: PathBuf,
     recipe: Option<Recipe>,
+    /// The reading that is being written.
+    charset: Option<Charset>,
     job: Option<Job<Result<Tally, ExportError>>>,
 }
 
@@ -40,7 +45,7 @@ impl Exporting {
             separator: session.recipe.separator.or(export::separator_for(&path)),
             ..session.recipe.clone()
         };
-        self.recipe = Some(recipe.clone());
+        (self.recipe, self.charset) = (Some(recipe.clone()), Some(session.charset()));
         let (reader, target) = (session.reader.clone(), path.clone());
         let job = Job::spawn(move |progress| export::to_file(&reader, &recipe, &target, progress));
         (self.failure, self.path, self.job) = (None, path, Some(job));
@@ -56,6 +61,11 @@ impl Drop for Exporting {
     }
 }
 
+fn documents_folder() -> Option<PathBuf> {
+    directories::UserDirs::new()
+        .map(|user| user.document_dir().unwrap_or(user.home_dir()).to_owned())
+}
+
 impl Session {
     /// A new name beside the source.
     pub fn suggested_export_path(&self) -> PathBuf {
@@ -65,8 +75,7 @@ impl Session {
             Origin::File(path) => {
                 std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()))
             }
-            _ => directories::UserDirs::new()
-                .map(|user| user.document_dir().unwrap_or(user.home_dir()).to_owned()),
+            _ => documents_folder(),
         };
         let extension = match (self.recipe.format, name.extension()) {
             (Format::Xlsx, _) => "xlsx".into(),
@@ -83,12 +92,60 @@ impl Session {
         let stem = name.file_stem().unwrap_or_default().to_string_lossy();
         folder.unwrap_or_default().join(format!("{stem}-utf8.{extension}"))
     }
+
+    /// A new name for a picture, beside the export's.
+    fn suggested_picture_path(&self) -> PathBuf {
+        let stem = self.source().origin().file_name().and_then(Path::file_stem);
+        let name = format!("{}.png", stem.unwrap_or("mojiscope".as_ref()).to_string_lossy());
+        self.suggested_export_path().with_file_name(name)
+    }
 }
 
 impl Inspector {
+    pub(super) fn prepare_export(&mut self, preset: Option<Preset>) {
+        let Some(session) = &mut self.session else { return };
+        let is_first = !std::mem::replace(&mut session.has_export_choices, true);
+        let last = self.settings.table_export.filter(|_| is_first && session.document.is_table());
+        if let Some(preset) = preset.or(last.map(|last| last.preset)) {
+            let is_last = |&byte: &u8| last.is_some_and(|last| last.separator == Some(byte.into()));
+            let separator = session.recipe.separator.or(SEPARATORS.into_iter().find(is_last));
+            let recipe =
+                Recipe { separator, ..session.recipe.with_preset(&session.document, preset) };
+            self.apply(Command::SetRecipe(recipe));
+        }
+        // An input that arrived now would take the window over, and cancel the export.
+        (self.opening, self.shows_playground) = (None, false);
+        self.exporting = Some(Exporting::default());
+    }
+
+    pub fn suggested_picture_path(&self) -> PathBuf {
+        match self.session.as_ref().filter(|_| !self.shows_playground) {
+            Some(session) => session.suggested_picture_path(),
+            None => documents_folder().unwrap_or_default().join("mojiscope.png"),
+        }
+    }
+
+    pub(super) fn save_picture(&mut self, path: &Path, png: &[u8]) {
+        let sources = self.session.iter().chain(&self.previous).map(|session| &session.reader);
+        match export::picture(png, path, sources) {
+            Ok(()) => {
+                let text = format!("Saved the picture as {}.", path.display());
+                self.notice = Some(Notice { tone: Tone::Fine, text })
+            }
+            Err(error) => self.notice = Some(Notice::failure(error)),
+        }
+    }
+
     pub(super) fn poll_export(&mut self) -> Option<(&'static str, f32)> {
         let (exporting, session) = (self.exporting.as_mut()?, self.session.as_ref()?);
         match Job::finish(&mut exporting.job) {
+            None if exporting.job.is_some() && exporting.charset != Some(session.charset()) => {
+                let cause = format!(
+                    "A closer look shows that this is {}, so the export was stopped. Check the preview, and export again.",
+                    session.charset()
+                );
+                (exporting.job, exporting.failure) = (None, Some(cause));
+            }
             None => return exporting.progress().map(|fraction| ("Exporting", fraction)),
             Some(Err(crash)) => exporting.failure = Some(Notice::failure(crash).text),
             Some(Ok(Err(error))) => exporting.failure = Some(Notice::failure(error).text),
@@ -107,7 +164,15 @@ impl Inspector {
                     if told.is_empty() { Tone::Fine } else { Tone::Fixable },
                     format!("Exported to {}.{told}", exporting.path.display()),
                 );
+                let chosen = TableExport {
+                    preset: recipe.preset(),
+                    separator: session.recipe.separator.map(char::from),
+                };
+                let is_table = session.document.is_table() && recipe.format != Format::Text;
                 (self.notice, self.exporting) = (Some(Notice { tone, text }), None);
+                if is_table {
+                    self.change_settings(|settings| settings.table_export = Some(chosen));
+                }
             }
         }
         None

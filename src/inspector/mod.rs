@@ -1,7 +1,11 @@
 //! What is open, chosen and selected. [`Command`]s change it, and the window only shows it.
 
+mod batch;
+mod chart;
+mod command;
 mod copy;
 mod exporting;
+mod facts;
 mod finding;
 mod looking;
 mod opening;
@@ -11,11 +15,14 @@ mod samples;
 mod selection;
 mod session;
 mod settings;
+mod tour;
 pub mod typed;
+mod view;
 mod watch;
 
-use std::path::PathBuf;
-
+pub use batch::Batch;
+pub use chart::Chart;
+pub use command::Command;
 pub use copy::CopyAs;
 pub use exporting::Exporting;
 pub use finding::Place;
@@ -25,117 +32,21 @@ pub use preview::Preview;
 pub use samples::{SAMPLES, Sample};
 pub use selection::{Selection, cluster_at};
 pub use session::Session;
-pub use settings::{Settings, Theme};
+pub use settings::{Settings, Theme, WindowState, ZOOMS};
+pub use tour::{Answered, LessonCommand, Tour};
+pub use view::{Guise, View};
 
-use crate::charset::{Charset, Reader};
-use crate::findings::search::{Direction, Target};
-
-use crate::clients::Region;
+use crate::charset::Reader;
 use crate::evidence::Circumstances;
-use crate::findings::Group;
 use crate::input::Input;
 use crate::phrase;
-use crate::pipeline::{Format, Recipe, Spot};
-use crate::repair::Chain;
+use crate::pipeline::{Format, Recipe};
+use crate::playground::Playground;
 use crate::source::{Origin, Source};
 use crate::span::Span;
 use crate::verdict::Tone;
 use finding::Finding;
 use opening::Opening;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    #[default]
-    Bytes,
-    Text,
-    Table,
-    Repair,
-    Findings,
-
-    Clients,
-    Response,
-}
-
-impl View {
-    pub const ALL: [Self; 7] = [
-        Self::Bytes,
-        Self::Text,
-        Self::Table,
-        Self::Repair,
-        Self::Findings,
-        Self::Clients,
-        Self::Response,
-    ];
-
-    pub fn applies_to(self, session: &Session) -> bool {
-        self != Self::Response || session.input.is_wrapped()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Command {
-    Open(Request),
-    OpenSample(&'static Sample),
-    Reload,
-    Close,
-    /// Swaps back to what was open before, so that a stray paste loses nothing.
-    ReopenPrevious,
-    Paste(String),
-    EditPasted(String),
-    ReadPastedAsBytes(bool),
-    CancelOpening,
-    CancelSearch,
-    /// Edits the header, switches a rung off, and the like.
-    Suppose(Circumstances),
-    SetRegion(Region),
-    ShowRaw(bool),
-    SetSizeLimit(u64),
-    ReadAs(Charset),
-    /// Whether each region is read in its own encoding, where there are several.
-    ReadMixed(bool),
-    /// Narrows the readings to those that contain this word.
-    Expect(String),
-    Pin(Option<Charset>),
-    Show(View),
-    Select {
-        span: Span,
-        extend: bool,
-    },
-    /// Selects, and scrolls there.
-    Reveal(Span),
-    GoTo(Place),
-    Find(Target, Direction),
-    Copy(CopyAs),
-    CopyResult,
-    /// Copies pasted text with this chain undone.
-    CopyAnswer(Chain),
-    CopyReport,
-    CopyFix(String),
-
-    SetRecipe(Recipe),
-    /// Accepts or rejects a repair, at one spot or everywhere.
-    Settle {
-        chain: Chain,
-        spot: Option<Spot>,
-        is_accepted: bool,
-    },
-    /// Undoes or redoes a change to the recipe.
-    Retrace(Direction),
-    GoToFinding(Direction, Option<Group>),
-    PrepareExport,
-    Export(PathBuf),
-    CancelExport,
-    SetTheme(Theme),
-    ClearRecent,
-    Notify(Option<Notice>),
-    Remark(String),
-}
-
-impl Command {
-    pub fn open(place: impl Into<PathBuf>) -> Self {
-        Self::Open(Request { place: place.into(), ..Request::default() })
-    }
-}
 
 /// A message that stays until it is dismissed or something else is opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,6 +69,13 @@ pub struct Inspector {
     /// Goes up whenever another input takes the window over.
     pub openings: u64,
     pub view: View,
+    /// The files that were opened together.
+    pub batch: Option<Batch>,
+    pub tour: Option<Tour>,
+    pub playground: Playground,
+    /// Whether the playground covers the input.
+    pub shows_playground: bool,
+    pub is_presenting: bool,
     pub exporting: Option<Exporting>,
     pub notice: Option<Notice>,
     /// A passing word on the last command.
@@ -167,6 +85,8 @@ pub struct Inspector {
     /// Text that is waiting to go to the clipboard.
     pub copied: Option<String>,
     pub waker: Option<watch::Waker>,
+    /// Held back until the first input is open, since opening clears the notice.
+    settings_note: Option<Notice>,
     watch: Option<watch::Watch>,
     previous: Option<Session>,
     opening: Option<Opening>,
@@ -174,10 +94,10 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn new(settings_file: Option<PathBuf>) -> Self {
+    pub fn new(settings_file: Option<std::path::PathBuf>) -> Self {
         let (settings, note) = settings_file.map(Settings::load).unwrap_or_default();
-        let notice = note.map(|text| Notice { tone: Tone::Neutral, text });
-        Self { settings, notice, ..Self::default() }
+        let settings_note = note.map(|text| Notice { tone: Tone::Neutral, text });
+        Self { settings, settings_note, ..Self::default() }
     }
 
     pub fn has_previous(&self) -> bool {
@@ -192,7 +112,11 @@ impl Inspector {
     pub fn apply(&mut self, command: Command) {
         self.remark = None;
         match command {
-            Command::Open(request) => self.start_opening(request, false),
+            Command::Open(request) => self.open_several(vec![request]),
+            Command::OpenSeveral(requests) => self.open_several(requests),
+            Command::OpenListed(place) => self.open_listed(place),
+            Command::CloseList => self.batch = None,
+            Command::Reload if self.can_reload_lesson() => self.reload_lesson(),
             Command::Reload => {
                 if let Some(request) = self.reload_request() {
                     self.start_opening(request.clone(), true);
@@ -211,12 +135,7 @@ impl Inspector {
                 (self.copied, self.remark) = (Some(fix), Some("Copied the fix.".into()))
             }
             Command::OpenSample(sample) => {
-                let source = Source::from_bytes(Origin::Sample(sample.file_name), sample.bytes);
-                let given = Circumstances {
-                    content_type: sample.content_type.map(Into::into),
-                    ..Circumstances::default()
-                };
-                self.switch_to(Some(Session::new(Input::plain(source), given)));
+                self.open_sample(sample.file_name, sample.bytes.into(), sample.content_type)
             }
             Command::Paste(text) => {
                 let pasted = Pasted::new(text, false);
@@ -224,15 +143,26 @@ impl Inspector {
                 session.pasted = Some(pasted);
                 self.switch_to(Some(session));
             }
-            Command::Close => self.switch_to(None),
+            Command::Close if self.shows_playground => self.shows_playground = false,
+            Command::Close => {
+                (self.batch, self.tour) = (None, None);
+                self.switch_to(None)
+            }
             Command::ReopenPrevious => {
                 let previous = self.previous.take();
                 self.switch_to(previous);
             }
-            Command::Show(view) => self.view = view,
+            Command::Show(view) => self.show(view),
+            Command::ShowPlayground(is_shown) => self.shows_playground = is_shown,
+            Command::Play(playground) => self.playground = playground,
+            Command::Lesson(command) => self.follow(command),
+            Command::Present(is_presenting) => self.is_presenting = is_presenting,
             Command::GoTo(place) => self.finding = Some(Finding::Place(place)),
-            Command::PrepareExport => {
-                self.exporting = self.session.as_ref().map(|_| Exporting::default())
+            Command::PrepareExport(preset) => self.prepare_export(preset),
+            Command::SavePicture(path, png) => self.save_picture(&path, &png),
+            Command::SetZoom(zoom) => self.change_settings(|settings| settings.zoom = zoom),
+            Command::RememberWindow(window) => {
+                self.change_settings(|settings| settings.window = Some(window))
             }
             Command::CancelExport => self.exporting = None,
             Command::SetTheme(theme) => self.change_settings(|settings| settings.theme = theme),
@@ -260,6 +190,8 @@ impl Inspector {
                 }
             }
             Command::Suppose(circumstances) => session.suppose(circumstances),
+            Command::ShowTable(guise) => session.guise = guise,
+            Command::Chart(side, charset) => session.charted[side] = Some(charset),
             Command::SetRegion(region) => session.set_region(region),
             Command::ShowRaw(shows_raw) => {
                 session.selection = None;
@@ -270,6 +202,7 @@ impl Inspector {
                 (self.copied, self.remark) = (Some(session.report()), Some(remark.into()));
             }
             Command::ReadAs(charset) => {
+                (session.charted[0], session.hides_characters) = (None, false);
                 session.choose(Some(charset).filter(|&c| Some(c) != session.document.best));
                 self.finding = session.expected_target().map(|word| Finding::first(session, word));
             }
@@ -310,6 +243,7 @@ impl Inspector {
                 }
             }
             Command::Pin(charset) => {
+                session.charted[1] = None;
                 session.pinned =
                     charset.map(|charset| Reader::new(session.source().clone(), charset));
             }
@@ -354,6 +288,23 @@ impl Inspector {
         }
     }
 
+    fn show(&mut self, view: View) {
+        if self.session.is_none() && view == View::Chart {
+            // The chart needs some bytes to light.
+            self.apply(Command::OpenSample(samples::ONE_BYTE_EACH));
+        }
+        (self.view, self.shows_playground) = (view, false);
+        if let Some(session) = &mut self.session {
+            session.hides_characters = false;
+        }
+    }
+
+    fn open_sample(&mut self, name: &str, bytes: Vec<u8>, header: Option<&str>) {
+        let source = Source::from_bytes(Origin::Sample(name.into()), bytes);
+        let given = header.map(Circumstances::with_header).unwrap_or_default();
+        self.switch_to(Some(Session::new(Input::plain(source), given)));
+    }
+
     fn reveal(&mut self, span: Span) {
         if let Some(session) = &mut self.session {
             session.reveal(span);
@@ -362,7 +313,7 @@ impl Inspector {
         self.view = match self.view {
             View::Findings | View::Repair if is_table => View::Table,
             View::Findings | View::Repair => View::Text,
-            View::Text | View::Table => self.view,
+            View::Text | View::Table | View::Chart => self.view,
             _ => View::Bytes,
         };
     }
@@ -374,7 +325,11 @@ impl Inspector {
             View::Table => View::Bytes,
             view => view,
         };
-        self.previous = std::mem::replace(&mut self.session, session).or(self.previous.take());
+        // A lesson's samples must not push out what the user had open.
+        let left =
+            std::mem::replace(&mut self.session, session).filter(|left| !left.is_from_lesson);
+        self.previous = left.or(self.previous.take());
+        self.shows_playground = false;
         self.openings += 1;
         (self.opening, self.finding, self.exporting, self.notice) = Default::default();
     }
@@ -389,8 +344,12 @@ impl Inspector {
     /// Takes in the results of background work, and starts what the view needs.
     pub fn poll(&mut self) {
         let opening = self.poll_opening();
+        if opening.is_none() && self.notice.is_none() {
+            self.notice = self.settings_note.take();
+        }
         let (writing, searching) = (self.poll_export(), self.poll_finding());
-        let checking = self.poll_session();
+        let (checking, listing) = (self.poll_session(), self.poll_batch());
+        self.poll_tour();
         let file = self
             .session
             .as_ref()
@@ -399,15 +358,15 @@ impl Inspector {
         self.watch.take_if(|watch| !file.is_some_and(|file| watch.is_of(file)));
         self.watch =
             self.watch.take().or_else(|| Some(watch::Watch::start(file?, self.waker.clone())));
-        self.activity = opening.or(writing).or(searching).or(checking);
+        self.activity = opening.or(writing).or(searching).or(checking).or(listing);
     }
 
     fn poll_session(&mut self) -> Option<(&'static str, f32)> {
         let session = self.session.as_mut()?;
-
         match self.view {
             View::Table => session.need_table(),
             View::Clients => session.need_predictions(),
+            View::Chart => session.need_chart(),
             view if !view.applies_to(session) => self.view = View::Bytes,
             _ => {}
         }
@@ -426,7 +385,8 @@ impl Inspector {
             Ok(progress) => progress.map(|fraction| ("Checking", fraction)),
             Err(crash) => {
                 self.notice = Some(Notice::failure(crash));
-                None
+                // The other workers may still be going.
+                Some(("Checking", 0.0))
             }
         }
     }

@@ -6,7 +6,7 @@ use super::{Inspector, Notice, Session};
 use crate::charset::NamedCharset;
 use crate::evidence::Circumstances;
 use crate::input::Input;
-use crate::job::Job;
+use crate::job::{Job, Progress};
 use crate::source::{Origin, ReadError};
 
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,17 @@ pub struct Request {
     pub is_raw: bool,
     /// Overrides the setting.
     pub size_limit: Option<u64>,
+}
+
+impl Request {
+    pub fn of(place: impl Into<PathBuf>) -> Self {
+        Self { place: place.into(), ..Self::default() }
+    }
+
+    pub(super) fn open(&self, usual_limit: u64, progress: &Progress) -> Result<Input, ReadError> {
+        let open = if self.is_raw { Input::open_raw } else { Input::open };
+        open(&self.place, self.size_limit.unwrap_or(usual_limit), progress)
+    }
 }
 
 pub(super) struct Opening {
@@ -39,10 +50,8 @@ impl Inspector {
     }
 
     pub(super) fn start_opening(&mut self, request: Request, is_reload: bool) {
-        let (place, limit) =
-            (request.place.clone(), request.size_limit.unwrap_or(self.settings.size_limit));
-        let open = if request.is_raw { Input::open_raw } else { Input::open };
-        let job = Some(Job::spawn(move |progress| open(&place, limit, progress)));
+        let (wanted, limit) = (request.clone(), self.settings.size_limit);
+        let job = Some(Job::spawn(move |progress| wanted.open(limit, progress)));
         (self.opening, self.notice) = (Some(Opening { request, is_reload, job }), None);
     }
 
@@ -59,7 +68,13 @@ impl Inspector {
                 self.remark = Some("Reloaded.".into());
             }
             (Ok(Ok(input)), None) => self.adopt(input, request),
-            (Ok(Err(error)), _) => self.notice = Some(Notice::failure(error)),
+            (Ok(Err(error)), _) => {
+                // Or the list would name one file above the bytes of another.
+                if self.batch.is_some() && !is_reload {
+                    self.switch_to(None);
+                }
+                self.notice = Some(Notice::failure(error))
+            }
             (Err(crash), _) => self.notice = Some(Notice::failure(crash)),
         }
         None

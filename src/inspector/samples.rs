@@ -32,3 +32,5 @@ pub static SAMPLES: [Sample; 3] = [
         bytes: include_bytes!("../../assets/samples/orders.csv"),
     },
 ];
+
+pub static ONE_BYTE_EACH: &Sample = &SAMPLES[1];

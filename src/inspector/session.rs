@@ -2,7 +2,7 @@
 
 use super::looking::{self, Look, Looking};
 use super::selection::Selection;
-use super::{Pasted, Preview, Request};
+use super::{Chart, Guise, Pasted, Preview, Request};
 use crate::charset::{Charset, Mix, Reader};
 use crate::clients::{self, Predictions, Region};
 use crate::detect::{Candidate, Readings, Sighting};
@@ -17,7 +17,6 @@ use crate::repair::Told;
 use crate::report;
 use crate::source::Source;
 use crate::span::Span;
-
 use crate::verdict::Verdict;
 
 /// How much of the body the Clients view and the report judge.
@@ -53,6 +52,17 @@ pub struct Session {
     pub predictions: Option<Predictions>,
     pub preview: Preview,
     pub table: Option<RowIndex>,
+    pub chart: Option<Chart>,
+    /// The encodings that the user has chosen for the chart.
+    pub(super) charted: [Option<Charset>; 2],
+    pub guise: Guise,
+    /// A lesson can show the bytes alone.
+    pub hides_characters: bool,
+    pub(super) is_from_lesson: bool,
+    /// Whether the export dialog has been open, so that its choices are the user's.
+    pub(super) has_export_choices: bool,
+    /// A prediction that crashed is not tried again.
+    has_asked_predictions: bool,
     pub(super) request: Option<Request>,
     /// What the user said, which outranks what a response says.
     given: Circumstances,
@@ -74,6 +84,13 @@ impl Session {
             shows_raw: false,
             region: Region::default(),
             predictions: None,
+            chart: None,
+            charted: [None; 2],
+            guise: Guise::default(),
+            hides_characters: false,
+            is_from_lesson: false,
+            has_export_choices: false,
+            has_asked_predictions: false,
             request: None,
             given,
             predicting: None,
@@ -197,7 +214,7 @@ impl Session {
     }
 
     fn forget_predictions(&mut self) {
-        (self.predictions, self.predicting) = (None, None);
+        (self.predictions, self.predicting, self.has_asked_predictions) = (None, None, false);
     }
 
     fn prediction_work(&self) -> impl FnOnce(&Progress) -> Predictions + use<> {
@@ -206,7 +223,7 @@ impl Session {
     }
 
     pub(super) fn need_predictions(&mut self) {
-        if self.predictions.is_none() && self.predicting.is_none() {
+        if !std::mem::replace(&mut self.has_asked_predictions, true) {
             let (len, predict) = (self.source().len(), self.prediction_work());
             let work = move |progress: &Progress| {
                 (len <= INSTANT_BYTES || progress.linger().is_ok()).then(|| predict(progress))
@@ -215,12 +232,12 @@ impl Session {
         }
     }
 
+    pub(super) fn predict_now(&self) -> Predictions {
+        self.prediction_work()(&Progress::default())
+    }
+
     pub(super) fn report(&self) -> String {
-        report::markdown(
-            &self.document,
-            &self.verdict,
-            &self.prediction_work()(&Progress::default()),
-        )
+        report::markdown(&self.document, &self.verdict, &self.predict_now())
     }
 
     fn adopt(&mut self, Look { document, readings, candidates }: Look) {
@@ -263,6 +280,7 @@ impl Session {
 
     fn rescan(&mut self) {
         self.rescans += 1;
+        self.chart = None;
         (self.scan, self.table) =
             (Scan::start(Scope::new(&self.document, &self.reader, &self.recipe)), None);
         self.judge();

@@ -6,6 +6,9 @@ use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
+use crate::pipeline::Preset;
+
+pub const ZOOMS: [f32; 8] = [0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;
 
@@ -18,11 +21,29 @@ pub enum Theme {
     Dark,
 }
 
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WindowState {
+    pub width: u16,
+    pub height: u16,
+    pub maximized: bool,
+}
+
+/// How a table was last exported. Consent to loss and extra cleaning are never carried over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TableExport {
+    pub preset: Preset,
+    /// If one was chosen.
+    pub separator: Option<char>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     version: u32,
     pub theme: Theme,
+    pub zoom: f32,
+    pub window: Option<WindowState>,
+    pub table_export: Option<TableExport>,
     /// The most bytes to fetch or unpack.
     pub size_limit: u64,
     /// Newest first. URLs are not kept, since they can hold tokens.
@@ -37,6 +58,9 @@ impl Default for Settings {
         Self {
             version: VERSION,
             theme: Theme::default(),
+            zoom: 1.0,
+            window: None,
+            table_export: None,
             size_limit: crate::input::USUAL_SIZE_LIMIT,
             recent: Vec::new(),
             file: None,
@@ -111,6 +135,18 @@ mod tests {
             (settings.theme, settings.recent, note),
             (Theme::Dark, vec!["/a/b.csv".into()], None)
         );
+    }
+
+    #[test]
+    fn window_zoom_and_export_choices_open_whole() {
+        let (_, settings, _) = load(
+            r#"{"version": 1, "zoom": 1.25, "window": {"width": 900, "height": 700, "maximized": true},
+                "table_export": {"preset": "csv-for-programs", "separator": ";"}}"#,
+        );
+        assert_eq!(settings.zoom, 1.25);
+        assert_eq!(settings.window, Some(WindowState { width: 900, height: 700, maximized: true }));
+        let export = TableExport { preset: Preset::CsvForPrograms, separator: Some(';') };
+        assert_eq!(settings.table_export, Some(export));
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub use choices::{Choices, Spot};
 pub use doctor::Doctor;
 pub use index::RowIndex;
 pub use mender::Mender;
-pub use recipe::{Format, Recipe};
+pub use recipe::{Format, Preset, Recipe};
 pub use review::{Change, Excerpt, Kindred, Proposal};
 pub use tally::{Tally, lost_warning};
 pub use walk::{rows, text_span, walk};

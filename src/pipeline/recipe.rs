@@ -1,5 +1,7 @@
 //! The choices that turn a source into an export.
 
+use serde::{Deserialize, Serialize};
+
 use super::Choices;
 use crate::document::Document;
 use crate::evidence::Media;
@@ -15,6 +17,16 @@ pub enum Format {
     Text,
     Csv,
     Xlsx,
+}
+
+/// The formats as the user chooses between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Preset {
+    CsvForExcel,
+    CsvForPrograms,
+    Workbook,
+    Text,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,6 +80,28 @@ impl Recipe {
             input_separator: None,
             separator: None,
         }
+    }
+
+    pub fn preset(&self) -> Preset {
+        match self.format {
+            Format::Csv if self.bom => Preset::CsvForExcel,
+            Format::Csv => Preset::CsvForPrograms,
+            Format::Xlsx => Preset::Workbook,
+            Format::Text => Preset::Text,
+        }
+    }
+
+    /// Cleaning follows the preset, unless the user has changed it.
+    pub fn with_preset(&self, document: &Document, preset: Preset) -> Self {
+        let format = match preset {
+            Preset::CsvForExcel | Preset::CsvForPrograms => Format::Csv,
+            Preset::Workbook => Format::Xlsx,
+            Preset::Text => Format::Text,
+        };
+        let (usual, bom) = (Self::usual(document, Some(format)), preset == Preset::CsvForExcel);
+        let is_untouched = self.cleaning == Self::usual(document, Some(self.format)).cleaning;
+        let cleaning = if is_untouched { usual.cleaning } else { self.cleaning };
+        Self { format, bom, guard: bom, cleaning, is_code: usual.is_code, ..self.clone() }
     }
 
     /// A workbook marks its cells as text instead.

@@ -10,6 +10,7 @@ mod gaps;
 mod legacy;
 mod mixups;
 mod odds;
+mod outcome;
 mod precedents;
 mod search;
 mod sequences;
@@ -22,6 +23,7 @@ use decide::misreadings;
 pub use edit::{Edit, Fidelity, apply, places_after};
 pub use escapes::Escape;
 pub use gaps::{gaps, question_gaps};
+pub use outcome::Outcome;
 pub use precedents::Precedents;
 pub use told::Told;
 

@@ -44,7 +44,7 @@ pub enum Origin {
     PastedText,
     /// The bytes that pasted text spelled.
     PastedBytes,
-    Sample(&'static str),
+    Sample(String),
 }
 
 impl Origin {
@@ -56,7 +56,7 @@ impl Origin {
             Self::StandardInput => "standard input".into(),
             Self::PastedText => "pasted text".into(),
             Self::PastedBytes => "pasted bytes".into(),
-            Self::Sample(name) => (*name).into(),
+            Self::Sample(name) => name.clone(),
         }
     }
 

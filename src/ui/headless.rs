@@ -9,12 +9,14 @@ use super::App;
 use super::desktop::Native;
 use crate::inspector::{Command, Inspector};
 
+/// A window of 1280×800.
 pub struct Headless {
     ctx: Context,
     app: App,
 }
 
 impl Headless {
+    /// Starts to open `path`.
     pub fn opening(path: &Path) -> Self {
         let (mut inspector, ctx) = (Inspector::new(None), Context::default());
         inspector.apply(Command::open(path));
@@ -34,10 +36,12 @@ impl Headless {
         output.viewport_output.values().any(|viewport| viewport.repaint_delay < Duration::MAX)
     }
 
+    /// Whether the file has opened.
     pub fn shows_input(&self) -> bool {
         self.app.inspector.session.is_some()
     }
 
+    /// Whether work goes on in the background.
     pub fn is_busy(&self) -> bool {
         self.app.is_busy()
     }

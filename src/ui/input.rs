@@ -1,11 +1,12 @@
 //! Input that belongs to no panel: shortcuts, the clipboard and dropped files.
 
-use egui::{Align2, Context, Event, FontId, Id, LayerId, Order, Ui};
+use egui::{Align2, Context, Event, FontId, Id, Key, LayerId, Modifiers, Order, Ui};
 
 use super::desktop::Desktop;
 use super::theme::Palette;
-use super::{Action, Outbox, fonts};
-use crate::inspector::{Command, CopyAs, Notice};
+use super::{Action, Outbox, fonts, widgets};
+use crate::findings::search::Direction::{Backward, Forward};
+use crate::inspector::{Command, CopyAs, Inspector, LessonCommand, Notice};
 
 pub fn gather(ctx: &Context, desktop: &mut dyn Desktop, has_dialog: bool, out: &mut Outbox) {
     let is_typing = ctx.text_edit_focused();
@@ -31,15 +32,50 @@ pub fn gather(ctx: &Context, desktop: &mut dyn Desktop, has_dialog: bool, out: &
                 _ => {}
             }
         }
-        if let (Some(file), false) = (input.raw.dropped_files.first(), has_dialog) {
-            out.send(Command::open(file.path()));
-            if input.raw.dropped_files.len() > 1 {
-                out.send(Command::Remark("Only the first of the dropped files is opened.".into()));
-            }
+        if !input.raw.dropped_files.is_empty() && !has_dialog {
+            out.send(Command::open_all(input.raw.dropped_files.iter().map(|file| file.path())));
         }
     });
     if !has_dialog {
         out.actions.extend(std::iter::from_fn(|| Action::pressed(ctx, is_typing)));
+    }
+}
+
+/// The bare keys of a presenter and their remote control.
+pub fn presenter_keys(ui: &Ui, inspector: &Inspector, out: &mut Outbox) {
+    if egui::Popup::is_any_open(ui.ctx()) {
+        return;
+    }
+    let is_typing = ui.ctx().text_edit_focused();
+    let mut bind = |key, action| {
+        if widgets::take_key(ui, Modifiers::NONE, key) {
+            out.act(action);
+        }
+    };
+    if inspector.tour.is_some() {
+        bind(Key::PageDown, Action::Step(Forward));
+        bind(Key::PageUp, Action::Step(Backward));
+    }
+    if is_typing {
+        return;
+    }
+    bind(Key::Escape, Action::Present);
+    if inspector.tour.is_some() {
+        bind(Key::ArrowRight, Action::Step(Forward));
+        bind(Key::ArrowLeft, Action::Step(Backward));
+    }
+    if let Some(tour) = inspector.tour_on_path()
+        && let Some(slider) = &tour.step().slider
+    {
+        for (key, change) in [(Key::ArrowUp, 1), (Key::ArrowDown, -1)] {
+            let padding = tour.padding.saturating_add_signed(change);
+            if widgets::take_key(ui, Modifiers::NONE, key) && slider.range.contains(&padding) {
+                out.send(Command::Lesson(LessonCommand::Slide(padding)));
+            }
+        }
+    } else {
+        bind(Key::ArrowDown, Action::Encoding(Forward));
+        bind(Key::ArrowUp, Action::Encoding(Backward));
     }
 }
 

@@ -2,16 +2,19 @@
 
 mod action;
 mod app;
-mod compare_dialog;
+mod capture;
 mod desktop;
-mod export_dialog;
-mod export_formats;
+mod dialogs;
 mod fonts;
+mod frame;
 #[cfg(any(test, feature = "internals"))]
 pub mod headless;
+mod icon;
 mod input;
-mod open_dialog;
+mod layout;
 mod panels;
+mod picture;
+mod spotlight;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -21,8 +24,9 @@ mod views;
 mod widgets;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 
-use crate::inspector::{Command, Inspector, Request, Settings};
+use crate::inspector::{Command, Inspector, LessonCommand, Request, Settings};
 use action::Action;
 use app::App;
 
@@ -47,14 +51,23 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.remember_window();
+    }
 }
 
 /// Opens the window and returns when it is closed, or says why it cannot open.
-pub fn run(request: Option<Request>) -> Result<(), String> {
+pub fn run(requests: Vec<Request>, lesson: Option<PathBuf>) -> Result<(), String> {
+    let mut inspector = Inspector::new(Settings::usual_file());
+    let window = inspector.settings.window.unwrap_or(frame::USUAL);
+    let size = egui::vec2(window.width.into(), window.height.into());
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("mojiscope")
-        .with_inner_size([1280.0, 800.0])
-        .with_min_inner_size([760.0, 480.0])
+        .with_icon(icon::data())
+        .with_inner_size(size.clamp(frame::SMALLEST, egui::Vec2::splat(8192.0)))
+        .with_maximized(window.maximized)
+        .with_min_inner_size(frame::SMALLEST)
         .with_drag_and_drop(true);
     let options =
         eframe::NativeOptions { viewport, renderer: eframe::Renderer::Glow, ..Default::default() };
@@ -65,8 +78,9 @@ pub fn run(request: Option<Request>) -> Result<(), String> {
     let create = |creation: &eframe::CreationContext| {
         std::panic::set_hook(usual_hook);
         started.set(true);
-        let mut inspector = Inspector::new(Settings::usual_file());
-        request.into_iter().for_each(|request| inspector.apply(Command::Open(request)));
+        inspector.apply(lesson.map_or(Command::OpenSeveral(requests), start_lesson));
+        #[cfg(target_os = "linux")]
+        desktop::follow_system_theme(creation.egui_ctx.clone());
         let ctx = creation.egui_ctx.clone();
         inspector.waker = Some(std::sync::Arc::new(move || ctx.request_repaint()));
         App::prepare(&creation.egui_ctx);
@@ -89,6 +103,22 @@ pub fn run(request: Option<Request>) -> Result<(), String> {
     Err(format!(
         "cannot open the window: {cause}. The subcommands work without one: see mojiscope --help"
     ))
+}
+
+/// `named` is the number of a bundled lesson, or a file.
+fn start_lesson(named: PathBuf) -> Command {
+    Command::Lesson(match named.to_str().and_then(|number| number.parse::<usize>().ok()) {
+        Some(number) => LessonCommand::Start(number.wrapping_sub(1)),
+        None => LessonCommand::Load(named),
+    })
+}
+
+/// For a program that was started with no terminal to print to.
+#[cfg(windows)]
+pub fn alert(message: &str) {
+    let dialog =
+        rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Mojiscope");
+    dialog.set_description(crate::phrase::capitalised(message)).show();
 }
 
 fn no_display() -> String {

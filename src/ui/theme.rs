@@ -132,7 +132,7 @@ impl Palette {
         visuals.weak_text_color = Some(self.muted);
         visuals.hyperlink_color = self.blue.ink;
         visuals.selection.bg_fill = self.highlight();
-        visuals.selection.stroke = Stroke::new(1.5, self.blue.ink);
+        visuals.selection.stroke = Stroke::new(1.5, self.text);
         let widgets = &mut visuals.widgets;
         for (state, fill, edge) in [
             (&mut widgets.noninteractive, self.panel, self.line),
@@ -153,4 +153,48 @@ pub fn install(ctx: &Context) {
     ctx.options_mut(|options| options.fallback_theme = Theme::Light);
     ctx.style_mut_of(Theme::Light, |style| LIGHT.dress(style));
     ctx.style_mut_of(Theme::Dark, |style| DARK.dress(style));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As WCAG 2 defines it.
+    fn contrast(colours: [Color32; 2]) -> f32 {
+        let [one, other] = colours
+            .map(egui::Rgba::from)
+            .map(|linear| 0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05);
+        one.max(other) / one.min(other)
+    }
+
+    #[test]
+    fn every_ink_is_readable_on_what_it_is_put_on() {
+        for palette in [&LIGHT, &DARK] {
+            let Palette { page, panel, text, muted, accent, .. } = *palette;
+            let tints = [
+                palette.blue,
+                palette.green,
+                palette.amber,
+                palette.red,
+                palette.purple,
+                palette.teal,
+                palette.pinned,
+            ];
+            let mut pairs = vec![
+                [accent.ink, accent.fill],
+                [text, palette.highlight()],
+                [text, palette.button_hovered],
+            ];
+            for fill in tints.map(|tint| tint.fill).into_iter().chain([page, panel, palette.button])
+            {
+                pairs.extend([[text, fill], [muted, fill]]);
+            }
+            for tint in tints {
+                pairs.extend([tint.fill, page, panel].map(|fill| [tint.ink, fill]));
+            }
+            for pair in pairs {
+                assert!(contrast(pair) >= 4.5, "{pair:?}: {}", contrast(pair));
+            }
+        }
+    }
 }

@@ -76,6 +76,9 @@ impl Verdict {
                 format!("Without the {}: {}", off.join(" or the "), verdict.headline);
         }
         if !findings.is_complete && document.best.is_some() {
+            if verdict.tone == Tone::Fine {
+                verdict.tone = Tone::Neutral;
+            }
             verdict.advice +=
                 &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
         }

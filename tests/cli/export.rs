@@ -124,3 +124,20 @@ fn a_workbook_refuses_what_it_cannot_hold() {
     shell.run(&["export", "a.csv", "-o", "out.xlsx"]).says(0, "2 rows written to a workbook");
     assert!(shell.read("out.xlsx").starts_with(b"PK"));
 }
+
+#[cfg(windows)]
+#[test]
+fn a_destination_that_excel_has_open_says_so() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    let shell = Shell::with(&[("in.csv", b"a,b\n"), ("out.csv", b"old")]);
+    let hold = |name| {
+        let path = shell.0.path().join(name);
+        fs::File::options().read(true).write(true).share_mode(SHARE_READ).open(path).unwrap()
+    };
+    let (_source, destination) = (hold("in.csv"), hold("out.csv"));
+    shell.run(&["export", "in.csv", "-o", "out.csv"]).says(2, "such as Excel. Close it there");
+    assert_eq!(shell.read("out.csv"), b"old");
+    drop(destination);
+    shell.run(&["export", "in.csv", "-o", "out.csv"]).ok();
+}

@@ -81,3 +81,15 @@ impl Ran {
 fn with_no_display_the_cause_is_named() {
     Shell::with(&[]).run(&[]).says(2, "there is no display");
 }
+
+#[test]
+fn completions_and_man_pages_know_the_flags() {
+    let shell = Shell::with(&[("taken", b"")]);
+    for name in ["bash", "zsh", "fish", "powershell"] {
+        assert!(shell.run(&["completions", name]).ok().out.contains("allow-loss"), "{name}");
+    }
+    shell.run(&["manual", "man"]).ok();
+    let page = String::from_utf8(shell.read("man/mojiscope-export.1")).unwrap();
+    assert!(page.contains(r"\-\-allow\-loss"));
+    shell.run(&["manual", "taken"]).says(2, "cannot write taken");
+}

@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, TextFormat, Ui};
 
-use crate::inspector::{Command, Inspector, Notice, View};
+use crate::inspector::{Command, Inspector, Notice, Session, View};
 use crate::ui::theme::Palette;
 use crate::ui::{Outbox, fonts, typeset, widgets};
 use crate::unicode::inert;
@@ -11,12 +11,10 @@ use crate::verdict::{Answer, Tone};
 
 const SIZE: f32 = 14.0;
 
-pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
-    if let Some(session) = &inspector.session {
-        let (verdict, findings) = (&session.verdict, &session.findings);
-        let next_step = if (findings.garbled > 0 || verdict.answer.is_some())
-            && inspector.view != View::Repair
-        {
+pub fn verdict(ui: &mut Ui, inspector: &Inspector, session: &Session, out: &mut Outbox) {
+    let (verdict, findings) = (&session.verdict, &session.findings);
+    let next_step =
+        if (findings.garbled > 0 || verdict.answer.is_some()) && inspector.view != View::Repair {
             Some(("Show the repair", Command::Show(View::Repair)))
         } else if verdict.tone == Tone::Fixable
             && session.document.ladder.essence.is_some()
@@ -31,8 +29,12 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
                 .or((!findings.marks.is_empty() && inspector.view != View::Findings)
                     .then_some(("Show the findings", Command::Show(View::Findings))))
         };
-        band(ui, "verdict", verdict.tone, [&verdict.headline, &verdict.advice], next_step, out);
-        verdict.answer.iter().for_each(|found| answer(ui, found, verdict.tone, out));
+    band(ui, "verdict", verdict.tone, [&verdict.headline, &verdict.advice], next_step, out);
+    verdict.answer.iter().for_each(|found| answer(ui, found, verdict.tone, out));
+}
+
+pub fn notices(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    if let Some(session) = &inspector.session {
         if let Some(fault) = session.source().fault() {
             let reload = Some(("Reload", Command::Reload));
             band(ui, "fault", Tone::Damaged, ["", &Notice::failure(fault).text], reload, out);
@@ -95,7 +97,7 @@ fn band(
     out: &mut Outbox,
 ) {
     let palette = Palette::of(ui);
-    let frame = Frame::new().fill(palette.tone(tone).fill).inner_margin(Margin::symmetric(14, 7));
+    let frame = Frame::new().fill(palette.tone(tone).fill).inner_margin(Margin::symmetric(12, 7));
     let mut job = LayoutJob::default();
     if !strong.is_empty() {
         job.append(
@@ -112,10 +114,13 @@ fn band(
             {
                 out.send(command);
             }
-            ui.with_layout(Layout::top_down(Align::Min), |ui| {
-                ui.set_min_height(24.0);
-                ui.add_space(2.0);
-                ui.label(job);
+            ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+                widgets::tone_sign(ui, tone);
+                ui.vertical(|ui| {
+                    ui.set_min_height(24.0);
+                    ui.add_space(2.0);
+                    ui.label(job);
+                });
             });
         });
     });

@@ -3,7 +3,11 @@
 pub mod banner;
 pub mod character;
 pub mod evidence;
+pub mod files;
+pub mod lesson;
 pub mod pasted;
+pub mod playground;
+pub mod presenter;
 mod reading_entry;
 pub mod readings;
 pub mod search;

@@ -19,9 +19,21 @@ pub struct ReadingList {
     shown: Option<Charset>,
 }
 
+fn search_id() -> egui::Id {
+    egui::Id::unique("encoding search")
+}
+
 impl ReadingList {
     pub fn focus_search(&mut self) {
         self.wants_focus = true;
+    }
+
+    /// Whether the user is looking for an encoding by name, which needs the list on show.
+    pub fn is_searched(&self, ui: &Ui) -> bool {
+        self.wants_focus
+            || ui.memory(|memory| {
+                memory.has_focus(search_id()) || memory.had_focus_last_frame(search_id())
+            })
     }
 
     /// The entries that match the search, each under the name that matters most just now.
@@ -62,12 +74,13 @@ impl ReadingList {
         entries.get(next).map(|entry| entry.charset)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, has_clues: bool, out: &mut Outbox) {
         let panel = egui::Panel::bottom("clues")
             .frame(egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() }));
-        let expected = panel.show(ui, |ui| clues(ui, session, out)).inner;
+        let expected = has_clues.then(|| panel.show(ui, |ui| clues(ui, session, out)).inner);
         widgets::heading(ui, "Read as");
         let field = widgets::field(&mut self.query, "Find by name or language")
+            .id(search_id())
             .desired_width(f32::INFINITY);
         let field = ui.add(field).accessible_name("Find an encoding");
         if std::mem::take(&mut self.wants_focus) {
@@ -82,7 +95,7 @@ impl ReadingList {
 
         if list.has_focus()
             || field.has_focus()
-            || expected.has_focus()
+            || expected.as_ref().is_some_and(egui::Response::has_focus)
             || widgets::keys_are_unclaimed(ui)
         {
             for (key, direction) in
@@ -94,7 +107,7 @@ impl ReadingList {
             }
         }
         let entries = self.entries(session);
-        if widgets::submitted(ui, &field) || widgets::submitted(ui, &expected) {
+        if expected.iter().chain([&field]).any(|field| widgets::submitted(ui, field)) {
             out.commands.extend(entries.first().map(|entry| Command::ReadAs(entry.charset)));
         }
         if entries.is_empty() {

@@ -62,7 +62,7 @@ pub struct SearchBar {
     queries: [String; Mode::ALL.len()],
     /// The mode that "next match" repeats.
     last_find: Mode,
-    is_open: bool,
+    pub is_open: bool,
     wants_focus: bool,
 }
 

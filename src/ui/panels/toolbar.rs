@@ -1,37 +1,47 @@
 //! The menus, the main buttons and the `Content-Type` field.
 
-use egui::{Align, Layout, MenuBar, TextStyle, Ui};
+use egui::{Align, Layout, MenuBar, ScrollArea, TextStyle, Ui};
 
-use super::search::Mode;
 use crate::evidence::Circumstances;
-use crate::findings::search::Direction::{Backward, Forward};
-use crate::inspector::{Command, CopyAs, Inspector, Theme, View};
-use crate::phrase;
-use crate::ui::Action::{self, *};
+use crate::inspector::{Command, Inspector};
+use crate::ui::Action::{CopyReport, Export, Open, OpenUrl, Paste};
+use crate::ui::action::menus::{self, Menu, Part};
 use crate::ui::{Outbox, widgets};
 use crate::unicode::inert;
 
-pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+pub fn show(ui: &mut Ui, inspector: &Inspector, menus_want_focus: bool, out: &mut Outbox) {
     let button_style = ui.style().clone();
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        menus(ui, inspector, out);
+        for (place, listed) in menus::all().iter().enumerate() {
+            let button =
+                ui.menu_button(listed.title, |ui| menu(ui, listed, inspector, out)).response;
+            if place == 0 && menus_want_focus {
+                button.request_focus();
+            }
+        }
         ui.set_style(button_style);
-        let Some(session) = &inspector.session else { return };
+        let Some(session) = inspector.session.as_ref().filter(|_| !inspector.shows_playground)
+        else {
+            return;
+        };
+        // These give way to the header's field, since the menus have them too.
+        let room = ui.available_width();
         ui.add_space(8.0);
         Open.plain_button(ui, out);
-        Paste.plain_button(ui, out);
-        OpenUrl.button(ui, egui::Button::new("URL…"), out);
+        if room > 720.0 {
+            Paste.plain_button(ui, out);
+            OpenUrl.button(ui, egui::Button::new("URL…"), out);
+        }
         ui.add_space(8.0);
-        let label = ui.weak("Content-Type");
+        let (label, has_report) = (ui.weak("Content-Type"), room > 560.0);
         let circumstances = &session.document.ladder.circumstances;
         let mut value = circumstances.content_type.clone().unwrap_or_default();
         let field =
             widgets::field(&mut value, "e.g. text/html; charset=utf-8").font(TextStyle::Monospace);
-        let field = ui
-            .add(field.desired_width((ui.available_width() - 196.0).min(340.0)))
-            .labelled_by(label.id);
+        let width = ui.available_width() - if has_report { 196.0 } else { 92.0 };
+        let field = ui.add(field.desired_width(width.min(340.0))).labelled_by(label.id);
         if field
             .on_hover_text("The header that came with these bytes. Edit it to see what changes.")
             .changed()
@@ -43,72 +53,35 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             Export.button(ui, widgets::primary_button(ui, &Export.title()), out);
-            CopyReport.plain_button(ui, out);
+            if has_report {
+                CopyReport.plain_button(ui, out);
+            }
         });
     });
 }
 
-fn menus(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
-    let items = |ui: &mut Ui, out: &mut Outbox, groups: &[&[Action]]| {
-        for (index, group) in groups.iter().enumerate() {
-            if index > 0 {
-                ui.separator();
-            }
-            group.iter().for_each(|action| action.menu_item(ui, inspector, out));
-        }
-    };
-    ui.menu_button("File", |ui| {
-        items(ui, out, &[&[Open, OpenPath, OpenUrl, TypeText]]);
-        ui.add_enabled_ui(!inspector.settings.recent.is_empty(), |ui| {
-            ui.menu_button("Recent files", |ui| recent_files(ui, inspector, out));
-        });
-        ui.menu_button("Size limit for fetching and unpacking", |ui| {
-            for limit in [100 << 20, 1 << 30, 4 << 30, 16 << 30] {
-                if ui.radio(inspector.settings.size_limit == limit, phrase::size(limit)).clicked() {
-                    out.send(Command::SetSizeLimit(limit));
+fn menu(ui: &mut Ui, menu: &Menu, inspector: &Inspector, out: &mut Outbox) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    let height = ui.ctx().content_rect().height() - 50.0;
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        for (place, part) in menu.parts.iter().enumerate() {
+            match part {
+                Part::Group(actions) => {
+                    if place > 0 {
+                        ui.separator();
+                    }
+                    actions.iter().for_each(|action| action.menu_item(ui, inspector, out));
                 }
-            }
-        });
-        items(ui, out, &[&[Reload, ReopenPrevious], &[Export], &[Close, Quit]]);
-    });
-    ui.menu_button("Edit", |ui| {
-        items(
-            ui,
-            out,
-            &[
-                &[Retrace(Backward), Retrace(Forward)],
-                &CopyAs::ALL.map(Copy),
-                &[CopyReport],
-                &[Paste, SelectAll],
-                &[Compare],
-            ],
-        )
-    });
-    ui.menu_button("Go", |ui| {
-        let both = |action: fn(_) -> Action| [action(Forward), action(Backward)];
-        items(
-            ui,
-            out,
-            &[
-                &Mode::ALL.map(Search),
-                &both(FindAgain),
-                &both(Finding),
-                &both(NonAscii),
-                &both(Malformed),
-            ],
-        );
-    });
-    ui.menu_button("View", |ui| {
-        let views = View::ALL.map(Show);
-        items(
-            ui,
-            out,
-            &[&views, &[Encoding(Forward), Encoding(Backward), FindEncoding, TogglePin]],
-        );
-        ui.separator();
-        for theme in [Theme::System, Theme::Light, Theme::Dark] {
-            if ui.radio(inspector.settings.theme == theme, format!("{theme:?} theme")).clicked() {
-                out.send(Command::SetTheme(theme));
+                Part::Submenu(title, actions) => {
+                    ui.menu_button(*title, |ui| {
+                        actions.iter().for_each(|action| action.menu_item(ui, inspector, out))
+                    });
+                }
+                Part::RecentFiles => {
+                    ui.add_enabled_ui(!inspector.settings.recent.is_empty(), |ui| {
+                        ui.menu_button("Recent files", |ui| recent_files(ui, inspector, out));
+                    });
+                }
             }
         }
     });
@@ -118,10 +91,12 @@ fn recent_files(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
     for path in &inspector.settings.recent {
         if ui.button(inert(&path.display().to_string())).clicked() {
             out.send(Command::open(path));
+            ui.close();
         }
     }
     ui.separator();
     if ui.button("Clear the list").clicked() {
         out.send(Command::ClearRecent);
+        ui.close();
     }
 }

@@ -2,12 +2,15 @@
 
 mod exporting;
 mod faults;
+mod lessons;
 mod opening;
 mod pages;
 mod reading;
 mod repairing;
 mod selecting;
+mod shell;
 mod tables;
+mod teaching;
 mod typesetting;
 
 use std::cell::RefCell;
@@ -19,7 +22,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder, Node};
 
 use super::App;
-use super::desktop::{Desktop, Picked};
+use super::desktop::{Desktop, Picked, Wanted};
 use crate::inspector::Inspector;
 use crate::job::Job;
 
@@ -35,9 +38,23 @@ impl Desktop for Rc<RefCell<DesktopState>> {
         self.borrow().clipboard.clone()
     }
 
-    fn pick_file(&self, _: Option<&Path>) -> Job<Picked> {
-        let picked = self.borrow().picked.clone().map_or(Picked::NoDialog, Picked::File);
+    fn pick(&self, _: Wanted) -> Job<Picked> {
+        let picked =
+            self.borrow().picked.clone().map_or(Picked::NoDialog, |path| Picked::Files(vec![path]));
         Job::sized(0, |_| picked)
+    }
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("files are read by position".into())
     }
 }
 
@@ -126,6 +143,19 @@ impl Window {
     fn open(&mut self, path: &Path) {
         self.press(Modifiers::COMMAND, Key::L);
         self.enter(path.to_str().unwrap());
+    }
+
+    fn drop_files(&mut self, paths: &[PathBuf]) {
+        for path in paths {
+            self.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
+        }
+        self.settle();
+    }
+
+    /// Through the command palette.
+    fn command(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.enter(words);
     }
 
     /// As the platform does it: the event has lost its CRs, and the clipboard has not.

@@ -64,24 +64,12 @@ fn a_stray_paste_loses_nothing() {
 
 #[test]
 fn a_file_opens_by_dialog_by_drop_and_by_a_pasted_address() {
-    #[derive(Debug)]
-    struct Dropped(PathBuf);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &Path {
-            &self.0
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            Err("files are read by position".into())
-        }
-    }
     let mut window = Window::new();
     window.desktop.borrow_mut().picked = Some(window.write("picked.txt", "ж"));
     window.click("Open…");
     window.assert_shows(&["picked.txt", "CYRILLIC SMALL LETTER ZHE"]);
 
-    let dropped = std::sync::Arc::new(Dropped(window.write("dropped.txt", "Ω")));
-    window.harness.input_mut().dropped_files.push(dropped);
-    window.settle();
+    window.drop_files(&[window.write("dropped.txt", "Ω")]);
     window.assert_shows(&["dropped.txt", "GREEK CAPITAL LETTER OMEGA"]);
 
     window.paste(&format!("file://{}\r\n", window.path("picked.txt").display()));

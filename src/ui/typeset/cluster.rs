@@ -1,6 +1,7 @@
 //! Cutting a paragraph into clusters, each with a font or a badge, a direction and a width.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::{Color32, Context, FontFamily, FontId, Ui};
 use icu_properties::CodePointMapData;
@@ -8,6 +9,7 @@ use icu_properties::props::{BidiMirroringGlyph, Script};
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::memo::Memo;
 use super::{Badge, BadgeStyle, Line};
 use crate::charset::{Content, Reader};
 use crate::phrase;
@@ -20,7 +22,7 @@ const LONGEST_CLUSTER: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Ink {
-    Glyphs { text: String, family: FontFamily },
+    Glyphs { text: Arc<str>, family: FontFamily },
     Badge(Badge),
     Blank,
 }
@@ -35,6 +37,26 @@ pub(super) struct Cluster {
     /// Whether it can be shaped with its neighbours. The shaper takes a run's direction from its
     /// script, so whatever runs against its script is drawn alone.
     pub joins: bool,
+}
+
+/// What a cluster is like wherever it stands.
+#[derive(Clone)]
+pub(super) struct Measured {
+    len: usize,
+    ink: Ink,
+    width: f32,
+    joins: bool,
+}
+
+impl Measured {
+    fn new(ui: &Ui, text: &str, ink: Ink, level: Level, size: f32) -> Self {
+        Self {
+            len: text.len(),
+            width: ink.width(ui, size),
+            joins: runs_with_its_script(text, level),
+            ink,
+        }
+    }
 }
 
 pub struct Paragraph {
@@ -75,22 +97,24 @@ impl Paragraph {
         special: impl Fn(usize) -> Option<Ink>,
     ) -> Self {
         let bidi = (!text.is_ascii()).then(|| ParagraphBidiInfo::new(text, None));
-        let mut clusters = Vec::new();
+        let (mut clusters, memo) = (Vec::with_capacity(text.len()), Memo::of(ui.ctx(), size));
         for (mut start, grapheme) in text.grapheme_indices(true) {
             let end = start + grapheme.len();
             while start < end {
                 let rest = &text[start..end];
                 let level = bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[start]);
-                let (len, ink) = match special(start) {
-                    Some(ink) => (rest.ceil_char_boundary(1), ink),
-                    None => first_ink(
-                        ui.ctx(),
-                        &rest[..rest.floor_char_boundary(LONGEST_CLUSTER)],
-                        level,
-                    ),
+                let Measured { len, ink, width, joins } = match special(start) {
+                    Some(ink) => {
+                        Measured::new(ui, &rest[..rest.ceil_char_boundary(1)], ink, level, size)
+                    }
+                    None => {
+                        let rest = &rest[..rest.floor_char_boundary(LONGEST_CLUSTER)];
+                        memo.get_or(rest, level, || {
+                            let (len, ink) = first_ink(ui.ctx(), rest, level);
+                            Measured::new(ui, &rest[..len], ink, level, size)
+                        })
+                    }
                 };
-                let (width, joins) =
-                    (ink.width(ui, size), runs_with_its_script(&rest[..len], level));
                 clusters.push(Cluster {
                     ink,
                     span: span_of(start..start + len),
@@ -171,7 +195,7 @@ impl Ink {
             Self::Glyphs { text, family } => {
                 let font = FontId::new(size, family.clone());
                 ui.painter()
-                    .layout_no_wrap(text.clone(), font, Color32::PLACEHOLDER)
+                    .layout_no_wrap(text.to_string(), font, Color32::PLACEHOLDER)
                     .intrinsic_size()
                     .x
             }
@@ -197,7 +221,7 @@ fn first_ink(ctx: &Context, cluster: &str, level: Level) -> (usize, Ink) {
         let is_a_pile = !prefix.chars().skip(1).any(unicode::is_spacing_mark);
         let last_resort = || is_a_pile.then(|| fonts::last_resort_for(&text)).flatten();
         let family = fonts::family_for(ctx, &text).or_else(last_resort)?;
-        Some((prefix.len(), Ink::Glyphs { family, text }))
+        Some((prefix.len(), Ink::Glyphs { family, text: text.into() }))
     });
     drawn.unwrap_or_else(badge)
 }

@@ -103,7 +103,7 @@ fn share_a_word(left: &Cluster, right: &Cluster) -> bool {
 
 fn logical_text(word: &[&Cluster]) -> String {
     let texts = word.iter().filter_map(|cluster| match &cluster.ink {
-        Ink::Glyphs { text, .. } => Some(text.as_str()),
+        Ink::Glyphs { text, .. } => Some(&**text),
         _ => None,
     });
     if word[0].level.is_rtl() { texts.rev().collect() } else { texts.collect() }

@@ -3,6 +3,7 @@
 mod badge;
 mod cluster;
 mod line;
+mod memo;
 
 use std::ops::Range;
 

@@ -156,7 +156,7 @@ impl Grid {
             } else if let Some(tint) = evidence_tint(ui, session, span) {
                 paint_evidence(ui, rect, tint);
                 tint.ink
-            } else if is_plain {
+            } else if is_plain && !session.hides_characters {
                 palette.muted
             } else {
                 palette.text
@@ -178,6 +178,9 @@ impl Grid {
             ink: palette.text,
             size: theme::CONTENT,
         };
+        if session.hides_characters {
+            return;
+        }
         self.paint_lane(ui, &main, &session.reader, &units, session.selected());
         if let Some(pinned) = &session.pinned {
             let tint = palette.pinned;

@@ -4,13 +4,15 @@ use egui::{Button, ComboBox, Frame, Label, RichText, ScrollArea, Sides, Ui};
 
 use crate::clients::{Fate, Prediction, Region};
 use crate::inspector::{Command, Session};
+use crate::lesson::Pointed;
+use crate::ui::spotlight::Spotlight;
 use crate::ui::theme::{self, Palette};
 use crate::ui::widgets::{self, bold, muted};
 use crate::ui::{Outbox, typeset};
 use crate::unicode::inert;
 use crate::verdict::Tone;
 
-pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+pub fn show(ui: &mut Ui, session: &Session, spotlight: Spotlight, out: &mut Outbox) {
     let Some(predictions) = &session.predictions else {
         ui.centered_and_justified(|ui| ui.weak("Working out what each client does…"));
         return;
@@ -22,7 +24,8 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 ui.label(muted(inert(note)));
             }
             for row in &predictions.rows {
-                client(ui, row, out);
+                let rect = client(ui, row, out);
+                spotlight.mark(ui, Pointed::Client(row.client.key), rect);
             }
             ui.add_space(8.0);
             if !predictions.owner_fixes.is_empty() {
@@ -59,7 +62,7 @@ fn regions(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     });
 }
 
-fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
+fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) -> egui::Rect {
     let palette = Palette::of(ui);
     let tint = palette.tone(match row.fate {
         Fate::Right if row.is_guess => Tone::Neutral,
@@ -94,6 +97,7 @@ fn client(ui: &mut Ui, row: &Prediction, out: &mut Outbox) {
     widgets::describe(ui, card.rect, row.client.key, || {
         format!("{}: {}", row.client.title, row.fate.words())
     });
+    card.rect
 }
 
 fn copyable(ui: &mut Ui, code: &str, whose: &str, out: &mut Outbox) {

@@ -9,7 +9,7 @@ use crate::findings::search::Direction;
 use crate::findings::{Finding, Found, Group, STRIP};
 use crate::inspector::{Command, Session, View};
 use crate::phrase::{self, capitalised};
-use crate::pipeline::{Format, Recipe};
+use crate::pipeline::{Format, Preset, Recipe};
 use crate::table::Hazard;
 use crate::ui::theme::{self, Palette};
 use crate::ui::widgets::{self, bold, muted};
@@ -77,15 +77,9 @@ fn group(ui: &mut Ui, session: &Session, group: Group, found: &Found, out: &mut 
 
 fn remedy(ui: &mut Ui, session: &Session, group: Group, out: &mut Outbox) {
     let recipe = &session.recipe;
-    let mut export_as = |ui: &mut Ui, title: &str, format| {
+    let mut export_as = |ui: &mut Ui, title: &str, preset| {
         if ui.button(title).clicked() {
-            out.send(Command::SetRecipe(Recipe {
-                format,
-                bom: true,
-                guard: true,
-                ..recipe.clone()
-            }));
-            out.send(Command::PrepareExport);
+            out.send(Command::PrepareExport(Some(preset)));
         }
     };
     match (group, group.remedy()) {
@@ -106,10 +100,10 @@ fn remedy(ui: &mut Ui, session: &Session, group: Group, out: &mut Outbox) {
             }
         }
         (Group::NoBom | Group::Hazard(Hazard::Formula), _) => {
-            export_as(ui, "Export for Excel…", Format::Csv)
+            export_as(ui, "Export for Excel…", Preset::CsvForExcel)
         }
         (Group::Hazard(hazard), _) if hazard != Hazard::LongCell => {
-            export_as(ui, "Export as a workbook…", Format::Xlsx)
+            export_as(ui, "Export as a workbook…", Preset::Workbook)
         }
         (Group::Mojibake | Group::Doubtful, _) if ui.button("Review the repairs").clicked() => {
             out.send(Command::Show(View::Repair))

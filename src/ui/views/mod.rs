@@ -1,6 +1,7 @@
 //! The views of the input, which share one selection and one place.
 
 mod bytes;
+mod chart;
 mod clients;
 mod findings;
 mod regions;
@@ -13,6 +14,7 @@ mod text;
 
 use egui::{Align, Button, Color32, Layout, Rect, RichText, Role, Stroke, Ui, WidgetInfo, vec2};
 
+use super::spotlight::Spotlight;
 use super::theme::{self, Palette, Tint};
 use super::typeset::{self, Badge, BadgeStyle};
 use super::{Action, Outbox, widgets};
@@ -28,20 +30,26 @@ pub struct Views {
     /// The first visible byte. It is kept across views and encodings.
     top: u64,
     /// The view and the session's `reveals` as of the last frame.
-    shown: (View, u64),
+    shown: Option<(View, u64)>,
     table: table::TableView,
 }
 
 impl Views {
+    /// Brings the selection into sight in the next frame.
+    pub fn reveal_again(&mut self) {
+        self.shown = None;
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
         inspector: &Inspector,
         session: &Session,
+        spotlight: Spotlight,
         out: &mut Outbox,
     ) {
         let now = (inspector.view, session.reveals);
-        let has_changed = std::mem::replace(&mut self.shown, now) != now;
+        let has_changed = self.shown.replace(now) != Some(now);
         let reveal = session
             .selection
             .as_ref()
@@ -76,76 +84,83 @@ impl Views {
             View::Table => self.table.show(ui, inspector, session, reveal, out),
             View::Repair => repair::show(ui, session, out),
             View::Findings => findings::show(ui, session, out),
-            View::Clients => clients::show(ui, session, out),
+            View::Clients => clients::show(ui, session, spotlight, out),
+            View::Chart => chart::show(ui, session, reveal.is_some(), out),
         }
     }
 }
 
 pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let palette = Palette::of(ui);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.spacing_mut().button_padding.x = if ui.available_width() < 480.0 { 4.0 } else { 8.0 };
-        for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
-            let (action, is_current) = (Action::Show(view), view == current);
-            let title = match session.findings.total() {
-                total @ 1..1_000 if view == View::Findings => format!("Findings {total}"),
-                1_000.. if view == View::Findings => "Findings 999+".into(),
-                _ => action.title(),
-            };
-            let title = if is_current { RichText::new(title) } else { RichText::new(title).weak() };
-            let tab =
-                ui.add(Button::new(title).frame_when_inactive(false).min_size(vec2(0.0, 26.0)));
-            tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, action.title()));
-            if is_current {
-                ui.painter().hline(
-                    tab.rect.x_range().shrink(6.0),
-                    tab.rect.bottom() + 2.0,
-                    (2.5, palette.accent.fill),
-                );
-            }
-            if tab.on_hover_text(action.shortcut_text(ui.ctx())).clicked() {
-                out.act(action);
+    let room = ui.available_width();
+    ui.spacing_mut().item_spacing.x = 0.0;
+    ui.spacing_mut().button_padding.x = if room < 380.0 {
+        1.5
+    } else if room < 480.0 {
+        5.0
+    } else {
+        7.0
+    };
+    let size = if room < 380.0 { 10.5 } else { theme::BODY };
+    for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
+        let (action, is_current) = (Action::Show(view), view == current);
+        let title = match session.findings.total() {
+            _ if room < 380.0 => action.title(),
+            total @ 1..1_000 if view == View::Findings => format!("Findings {total}"),
+            1_000.. if view == View::Findings => "Findings 999+".into(),
+            _ => action.title(),
+        };
+        let title = if is_current { RichText::new(title) } else { RichText::new(title).weak() };
+        let tab = ui.add(
+            Button::new(title.size(size)).frame_when_inactive(false).min_size(vec2(0.0, 26.0)),
+        );
+        tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, action.title()));
+        if is_current {
+            ui.painter().hline(
+                tab.rect.x_range().shrink(6.0),
+                tab.rect.bottom() + 2.0,
+                (2.5, palette.accent.fill),
+            );
+        }
+        if tab.on_hover_text(action.shortcut_text(ui.ctx())).clicked() {
+            out.act(action);
+        }
+    }
+}
+
+/// Small buttons after the tabs, as many as fit.
+pub fn jumps(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
+    let palette = Palette::of(ui);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        let small = |text: String| Button::new(RichText::new(text).size(theme::SMALL));
+        let find = Action::Search(super::panels::search::Mode::Text);
+        if ui.available_width() > 36.0 {
+            find.button(ui, small("Find".into()), out);
+        }
+        let jumps = [
+            (Action::Malformed(Direction::Forward), "Malformed ›", session.findings.malformed > 0),
+            (Action::Finding(Direction::Forward), "Finding ›", !session.findings.marks.is_empty()),
+            (Action::NonAscii(Direction::Forward), "Non-ASCII ›", true),
+        ];
+        let pinned = session
+            .pinned
+            .as_ref()
+            .filter(|_| current == View::Bytes && ui.available_width() > 190.0);
+        let kept = if pinned.is_some() { 170.0 } else { 0.0 };
+        for (jump, title, is_useful) in jumps {
+            if is_useful && ui.available_width() > kept + 76.0 {
+                jump.button(ui, small(title.into()), out);
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.spacing_mut().button_padding.x = 4.0;
-            let small = |text: String| Button::new(RichText::new(text).size(theme::SMALL));
-            let find = Action::Search(super::panels::search::Mode::Text);
-            if ui.available_width() > 36.0 {
-                find.button(ui, small("Find".into()), out);
-            }
-            let jumps = [
-                (
-                    Action::Malformed(Direction::Forward),
-                    "Malformed ›",
-                    session.findings.malformed > 0,
-                ),
-                (
-                    Action::Finding(Direction::Forward),
-                    "Finding ›",
-                    !session.findings.marks.is_empty(),
-                ),
-                (Action::NonAscii(Direction::Forward), "Non-ASCII ›", true),
-            ];
-            for (jump, title, is_useful) in jumps {
-                if is_useful && ui.available_width() > 70.0 {
-                    jump.button(ui, small(title.into()), out);
-                }
-            }
-            if let (Some(pinned), View::Bytes, true) =
-                (&session.pinned, current, ui.available_width() > 190.0)
-            {
-                ui.add_space(6.0);
-                ui.label(
-                    RichText::new(pinned.charset().name())
-                        .size(theme::SMALL)
-                        .color(palette.pinned.ink),
-                );
-                ui.label(widgets::muted(format!("{} over", session.charset())));
-            }
-        });
+        if let Some(pinned) = pinned {
+            ui.add_space(6.0);
+            ui.label(
+                RichText::new(pinned.charset().name()).size(theme::SMALL).color(palette.pinned.ink),
+            );
+            ui.label(widgets::muted(format!("{} over", session.charset())));
+        }
     });
 }
 

@@ -7,7 +7,6 @@ use egui::Ui;
 
 use crate::charset::{Content, Reader, Unit};
 use crate::span::Span;
-use crate::ui::theme;
 use crate::ui::typeset::{Line, Paragraph};
 use crate::unicode::{Look, look};
 
@@ -53,13 +52,14 @@ pub struct Rows<'a> {
     pub ui: &'a Ui,
     pub reader: &'a Reader,
     pub width: f32,
+    pub size: f32,
 }
 
 impl Rows<'_> {
     /// The row that holds `offset`, which is inside the source.
     pub fn at(&self, offset: u64) -> Row {
         let span = paragraph_at(self.reader, offset);
-        let paragraph = Paragraph::of_source(self.ui, self.reader, span, theme::CONTENT);
+        let paragraph = Paragraph::of_source(self.ui, self.reader, span, self.size);
         let rows = paragraph.wrap(self.width);
         let index =
             rows.partition_point(|row| paragraph.offset_of(row.start) <= offset).saturating_sub(1);

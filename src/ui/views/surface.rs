@@ -27,6 +27,7 @@ pub struct Surface {
     /// Where the content goes: everything but the scrollbar.
     pub rect: Rect,
     pub response: Response,
+    pub is_presented: bool,
 }
 
 impl Surface {
@@ -48,7 +49,7 @@ impl Surface {
                 action.menu_item(ui, inspector, out);
             }
         });
-        Self { rect, response }
+        Self { rect, response, is_presented: inspector.is_presenting }
     }
 
     /// Where the pointer is selecting, and whether that extends the selection.
@@ -67,7 +68,6 @@ impl Surface {
     /// The key that moves the selection, and whether it extends it. A page is `rows` rows.
     pub fn motion(&self, ui: &Ui, rows: usize) -> Option<(Motion, bool)> {
         // With nothing focused, the list of encodings has taken Up and Down already.
-
         if !self.response.has_focus() && !widgets::keys_are_unclaimed(ui) {
             return None;
         }

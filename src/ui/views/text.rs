@@ -7,10 +7,10 @@ use super::surface::{Motion, Surface};
 use super::{evidence_tint, paint_evidence, paint_prescan_flag, prescan_limit, regions};
 use crate::inspector::{Command, Session, cluster_at};
 use crate::span::Span;
-use crate::ui::theme::Palette;
+use crate::ui::theme::{self, Palette};
 use crate::ui::{Outbox, widgets};
 
-const ROW_HEIGHT: f32 = 29.0;
+const LINE_SPACING: f32 = 1.8;
 
 pub fn show(
     ui: &Ui,
@@ -21,8 +21,10 @@ pub fn show(
     out: &mut Outbox,
 ) {
     let area = surface.rect.shrink2(vec2(14.0, 6.0));
-    let rows = Rows { ui, reader: &session.reader, width: area.width() };
-    let (len, fitting) = (session.source().len(), ((area.height() / ROW_HEIGHT) as usize).max(1));
+    let size = theme::CONTENT * magnification(surface, session);
+    let row_height = (size * LINE_SPACING).round();
+    let rows = Rows { ui, reader: &session.reader, width: area.width(), size };
+    let (len, fitting) = (session.source().len(), ((area.height() / row_height) as usize).max(1));
     // One more than fits shows in part, and tells whether there is more.
     let page_from = |first: Row| {
         let page = rows.page(first, fitting + 1);
@@ -34,7 +36,7 @@ pub fn show(
     let shown = |page: &[Row]| page[0].span.joined(page[page.len().min(fitting) - 1].span);
     let mut page = page_from(rows.at(*top));
     let resting = page[0].span.start;
-    let mut first = match surface.scrolled_rows(ui, ROW_HEIGHT) {
+    let mut first = match surface.scrolled_rows(ui, row_height) {
         0 => None,
         count => Some(rows.moved(page[0].clone(), count)),
     };
@@ -62,12 +64,12 @@ pub fn show(
     }
     let pointing = surface.pointing(ui);
     let pointed_row =
-        pointing.map(|(at, _)| (((at.y - area.top()) / ROW_HEIGHT) as usize).min(page.len() - 1));
+        pointing.map(|(at, _)| (((at.y - area.top()) / row_height) as usize).min(page.len() - 1));
     for (index, row) in page.iter().enumerate() {
         let (line, indent) = row.line(ui, area.width());
         let rect = Rect::from_min_size(
-            area.min + vec2(indent, index as f32 * ROW_HEIGHT),
-            vec2(line.width, ROW_HEIGHT),
+            area.min + vec2(indent, index as f32 * row_height),
+            vec2(line.width, row_height),
         );
         paint_marks(ui, session, rect, &line.boxes);
         line.paint(ui, rect.left_center(), Palette::of(ui).text);
@@ -79,6 +81,15 @@ pub fn show(
                 line.span_at(at.x - rect.left()).map(|span| Command::Select { span, extend }),
             );
         }
+    }
+}
+
+/// Before a class, a short text takes the room that it has.
+fn magnification(surface: &Surface, session: &Session) -> f32 {
+    match session.source().len() {
+        ..64 if surface.is_presented => 2.5,
+        64..256 if surface.is_presented => 1.25,
+        _ => 1.0,
     }
 }
 

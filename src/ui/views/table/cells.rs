@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::charset::Charset;
-use crate::inspector::Session;
+use crate::inspector::{Guise, Session};
 use crate::phrase::capitalised;
 use crate::pipeline::{Spot, Tally};
 use crate::repair;
@@ -12,40 +12,6 @@ use crate::table::{self, Hazard, Limit, Row};
 
 const MOST_COLUMNS: usize = 500;
 const SHOWN_BYTES: usize = 400;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Guise {
-    #[default]
-    Source,
-    Exported,
-    Excel,
-    ExcelWithoutBom,
-}
-
-impl Guise {
-    pub const ALL: [Self; 4] = [Self::Source, Self::Exported, Self::Excel, Self::ExcelWithoutBom];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Source => "As it is",
-            Self::Exported => "As exported",
-            Self::Excel => "As Excel will show the export",
-            Self::ExcelWithoutBom => "As Excel would without the BOM",
-        }
-    }
-
-    pub fn legend(self) -> Option<&'static str> {
-        match self {
-            Self::Source | Self::Exported => None,
-            Self::Excel => Some(
-                "A prediction for English (US) Windows. Excel alters the red cells, and no CSV can stop it: a workbook can.",
-            ),
-            Self::ExcelWithoutBom => Some(
-                "A prediction for English (US) Windows, where Excel reads a CSV with no BOM as windows-1252.",
-            ),
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {

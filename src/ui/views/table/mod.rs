@@ -13,7 +13,7 @@ use egui::{
 use super::surface::{Motion, Surface, bringing_into_view, keeping_in_view};
 
 use crate::findings::MOST_FLAGGED_ROWS;
-use crate::inspector::{Command, Inspector, Session};
+use crate::inspector::{Command, Guise, Inspector, Session};
 use crate::phrase;
 use crate::pipeline::{Recipe, RowIndex};
 use crate::span::Span;
@@ -22,7 +22,7 @@ use crate::ui::theme::{self, Palette};
 use crate::ui::typeset::{self, Paragraph};
 use crate::ui::{Outbox, widgets};
 use crate::unicode::clean::Step;
-use cells::{Cell, Guise, Mark};
+use cells::{Cell, Mark};
 
 const ROW_HEIGHT: f32 = 26.0;
 const SIZE: f32 = 14.0;
@@ -39,7 +39,6 @@ pub struct TableView {
     scrolled: u64,
     /// An offset to scroll to, once the index reaches it.
     awaited: Option<u64>,
-    guise: Guise,
     is_filtered: bool,
     /// They only grow, so that columns hold still while scrolling.
     widths: Vec<f32>,
@@ -198,8 +197,12 @@ impl TableView {
         let (dialect, recipe, palette) = (&index.dialect, &session.recipe, Palette::of(ui));
         Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
             ui.horizontal(|ui| {
-                let choice = ComboBox::from_id_salt("guise").selected_text(self.guise.title()).show_ui(ui, |ui| {
-                    Guise::ALL.into_iter().for_each(|guise| drop(ui.selectable_value(&mut self.guise, guise, guise.title())));
+                let choice = ComboBox::from_id_salt("guise").selected_text(session.guise.title()).show_ui(ui, |ui| {
+                    for guise in Guise::ALL {
+                        if ui.selectable_label(guise == session.guise, guise.title()).clicked() {
+                            out.send(Command::ShowTable(guise));
+                        }
+                    }
                 });
                 choice.response.accessible_name("Show the table");
                 let choice = ComboBox::from_id_salt("separator").selected_text(format!("Split at {}", separator_name(dialect.separator))).show_ui(ui, |ui| {
@@ -228,7 +231,7 @@ impl TableView {
             for warning in unclosed.into_iter().chain(dialect.doubt()) {
                 ui.colored_label(palette.red.ink, phrase::capitalised(&warning) + ".");
             }
-            self.guise.legend().into_iter().for_each(|legend| drop(ui.label(widgets::muted(legend))));
+            session.guise.legend().into_iter().for_each(|legend| drop(ui.label(widgets::muted(legend))));
         });
     }
 
@@ -254,7 +257,7 @@ impl TableView {
         index: &RowIndex,
         numbers: impl Iterator<Item = u64>,
     ) -> Vec<Shown> {
-        let now = (self.guise, session.rescans, session.preview.revision);
+        let now = (session.guise, session.rescans, session.preview.revision);
         let before = self.made_with.replace(now);
         if before != Some(now) || self.rows.len() > CACHED_ROWS {
             self.rows.clear();
@@ -267,7 +270,7 @@ impl TableView {
             numbers.iter().copied().filter(|number| !self.rows.contains_key(number)).collect();
         for run in missing.chunk_by(|row, next| row + 1 == *next) {
             for (&number, row) in run.iter().zip(index.rows(run[0], run.len())) {
-                let cells: Rc<[Cell]> = cells::of(session, &row, number, self.guise).into();
+                let cells: Rc<[Cell]> = cells::of(session, &row, number, session.guise).into();
                 self.measure(ui, &cells);
                 self.rows.insert(number, cells);
             }
@@ -350,7 +353,7 @@ fn paint_cell(
     }
     typeset::paint(ui, inner, &cell.text, SIZE, palette.text);
     let response = widgets::describe(ui, rect, (line, cell.span), || cell.text.clone());
-    if let Some(mark) = &cell.mark {
+    if let Some(mark) = cell.mark.as_ref().filter(|_| response.contains_pointer()) {
         response.on_hover_ui(|ui| {
             ui.set_width(340.0);
             change(ui, mark);

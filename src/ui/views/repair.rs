@@ -1,7 +1,5 @@
 //! The Repair view: each chain explained, and each of its repairs to accept or reject.
 
-mod picture;
-
 use egui::{Align, Button, CollapsingHeader, Frame, Layout, RichText, ScrollArea, Ui};
 
 use crate::findings::search::Direction;
@@ -12,7 +10,7 @@ use crate::repair::{Chain, Fidelity};
 use crate::snippet::{self, Tongue};
 use crate::ui::theme::{self, Palette, Tint};
 use crate::ui::widgets::{self, bold, muted};
-use crate::ui::{Action, Outbox, steps, typeset};
+use crate::ui::{Action, Outbox, picture, steps, typeset};
 
 /// How many repairs of a chain are listed before the user asks for more.
 const FIRST_SHOWN: usize = 5;

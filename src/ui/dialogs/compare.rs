@@ -2,8 +2,8 @@
 
 use egui::{Context, Id, Modal, ScrollArea, TextEdit, Ui};
 
-use super::theme::Palette;
-use super::{typeset, widgets};
+use crate::ui::theme::Palette;
+use crate::ui::{typeset, widgets};
 use crate::unicode::{self, compare};
 
 const LONGEST: usize = 2_000;

@@ -2,16 +2,16 @@
 
 use egui::{ComboBox, Ui};
 
-use super::{Outbox, widgets};
 use crate::inspector::{Command, Session, typed};
-use crate::pipeline::{Format, Recipe, Survey};
+use crate::pipeline::{Format, Preset, Recipe, Survey};
 use crate::table::{SEPARATORS, separator_name};
+use crate::ui::{Outbox, widgets};
 
-const PRESETS: [(&str, Format, bool); 4] = [
-    ("CSV for Excel", Format::Csv, true),
-    ("CSV for programs", Format::Csv, false),
-    ("Excel workbook", Format::Xlsx, false),
-    ("Text", Format::Text, false),
+const PRESETS: [(&str, Preset); 4] = [
+    ("CSV for Excel", Preset::CsvForExcel),
+    ("CSV for programs", Preset::CsvForPrograms),
+    ("Excel workbook", Preset::Workbook),
+    ("Text", Preset::Text),
 ];
 
 /// `typed_path` is the destination, once the user has changed it.
@@ -26,15 +26,9 @@ pub fn show(
     let separator =
         survey.tally.table.as_ref().map_or(b',', |(_, dialect)| recipe.separator_for(dialect));
     ui.horizontal(|ui| {
-        for (title, format, bom) in PRESETS {
-            if ui
-                .radio(
-                    recipe.format == format && (format != Format::Csv || recipe.bom == bom),
-                    title,
-                )
-                .clicked()
-            {
-                out.send(Command::SetRecipe(preset(session, format, bom)));
+        for (title, preset) in PRESETS {
+            if ui.radio(recipe.preset() == preset, title).clicked() {
+                out.send(Command::SetRecipe(recipe.with_preset(&session.document, preset)));
             }
         }
         if recipe.format == Format::Csv {
@@ -84,20 +78,14 @@ pub fn show(
     } else if recipe.format == Format::Csv && survey.tally.needs_workbook() {
         ui.horizontal(|ui| {
             ui.colored_label(
-                super::theme::Palette::of(ui).amber.ink,
+                crate::ui::theme::Palette::of(ui).amber.ink,
                 "Excel would still alter some cells, and no CSV can stop it.",
             );
             if ui.button("Use a workbook instead").clicked() {
-                out.send(Command::SetRecipe(preset(session, Format::Xlsx, false)));
+                out.send(Command::SetRecipe(
+                    recipe.with_preset(&session.document, Preset::Workbook),
+                ));
             }
         });
     }
-}
-
-fn preset(session: &Session, format: Format, bom: bool) -> Recipe {
-    let (recipe, usual) = (&session.recipe, Recipe::usual(&session.document, Some(format)));
-    let is_untouched =
-        recipe.cleaning == Recipe::usual(&session.document, Some(recipe.format)).cleaning;
-    let cleaning = if is_untouched { usual.cleaning } else { recipe.cleaning };
-    Recipe { format, bom, guard: bom, cleaning, is_code: usual.is_code, ..recipe.clone() }
 }

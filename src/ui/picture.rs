@@ -2,8 +2,9 @@
 
 use egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use crate::charset::{Charset, Reader};
+use crate::charset::{Charset, Content, Reader, Unit};
 use crate::phrase;
+use crate::playground::Written;
 use crate::repair::{Chain, Layer, Misreading};
 use crate::source::{Origin, Source};
 use crate::ui::theme::{self, Palette, Tint};
@@ -23,11 +24,14 @@ pub fn show(ui: &mut Ui, chain: &Chain, specimen: &str) {
     }
     for (layer, before, after) in stages.into_iter().rev() {
         let rect = match layer {
-            Layer::Misread(misreading) => misread(
-                ui,
-                misreading,
-                &misreading.read_as.bytes_behind(&after).unwrap_or_default(),
-            ),
+            Layer::Misread(misreading) => {
+                let bytes = misreading.read_as.bytes_behind(&after).unwrap_or_default();
+                let units = units(&bytes, misreading.written_as)
+                    .into_iter()
+                    .map(|unit| (unit, true))
+                    .collect();
+                lanes(ui, misreading, &Written { bytes, units }, false)
+            }
             Layer::Escaped { escaped_as } => escaped(ui, escaped_as.title(), &before, &after),
         };
         widgets::describe(ui, rect, &after, || format!("{before}, {layer}, gives {after}"));
@@ -60,37 +64,55 @@ fn escaped(ui: &mut Ui, title: &str, before: &str, after: &str) -> Rect {
     area
 }
 
-fn misread(ui: &mut Ui, Misreading { written_as, read_as }: Misreading, bytes: &[u8]) -> Rect {
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), 3.0 * ROW), Sense::hover());
-    let (palette, room) = (Palette::of(ui), area.width() - CAPTION);
-    let cell = (room / bytes.len() as f32).clamp(22.0, CELL);
+fn units(bytes: &[u8], charset: Charset) -> Vec<Unit> {
+    let source = Source::from_bytes(Origin::PastedBytes, bytes);
+    Reader::new(source.clone(), charset).units(source.whole())
+}
+
+/// Characters over their bytes over what is read. What does not fit is cut, unless it `scrolls`.
+pub fn lanes(
+    ui: &mut Ui,
+    Misreading { written_as, read_as }: Misreading,
+    written: &Written,
+    scrolls: bool,
+) -> Rect {
+    let (palette, bytes, room) = (Palette::of(ui), &written.bytes, ui.available_width() - CAPTION);
+    let cell = (room / bytes.len() as f32).clamp(if scrolls { 26.0 } else { 22.0 }, CELL).floor();
+    let width = CAPTION + if scrolls { room.max(cell * bytes.len() as f32) } else { room };
+    let (area, _) = ui.allocate_exact_size(vec2(width, 3.0 * ROW), Sense::hover());
     let place = |row: f32, start: u64, len: u64| {
         Rect::from_min_size(
             area.min + vec2(CAPTION + start as f32 * cell, row * ROW),
             vec2(len as f32 * cell, ROW),
         )
     };
-    let source = Source::from_bytes(Origin::PastedBytes, bytes);
-    let lane = |row: f32, charset: Charset, tint: Tint| {
-        for unit in Reader::new(source.clone(), charset).units(source.whole()) {
-            let rect = place(row, unit.span.start, unit.span.len()).shrink(1.0);
-            if area.contains_rect(rect) {
-                ui.painter().rect(
-                    rect,
-                    6.0,
-                    tint.fill,
-                    Stroke::new(1.0, tint.ink.gamma_multiply(0.4)),
-                    StrokeKind::Inside,
-                );
-                paint_unit(ui, rect, unit.content, 15.0, palette.text);
-            }
+    let is_shown = |rect: Rect| area.contains_rect(rect) && ui.is_rect_visible(rect);
+    let pill = |row: f32, unit: Unit, tint: Tint, is_lost: bool| {
+        let rect = place(row, unit.span.start, unit.span.len()).shrink(1.0);
+        if is_shown(rect) {
+            let (fill, edge) = match is_lost {
+                true => (palette.red.fill, Stroke::new(2.5, palette.red.ink)),
+                false => (tint.fill, Stroke::new(1.0, tint.ink.gamma_multiply(0.4))),
+            };
+            ui.painter().rect(
+                rect,
+                if is_lost { 0.0 } else { 6.0 },
+                fill,
+                edge,
+                StrokeKind::Inside,
+            );
+            paint_unit(ui, rect, unit.content, 15.0, palette.text);
         }
     };
-    lane(0.0, written_as, palette.green);
-    lane(2.0, read_as, palette.pinned);
-    for (offset, byte) in (0..)
-        .zip(bytes)
-        .filter(|&(offset, _)| area.contains_rect(place(1.0, offset, 1).shrink(1.0)))
+    written.units.iter().for_each(|&(unit, is_held)| pill(0.0, unit, palette.green, !is_held));
+    for unit in units(bytes, read_as) {
+        let is_malformed = unit.content == Content::Malformed;
+        let content =
+            if is_malformed { Content::Char(char::REPLACEMENT_CHARACTER) } else { unit.content };
+        pill(2.0, Unit { content, ..unit }, palette.pinned, is_malformed);
+    }
+    for (offset, byte) in
+        (0..).zip(bytes).filter(|&(offset, _)| is_shown(place(1.0, offset, 1).shrink(1.0)))
     {
         ui.painter().text(
             place(1.0, offset, 1).center(),

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Frame, Id, Modal, ProgressBar, ScrollArea, Ui};
 
-use super::desktop::{Desktop, NO_DIALOG, Picked};
-use super::theme::{self, Palette};
-use super::{Outbox, export_formats, steps, typeset, widgets};
+use super::export_formats;
 use crate::inspector::{Command, Exporting, Inspector, Session, typed};
 use crate::job::Job;
 use crate::pipeline::{Recipe, Survey};
+use crate::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
+use crate::ui::theme::{self, Palette};
+use crate::ui::{Outbox, steps, typeset, widgets};
 use crate::unicode::{inert, lines};
 use crate::{export, phrase};
 
@@ -40,7 +41,9 @@ impl ExportDialog {
         };
         let Some(survey) = &session.preview.survey else { return };
         match Job::finish(&mut self.browsing) {
-            Some(Ok(Picked::File(path))) => self.path = Some(path.display().to_string()),
+            Some(Ok(Picked::Files(paths))) => {
+                self.path = paths.first().map(|path| path.display().to_string())
+            }
             Some(Ok(Picked::NoDialog) | Err(_)) => self.has_no_dialog = true,
             Some(Ok(Picked::Cancelled)) | None => {}
         }
@@ -96,7 +99,8 @@ impl ExportDialog {
                 widgets::focus_and_select(&field, &text);
             }
             if ui.button("Browse…").clicked() {
-                self.browsing.get_or_insert_with(|| desktop.pick_file(Some(&typed::path(&text))));
+                self.browsing
+                    .get_or_insert_with(|| desktop.pick(Wanted::Destination(typed::path(&text))));
             }
             field
         });

@@ -1,0 +1,190 @@
+//! Exporting a file.
+
+use std::path::Path;
+
+use crate::charset::NamedCharset;
+use crate::document::Document;
+use crate::evidence::Circumstances;
+use crate::export as writing;
+use crate::input::{Input, USUAL_SIZE_LIMIT};
+use crate::job::Progress;
+use crate::pipeline::{Preset, Recipe, Stop};
+use crate::source::Source;
+
+/// What [`export()`] writes. All of it is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// With a byte order mark, and a `'` before each cell that would run as a formula.
+    CsvForExcel,
+    /// With neither.
+    CsvForPrograms,
+    /// An `.xlsx` file, in which every cell stays as it is written.
+    Workbook,
+    /// The lines as they are.
+    Text,
+}
+
+/// The choices for [`export()`]. The defaults are those of `mojiscope export`.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ExportOptions {
+    format: Option<ExportFormat>,
+    encoding: Option<String>,
+    content_type: Option<String>,
+    skips_repair: bool,
+    skips_cleaning: bool,
+    allows_loss: bool,
+}
+
+impl ExportOptions {
+    /// By default the destination's extension decides, and then whether the source is a table.
+    pub fn format(self, format: ExportFormat) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Reads all of the source as this, whatever is declared. Takes WHATWG, IANA and Python names.
+    pub fn encoding(self, name: &str) -> Self {
+        Self { encoding: Some(name.into()), ..self }
+    }
+
+    /// The `Content-Type` header that came with the bytes.
+    pub fn content_type(self, value: &str) -> Self {
+        Self { content_type: Some(value.into()), ..self }
+    }
+
+    /// Whether mojibake is undone. It is by default.
+    pub fn repair(self, is_on: bool) -> Self {
+        Self { skips_repair: !is_on, ..self }
+    }
+
+    /// Whether tables and plain text are cleaned. They are by default; markup and code never are.
+    pub fn clean(self, is_on: bool) -> Self {
+        Self { skips_cleaning: !is_on, ..self }
+    }
+
+    /// Whether bytes that cannot be decoded are written as U+FFFD. By default they are refused.
+    pub fn allow_loss(self, is_on: bool) -> Self {
+        Self { allows_loss: is_on, ..self }
+    }
+}
+
+/// What an export did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exported {
+    /// The encoding that the source was read as: the main one, if it has several.
+    pub encoding: &'static str,
+    /// Each kind of change with its count, in words for people.
+    pub changes: Vec<String>,
+    /// What is still wrong or unsure in the output, in words for people.
+    pub warnings: Vec<String>,
+}
+
+/// Why nothing was exported. It displays as a message that names the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The source is not text, or could not be exported whole.
+    #[error("{0}")]
+    Refused(String),
+    /// An option is wrong, or a file could not be read or written.
+    #[error("{0}")]
+    Failed(String),
+}
+
+fn failed(cause: impl ToString) -> ExportError {
+    ExportError::Failed(cause.to_string())
+}
+
+/// Writes a repaired and cleaned UTF-8 copy of a file of any size.
+///
+/// A saved HTTP response is unwrapped, and a compressed file unpacked, up to 1 GiB.
+///
+/// # Errors
+///
+/// On any error the destination is as it was. The source is never written to.
+///
+/// ```
+/// use mojiscope::{ExportError, ExportFormat, ExportOptions};
+///
+/// let folder = tempfile::tempdir()?;
+/// let (source, copy) = (folder.path().join("in.csv"), folder.path().join("out.csv"));
+/// std::fs::write(&source, b"city,note\nM\xE1laga,=1+1\n")?;
+///
+/// let options = ExportOptions::default().encoding("cp1252");
+/// mojiscope::export(&source, &copy, &options)?;
+/// assert_eq!(std::fs::read_to_string(&copy)?, "\u{FEFF}city,note\r\nMálaga,'=1+1\r\n");
+///
+/// mojiscope::export(&source, &copy, &options.format(ExportFormat::CsvForPrograms))?;
+/// assert_eq!(std::fs::read_to_string(&copy)?, "city,note\r\nMálaga,=1+1\r\n");
+///
+/// let lossy = mojiscope::export(&source, &copy, &ExportOptions::default().encoding("utf-8"));
+/// assert!(matches!(lossy, Err(ExportError::Refused(_))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn export(
+    source: impl AsRef<Path>,
+    destination: impl AsRef<Path>,
+    options: &ExportOptions,
+) -> Result<Exported, ExportError> {
+    let (source, destination) = (source.as_ref(), destination.as_ref());
+    let named = options.encoding.as_deref().map(NamedCharset::parse).transpose().map_err(failed)?;
+    let document = open(source, options)?;
+    if let (Some(data), None) = (document.not_text(), named) {
+        let cause = format!("{} is {}, not text", source.display(), data.what);
+        return Err(ExportError::Refused(cause));
+    }
+    let reader = document.reader(named.map(|named| named.resolve(document.best)));
+    let recipe = recipe(&document, destination, options)?;
+    let written = writing::to_file(&reader, &recipe, destination, &Progress::default());
+    let tally = written.map_err(|error| match error {
+        writing::ExportError::Stopped(Stop::Refused(cause)) => {
+            ExportError::Refused(cause.to_string())
+        }
+        other => failed(other),
+    })?;
+    let rival =
+        document.deciding_guess().filter(|_| named.is_none()).and_then(|guess| guess.close_call());
+    let doubt = rival.map(|rival| format!("the encoding is a close call, since {rival}"));
+    let warnings = doubt.into_iter().chain(tally.warnings(&recipe));
+    Ok(Exported {
+        encoding: reader.charset().name(),
+        changes: tally.changes(&recipe),
+        warnings: warnings.chain(tally.spreadsheet_warnings(&recipe)).collect(),
+    })
+}
+
+fn open(path: &Path, options: &ExportOptions) -> Result<Document, ExportError> {
+    let source = Source::open(path).map_err(failed)?;
+    let input = Input::unwrap(source, USUAL_SIZE_LIMIT, &Progress::default()).map_err(failed)?;
+    let given = options.content_type.as_deref().map(Circumstances::with_header).unwrap_or_default();
+    match options.encoding {
+        Some(_) => Ok(Document::glance(input, &given)),
+        None => Document::examine(input, &given).checked_throughout().map_err(failed),
+    }
+}
+
+fn recipe(
+    document: &Document,
+    destination: &Path,
+    options: &ExportOptions,
+) -> Result<Recipe, ExportError> {
+    let preset = options.format.map(|format| match format {
+        ExportFormat::CsvForExcel => Preset::CsvForExcel,
+        ExportFormat::CsvForPrograms => Preset::CsvForPrograms,
+        ExportFormat::Workbook => Preset::Workbook,
+        ExportFormat::Text => Preset::Text,
+    });
+    let usual = match preset {
+        Some(preset) => Recipe::usual(document, None).with_preset(document, preset),
+        None => Recipe::usual(document, writing::format_for(destination).map_err(failed)?),
+    };
+    Ok(Recipe {
+        repair: !options.skips_repair,
+        cleaning: if options.skips_cleaning { Default::default() } else { usual.cleaning },
+        allow_loss: options.allows_loss,
+        separator: writing::separator_for(destination),
+        ..usual
+    })
+}

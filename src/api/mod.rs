@@ -1,0 +1,56 @@
+//! The library's public face. Nothing here is ever changed or removed, so it stays small.
+
+mod export;
+mod text;
+
+pub use export::{ExportError, ExportFormat, ExportOptions, Exported, export};
+pub use text::{Cleaned, Repaired, clean, repair};
+
+use crate::document::Document;
+use crate::evidence::Circumstances;
+use crate::input::Input;
+use crate::source::{Origin, Source};
+
+/// Which encoding some bytes are in, and why.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Detection {
+    /// The best reading, under its WHATWG name, or IANA's where WHATWG has none.
+    pub encoding: &'static str,
+    /// From 0 to 1.
+    pub confidence: f64,
+    /// What a byte order mark, the header or a declaration in the text says, if any does.
+    pub declared: Option<&'static str>,
+    /// Whether the bytes clearly contradict that declaration.
+    pub conflict: bool,
+    /// Whether parts of the bytes are in another encoding. [`export()`] converts each part.
+    pub mixed: bool,
+}
+
+/// Finds the encoding of `bytes`, given the `Content-Type` header if there was one.
+///
+/// It is the declared encoding unless the bytes contradict it, else the best guess.
+/// `None` means that the bytes are not text: compressed data is not unpacked here.
+///
+/// ```
+/// let page = "<p>Crème brûlée – €4</p>".as_bytes();
+/// let found = mojiscope::detect(page, Some("text/html; charset=ISO-8859-1")).unwrap();
+/// assert_eq!(found.encoding, "UTF-8");
+/// assert_eq!(found.declared, Some("windows-1252"));
+/// assert!(found.conflict);
+///
+/// assert_eq!(mojiscope::detect(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None), None);
+/// ```
+pub fn detect(bytes: &[u8], content_type: Option<&str>) -> Option<Detection> {
+    let input = Input::plain(Source::from_bytes(Origin::PastedBytes, bytes));
+    let circumstances = content_type.map(Circumstances::with_header).unwrap_or_default();
+    // Bytes in memory cannot fail to be read.
+    let document = Document::examine(input, &circumstances).checked_throughout().ok()?;
+    Some(Detection {
+        encoding: document.best?.name(),
+        confidence: document.candidates().first().map_or(0.0, |best| best.confidence),
+        declared: document.declared().map(|charset| charset.name()),
+        conflict: document.conflict,
+        mixed: document.mix.is_some(),
+    })
+}

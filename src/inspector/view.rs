@@ -1,0 +1,68 @@
+//! The ways of looking at an input.
+
+use super::Session;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Bytes,
+    Text,
+    Table,
+    Repair,
+    Findings,
+    Clients,
+    Response,
+    Chart,
+}
+
+impl View {
+    pub const ALL: [Self; 8] = [
+        Self::Bytes,
+        Self::Text,
+        Self::Table,
+        Self::Repair,
+        Self::Findings,
+        Self::Clients,
+        Self::Response,
+        Self::Chart,
+    ];
+
+    pub fn applies_to(self, session: &Session) -> bool {
+        self != Self::Response || session.input.is_wrapped()
+    }
+}
+
+/// What the Table view shows the cells as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Guise {
+    #[default]
+    Source,
+    Exported,
+    Excel,
+    ExcelWithoutBom,
+}
+
+impl Guise {
+    pub const ALL: [Self; 4] = [Self::Source, Self::Exported, Self::Excel, Self::ExcelWithoutBom];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Source => "As it is",
+            Self::Exported => "As exported",
+            Self::Excel => "As Excel will show the export",
+            Self::ExcelWithoutBom => "As Excel would without the BOM",
+        }
+    }
+
+    pub fn legend(self) -> Option<&'static str> {
+        match self {
+            Self::Source | Self::Exported => None,
+            Self::Excel => Some(
+                "A prediction for English (US) Windows. Excel alters the red cells, and no CSV can stop it: a workbook can.",
+            ),
+            Self::ExcelWithoutBom => Some(
+                "A prediction for English (US) Windows, where Excel reads a CSV with no BOM as windows-1252.",
+            ),
+        }
+    }
+}
