@@ -14,7 +14,8 @@ cd "$home"
 # start SIZE THEME ARGUMENT...
 start() {
   mkdir -p mojiscope
-  echo "{\"version\": 1, \"theme\": \"$2\"}" >mojiscope/settings.json
+  printf '{"version": 1, "theme": "%s", "window": {"width": %s, "height": %s, "maximized": false}}' \
+    "$2" "${1%x*}" "${1#*x}" >mojiscope/settings.json
   rm -f display
   Xvfb -displayfd 3 -screen 0 "$1x24" -nolisten tcp -noreset 3>display 2>/dev/null &
   until [ -s display ]; do sleep 0.1; done
@@ -29,12 +30,14 @@ start() {
 
 keys() { for key in "$@"; do xdotool key "$key" sleep 0.4; done; }
 
-finish() {
-  sleep 1
-  xwd -root -silent | convert xwd:- -strip "PNG24:$pictures/$1.png"
+shoot() { sleep 1 && xwd -root -silent | convert xwd:- -strip "PNG24:$1.png"; }
+
+quit() {
   keys ctrl+q Escape ctrl+q
   wait "$app"
 }
+
+finish() { shoot "$pictures/$1" && quit; }
 
 wrong_header=(--content-type 'text/html; charset=ISO-8859-1')
 
@@ -72,3 +75,28 @@ finish text
 
 start 900x600 light
 finish welcome
+
+start 1024x768 light --lesson 1
+keys F5 Right Right Right Right
+finish presenting
+
+start 1280x800 dark --lesson 4
+keys alt+Right alt+Right alt+Right alt+Right alt+Right
+finish lesson
+
+start 900x600 light
+keys ctrl+9
+finish playground
+
+start 1280x800 dark bakery.html
+keys ctrl+8
+finish chart
+
+start 1100x680 light
+shoot frame1
+keys ctrl+l && xdotool type orders.csv && keys Return && shoot frame2
+keys ctrl+4 && shoot frame3
+keys ctrl+e && xdotool type orders-utf8.csv && shoot frame4
+keys Return && sleep 1 && keys ctrl+3 ctrl+l ctrl+a && xdotool type orders-utf8.csv && keys Return && shoot frame5
+quit
+convert -delay 250 frame?.png +dither -layers optimize "$pictures/repairing.gif"
