@@ -18,8 +18,8 @@ pub struct Mix {
     pub legacy: Option<Charset>,
     /// Whether a field is in that encoding.
     pub is_legacy: fn(&[u8], Charset) -> bool,
-    /// Where UTF-16 takes over.
-    pub wide_tail: Option<(u64, Charset)>,
+    /// UTF-16, at the start or at the end.
+    pub wide: Option<Region>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +46,21 @@ impl Mix {
         })
     }
 
+    /// What is left beside the UTF-16.
+    fn narrow(&self) -> Span {
+        match self.wide.map(|wide| wide.span) {
+            Some(Span { start: 0, end }) => Span::new(end, u64::MAX),
+            wide => Span::new(0, wide.map_or(u64::MAX, |wide| wide.start)),
+        }
+    }
+
     /// As in `UTF-8 and windows-1252`.
     pub fn names(&self) -> String {
         self.charsets().map(Charset::name).collect::<Vec<_>>().join(" and ")
     }
 
     pub fn charsets(&self) -> impl Iterator<Item = Charset> {
-        [Some(Charset::UTF_8), self.legacy, self.wide_tail.map(|(_, charset)| charset)]
+        [Some(Charset::UTF_8), self.legacy, self.wide.map(|wide| wide.charset)]
             .into_iter()
             .flatten()
     }
@@ -100,16 +108,17 @@ impl Regions {
         if near == 0 || near >= source.len() {
             return near.min(source.len());
         }
-        if let Some((tail, charset)) = self.mix.wide_tail.filter(|&(tail, _)| tail <= near) {
-            let aligned = near + (near - tail) % 2;
+        if let Some(Region { span, charset }) =
+            self.mix.wide.filter(|wide| wide.span.contains(near))
+        {
+            let aligned = near + (near - span.start) % 2;
             let unit = match charset.entry().scheme {
                 Scheme::Utf16(endian) => code_unit_16(endian, &source.peek(Span::at(aligned, 2))),
                 _ => None,
             };
             return aligned + if matches!(unit, Some(0xDC00..0xE000)) { 2 } else { 0 };
         }
-        let end = self.mix.wide_tail.map_or(u64::MAX, |(tail, _)| tail);
-        let bytes = source.peek(Span::new(near, end.min(near + PAGE / 2)));
+        let bytes = source.peek(Span::at(near, PAGE / 2).within(self.mix.narrow()));
         let after = |is_end: fn(&u8) -> bool| bytes.iter().position(is_end).map(|index| index + 1);
         let start = after(Mix::ends_field).or_else(|| after(|&byte| byte < b'0'));
         let is_utf8 = bytes.utf8_chunks().count() <= 4;
@@ -123,8 +132,8 @@ impl Regions {
     }
 
     fn judge(&self, source: &Source, page: Span) -> Vec<Region> {
-        let Mix { legacy, is_legacy, wide_tail } = self.mix;
-        let narrow = page.within(Span::new(0, wide_tail.map_or(u64::MAX, |(tail, _)| tail)));
+        let Mix { legacy, is_legacy, wide } = self.mix;
+        let narrow = page.within(self.mix.narrow());
         let mut regions: Vec<Region> = Vec::new();
         let (bytes, mut start) = (source.peek(narrow), narrow.start);
         for field in Mix::fields(&bytes, legacy.unwrap_or(Charset::UTF_8)) {
@@ -138,11 +147,9 @@ impl Regions {
                 _ => regions.push(Region { span, charset }),
             }
         }
-        let tail = wide_tail.map(|(tail, charset)| Region {
-            span: page.within(Span::new(tail, u64::MAX)),
-            charset,
-        });
-        regions.extend(tail.filter(|tail| !tail.span.is_empty()));
+        let wide = wide.map(|wide| Region { span: page.within(wide.span), ..wide });
+        regions.extend(wide.filter(|wide| !wide.span.is_empty()));
+        regions.sort_by_key(|region| region.span.start);
         regions
     }
 }

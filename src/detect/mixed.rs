@@ -1,11 +1,10 @@
 //! Finding out whether a source has another encoding beside UTF-8.
 
 use super::excerpt::Family;
-use super::{Hints, Sample, legacy, wide};
+use super::{Hints, Sample, appended, legacy};
 use crate::charset::{Charset, Mix};
 use crate::language::{self, RoughCosts};
 use crate::source::{Origin, Source};
-use crate::span::Span;
 
 const JUDGED_FIELDS: usize = 60;
 /// In bits: the most that a byte beyond ASCII adds to real text.
@@ -13,13 +12,13 @@ const MOST_A_BYTE: f32 = 17.0;
 
 /// `best` is the reading for all of the source, if it is text at all.
 pub fn find(sample: &Sample, best: Option<Charset>) -> Option<Mix> {
-    let wide_tail = wide_tail(sample.source());
+    let wide = appended::wide_part(sample.source());
     let is_narrow =
         |best: &Charset| *best == Charset::UTF_8 || best.rarity().is_some() && !best.is_ebcdic();
     let legacy = best
-        .filter(|best| wide_tail.is_none() && is_narrow(best))
+        .filter(|best| wide.is_none() && is_narrow(best))
         .and_then(|best| legacy_beside_utf8(sample, best));
-    (legacy.is_some() || wide_tail.is_some()).then_some(Mix { legacy, is_legacy, wide_tail })
+    (legacy.is_some() || wide.is_some()).then_some(Mix { legacy, is_legacy, wide })
 }
 
 fn legacy_beside_utf8(sample: &Sample, best: Charset) -> Option<Charset> {
@@ -125,44 +124,4 @@ fn telling_words(text: &str) -> String {
         .split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '\'')
         .filter(|word| !word.is_ascii());
     words.flat_map(|word| word.chars().chain([' '])).take(48).collect()
-}
-
-/// PowerShell's `>>` appends UTF-16 to any file.
-fn wide_tail(source: &Source) -> Option<(u64, Charset)> {
-    const BLOCK: u64 = 4 << 10;
-    let has_nul = |start: u64| source.peek(Span::at(start, BLOCK)).contains(&0);
-    let (mut clear, mut wide) = (0, source.len().saturating_sub(BLOCK));
-    if !has_nul(wide) {
-        return None;
-    }
-    while wide - clear > BLOCK {
-        let middle = clear.midpoint(wide);
-        if has_nul(middle) { wide = middle } else { clear = middle }
-    }
-    let from = clear.saturating_sub(BLOCK);
-    let bytes = source.peek(Span::new(from, wide + BLOCK));
-    let before_nul = &bytes[..memchr::memchr(0, &bytes)?];
-    let marked = memchr::memmem::rfind(before_nul, b"\xFF\xFE");
-    let last_line = memchr::memrchr(b'\n', before_nul).map_or(0, |index| index + 1);
-    // The text before it may have had no line end.
-    let is_unended = before_nul.len() - last_line > 2
-        && before_nul[last_line..].iter().all(|byte| matches!(byte, b' '..=b'~'))
-        && last_line > 0;
-    let narrow =
-        &bytes[..marked.unwrap_or(if is_unended { before_nul.len() - 1 } else { last_line })];
-    let start = from + narrow.len() as u64;
-    let is_text = narrow.len() > 3 * memchr::memchr_iter(b'\n', narrow).count()
-        && narrow.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace())
-        && str::from_utf8(&narrow[if from == 0 { 0 } else { memchr::memchr(b'\n', narrow)? }..])
-            .is_ok();
-    if !is_text || (source.len() - start) % 2 == 1 {
-        return None;
-    }
-    let tail = Sample::quick(&Source::from_bytes(
-        Origin::PastedBytes,
-        source.peek(Span::at(start, BLOCK)),
-    ));
-    wide::by_pattern(&tail)
-        .filter(|charset| charset.code_unit() == 2)
-        .map(|charset| (start, charset))
 }

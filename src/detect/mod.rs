@@ -1,5 +1,6 @@
 //! What the bytes are, judged by the bytes alone. `docs/detection.md` gives the method.
 
+mod appended;
 mod binary;
 mod browser;
 mod excerpt;

@@ -79,13 +79,16 @@ impl Document {
         let is_marked_wide = evidence::signature(&sample.source().peek(Span::at(0, 4)))
             .is_some_and(|(marked, _)| marked.code_unit() > 1);
         let guessed = guess.as_ref().ok().map(|guess| guess.charset);
-        let mix =
-            (!is_pasted && !is_marked_wide).then(|| detect::find_mix(&sample, guessed)).flatten();
+        let mix = (!is_pasted)
+            .then(|| detect::find_mix(&sample, guessed.filter(|_| !is_marked_wide)))
+            .flatten()
+            .filter(|mix| !is_marked_wide || mix.wide.is_some_and(|wide| wide.span.start == 0));
         // Taken as one, the two encodings can look like a third.
         if mix.is_some_and(|mix| guessed.is_none() || guessed != mix.legacy) {
             guess = Ok(Guess::of_known_utf8(&sample));
         }
         let conflict = match (declared, &guess) {
+            _ if is_marked_wide && mix.is_some() => false,
             (Some(declared), _) if let Some(mix) = mix => {
                 declared != Charset::UTF_8
                     && mix.legacy != Some(declared)
@@ -98,7 +101,9 @@ impl Document {
             _ => false,
         };
         let best = match &guess {
-            Ok(guess) if conflict || is_pasted => Some(guess.charset),
+            Ok(guess) if conflict || is_pasted || is_marked_wide && mix.is_some() => {
+                Some(guess.charset)
+            }
             Ok(guess) => declared.or(Some(guess.charset)),
             // Short UTF-16 can look like noise, so a declaration that fits is believed.
             Err(_) => {

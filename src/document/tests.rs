@@ -108,3 +108,31 @@ fn a_stray_byte_that_is_no_real_text_stays_malformed() {
         assert!(mix.is_none() && text.contains('\u{FFFD}'), "{text}");
     }
 }
+
+#[test]
+fn a_utf16_tail_may_start_with_the_byte_of_a_line_feed() {
+    for first in ["上海", "привет"] {
+        let (head, tail) = ("one\nzwölf\n", format!("{first}\nand some more lines\nof the log\n"));
+        let bytes = [head.as_bytes(), &encode(&tail, named("utf-16le"))].concat();
+        assert_eq!(read(&bytes).1, format!("{head}{tail}"));
+    }
+}
+
+#[test]
+fn utf8_appended_to_utf16_is_found_at_any_distance() {
+    for (before, after) in [(1, 1), (1, 2000), (2000, 1), (227, 229)] {
+        let (head, tail) =
+            (format!("\u{FEFF}{}", "naïve 😀\r\n".repeat(before)), "Köln, €4\n".repeat(after));
+        let bytes = [&encode(&head, named("utf-16le")), tail.as_bytes()].concat();
+        assert!(read(&bytes) == (Some("UTF-8 and UTF-16LE".into()), head + &tail));
+    }
+}
+
+#[test]
+fn a_last_line_of_utf16_with_no_nul_is_not_taken_for_utf8() {
+    for last in ["你好", "हाथसाहसहाथसाहसहाथसाहस", "ਸਾਹਸਾਹ", "東京都渋谷区神南一丁目の喫茶店"]
+    {
+        let text = format!("\u{FEFF}first\r\n{last}");
+        assert_eq!(read(&encode(&text, named("utf-16le"))), (None, text));
+    }
+}
