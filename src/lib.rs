@@ -48,11 +48,12 @@ mod unicode;
 mod verdict;
 
 pub use api::{
-    Cleaned, Detection, ExportError, ExportFormat, ExportOptions, Exported, Repaired, clean,
-    detect, export, repair,
+    Cleaned, Detection, ExportError, ExportErrorKind, ExportFormat, ExportOptions, Exported,
+    Repaired, clean, detect, export, repair,
 };
 
-/// Runs the `mojiscope` program on this process's arguments.
+/// For `main.rs`. No part of the API.
+#[doc(hidden)]
 pub fn run() -> std::process::ExitCode {
     cli::run()
 }

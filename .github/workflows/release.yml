@@ -25,6 +25,10 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked
 
+      - if: github.ref_type == 'tag'
+        name: Compare the tag with the version
+        run: test "v$(target/release/mojiscope --version | cut -d' ' -f2)" = "$GITHUB_REF_NAME"
+
       - name: Do the main job
         run: |
           target/release/mojiscope export assets/samples/orders.csv -o "$RUNNER_TEMP/clean.csv"

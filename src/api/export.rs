@@ -8,8 +8,9 @@ use crate::evidence::Circumstances;
 use crate::export as writing;
 use crate::input::{Input, USUAL_SIZE_LIMIT};
 use crate::job::Progress;
-use crate::pipeline::{Preset, Recipe, Stop};
+use crate::pipeline::{Preset, Recipe, Refusal, Stop};
 use crate::source::Source;
+use ExportErrorKind::*;
 
 /// What [`export()`] writes. All of it is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,9 @@ impl ExportOptions {
         Self { skips_cleaning: !is_on, ..self }
     }
 
-    /// Whether bytes that cannot be decoded are written as U+FFFD. By default they are refused.
+    /// Consents to two losses that are refused by default: bytes that cannot be decoded are
+    /// written as U+FFFD, and a body that breaks off is written as far as it goes.
+    /// [`Exported::warnings`] tells of each.
     pub fn allow_loss(self, is_on: bool) -> Self {
         Self { allows_loss: is_on, ..self }
     }
@@ -82,19 +85,51 @@ pub struct Exported {
 }
 
 /// Why nothing was exported. It displays as a message that names the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExportError {
-    /// The source is not text, or could not be exported whole.
-    #[error("{0}")]
-    Refused(String),
-    /// An option is wrong, or a file could not be read or written.
-    #[error("{0}")]
-    Failed(String),
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ExportError {
+    kind: ExportErrorKind,
+    message: String,
 }
 
-fn failed(cause: impl ToString) -> ExportError {
-    ExportError::Failed(cause.to_string())
+/// What a program can do about an [`ExportError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExportErrorKind {
+    /// The encoding is unknown, or the destination is the source or names a format that is not written.
+    Usage,
+    /// The source could not be read or unpacked.
+    Read,
+    /// The source is not text. Naming an encoding overrides that.
+    NotText,
+    /// Something would be lost. [`ExportOptions::allow_loss`] consents to it.
+    Lossy,
+    /// The table has a quote that is never closed, or is too large for the format.
+    Table,
+    /// The destination could not be written, as when Excel has it open.
+    Write,
+}
+
+impl ExportError {
+    /// The kind of cause.
+    pub fn kind(&self) -> ExportErrorKind {
+        self.kind
+    }
+}
+
+fn because<E: ToString>(kind: ExportErrorKind) -> impl Fn(E) -> ExportError {
+    move |cause| ExportError { kind, message: cause.to_string() }
+}
+
+fn kind_of(error: &writing::ExportError) -> ExportErrorKind {
+    use writing::ExportError::{OntoSource, Stopped};
+    match error {
+        OntoSource(_) => Usage,
+        Stopped(Stop::Refused(Refusal::Undecodable { .. } | Refusal::Incomplete(_))) => Lossy,
+        Stopped(Stop::Refused(_)) => Table,
+        Stopped(Stop::Read(_)) => Read,
+        _ => Write,
+    }
 }
 
 /// Writes a repaired and cleaned UTF-8 copy of a file of any size.
@@ -106,7 +141,7 @@ fn failed(cause: impl ToString) -> ExportError {
 /// On any error the destination is as it was. The source is never written to.
 ///
 /// ```
-/// use mojiscope::{ExportError, ExportFormat, ExportOptions};
+/// use mojiscope::{ExportErrorKind, ExportFormat, ExportOptions};
 ///
 /// let folder = tempfile::tempdir()?;
 /// let (source, copy) = (folder.path().join("in.csv"), folder.path().join("out.csv"));
@@ -120,7 +155,7 @@ fn failed(cause: impl ToString) -> ExportError {
 /// assert_eq!(std::fs::read_to_string(&copy)?, "city,note\r\nMálaga,=1+1\r\n");
 ///
 /// let lossy = mojiscope::export(&source, &copy, &ExportOptions::default().encoding("utf-8"));
-/// assert!(matches!(lossy, Err(ExportError::Refused(_))));
+/// assert_eq!(lossy.unwrap_err().kind(), ExportErrorKind::Lossy);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn export(
@@ -129,21 +164,17 @@ pub fn export(
     options: &ExportOptions,
 ) -> Result<Exported, ExportError> {
     let (source, destination) = (source.as_ref(), destination.as_ref());
-    let named = options.encoding.as_deref().map(NamedCharset::parse).transpose().map_err(failed)?;
+    let named =
+        options.encoding.as_deref().map(NamedCharset::parse).transpose().map_err(because(Usage))?;
     let document = open(source, options)?;
     if let (Some(data), None) = (document.not_text(), named) {
         let cause = format!("{} is {}, not text", source.display(), data.what);
-        return Err(ExportError::Refused(cause));
+        return Err(because(NotText)(cause));
     }
     let reader = document.reader(named.map(|named| named.resolve(document.best)));
     let recipe = recipe(&document, destination, options)?;
     let written = writing::to_file(&reader, &recipe, destination, &Progress::default());
-    let tally = written.map_err(|error| match error {
-        writing::ExportError::Stopped(Stop::Refused(cause)) => {
-            ExportError::Refused(cause.to_string())
-        }
-        other => failed(other),
-    })?;
+    let tally = written.map_err(|error| because(kind_of(&error))(error))?;
     let rival =
         document.deciding_guess().filter(|_| named.is_none()).and_then(|guess| guess.close_call());
     let doubt = rival.map(|rival| format!("the encoding is a close call, since {rival}"));
@@ -156,12 +187,13 @@ pub fn export(
 }
 
 fn open(path: &Path, options: &ExportOptions) -> Result<Document, ExportError> {
-    let source = Source::open(path).map_err(failed)?;
-    let input = Input::unwrap(source, USUAL_SIZE_LIMIT, &Progress::default()).map_err(failed)?;
+    let source = Source::open(path).map_err(because(Read))?;
+    let input =
+        Input::unwrap(source, USUAL_SIZE_LIMIT, &Progress::default()).map_err(because(Read))?;
     let given = options.content_type.as_deref().map(Circumstances::with_header).unwrap_or_default();
     match options.encoding {
         Some(_) => Ok(Document::glance(input, &given)),
-        None => Document::examine(input, &given).checked_throughout().map_err(failed),
+        None => Document::examine(input, &given).checked_throughout().map_err(because(Read)),
     }
 }
 
@@ -178,7 +210,7 @@ fn recipe(
     });
     let usual = match preset {
         Some(preset) => Recipe::usual(document, None).with_preset(document, preset),
-        None => Recipe::usual(document, writing::format_for(destination).map_err(failed)?),
+        None => Recipe::usual(document, writing::format_for(destination).map_err(because(Usage))?),
     };
     Ok(Recipe {
         repair: !options.skips_repair,
@@ -187,4 +219,24 @@ fn recipe(
         separator: writing::separator_for(destination),
         ..usual
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_failure_has_its_kind() {
+        let folder = tempfile::tempdir().unwrap();
+        let kind = |bytes: &[u8], from: &str, to: &str| {
+            std::fs::write(folder.path().join("in.csv"), bytes).unwrap();
+            let options = ExportOptions::default();
+            export(folder.path().join(from), folder.path().join(to), &options).unwrap_err().kind()
+        };
+        assert_eq!(kind(b"a,b\n", "in.csv", "in.csv"), Usage);
+        assert_eq!(kind(b"a,b\n", "gone.csv", "out.csv"), Read);
+        assert_eq!(kind(b"a,b\n", "in.csv", "gone/out.csv"), Write);
+        assert_eq!(kind(b"a,b\n1,\"2\n", "in.csv", "out.csv"), Table);
+        assert_eq!(kind(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "in.csv", "out.csv"), NotText);
+    }
 }

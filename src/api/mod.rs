@@ -3,7 +3,7 @@
 mod export;
 mod text;
 
-pub use export::{ExportError, ExportFormat, ExportOptions, Exported, export};
+pub use export::{ExportError, ExportErrorKind, ExportFormat, ExportOptions, Exported, export};
 pub use text::{Cleaned, Repaired, clean, repair};
 
 use crate::document::Document;

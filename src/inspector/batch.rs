@@ -1,6 +1,6 @@
 //! Files that were opened together: one is shown, and each gets its verdict in the background.
 
-use super::{Inspector, Notice, Request};
+use super::{Inspector, Notice, Request, Session};
 use crate::detect::Sample;
 use crate::document::Document;
 use crate::findings::search::Direction;
@@ -16,6 +16,8 @@ pub struct Listed {
     request: Request,
     /// Its size while it waits to be judged. A URL or a pipe is read only when it is opened.
     awaited: Option<u64>,
+    /// Put by while another file is shown, if the user has made choices in it.
+    kept: Option<Session>,
 }
 
 pub struct Batch {
@@ -38,11 +40,26 @@ impl Listed {
             }
             Err(_) => (Origin::File(request.place.clone()), Some(0)),
         };
-        Self { name: origin.short_name(), verdict: None, request, awaited }
+        Self { name: origin.short_name(), verdict: None, request, awaited, kept: None }
     }
 }
 
 impl Batch {
+    pub fn place_of(&self, session: &Session) -> Option<usize> {
+        let path = &session.request.as_ref()?.place;
+        [self.current]
+            .into_iter()
+            .chain(0..self.files.len())
+            .find(|&place| self.files[place].request.place == *path)
+    }
+
+    /// Takes a session that the user has left, unless it is none of the list's.
+    pub(super) fn put_by(&mut self, left: Session) -> Option<Session> {
+        let Some(place) = self.place_of(&left) else { return Some(left) };
+        self.files[place].kept = left.has_choices().then_some(left);
+        None
+    }
+
     pub fn neighbour(&self, direction: Direction) -> Option<usize> {
         let step = if direction == Direction::Forward { 1 } else { -1 };
         self.current.checked_add_signed(step).filter(|&place| place < self.files.len())
@@ -62,8 +79,13 @@ impl Inspector {
             return;
         };
         batch.current = place;
-        let request = batch.files[place].request.clone();
-        self.start_opening(request, false);
+        let is_shown = self.session.as_ref().and_then(|shown| batch.place_of(shown)) == Some(place);
+        let (kept, request) = (batch.files[place].kept.take(), batch.files[place].request.clone());
+        match kept {
+            _ if is_shown => (self.opening, self.shows_playground) = (None, false),
+            Some(kept) => self.switch_to(Some(kept)),
+            None => self.start_opening(request, false),
+        }
     }
 
     pub(super) fn poll_batch(&mut self) -> Option<(&'static str, f32)> {
@@ -71,12 +93,14 @@ impl Inspector {
         if let Some(done) = Job::finish(&mut batch.job) {
             batch.files[batch.judged].verdict = Some(done.unwrap_or_else(Notice::failure));
         }
-        let shown = &mut batch.files[batch.current];
-        if let Some(session) = &self.session
-            && session.findings.is_complete
-            && session.request.as_ref().is_some_and(|request| request.place == shown.request.place)
+        if let Some(session) = self.session.as_ref().filter(|_| self.opening.is_none())
+            && let Some(place) = batch.place_of(session)
         {
-            (shown.verdict, shown.awaited) = (Some(summary(&session.verdict)), None);
+            batch.current = place;
+            if session.findings.is_complete {
+                let shown = &mut batch.files[place];
+                (shown.verdict, shown.awaited) = (Some(summary(&session.verdict)), None);
+            }
         }
         if batch.job.is_none() {
             // Smallest first, so that one huge file holds up no other.

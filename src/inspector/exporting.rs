@@ -42,7 +42,7 @@ impl Exporting {
         };
         let recipe = Recipe {
             format,
-            separator: session.recipe.separator.or(export::separator_for(&path)),
+            separator: export::separator_for(&path).or(session.recipe.separator),
             ..session.recipe.clone()
         };
         (self.recipe, self.charset) = (Some(recipe.clone()), Some(session.charset()));

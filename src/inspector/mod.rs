@@ -89,6 +89,8 @@ pub struct Inspector {
     settings_note: Option<Notice>,
     watch: Option<watch::Watch>,
     previous: Option<Session>,
+    /// A lesson file with a mistake, which its author is about to mend.
+    failed_lesson: Option<std::path::PathBuf>,
     opening: Option<Opening>,
     finding: Option<Finding>,
 }
@@ -116,7 +118,9 @@ impl Inspector {
             Command::OpenSeveral(requests) => self.open_several(requests),
             Command::OpenListed(place) => self.open_listed(place),
             Command::CloseList => self.batch = None,
-            Command::Reload if self.can_reload_lesson() => self.reload_lesson(),
+            Command::Reload if let Some((path, step)) = self.reloadable_lesson() => {
+                self.load_lesson(path.clone(), step)
+            }
             Command::Reload => {
                 if let Some(request) = self.reload_request() {
                     self.start_opening(request.clone(), true);
@@ -328,15 +332,19 @@ impl Inspector {
         // A lesson's samples must not push out what the user had open.
         let left =
             std::mem::replace(&mut self.session, session).filter(|left| !left.is_from_lesson);
+        // Nor must the files of a list.
+        let left = match &mut self.batch {
+            Some(batch) => left.and_then(|left| batch.put_by(left)),
+            None => left,
+        };
         self.previous = left.or(self.previous.take());
-        self.shows_playground = false;
+        (self.shows_playground, self.failed_lesson) = (false, None);
         self.openings += 1;
         (self.opening, self.finding, self.exporting, self.notice) = Default::default();
     }
 
-    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
-        change(&mut self.settings);
-        if let Err(error) = self.settings.save() {
+    fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
+        if let Err(error) = self.settings.change(change) {
             self.remark = Some(format!("Settings are not saved: {}.", phrase::cause(&error)));
         }
     }

@@ -129,6 +129,12 @@ impl Session {
         self.selection.as_ref().map(Selection::span).unwrap_or_default()
     }
 
+    pub(super) fn has_choices(&self) -> bool {
+        self.chosen.is_some()
+            || self.history.iter().any(|recipes| !recipes.is_empty())
+            || self.given != Circumstances::default()
+    }
+
     /// Swaps in new bytes and keeps the user's choices, for a reload or an edit.
     pub(super) fn replace_input(&mut self, input: Input) {
         self.input = input;

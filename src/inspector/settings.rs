@@ -97,7 +97,15 @@ impl Settings {
         self.recent = [path.clone()].into_iter().chain(older).take(MOST_RECENT).collect();
     }
 
-    pub fn save(&self) -> io::Result<()> {
+    /// Changes the file as it is now, since another window may have written to it.
+    pub fn change(&mut self, change: impl Fn(&mut Self)) -> io::Result<()> {
+        change(self);
+        let Some((mut stored, _)) = self.file.clone().map(Self::load) else { return Ok(()) };
+        change(&mut stored);
+        stored.save()
+    }
+
+    fn save(&self) -> io::Result<()> {
         let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?)))
         else {
             return Ok(());

@@ -153,20 +153,24 @@ impl Inspector {
         })
     }
 
-    pub fn can_reload_lesson(&self) -> bool {
-        self.tour_on_path().is_some_and(|tour| matches!(tour.home, Home::File(_)))
-    }
-
-    pub(super) fn reload_lesson(&mut self) {
-        if let Some(Tour { home: Home::File(path), index, .. }) = &self.tour {
-            self.load_lesson(path.clone(), *index);
+    /// The lesson file that Reload reads, and the step to come back to.
+    pub fn reloadable_lesson(&self) -> Option<(&PathBuf, usize)> {
+        match self.tour_on_path() {
+            Some(Tour { home: Home::File(path), index, .. })
+                if self.failed_lesson.as_ref().is_none_or(|failed| failed == path) =>
+            {
+                Some((path, *index))
+            }
+            _ => Some((self.failed_lesson.as_ref()?, 0)),
         }
     }
 
-    fn load_lesson(&mut self, path: PathBuf, index: usize) {
+    pub(super) fn load_lesson(&mut self, path: PathBuf, index: usize) {
         match lesson::load(&path) {
             Ok(lesson) => self.begin(Tour::new(Arc::new(lesson), Home::File(path)), index),
-            Err(error) => self.notice = Some(Notice::failure(error)),
+            Err(error) => {
+                (self.notice, self.failed_lesson) = (Some(Notice::failure(error)), Some(path))
+            }
         }
     }
 

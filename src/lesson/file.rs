@@ -107,7 +107,9 @@ struct QuestionTable {
 }
 
 pub(super) fn parse(text: &str) -> Result<Lesson, Mistake> {
-    lesson(text).map_err(|(offset, message)| Mistake::at(text.as_bytes(), offset, message))
+    // A sample must not depend on the editor that the lesson was saved with.
+    let text = text.replace("\r\n", "\n");
+    lesson(&text).map_err(|(offset, message)| Mistake::at(text.as_bytes(), offset, message))
 }
 
 fn table<T: serde::de::DeserializeOwned>(text: &str) -> Checked<T> {

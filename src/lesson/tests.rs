@@ -53,3 +53,10 @@ fn the_example_in_the_manual_is_a_lesson() {
     let example = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(file::parse(example).unwrap().steps.len(), 3);
 }
+
+#[test]
+fn the_line_ends_of_the_file_do_not_reach_a_sample() {
+    let text = "version = 1\ntitle = 'T'\n[samples.a]\ntext = \"\"\"\na\nb\\r\\n\"\"\"\n[[steps]]\nsample = 'a'\nsay = 'Hi'";
+    let lesson = file::parse(&text.replace('\n', "\r\n")).unwrap();
+    assert_eq!(lesson.steps[0].sample.bytes(0), b"a\nb\r\n");
+}

@@ -133,7 +133,7 @@ fn a_destination_that_excel_has_open_says_so() {
     let shell = Shell::with(&[("in.csv", b"a,b\n"), ("out.csv", b"old")]);
     let hold = |name| {
         let path = shell.0.path().join(name);
-        fs::File::options().read(true).write(true).share_mode(SHARE_READ).open(path).unwrap()
+        std::fs::File::options().read(true).write(true).share_mode(SHARE_READ).open(path).unwrap()
     };
     let (_source, destination) = (hold("in.csv"), hold("out.csv"));
     shell.run(&["export", "in.csv", "-o", "out.csv"]).says(2, "such as Excel. Close it there");

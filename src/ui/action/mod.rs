@@ -129,7 +129,9 @@ impl Action {
             Palette | Shortcuts | About | SavePicture(_) | Show(View::Chart) => true,
             Zoom(_) | ActualSize | FocusMenus => !inspector.is_presenting,
             Retrace(direction) => shown.is_some_and(|session| session.can_retrace(direction)),
-            Reload => inspector.reload_request().is_some() || inspector.can_reload_lesson(),
+            Reload => {
+                inspector.reload_request().is_some() || inspector.reloadable_lesson().is_some()
+            }
             Show(view) => {
                 inspector.session.as_ref().is_some_and(|session| view.applies_to(session))
             }

@@ -25,12 +25,13 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox)
             }
             ui.label(muted(tally(batch)));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let place = format!(
-                    "File {} of {}: {}",
-                    batch.current + 1,
-                    batch.files.len(),
-                    inert(&batch.files[batch.current].name)
-                );
+                let is_other =
+                    |session| batch.place_of(session).is_none() && !inspector.is_opening();
+                let (name, count) = (inert(&batch.files[batch.current].name), batch.files.len());
+                let place = match inspector.session.as_ref().is_some_and(is_other) {
+                    true => format!("None of the {count} files is shown"),
+                    false => format!("File {} of {count}: {name}", batch.current + 1),
+                };
                 ui.add(Label::new(bold(place)).truncate());
             });
         });

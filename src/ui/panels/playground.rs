@@ -4,6 +4,7 @@ use egui::{Align, Button, Frame, Layout, Margin, ScrollArea, Ui};
 
 use crate::charset::Charset;
 use crate::inspector::{Command, Inspector};
+use crate::lesson::Scene;
 use crate::phrase;
 use crate::playground::{self, LONGEST_TEXT, MOST_LAYERS, Playground, Stage};
 use crate::repair::Misreading;
@@ -25,7 +26,10 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         ui.horizontal(|ui| {
             let label = ui.label(bold("Type anything"));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if inspector.tour_on_path().is_none() {
+                if inspector
+                    .tour_on_path()
+                    .is_none_or(|tour| tour.step().scene != Scene::Playground)
+                {
                     Action::Playground.button(ui, Button::new("Close the playground"), out);
                 }
                 if ui

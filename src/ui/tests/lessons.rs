@@ -266,7 +266,7 @@ fn a_teachers_lesson_names_the_line_of_a_mistake_and_reloads() {
     window.command("lesson file");
     window.assert_shows(&["mine.toml has a mistake on line 5"]);
     window.write("mine.toml", lesson("latin2", "It is"));
-    window.command("lesson file");
+    window.press(Modifiers::COMMAND, Key::R);
     window.assert_claims("It is F5", &["Step 1 of 1  ·  Mine"]);
     window.write("mine.toml", lesson("utf-8", "Now it is"));
     window.press(Modifiers::COMMAND, Key::R);

@@ -1,5 +1,3 @@
-use std::io::{Seek, SeekFrom, Write};
-
 use super::*;
 
 #[test]
@@ -125,6 +123,7 @@ fn bad_input_is_named_and_what_was_open_stays() {
 #[cfg(unix)]
 #[test]
 fn a_4_gib_file_opens_and_reaches_its_last_byte() {
+    use std::io::{Seek, SeekFrom, Write};
     let mut window = Window::new();
     let path = window.write("huge.txt", "é and more text\n".repeat(5_000));
     let mut file = std::fs::File::options().write(true).open(&path).unwrap();

@@ -96,6 +96,8 @@ fn theme_zoom_size_and_export_choices_come_back_but_not_pasted_text() {
     let mut window = Window::with_file("a.csv", "a,b\n1,é\n");
     window.press(Modifiers::COMMAND, Key::E);
     window.click("CSV for programs");
+    window.click("Separator");
+    window.click("With semicolons");
     window.click("Export");
     window.paste("my secret");
     window.command("dark");
@@ -113,7 +115,10 @@ fn theme_zoom_size_and_export_choices_come_back_but_not_pasted_text() {
     window.open(&window.write("b.csv", "c,d\n2,ü\n"));
     window.press(Modifiers::COMMAND, Key::E);
     window.click("Export");
-    assert_eq!(window.read("b-utf8.csv").replace('\r', ""), "c,d\n2,ü\n");
+    assert_eq!(window.read("b-utf8.csv"), "c;d\r\n2;ü\r\n");
+    window.press(Modifiers::COMMAND, Key::E);
+    window.enter(window.path("b.tsv").to_str().unwrap());
+    assert_eq!(window.read("b.tsv"), "c\td\r\n2\tü\r\n");
 }
 
 #[test]
@@ -133,4 +138,29 @@ fn dropped_files_are_stepped_through_each_with_its_verdict() {
     window.assert_shows(&["garbled.txt: This file has garbled characters", "gone.txt: Cannot"]);
     window.click("fine.txt: This");
     window.assert_shows(&["File 1 of 3", "E WITH ACUTE"]);
+}
+
+#[test]
+fn stepping_through_files_keeps_the_choices_and_the_pasted_text() {
+    let mut window = Window::new();
+    window.drop_files(&[window.write("a.txt", "é"), window.write("b.txt", "ü")]);
+    window.click("windows-1251");
+    window.paste("mine");
+    window.assert_shows(&["None of the 2 files is shown"]);
+    window.click("Next file");
+    window.click("Previous file");
+    window.assert_shows(&["File 1 of 2: a.txt", "CYRILLIC CAPITAL LETTER GHE"]);
+    window.command("previous input");
+    window.assert_shows(&["None of the 2 files is shown", "LATIN SMALL LETTER M"]);
+}
+
+#[test]
+fn closing_one_window_keeps_what_another_has_stored() {
+    let mut first = Window::with_file("private.txt", "a");
+    let mut second = Window::in_folder(Rc::clone(&first.folder));
+    second.command("dark");
+    second.harness.state_mut().inspector.apply(crate::inspector::Command::ClearRecent);
+    first.harness.state_mut().remember_window();
+    let stored = first.read("settings.json");
+    assert!(stored.contains("dark") && !stored.contains("private"), "{stored}");
 }
