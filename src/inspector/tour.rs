@@ -190,6 +190,12 @@ impl Inspector {
                 }
             },
             (LessonCommand::Load(path), _) => self.load_lesson(path, 0),
+            // Coming back to a step keeps what the learner typed into its playground.
+            (LessonCommand::GoToStep(index), Some(tour)) if index == tour.index => {
+                let typed = self.playground.clone();
+                self.set_up_step(index);
+                self.playground = typed;
+            }
             (LessonCommand::GoToStep(index), _) => self.set_up_step(index),
             (LessonCommand::Slide(padding), _) => self.slide(padding),
             (LessonCommand::Answer(typed), Some(tour)) => {
@@ -261,8 +267,13 @@ impl Inspector {
         if tour.is_unfilled && session.findings.is_complete {
             tour.fill(session);
         }
+        let first_reading = tour.step().read_as.or(session.document.best);
+        let has_tried = matches!(tour.goal(), Some(Goal::ReadAs(_)))
+            && first_reading != Some(session.charset());
         if tour.has_open_question() && tour.is_reached(session) {
             tour.answered = Answered::Right;
+        } else if tour.has_open_question() && has_tried {
+            tour.answered = Answered::Wrong;
         }
     }
 }

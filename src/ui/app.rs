@@ -7,6 +7,7 @@ use egui::{Context, Ui, ViewportCommand};
 use super::capture::Capture;
 use super::desktop::Desktop;
 use super::dialogs::{CommandPalette, Dialogs, Help, Purpose};
+use super::focus::FocusRing;
 use super::frame::{self, WindowFrame};
 use super::layout::Layout;
 use super::{Action, Outbox, fonts, input, theme};
@@ -20,6 +21,7 @@ pub struct App {
     layout: Layout,
     frame: WindowFrame,
     capture: Capture,
+    focus: FocusRing,
 }
 
 impl App {
@@ -31,17 +33,18 @@ impl App {
     }
 
     pub fn new(inspector: Inspector, desktop: Box<dyn Desktop>) -> Self {
-        let (dialogs, layout, frame, capture) = Default::default();
-        Self { inspector, desktop, dialogs, layout, frame, capture }
+        let (dialogs, layout, frame, capture, focus) = Default::default();
+        Self { inspector, desktop, dialogs, layout, frame, capture, focus }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         let mut out = Outbox::default();
+        self.focus.note_input(&ctx);
         let has_dialog = self.dialogs.is_showing(&self.inspector);
         input::gather(&ctx, &mut *self.desktop, has_dialog, &mut out);
         if self.inspector.is_presenting && !has_dialog {
-            input::presenter_keys(ui, &self.inspector, &mut out);
+            input::presenter_keys(ui, &self.inspector, self.layout.lesson.is_sliding, &mut out);
         }
         self.carry_out(&ctx, std::mem::take(&mut out));
         let view = self.layout.show(ui, &self.inspector, &mut out);
@@ -54,6 +57,9 @@ impl App {
             None => {}
         }
         self.dialogs.show(&ctx, &self.inspector, &*self.desktop, &mut out);
+        if matches!(self.capture, Capture::Idle) {
+            self.focus.paint(&ctx);
+        }
         input::show_drop_target(ui);
         if !out.commands.is_empty() || !out.actions.is_empty() {
             if out.commands.iter().any(|command| matches!(command, Command::ReadAs(_))) {

@@ -32,6 +32,12 @@ pub fn most_zoom(ctx: &Context) -> f32 {
     zoom_leaving(ctx, SMALLEST)
 }
 
+/// Two layers of the playground fit as it is, and a third needs more.
+fn presented_room(inspector: &Inspector) -> Vec2 {
+    let is_deep = inspector.shows_playground && inspector.playground.layers.len() > 2;
+    PRESENTED + vec2(0.0, if is_deep { 130.0 } else { 0.0 })
+}
+
 impl WindowFrame {
     pub fn follow(&mut self, ctx: &Context, inspector: &Inspector) {
         ctx.set_theme(match inspector.settings.theme {
@@ -40,7 +46,7 @@ impl WindowFrame {
             Theme::Dark => ThemePreference::Dark,
         });
         ctx.set_zoom_factor(match inspector.is_presenting {
-            true => zoom_leaving(ctx, PRESENTED),
+            true => zoom_leaving(ctx, presented_room(inspector)),
             false => inspector.settings.zoom.clamp(0.5, most_zoom(ctx)),
         });
         if std::mem::replace(&mut self.is_fullscreen, inspector.is_presenting) != self.is_fullscreen

@@ -42,7 +42,7 @@ pub fn gather(ctx: &Context, desktop: &mut dyn Desktop, has_dialog: bool, out: &
 }
 
 /// The bare keys of a presenter and their remote control.
-pub fn presenter_keys(ui: &Ui, inspector: &Inspector, out: &mut Outbox) {
+pub fn presenter_keys(ui: &Ui, inspector: &Inspector, is_sliding: bool, out: &mut Outbox) {
     if egui::Popup::is_any_open(ui.ctx()) {
         return;
     }
@@ -60,7 +60,7 @@ pub fn presenter_keys(ui: &Ui, inspector: &Inspector, out: &mut Outbox) {
         return;
     }
     bind(Key::Escape, Action::Present);
-    if inspector.tour.is_some() {
+    if inspector.tour.is_some() && !is_sliding {
         bind(Key::ArrowRight, Action::Step(Forward));
         bind(Key::ArrowLeft, Action::Step(Backward));
     }

@@ -21,7 +21,7 @@ pub struct Layout {
     pub readings: ReadingList,
     pub menus_want_focus: bool,
     views: Views,
-    lesson: LessonBar,
+    pub lesson: LessonBar,
     /// The inspector's `openings` that the panels' state belongs to.
     opening: u64,
     /// The room that the view had, and for how many more frames it counts as newly laid out.
@@ -85,7 +85,8 @@ impl Layout {
                 .frame(padded(ui, 8, 4))
                 .show(ui, |ui| files::show(ui, inspector, batch, out));
         }
-        let is_taught = inspector.is_presenting && inspector.tour_on_path().is_some();
+        let is_taught = inspector.is_presenting
+            && (inspector.tour_on_path().is_some() || inspector.view == View::Chart);
         let wants_verdict =
             !inspector.shows_playground && (!is_taught || spotlight.on == Some(Pointed::Verdict));
         if let Some(session) = inspector.session.as_ref().filter(|_| wants_verdict) {
@@ -153,7 +154,7 @@ impl Layout {
         } else if inspector.is_presenting && inspector.tour.is_none() {
             Panel::bottom("selected")
                 .frame(padded(ui, 14, 6))
-                .show(ui, |ui| presenter::selection(ui, session));
+                .show(ui, |ui| presenter::selection(ui, inspector.view, session));
         }
         if let Some(text) = &session.pasted {
             Panel::top("pasted")

@@ -5,6 +5,7 @@ mod app;
 mod capture;
 mod desktop;
 mod dialogs;
+mod focus;
 mod fonts;
 mod frame;
 #[cfg(any(test, feature = "internals"))]

@@ -55,7 +55,7 @@ pub fn show(
     });
     ui.label(widgets::muted(match (recipe.format, recipe.bom) {
         (Format::Csv, true) => "UTF-8 with a byte order mark (UTF-8-sig), so that Excel shows every letter right. Excel wants semicolons where the decimal mark is a comma (1,50), and commas elsewhere.",
-        (Format::Csv, false) => "UTF-8 with no byte order mark, which a script would take for part of the first name, as in \\ufeffsku. Formulas are left as they are. In Python:",
+        (Format::Csv, false) => "UTF-8 with no byte order mark, which a script would take for part of the first column’s name. Formulas are left as they are. In Python:",
         (Format::Xlsx, _) => "Every cell stays exactly as written: leading zeros, long numbers and codes such as SEPT2 are kept as text, and nothing runs as a formula.",
         (Format::Text, _) => "UTF-8, with the lines as they are.",
     }));

@@ -49,7 +49,7 @@ fn tally(batch: &Batch) -> String {
     let kinds = [
         (Some(Tone::Fine), "fine"),
         (Some(Tone::Fixable), "to fix"),
-        (Some(Tone::Damaged), "with faults"),
+        (Some(Tone::Damaged), "damaged or unreadable"),
         (Some(Tone::Neutral), "other"),
         (None, "not checked yet"),
     ];

@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, RichText, Ui};
 
 use crate::findings::search::Direction::{Backward, Forward};
 use crate::inspector::{Answered, Command, Inspector, LessonCommand, Tour};
-use crate::lesson::{Goal, Question, Slider};
+use crate::lesson::{Goal, Question, Scene, Slider};
 use crate::ui::widgets::{self, bold};
 use crate::ui::{Action, Outbox};
 use crate::unicode::inert;
@@ -14,6 +14,8 @@ const SIZE: f32 = 16.0;
 
 #[derive(Default)]
 pub struct LessonBar {
+    /// Whether the slider has the arrow keys.
+    pub is_sliding: bool,
     typed: String,
     /// The opening that `typed` was typed in.
     opening: u64,
@@ -25,7 +27,9 @@ impl LessonBar {
         if std::mem::replace(&mut self.opening, tour.opening) != tour.opening {
             self.typed.clear();
         }
-        if inspector.tour_on_path().is_none() {
+        self.is_sliding = false;
+        let is_covered = inspector.shows_playground && tour.step().scene != Scene::Playground;
+        if inspector.tour_on_path().is_none() || is_covered {
             ui.horizontal(|ui| {
                 ui.label("You have opened something else. The lesson will wait.");
                 if ui.button("Back to the step").clicked() {
@@ -38,7 +42,7 @@ impl LessonBar {
                 node.set_live(egui::accesskit::Live::Polite)
             });
             let slid =
-                tour.step().slider.as_ref().and_then(|slider| slide(ui, slider, tour.padding));
+                tour.step().slider.as_ref().and_then(|slider| self.slide(ui, slider, tour.padding));
             let asked =
                 tour.step().question.as_ref().and_then(|question| self.ask(ui, tour, question));
             slid.into_iter().chain(asked).for_each(|command| send(out, command));
@@ -48,6 +52,20 @@ impl LessonBar {
             egui::UiBuilder::new().scope_id(egui::Id::unique("lesson controls")),
             |ui| controls(ui, inspector, tour, out),
         );
+    }
+
+    fn slide(&mut self, ui: &mut Ui, slider: &Slider, mut padding: u16) -> Option<LessonCommand> {
+        let row = ui.horizontal(|ui| {
+            let label = ui.label(inert(&slider.label));
+            ui.spacing_mut().slider_width = (ui.available_width() - 110.0).min(360.0);
+            ui.visuals_mut().widgets.inactive.bg_fill = crate::ui::theme::Palette::of(ui).page;
+            let handle = egui::Slider::new(&mut padding, slider.range.clone())
+                .suffix(" bytes")
+                .smart_aim(false);
+            ui.add(handle).labelled_by(label.id)
+        });
+        self.is_sliding = row.inner.has_focus();
+        row.inner.changed().then_some(LessonCommand::Slide(padding))
     }
 
     fn ask(&mut self, ui: &mut Ui, tour: &Tour, question: &Question) -> Option<LessonCommand> {
@@ -84,18 +102,6 @@ impl LessonBar {
         });
         command
     }
-}
-
-fn slide(ui: &mut Ui, slider: &Slider, mut padding: u16) -> Option<LessonCommand> {
-    let row = ui.horizontal(|ui| {
-        let label = ui.label(inert(&slider.label));
-        ui.spacing_mut().slider_width = (ui.available_width() - 110.0).min(360.0);
-        ui.visuals_mut().widgets.inactive.bg_fill = crate::ui::theme::Palette::of(ui).page;
-        let handle =
-            egui::Slider::new(&mut padding, slider.range.clone()).suffix(" bytes").smart_aim(false);
-        ui.add(handle).labelled_by(label.id).changed()
-    });
-    row.inner.then_some(LessonCommand::Slide(padding))
 }
 
 fn controls(ui: &mut Ui, inspector: &Inspector, tour: &Tour, out: &mut Outbox) {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
-use crate::inspector::{Inspector, Session};
+use crate::inspector::{Inspector, Session, View};
 use crate::ui::theme::{self, Palette};
 use crate::ui::widgets::bold;
 use crate::ui::{Action, Outbox, views};
@@ -23,8 +23,7 @@ pub fn bar(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
                 out,
             );
             let Some(session) = session.filter(|session| !session.hides_characters) else { return };
-            if let Some(pinned) =
-                session.pinned.as_ref().filter(|_| inspector.view == crate::inspector::View::Bytes)
+            if let Some(pinned) = session.pinned.as_ref().filter(|_| inspector.view == View::Bytes)
             {
                 ui.label(RichText::new(pinned.charset().name()).color(Palette::of(ui).pinned.ink));
                 ui.weak("over");
@@ -35,7 +34,7 @@ pub fn bar(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
 }
 
 /// The selection in one line.
-pub fn selection(ui: &mut Ui, session: &Session) {
+pub fn selection(ui: &mut Ui, view: View, session: &Session) {
     let text = match session.selection.as_ref().map(|selection| (selection, &selection.units[..])) {
         Some((_, [(unit, bytes)])) => {
             let code = unicode::code_points(&unit.content.chars().collect::<String>());
@@ -45,6 +44,9 @@ pub fn selection(ui: &mut Ui, session: &Session) {
             let over = if selection.counts_are_partial { "over " } else { "" };
             let characters = phrase::count(selection.code_points, "character");
             format!("{}  ·  {over}{characters}", phrase::count(selection.span().len(), "byte"))
+        }
+        None if !matches!(view, View::Bytes | View::Text | View::Table) => {
+            "Up and Down step through the encodings.".into()
         }
         None => {
             "Left and Right step through the characters, Up and Down through the encodings.".into()

@@ -1,6 +1,7 @@
 //! The menus, the main buttons and the `Content-Type` field.
 
-use egui::{Align, Layout, MenuBar, ScrollArea, TextStyle, Ui};
+use egui::containers::menu::MenuState;
+use egui::{Align, Key, Layout, MenuBar, Modifiers, Popup, Response, ScrollArea, TextStyle, Ui};
 
 use crate::evidence::Circumstances;
 use crate::inspector::{Command, Inspector};
@@ -14,13 +15,14 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, menus_want_focus: bool, out: &mu
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 5.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (place, listed) in menus::all().iter().enumerate() {
-            let button =
-                ui.menu_button(listed.title, |ui| menu(ui, listed, inspector, out)).response;
-            if place == 0 && menus_want_focus {
-                button.request_focus();
-            }
+        let open = |listed: &Menu| {
+            ui.menu_button(listed.title, |ui| menu(ui, listed, inspector, out)).response
+        };
+        let titles: Vec<_> = menus::all().iter().map(open).collect();
+        if menus_want_focus {
+            titles[0].request_focus();
         }
+        follow_arrows(ui, &titles);
         ui.set_style(button_style);
         let Some(session) = inspector.session.as_ref().filter(|_| !inspector.shows_playground)
         else {
@@ -58,6 +60,24 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, menus_want_focus: bool, out: &mu
             }
         });
     });
+}
+
+/// Down opens a menu, and Left and Right go on to its neighbours.
+fn follow_arrows(ui: &Ui, titles: &[Response]) {
+    let (ctx, pressed) = (ui.ctx(), |key| widgets::take_key(ui, Modifiers::NONE, key));
+    let popups: Vec<_> = titles.iter().map(Popup::default_response_id).collect();
+    let wanted = match popups.iter().position(|&popup| Popup::is_id_open(ctx, popup)) {
+        None => titles.iter().position(Response::has_focus).filter(|_| pressed(Key::ArrowDown)),
+        Some(open) if !MenuState::is_deepest_open_sub_menu(ctx, popups[open]) => None,
+        Some(open) if pressed(Key::ArrowRight) => Some((open + 1) % titles.len()),
+        Some(open) if pressed(Key::ArrowLeft) => Some((open + titles.len() - 1) % titles.len()),
+        Some(_) => None,
+    };
+    if let Some(place) = wanted {
+        titles[place].request_focus();
+        Popup::open_id(ctx, popups[place]);
+        ctx.request_repaint();
+    }
 }
 
 fn menu(ui: &mut Ui, menu: &Menu, inspector: &Inspector, out: &mut Outbox) {

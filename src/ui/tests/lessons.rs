@@ -96,8 +96,9 @@ fn how_mojibake_happens() {
     window.step("That gives “Le café: €3”", &["after|Le café: €3", "Nothing is lost"]);
     window.step("two rounds give “cafÃƒÂ©”", &["The bytes 63 61 66 C3 83 C2 A9 give cafÃƒÂ©"]);
     window.assert_claims("read as windows-1252", &["ðÒÉ×ÅÔ"]);
+    window.assert_hides("Not yet.");
     window.click("windows-1251");
-    window.assert_hides("Right:");
+    window.assert_shows(&["Not yet."]);
     window.click("KOI8-R");
     window.assert_claims("Russian greeting", &["Right: KOI8-R.", "Привет, мир!"]);
     window.go_on_to("When it cannot be undone");
@@ -158,7 +159,8 @@ fn who_decides() {
     window.step("now says “too late”", &["too late|3  Meta tag: utf-8"]);
     window
         .assert_claims("disagree", &["decides|2  Header: koi8-r", "overruled|3  Meta tag: utf-8"]);
-    window.answer("utf-8", "koi8r", "Right: KOI8-R.");
+    window.click("KOI8-R");
+    window.assert_claims("visitors", &["Right: KOI8-R.", "Zoц╚Б─≥s Shop"]);
     window.go_on_to("One response, many clients");
 }
 

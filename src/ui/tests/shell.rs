@@ -26,8 +26,8 @@ fn the_menus_work_by_keyboard_alone() {
     for key in [
         Key::F10,
         Key::ArrowRight,
+        Key::ArrowDown,
         Key::ArrowRight,
-        Key::Enter,
         Key::ArrowDown,
         Key::ArrowDown,
         Key::Enter,
@@ -131,7 +131,7 @@ fn dropped_files_are_stepped_through_each_with_its_verdict() {
     ];
     window.drop_files(&files);
     window.finish_checking();
-    window.assert_shows(&["File 1 of 3: fine.txt", "1 fine · 1 to fix · 1 with faults"]);
+    window.assert_shows(&["File 1 of 3: fine.txt", "1 fine · 1 to fix · 1 damaged or unreadable"]);
     window.press(Modifiers::COMMAND, Key::PageDown);
     window.assert_shows(&["File 2 of 3: garbled.txt", "A WITH TILDE"]);
     window.click("All files…");

@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, session: &Session, is_revealing: bool, out: &mut Outbox
         )));
         // Where the encodings differ is the point, so ASCII comes last when they share it.
         let halves = if (0..0x80).any(|byte| differs(&byte)) { [0, 0x80] } else { [0x80, 0] };
-        let height = ((ui.available_height() - HEADER) / 8.0).clamp(40.0, 64.0).floor();
+        let height = ((ui.available_height() - HEADER) / 8.0).clamp(34.0, 64.0).floor();
         ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
             let grid = Grid {
                 session,

@@ -93,27 +93,26 @@ impl Views {
 pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let palette = Palette::of(ui);
     let room = ui.available_width();
+    if room < 380.0 {
+        return view_picker(ui, current, session, out);
+    }
     ui.spacing_mut().item_spacing.x = 0.0;
-    ui.spacing_mut().button_padding.x = if room < 380.0 {
-        1.5
-    } else if room < 480.0 {
-        5.0
-    } else {
-        7.0
+    let has_every_tab = View::Response.applies_to(session);
+    ui.spacing_mut().button_padding.x = match room < 480.0 {
+        true if has_every_tab => 4.0,
+        true => 5.0,
+        false => 7.0,
     };
-    let size = if room < 380.0 { 10.5 } else { theme::BODY };
     for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
         let (action, is_current) = (Action::Show(view), view == current);
         let title = match session.findings.total() {
-            _ if room < 380.0 => action.title(),
+            _ if room < 480.0 && has_every_tab => action.title(),
             total @ 1..1_000 if view == View::Findings => format!("Findings {total}"),
             1_000.. if view == View::Findings => "Findings 999+".into(),
             _ => action.title(),
         };
         let title = if is_current { RichText::new(title) } else { RichText::new(title).weak() };
-        let tab = ui.add(
-            Button::new(title.size(size)).frame_when_inactive(false).min_size(vec2(0.0, 26.0)),
-        );
+        let tab = ui.add(Button::new(title).frame_when_inactive(false).min_size(vec2(0.0, 26.0)));
         tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, action.title()));
         if is_current {
             ui.painter().hline(
@@ -126,6 +125,21 @@ pub fn tabs(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             out.act(action);
         }
     }
+}
+
+/// For when the tabs do not fit.
+fn view_picker(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
+    let picker = egui::ComboBox::from_id_salt("view")
+        .height(300.0)
+        .selected_text(Action::Show(current).title());
+    let picker = picker.show_ui(ui, |ui| {
+        for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
+            if ui.selectable_label(view == current, Action::Show(view).title()).clicked() {
+                out.act(Action::Show(view));
+            }
+        }
+    });
+    picker.response.accessible_name("View to show");
 }
 
 /// Small buttons after the tabs, as many as fit.
