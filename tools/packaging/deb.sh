@@ -59,7 +59,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${linked#*=}, $loaded
-Recommends: ca-certificates, libfontconfig1, xdg-desktop-portal | zenity
+Recommends: ca-certificates, libdbus-1-3, libfontconfig1, xdg-desktop-portal | zenity
 Suggests: fonts-noto-cjk, fonts-noto-color-emoji
 Section: text
 Priority: optional
