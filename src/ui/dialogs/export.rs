@@ -21,6 +21,8 @@ pub struct ExportDialog {
     browsing: Option<Job<Picked>>,
     has_no_dialog: bool,
     has_focused: bool,
+    /// The height of all but the scrolled part, in the last frame.
+    fixed_height: Option<f32>,
 }
 
 impl ExportDialog {
@@ -48,6 +50,8 @@ impl ExportDialog {
             Some(Ok(Picked::Cancelled)) | None => {}
         }
         let room = ctx.content_rect().size();
+        let (most, mut scrolled) =
+            ((room.y - 16.0 - self.fixed_height.unwrap_or(330.0)).max(40.0), 0.0);
         let modal =
             Modal::new(Id::unique("export")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
                 ui.set_width((room.x - 80.0).min(760.0));
@@ -55,9 +59,9 @@ impl ExportDialog {
                 ui.add_enabled_ui(exporting.progress().is_none(), |ui| {
                     export_formats::show(ui, session, survey, self.path.as_deref(), out);
                     ui.separator();
-                    ScrollArea::vertical()
-                        .max_height(room.y - 350.0)
-                        .min_scrolled_height(room.y - 350.0)
+                    let details = ScrollArea::vertical()
+                        .max_height(most)
+                        .min_scrolled_height(most)
                         .show(ui, |ui| {
                             ui.columns_const(|[left, right]| {
                                 left.vertical(|ui| {
@@ -70,10 +74,15 @@ impl ExportDialog {
                             });
                             preview(ui, survey, if room.y < 700.0 { 5 } else { 9 });
                         });
+                    scrolled = details.inner_rect.height();
                     consent(ui, session, survey, out);
                 });
                 self.destination(ui, session, exporting, desktop, out);
             });
+        let fixed = (modal.response.rect.height() - scrolled).round();
+        if self.fixed_height.replace(fixed).is_none_or(|before| (before - fixed).abs() > 1.0) {
+            ctx.request_repaint();
+        }
         // A stray click outside must not throw away a write in progress.
         let is_stray = exporting.progress().is_some() && modal.backdrop_response.clicked();
         if modal.should_close() && !is_stray {
