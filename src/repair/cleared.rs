@@ -15,8 +15,12 @@ const IDEOGRAPH_EXCESS: f32 = 4.0;
 
 thread_local!(static WORDS: RefCell<HashMap<String, bool>> = RefCell::default());
 
+pub(super) fn needs_no_search(text: &str) -> bool {
+    language::is_familiar(text) || has_only_cleared_words(text)
+}
+
 /// Lines seldom come again, but their words do, so each is looked at once.
-pub(super) fn has_only_cleared_words(text: &str) -> bool {
+fn has_only_cleared_words(text: &str) -> bool {
     let is_odd = |word: &&str| !word.is_ascii() || word.contains(|c| c < ' ');
     text.split(ends_word).filter(is_odd).all(|word| {
         language::is_familiar(word)

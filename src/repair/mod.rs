@@ -136,7 +136,7 @@ pub fn is_ordinary(text: &str, options: Options) -> bool {
     options.effort == Effort::Bulk
         && options.precedents.established().all(|(misreading, _)| misreading == Misreading::CLASSIC)
         && !(options.offers_escapes && may_have_escapes(text))
-        && (crate::language::is_familiar(text) || cleared::has_only_cleared_words(text))
+        && cleared::needs_no_search(text)
 }
 
 /// Judges a line or a cell, each part of which is evidence for the rest.

@@ -161,11 +161,10 @@ pub(super) fn steps(text: &str, undone: &[Misreading], options: Options) -> Vec<
 
 /// Most mojibake in a large file is the classic, and needs no model once it reads as writing.
 fn classic_step(text: &str) -> Option<Step> {
-    let attempt = sequences::attempt(text, Charset::WINDOWS_1252, 0.0)?;
-    let result = (attempt.strays == 0 && attempt.is_beyond_chance(text))
-        .then(|| edit::apply(text, 0..text.len(), &attempt.edits))?;
-    let is_done = language::is_familiar(&result) || cleared::has_only_cleared_words(&result);
-    is_done.then(|| Step { next: Some(Vec::new()), ..Step::new(text, attempt, OBVIOUS) })
+    let attempt = sequences::attempt(text, Charset::WINDOWS_1252, 0.0)
+        .filter(|attempt| attempt.strays == 0 && attempt.is_beyond_chance(text))?;
+    let step = Step { next: Some(Vec::new()), ..Step::new(text, attempt, OBVIOUS) };
+    cleared::needs_no_search(&step.result).then_some(step)
 }
 
 /// A wrong Latin accent, Cyrillic capital or ideograph often makes a word that could be real.
