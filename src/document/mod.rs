@@ -83,12 +83,14 @@ impl Document {
             .then(|| detect::find_mix(&sample, guessed.filter(|_| !is_marked_wide)))
             .flatten()
             .filter(|mix| !is_marked_wide || mix.wide.is_some_and(|wide| wide.span.start == 0));
+        // The mark is true of the start alone.
+        let has_wide_head = is_marked_wide && mix.is_some();
         // Taken as one, the two encodings can look like a third.
         if mix.is_some_and(|mix| guessed.is_none() || guessed != mix.legacy) {
             guess = Ok(Guess::of_known_utf8(&sample));
         }
         let conflict = match (declared, &guess) {
-            _ if is_marked_wide && mix.is_some() => false,
+            _ if has_wide_head => false,
             (Some(declared), _) if let Some(mix) = mix => {
                 declared != Charset::UTF_8
                     && mix.legacy != Some(declared)
@@ -101,9 +103,7 @@ impl Document {
             _ => false,
         };
         let best = match &guess {
-            Ok(guess) if conflict || is_pasted || is_marked_wide && mix.is_some() => {
-                Some(guess.charset)
-            }
+            Ok(guess) if conflict || is_pasted || has_wide_head => Some(guess.charset),
             Ok(guess) => declared.or(Some(guess.charset)),
             // Short UTF-16 can look like noise, so a declaration that fits is believed.
             Err(_) => {

@@ -27,7 +27,7 @@ impl Session {
 
     /// Those that the user chose, else the reading and the pinned one, else the usual suspects.
     pub fn chart_encodings(&self) -> [Charset; 2] {
-        let pinned = self.pinned.as_ref().map(|reader| reader.charset());
+        let pinned = self.pinned_charset();
         let usual = [Charset::WINDOWS_1252, Charset::LATIN_1].map(Some);
         let candidates =
             [Some(self.charset()), pinned, self.document.best].into_iter().chain(usual);

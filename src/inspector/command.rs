@@ -18,9 +18,8 @@ use crate::span::Span;
 
 #[derive(Clone, Debug)]
 pub enum Command {
-    Open(Request),
-    /// Opens the first, and lists them all.
-    OpenSeveral(Vec<Request>),
+    /// Opens the first, and lists them if there are more.
+    Open(Vec<Request>),
     /// By its place in that list.
     OpenListed(usize),
     CloseList,
@@ -92,10 +91,10 @@ pub enum Command {
 
 impl Command {
     pub fn open(place: impl Into<PathBuf>) -> Self {
-        Self::Open(Request::of(place))
+        Self::open_all([place])
     }
 
     pub fn open_all(places: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        Self::OpenSeveral(places.into_iter().map(Request::of).collect())
+        Self::Open(places.into_iter().map(Request::of).collect())
     }
 }

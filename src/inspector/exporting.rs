@@ -119,7 +119,7 @@ impl Inspector {
     }
 
     pub fn suggested_picture_path(&self) -> PathBuf {
-        match self.session.as_ref().filter(|_| !self.shows_playground) {
+        match self.shown() {
             Some(session) => session.suggested_picture_path(),
             None => documents_folder().unwrap_or_default().join("mojiscope.png"),
         }

@@ -102,6 +102,11 @@ impl Inspector {
         Self { settings, settings_note, ..Self::default() }
     }
 
+    /// The open input, unless the playground covers it.
+    pub fn shown(&self) -> Option<&Session> {
+        self.session.as_ref().filter(|_| !self.shows_playground)
+    }
+
     pub fn has_previous(&self) -> bool {
         self.previous.is_some()
     }
@@ -114,8 +119,7 @@ impl Inspector {
     pub fn apply(&mut self, command: Command) {
         self.remark = None;
         match command {
-            Command::Open(request) => self.open_several(vec![request]),
-            Command::OpenSeveral(requests) => self.open_several(requests),
+            Command::Open(requests) => self.open_several(requests),
             Command::OpenListed(place) => self.open_listed(place),
             Command::CloseList => self.batch = None,
             Command::Reload if let Some((path, step)) = self.reloadable_lesson() => {

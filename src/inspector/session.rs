@@ -125,6 +125,10 @@ impl Session {
         self.reader.charset()
     }
 
+    pub fn pinned_charset(&self) -> Option<Charset> {
+        self.pinned.as_ref().map(Reader::charset)
+    }
+
     pub fn selected(&self) -> Span {
         self.selection.as_ref().map(Selection::span).unwrap_or_default()
     }

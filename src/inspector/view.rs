@@ -27,6 +27,11 @@ impl View {
         Self::Chart,
     ];
 
+    /// Whether it shows the input from end to end, with a selection that the keys move.
+    pub fn has_surface(self) -> bool {
+        matches!(self, Self::Bytes | Self::Text | Self::Table)
+    }
+
     pub fn applies_to(self, session: &Session) -> bool {
         self != Self::Response || session.input.is_wrapped()
     }

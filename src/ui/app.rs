@@ -159,8 +159,7 @@ fn command_for(action: Action, inspector: &Inspector) -> Option<Command> {
         Action::Malformed(direction) => Command::Find(Target::Malformed, direction),
         Action::Show(view) => Command::Show(view),
         Action::TogglePin => {
-            let (current, pinned) =
-                (session?.charset(), session?.pinned.as_ref().map(|reader| reader.charset()));
+            let (current, pinned) = (session?.charset(), session?.pinned_charset());
             Command::Pin((pinned != Some(current)).then_some(current))
         }
         Action::ActualSize => Command::SetZoom(1.0),

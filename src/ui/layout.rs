@@ -87,9 +87,8 @@ impl Layout {
         }
         let is_taught = inspector.is_presenting
             && (inspector.tour_on_path().is_some() || inspector.view == View::Chart);
-        let wants_verdict =
-            !inspector.shows_playground && (!is_taught || spotlight.on == Some(Pointed::Verdict));
-        if let Some(session) = inspector.session.as_ref().filter(|_| wants_verdict) {
+        let wants_verdict = !is_taught || spotlight.on == Some(Pointed::Verdict);
+        if let Some(session) = inspector.shown().filter(|_| wants_verdict) {
             let top = ui.available_rect_before_wrap();
             banner::verdict(ui, inspector, session, out);
             let rect = top.with_max_y(ui.available_rect_before_wrap().top());

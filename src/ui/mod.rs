@@ -79,7 +79,7 @@ pub fn run(requests: Vec<Request>, lesson: Option<PathBuf>) -> Result<(), String
     let create = |creation: &eframe::CreationContext| {
         std::panic::set_hook(usual_hook);
         started.set(true);
-        inspector.apply(lesson.map_or(Command::OpenSeveral(requests), start_lesson));
+        inspector.apply(lesson.map_or(Command::Open(requests), start_lesson));
         #[cfg(target_os = "linux")]
         desktop::follow_system_theme(creation.egui_ctx.clone());
         let ctx = creation.egui_ctx.clone();

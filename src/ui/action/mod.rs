@@ -122,7 +122,7 @@ impl Action {
 
     pub fn is_possible(self, inspector: &Inspector) -> bool {
         // What acts on the input waits while the playground covers it.
-        let shown = inspector.session.as_ref().filter(|_| !inspector.shows_playground);
+        let shown = inspector.shown();
         match self {
             Open | OpenPath | OpenUrl | Paste | TypeText | SizeLimit(_) | Quit | Compare => true,
             UseTheme(_) | Lesson(_) | OpenLesson | Playground | Present => true,

@@ -118,7 +118,7 @@ fn facts(ui: &mut Ui, session: &Session, unit: &Unit, bytes: &[u8], cluster: &st
         sample(ui, "Cluster", cluster, palette.text, &unicode::code_points(cluster));
     }
     if !text.is_ascii() {
-        let pinned = session.pinned.as_ref().map(|reader| reader.charset());
+        let pinned = session.pinned_charset();
         let wrong =
             pinned.filter(|&pinned| pinned != Charset::UTF_8).unwrap_or(Charset::WINDOWS_1252);
         sample(

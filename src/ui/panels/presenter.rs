@@ -9,7 +9,7 @@ use crate::ui::{Action, Outbox, views};
 use crate::{phrase, unicode};
 
 pub fn bar(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
-    let session = inspector.session.as_ref().filter(|_| !inspector.shows_playground);
+    let session = inspector.shown();
     ui.horizontal(|ui| {
         ui.set_min_height(28.0);
         if let Some(session) = session {
@@ -45,9 +45,7 @@ pub fn selection(ui: &mut Ui, view: View, session: &Session) {
             let characters = phrase::count(selection.code_points, "character");
             format!("{}  ·  {over}{characters}", phrase::count(selection.span().len(), "byte"))
         }
-        None if !matches!(view, View::Bytes | View::Text | View::Table) => {
-            "Up and Down step through the encodings.".into()
-        }
+        None if !view.has_surface() => "Up and Down step through the encodings.".into(),
         None => {
             "Left and Right step through the characters, Up and Down through the encodings.".into()
         }

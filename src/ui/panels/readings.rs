@@ -39,7 +39,7 @@ impl ReadingList {
     /// The entries that match the search, each under the name that matters most just now.
     fn entries<'a>(&self, session: &'a Session) -> Vec<Entry<'a>> {
         let named = (!self.query.is_empty()).then(|| Charset::for_name(&self.query).ok()).flatten();
-        let pinned = session.pinned.as_ref().map(|reader| reader.charset());
+        let pinned = session.pinned_charset();
         let name_for = |reading: &Reading| {
             let preferred = [named, Some(session.charset()), pinned].into_iter().flatten();
             let mut candidates = preferred

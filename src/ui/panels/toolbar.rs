@@ -24,8 +24,7 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, menus_want_focus: bool, out: &mu
         }
         follow_arrows(ui, &titles);
         ui.set_style(button_style);
-        let Some(session) = inspector.session.as_ref().filter(|_| !inspector.shows_playground)
-        else {
+        let Some(session) = inspector.shown() else {
             return;
         };
         // These give way to the header's field, since the menus have them too.

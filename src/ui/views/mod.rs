@@ -56,7 +56,7 @@ impl Views {
             .filter(|_| has_changed)
             .map(|selection| selection.head.start);
         self.top = self.top.min(session.source().len().saturating_sub(1));
-        if matches!(inspector.view, View::Bytes | View::Text | View::Table) {
+        if inspector.view.has_surface() {
             if !session.findings.marks.is_empty() {
                 let panel = egui::Panel::right("strip")
                     .resizable(false)
