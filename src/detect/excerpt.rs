@@ -8,6 +8,7 @@ use super::Sample;
 const ENOUGH_BYTES: usize = 220;
 const MOST_BYTES: usize = 640;
 const LONGEST_WORD: usize = 48;
+const MOST_IN_A_LABEL: usize = 4;
 const MOST_PLAIN_WORDS: usize = 14;
 
 /// Encodings that agree on where words start and end.
@@ -49,12 +50,18 @@ pub(super) struct Excerpt {
     pub words: Vec<Vec<u8>>,
     /// Words without one from beside those, which speak of the language only.
     pub plain_words: Vec<String>,
+    /// Whether the text starts with more plain words and numbers than a label has.
+    pub is_among_plain_words: bool,
 }
 
 impl Excerpt {
     pub fn of(sample: &Sample, family: Family) -> Self {
         let (mut excerpt, mut taken, mut seen, mut len) =
             (Self::default(), HashSet::new(), [false; 256], 0);
+        let start =
+            sample.head()[..sample.head().len().min(1 << 10)].split(|&byte| family.separates(byte));
+        excerpt.is_among_plain_words =
+            start.filter(|word| !word.is_empty() && word.is_ascii()).count() > MOST_IN_A_LABEL;
         for piece in sample.whole_lines() {
             let mut at = 0;
             while len < MOST_BYTES

@@ -7,7 +7,7 @@ use crate::language::{self, Language};
 use crate::{phrase, unicode};
 
 /// The model is surer than it should be. `tools/score_detection.py` shows how well this mends it.
-const TEMPERATURE: f32 = 1.35;
+const TEMPERATURE: f32 = 1.7;
 const MOST_CANDIDATES: usize = 5;
 /// A runner-up with this much confidence makes it a close call.
 const CLOSE: f64 = 0.15;
@@ -83,7 +83,10 @@ impl Guess {
 
     pub(super) fn by_language(sample: &Sample, ranked: &[Scored], hints: &Hints) -> Self {
         let best = &ranked[0];
-        let weight = |scored: &Scored| f64::from((best.cost - scored.cost) / TEMPERATURE).exp2();
+        let weight = |scored: &Scored| {
+            let lead = (scored.cost - best.cost) / repeats(&best.text, &scored.text);
+            f64::from(-lead / TEMPERATURE).exp2()
+        };
         let total: f64 = ranked.iter().map(weight).sum();
         let describe = |(place, scored): (usize, &Scored)| {
             let (charset, language) = (exact_name(sample, scored.charsets[0]), scored.language);
@@ -113,9 +116,11 @@ impl Guess {
                 reason,
             }
         };
-        let candidates: Vec<_> =
-            ranked.iter().take(MOST_CANDIDATES).enumerate().map(describe).collect();
-        let rival = ranked.get(1).filter(|_| candidates[1].confidence >= CLOSE);
+        let mut likeliest: Vec<_> = ranked.iter().map(|scored| (weight(scored), scored)).collect();
+        likeliest.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let likeliest: Vec<_> = likeliest.iter().take(MOST_CANDIDATES).map(|each| each.1).collect();
+        let candidates: Vec<_> = likeliest.iter().copied().enumerate().map(describe).collect();
+        let rival = likeliest.get(1).filter(|_| candidates[1].confidence >= CLOSE);
         let declared = ranked.iter().find(|scored| {
             hints.declared.is_some_and(|declared| scored.charsets.contains(&declared))
         });
@@ -147,6 +152,21 @@ impl Guess {
         let rival = self.candidates.get(1).filter(|_| !pairs.is_empty())?;
         Some(format!("{} would read {}", rival.charset, pairs.join(", ")))
     }
+}
+
+/// How often, on average, each difference between two readings comes. One byte that comes again and
+/// again is one observation, since the model errs about it in the same way each time.
+fn repeats(ours: &str, theirs: &str) -> f32 {
+    if ours.chars().count() != theirs.chars().count() {
+        return 1.0;
+    }
+    let pairs = ours.chars().zip(theirs.chars());
+    let mut differing: Vec<char> =
+        pairs.filter(|pair| pair.0 != pair.1).map(|pair| pair.0).collect();
+    let all = differing.len();
+    differing.sort_unstable();
+    differing.dedup();
+    all.max(1) as f32 / differing.len().max(1) as f32
 }
 
 fn drawable(text: &str) -> String {

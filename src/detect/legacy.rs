@@ -4,10 +4,9 @@
 //! language, and only those are scored in full.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::LazyLock;
 
 use super::excerpt::{Excerpt, Family};
-use super::{Hints, Sample};
+use super::{Hints, Sample, resaved};
 use crate::charset::{Charset, Content};
 use crate::language::{self, Language, Prepared, RoughCosts};
 
@@ -21,6 +20,14 @@ const LONE_HIGH_BYTE: f32 = 5.0;
 const BUDGET: usize = 4_000;
 /// The most that plain words can count against a language that they are not in.
 const MOST_AGAINST: f32 = 5.0;
+
+/// For letters beyond ASCII that only ever stand alone. A language that has them has words too.
+const NO_WORD: f32 = 10.0;
+/// English has few words beyond ASCII. Given that a word is one of them, a sign is no surprise.
+const ONLY_SIGNS: f32 = 5.0;
+const EACH_SIGNED_WORD: f32 = 3.0;
+/// The encodings in which English gets its curly quotes, dashes and no-break spaces.
+const TYPOGRAPHIC: [Charset; 2] = [Charset::WINDOWS_1252, Charset::called("macintosh")];
 
 /// A distinct reading of the excerpt.
 pub(super) struct Scored {
@@ -39,7 +46,7 @@ impl Scored {
         let charset = self.charsets[0];
         (charset.is_unicode()
             || charset.is_ebcdic()
-            || has_letters && suits(charset, self.language))
+            || has_letters && self.language.is_written_in(charset))
         .then_some(self.language)
     }
 }
@@ -63,12 +70,15 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
     }
     let mut pairs = promising_pairs(&groups, &excerpt, hints);
     pairs.truncate((BUDGET / len.max(1)).clamp(12, 300));
-    let owed = groups.iter().position(|group| {
-        hints.declared.is_some_and(|declared| group.charsets.contains(&declared))
-    });
-    pairs.extend(owed.into_iter().flat_map(|index| {
-        groups[index].rough.cheapest(4).into_iter().map(move |language| (index, language))
-    }));
+    for (index, group) in groups.iter().enumerate() {
+        if hints.declared.is_some_and(|declared| group.charsets.contains(&declared)) {
+            pairs.extend(group.rough.cheapest(4).into_iter().map(|language| (index, language)));
+        }
+        // Signs look bad out of their places, which is all that the first pick sees.
+        if group.charsets.iter().any(|charset| TYPOGRAPHIC.contains(charset)) {
+            pairs.push((index, Language::ENGLISH));
+        }
+    }
     let mut context = Context::new(&excerpt);
     let mut costs: Vec<Vec<(f32, Language, Charset)>> = vec![Vec::new(); groups.len()];
     for (index, language) in pairs {
@@ -77,7 +87,8 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
         }
         let group = &mut groups[index];
         let (prior, charset) = prior(group, language, hints);
-        let (_, prepared, cuts) = group.decoded.get_or_insert_with(|| decode(&excerpt, charset));
+        let (text, prepared, cuts) = group.decoded.get_or_insert_with(|| decode(&excerpt, charset));
+        let prior = prior + for_what_is_lacking(&excerpt, text, charset, language);
         costs[index].push((
             prior + language.cost(prepared) + prepared.oddness + *cuts + context.cost(language),
             language,
@@ -90,6 +101,21 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
         .zip(costs)
         .map(|(group, costs)| conclude(group, &costs, worst))
         .collect();
+    for scored in &mut ranked {
+        let repaired = scored
+            .charsets
+            .iter()
+            .find_map(|&charset| Some((charset, resaved::repaired(&excerpt, charset)?)));
+        let Some((charset, text)) = repaired else { continue };
+        let (language, cost) = language::identify(&text);
+        let prior = resaved::RARITY + charset.rarity().unwrap_or_default() - hints.favour(charset);
+        let cost = cost + prior + context.cost(language);
+        if cost < scored.cost {
+            scored.charsets.sort_by_key(|&other| other != charset);
+            (scored.cost, scored.language) = (cost, language);
+            scored.text = charset.decode(&excerpt.words.join(&b' ')).text;
+        }
+    }
     ranked.sort_by(|one, other| one.cost.total_cmp(&other.cost));
     ranked
 }
@@ -167,6 +193,23 @@ fn decode(excerpt: &Excerpt, charset: Charset) -> (String, Prepared, f32) {
     (text, prepared, cuts)
 }
 
+/// The excerpt has all the words beyond ASCII. Among plain words, what it lacks is evidence too.
+fn for_what_is_lacking(excerpt: &Excerpt, text: &str, charset: Charset, language: Language) -> f32 {
+    let is_accent = |c: char| !c.is_ascii() && language::is_letter(c);
+    let mut words = text.split(|c| !language::is_letter(c)).filter(|word| !word.is_ascii());
+    if !excerpt.is_among_plain_words {
+        0.0
+    } else if text.contains(is_accent) {
+        let has_only_letters = words.all(|word| word.chars().all(|c| word.starts_with(c)));
+        if has_only_letters && charset.is_single_byte() { NO_WORD } else { 0.0 }
+    } else if TYPOGRAPHIC.contains(&charset) && language == Language::ENGLISH {
+        let signed = text.split_ascii_whitespace().filter(|word| !word.is_ascii()).count();
+        -ONLY_SIGNS - EACH_SIGNED_WORD * signed as f32
+    } else {
+        0.0
+    }
+}
+
 /// Groups by index, with languages, the most promising first.
 fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(usize, Language)> {
     const REACH: f32 = 22.0;
@@ -210,7 +253,7 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
 /// How unlikely the language is, with the likeliest of the group's encodings for it.
 fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
     let cost = |&charset: &Charset| {
-        let pairing = if suits(charset, language) {
+        let pairing = if language.is_written_in(charset) {
             -hints.favour_language(language)
         } else {
             UNSUITED_LANGUAGE
@@ -224,23 +267,6 @@ fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
         .min_by(|one, other| one.0.total_cmp(&other.0))
         .unwrap_or((0.0, Charset::WINDOWS_1252));
     (cost + language.rarity(), charset)
-}
-
-fn suits(charset: Charset, language: Language) -> bool {
-    static SUITED: LazyLock<Vec<u128>> = LazyLock::new(|| {
-        let suited = |charset: Charset| {
-            let mut letters: Vec<char> =
-                (0..=255).filter_map(|byte| charset.char_for(byte)).map(language::fold).collect();
-            letters.sort_unstable();
-            let is_held = |language: &Language| match charset.is_single_byte() {
-                true => language.alphabet().chars().all(|c| letters.binary_search(&c).is_ok()),
-                false => charset.languages().contains(language.name()),
-            };
-            Language::all().filter(is_held).fold(0, |set, language| set | 1 << language.index())
-        };
-        Charset::all().map(suited).collect()
-    });
-    SUITED[charset.index()] >> language.index() & 1 == 1
 }
 
 /// What the plain words say about each language, against English.

@@ -1,7 +1,7 @@
 //! Finding out whether a source has another encoding beside UTF-8.
 
 use super::excerpt::Family;
-use super::{Hints, Sample, appended, legacy};
+use super::{Hints, Sample, appended, legacy, resaved};
 use crate::charset::{Charset, Mix};
 use crate::language::{self, RoughCosts};
 use crate::source::{Origin, Source};
@@ -43,7 +43,8 @@ fn legacy_beside_utf8(sample: &Sample, best: Charset) -> Option<Charset> {
         && !valid.iter().any(|field| field.iter().any(u8::is_ascii_lowercase))
         && high_bytes(&valid) * 20 < high_bytes(&invalid)
         && valid.iter().all(|field| high_bytes(&[field]) < 12);
-    if invalid.is_empty() || is_chance || valid.is_empty() && best != Charset::UTF_8 {
+    let is_resaved = !valid.is_empty() && valid.iter().all(|field| resaved::is_in(field, best));
+    if invalid.is_empty() || is_chance || is_resaved || valid.is_empty() && best != Charset::UTF_8 {
         return None;
     }
     let known = String::from_utf8_lossy(&valid[..valid.len().min(JUDGED_FIELDS)].join(&b' '))
@@ -114,7 +115,9 @@ fn is_legacy(field: &[u8], legacy: Charset) -> bool {
     let plain: String = words.chars().filter(char::is_ascii).collect();
     let others = (words.chars().count() - plain.len()) as f32;
     let most = if legacy.is_single_byte() { MOST_A_BYTE } else { 1.5 * MOST_A_BYTE };
-    others > 3.0 && RoughCosts::of(&words).lowest() < 8.0 * others
+    let rough = RoughCosts::of(&words).lowest();
+    others > 3.0 && rough < 8.0 * others
+        || !words.contains(language::is_letter) && rough < most * others
         || language::identify(&words).1 - language::identify(&plain).1
             < most * others.min(2.0) + 0.7 * most * (others - 2.0).max(0.0)
 }

@@ -9,6 +9,7 @@ mod hints;
 mod legacy;
 mod mixed;
 mod readings;
+mod resaved;
 mod sample;
 #[cfg(test)]
 mod tests;
@@ -118,6 +119,14 @@ fn by_structure(sample: &Sample) -> Option<Guess> {
     let is_cut =
         utf8.non_ascii > 0 && sample.is_cut_utf8() && sample.reads_as_writing(Charset::UTF_8);
     let is_marked = sample.head().starts_with("\u{FEFF}".as_bytes()) && utf8.malformed == 0;
+    if (is_utf8 || is_cut)
+        && !is_marked
+        && let Some(rivals) = resaved::rivalry_with_utf8(sample)
+    {
+        // One or two valid characters are too little to overrule UTF-8 with.
+        return (utf8.malformed == 0 && utf8.non_ascii <= 2)
+            .then(|| Guess::by_language(sample, &rivals, &Hints::default()));
+    }
     (is_utf8 || is_cut || is_marked)
         .then(|| Guess::by_structure(sample, Charset::UTF_8, Basis::Utf8Structure))
 }

@@ -164,3 +164,36 @@ fn a_long_run_far_into_a_file_is_not_lost_at_the_sample_s_edges() {
         assert_eq!(guessed(encode(&text, named(name))), Some(name));
     }
 }
+
+#[test]
+fn a_table_in_english_is_known_by_its_signs() {
+    for cells in [
+        ["Cotton\u{a0}shirt", "Wool\u{a0}coat", "Plain cap"],
+        ["We won’t reply", "“Later” he said", "Nobody’s home"],
+        ["Rent (£)", "Gas (£)", "Water"],
+    ] {
+        let table = format!("id,item\n1,{}\n2,{}\n3,{}\n", cells[0], cells[1], cells[2]);
+        for charset in [Charset::WINDOWS_1252, named("macintosh")] {
+            let bytes = encode(&table, charset);
+            assert_eq!(guess_with(&bytes, |_| {}).charset.decode(&bytes).text, table, "{charset}");
+        }
+    }
+}
+
+#[test]
+fn a_reading_is_as_good_as_what_it_repairs_to() {
+    let saved =
+        |text| encode(&crate::repair::misread(text, Charset::WINDOWS_1252), named("macintosh"));
+    assert_eq!(guessed(saved("id,name\n1,Inés Ibáñez\n2,Ramón Peña\n")), Some("macintosh"));
+    // These bytes are valid UTF-8 too.
+    assert_eq!(guessed(saved("id,name\n1,Hélène Léger\n2,André Köhler\n")), Some("macintosh"));
+    let doubtful = guess_with(&saved("id,name\n1,André\n"), |_| {});
+    assert_eq!((doubtful.charset, doubtful.close_call().is_some()), (Charset::UTF_8, true));
+}
+
+#[test]
+fn one_byte_repeated_is_one_observation() {
+    let confidence =
+        |words: &str| guess_with(&encode(words, Charset::WINDOWS_1252), |_| {}).best().confidence;
+    assert!(confidence("niño año señor caña leña piña baño daño") < 0.999);
+}

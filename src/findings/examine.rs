@@ -25,6 +25,7 @@ pub struct Examined {
     pub(super) end: Position,
     pub(super) garbled: u64,
     pub(super) lost: u64,
+    pub(super) offered: u64,
     pub(super) first_garbled: Option<(Change, Chain)>,
     pub(super) first_offer: Option<(Change, Chain)>,
 }
@@ -198,31 +199,37 @@ impl Examiner<'_> {
 
     fn text(&mut self, text: &str) {
         let scope = self.scope;
-        if !scope.is_code {
-            for range in repair::question_gaps(text) {
-                self.done.lost += range.len() as u64;
-                self.report(Group::Lost, range, || {
-                    format!("a question mark seems to stand for a letter: {}", Group::Lost.harm())
-                });
-            }
+        for range in scope.doctor.question_gaps(text) {
+            self.done.lost += range.len() as u64;
+            self.report(Group::Lost, range, || {
+                format!("a question mark seems to stand for a letter: {}", Group::Lost.harm())
+            });
         }
         if repair::is_plain(text) && !(scope.offers_escapes && repair::may_have_escapes(text)) {
             return;
         }
         let diagnosis = scope.doctor.diagnose(text, self.piece.spot.column, scope.offers_escapes);
         let diagnosis = diagnosis.as_deref().unwrap_or(Diagnosis::NONE);
-        let offer = diagnosis.offers.first().filter(|offer| offer.is_likely);
+        let escapes = diagnosis.offers.first().filter(|offer| offer.chain.has_escapes());
+        let offer = escapes.or(diagnosis.suspicion());
+        self.done.offered += u64::from(offer.is_some());
         if let (Some(offer), None) = (offer, &self.done.first_offer) {
             self.done.first_offer =
                 Some((Change::by_repair(self.piece.spot, text, offer), offer.chain.clone()));
         }
-        let repair = diagnosis.sure.as_ref().or(offer.filter(|offer| !offer.chain.has_escapes()));
+        let repair =
+            diagnosis.sure.as_ref().or(diagnosis.suspicion().filter(|offer| offer.is_likely));
         repair.into_iter().for_each(|repair| self.mojibake(text, repair, diagnosis.sure.is_some()));
+        let damage = &diagnosis.damage;
+        self.damage(text, damage);
         let edits = repair.map_or(&[][..], |repair| &repair.edits);
         let is_garbled = |index: usize| {
             edits
                 .get(edits.partition_point(|edit| edit.range.end <= index))
                 .is_some_and(|edit| edit.range.start <= index)
+                || damage
+                    .get(damage.partition_point(|range| range.end <= index))
+                    .is_some_and(|range| range.start <= index)
         };
         if repair::gaps(text) > 0 {
             for (index, gap) in text.match_indices('\u{FFFD}') {
@@ -288,6 +295,18 @@ impl Examiner<'_> {
                 )
             });
         }
+    }
+
+    fn damage(&mut self, text: &str, remains: &[Range<usize>]) {
+        let (Some(first), Some(last)) = (remains.first(), remains.last()) else { return };
+        self.done.lost += remains.len() as u64;
+        self.report(Group::Lost, first.start..last.end, || {
+            format!(
+                "“{}” looks like garbled text that has lost bytes since: {}",
+                shortened(&text[first.start..last.end]),
+                Group::Lost.harm()
+            )
+        });
     }
 
     fn in_block(&self, index: usize) -> usize {

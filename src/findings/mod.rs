@@ -87,7 +87,8 @@ pub struct Findings {
     /// Characters that were lost before the text got here.
     pub lost: u64,
     pub first_garbled: Option<(Change, Chain)>,
-    /// The first repair that is likely, but left to the user.
+    /// Lines or cells with a repair that is left to the user, and the first.
+    pub offered: u64,
     pub first_offer: Option<(Change, Chain)>,
     pub groups: BTreeMap<Group, Found>,
     /// The places on the strip that have a finding, and whether one is grave.
@@ -179,6 +180,7 @@ impl Findings {
             self.first_malformed.or(block.faults.first().map(|(_, bytes)| bytes.start));
         self.garbled += done.garbled;
         self.lost += done.lost;
+        self.offered += done.offered;
         self.first_garbled = self.first_garbled.take().or(done.first_garbled.take());
         self.first_offer = self.first_offer.take().or(done.first_offer.take());
     }

@@ -16,7 +16,6 @@ pub struct Scope {
     pub(super) dialect: Option<Dialect>,
     pub(super) doctor: Doctor,
 
-    pub(super) is_code: bool,
     pub(super) is_cjk: bool,
     pub(super) offers_escapes: bool,
     /// That of the first line or row.
@@ -43,9 +42,9 @@ impl Scope {
             dialect,
             doctor: Doctor::new(reader, recipe),
 
-            is_code: recipe.is_code,
             is_cjk: recipe.is_cjk,
-            offers_escapes: reader.source().is_pasted_text(),
+            // In markup and code, escapes are the usual way to write.
+            offers_escapes: reader.source().is_pasted_text() || !recipe.is_code,
             known: declaration_faults(document, reader)
                 .into_iter()
                 .chain(doubt)

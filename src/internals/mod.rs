@@ -1,5 +1,7 @@
-//! What the fuzz targets and benchmarks need from inside. No part of the API.
+//! What the fuzz targets, benchmarks and tools need from inside. No part of the API.
 
 pub mod properties;
+#[cfg(feature = "internals")]
+pub use crate::repair::{MEASURE_NAMES, describe_candidates};
 #[cfg(feature = "gui")]
 pub use crate::ui::headless::Headless;

@@ -1,15 +1,22 @@
 //! How much a text looks like real writing, in bits: the fewer, the more.
 
+mod characters;
 mod familiar;
 mod shape;
+mod signs;
 mod table;
+mod words;
 
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
+pub use characters::character_cost;
 pub use familiar::is_familiar;
 use shape::Shape;
-pub use shape::{fold, is_letter, is_unmodelled};
+pub use shape::{fold, is_letter};
+pub use words::{WordFit, WordJudge, saving_in};
+
+use crate::charset::Charset;
 
 /// The most languages that there is room for.
 pub const LANES: usize = 80;
@@ -97,6 +104,24 @@ impl Language {
         self.facts().alphabet
     }
 
+    /// Whether the legacy encoding `charset` has its letters.
+    pub fn is_written_in(self, charset: Charset) -> bool {
+        static SUITED: LazyLock<Vec<u128>> = LazyLock::new(|| {
+            let suited = |charset: Charset| {
+                let mut letters: Vec<char> =
+                    (0..=255).filter_map(|byte| charset.char_for(byte)).map(fold).collect();
+                letters.sort_unstable();
+                let is_held = |language: &Language| match charset.is_single_byte() {
+                    true => language.alphabet().chars().all(|c| letters.binary_search(&c).is_ok()),
+                    false => charset.languages().contains(language.name()),
+                };
+                Language::all().filter(is_held).fold(0, |set, language| set | 1 << language.index())
+            };
+            Charset::all().map(suited).collect()
+        });
+        SUITED[charset.index()] >> self.index() & 1 == 1
+    }
+
     /// The cost of the letters and signs of `text`. [`Prepared::oddness`] comes on top.
     pub fn cost(self, text: &Prepared) -> f32 {
         let word = |(letters, as_foreign): &(Range<usize>, f32)| {
@@ -167,21 +192,28 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(text: &str) -> Self {
         let (mut prepared, space) = (Self::default(), Shape::of(' '));
-        let (mut recent, mut last) = ([space; 2], ' ');
-        let mut chars = text.chars().peekable();
+        let mut recent = [space; 2];
+        let (mut chars, mut before, mut signs) =
+            (text.chars().peekable(), [' '; 2], signs::Signs::default());
         while let Some(c) = chars.next() {
             let is_in_word = recent[1].is_letter()
                 && chars.peek().is_some_and(|&next| Shape::of(next).is_letter());
             let shape =
                 Shape::of(if is_in_word && matches!(c, '\'' | '’') { APOSTROPHE } else { c });
-            prepared.oddness += shape::oddness(recent, shape, last == 'ς');
+            if shape.is_typographic() {
+                prepared.oddness += signs.cost(before, c, chars.clone());
+                prepared.end_word(recent[1].is_letter().then_some(space));
+                (recent, before) = ([recent[1], space], [before[1], c]);
+                continue;
+            }
+            prepared.oddness += shape::oddness(recent, shape, before[1] == 'ς');
             if shape.is_letter() {
                 prepared.letters.push(shape);
             } else {
                 prepared.signs.push(shape);
                 prepared.end_word(recent[1].is_letter().then_some(space));
             }
-            (recent, last) = ([recent[1], shape], c);
+            (recent, before) = ([recent[1], shape], [before[1], c]);
         }
         prepared.end_word(None);
         prepared

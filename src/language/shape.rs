@@ -115,6 +115,12 @@ impl Shape {
         )
     }
 
+    /// Whether it is a sign beyond ASCII that any script may have.
+    pub fn is_typographic(self) -> bool {
+        matches!(self.class, Joiner | Punctuation | Symbol)
+            && matches!(self.folded, '\u{A0}'..'\u{370}' | '\u{2010}'..'\u{2500}')
+    }
+
     pub fn is_latin(self) -> bool {
         self.script == Script::Latin
     }
@@ -132,6 +138,8 @@ impl Shape {
             Symbol if "€£°©®™•×±§¥½¼²³ºªµ№\u{AD}".contains(self.folded) => {
                 11.0
             }
+            // Nobody means the sign for any currency. It stands where another encoding has €.
+            Symbol if self.folded == '¤' => 20.0,
             Symbol | Drawing => 16.0,
             _ if self.folded > '\u{FFFF}' => 40.0,
             Junk => 26.0,
@@ -143,10 +151,6 @@ impl Shape {
 /// Quicker than `char::is_alphabetic`, and true of marks too.
 pub fn is_letter(c: char) -> bool {
     Shape::of(c).is_letter()
-}
-
-pub fn is_unmodelled(c: char) -> bool {
-    Shape::of(c).is_unmodelled()
 }
 
 /// Lower case, and one spelling of the letters for which legacy encodings force another.
@@ -189,34 +193,15 @@ pub(super) fn oddness([earlier, before]: [Shape; 2], this: Shape, is_final_sigma
         {
             9.0
         }
-        (Joiner, Lower | Upper) if earlier.is_letter() && before.folded == '—' => -6.0,
         (Joiner, Lower) if earlier.is_letter() => 7.0,
-        // Units, whose letters would otherwise cost as much as a word: °C, µg, £m and m².
-        (Symbol, Upper)
-            if before.folded == '°' && "cfnsew".contains(this.folded) && !earlier.is_letter() =>
-        {
-            -10.0
-        }
-        (Symbol, Lower)
-            if "µ£€".contains(before.folded)
-                && "gmlskb".contains(this.folded)
-                && !earlier.is_letter() =>
-        {
-            -8.0
-        }
-        (Lower, Symbol) if before.folded == 'm' && "²³".contains(this.folded) => -8.0,
-        // A word that ends in an accent is commoner than one that a bare sign ends.
         (Lower, Joiner | Punctuation)
-            if "¡¿“„‚‘«‹\u{A0}—´".contains(this.folded)
-                || this.script == Script::Common && this.folded > '\u{3000}' =>
+            if this.script == Script::Common && this.folded > '\u{3000}' =>
         {
             4.0
         }
         (Joiner, Lower) if !earlier.is_letter() => 3.0,
         (Symbol, _) if this.is_letter() && this.script != Script::Han => 7.0,
-        (_, Symbol) if before.is_letter() && before.script != Script::Han => {
-            if "®™²³".contains(this.folded) { 2.0 } else { 6.0 }
-        }
+        (_, Symbol) if before.is_letter() && before.script != Script::Han => 6.0,
         (Symbol, Digit) if earlier.class == Digit => 3.0,
         (Digit, Symbol) | (Symbol, Digit) => -3.0,
         (Joiner, Digit) if earlier.class == Digit => -4.0,

@@ -1,24 +1,17 @@
-//! Diagnosing lines and cells, with a sample of the document and of their column as evidence.
+//! Diagnosing lines and cells, with the rest of the document and of their column as evidence.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::Recipe;
-use super::block::Block;
-use super::walk::{rows, text_span};
+use super::evidence::Evidence;
 use crate::charset::Reader;
-use crate::repair::{self, Diagnosis, Effort, Options, Precedents, Repair, Told};
-use crate::span::Span;
+use crate::repair::{self, Diagnosis, Effort, Options, Repair, Told};
 use crate::table::Dialect;
-use crate::unicode::lines;
 
 /// Up to this size, a text gets the attention of one that is asked about alone.
 const THOROUGH_BYTES: u64 = 1 << 10;
-const WINDOW: u64 = 32 << 10;
-const WINDOWS: u64 = 4;
-/// Of the lines or cells beyond ASCII in each window.
-const MOST_JUDGED: usize = 80;
-const MOST_COLUMNS: usize = 256;
 /// Tables repeat their values, so this many diagnoses of short texts are remembered.
 const MOST_REMEMBERED: usize = 20_000;
 const LONGEST_REMEMBERED: usize = 512;
@@ -31,8 +24,7 @@ pub struct Doctor {
     effort: Effort,
     told: Option<Told>,
     is_code: bool,
-    document: Precedents,
-    columns: Vec<Precedents>,
+    evidence: Arc<Evidence>,
     memory: Arc<RwLock<Memory>>,
 }
 
@@ -45,52 +37,26 @@ impl Doctor {
             effort,
             told: recipe.choices.told.clone(),
             is_code: recipe.is_code,
-            document: Precedents::default(),
-            columns: Vec::new(),
+            evidence: Arc::default(),
             memory: Arc::default(),
         }
     }
 
+    /// With the rest of the source as evidence.
     pub fn informed(self, reader: &Reader, dialect: Option<&Dialect>) -> Self {
-        let (mut doctor, all) = (Self { memory: Arc::default(), ..self }, text_span(reader));
-        let options = Options { effort: doctor.effort, offers_escapes: false, ..Options::ALONE };
-        let stride = (all.len() / WINDOWS).max(WINDOW);
-        for start in (all.start..all.end).step_by(stride as usize) {
-            let span = Span::new(reader.boundary(start), reader.boundary(start + WINDOW));
-            let Ok(mut block) = Block::read(reader, span) else { break };
-            if start > all.start {
-                block.text.drain(..lines::first_line_len(&block.text).unwrap_or(0));
-            }
-            let mut judged = 0;
-            let mut note = |text: &str, column: Option<usize>| {
-                if !text.is_ascii() && judged < MOST_JUDGED {
-                    judged += 1;
-                    let text = &text[..text.floor_char_boundary(THOROUGH_BYTES as usize)];
-                    doctor.note(text, column, &repair::diagnose(text, options));
-                }
-            };
-            match dialect {
-                Some(dialect) => drop(rows(&block, dialect, |row| {
-                    row.cells().enumerate().for_each(|(column, (cell, _))| note(cell, Some(column)))
-                })),
-                None => lines::split(&block.text).for_each(|line| note(line, None)),
-            }
+        let mut evidence = Evidence::gather(reader, dialect);
+        for misreading in self.told.iter().flat_map(|told| told.chain.misreadings()) {
+            evidence.assume(misreading);
         }
-        for precedents in doctor.columns.iter_mut().chain([&mut doctor.document]) {
-            doctor
-                .told
-                .iter()
-                .flat_map(|told| told.chain.misreadings())
-                .for_each(|misreading| precedents.assume(misreading));
-        }
-        doctor
+        Self { evidence: Arc::new(evidence), memory: Arc::default(), ..self }
     }
 
-    fn note(&mut self, text: &str, column: Option<usize>, diagnosis: &Diagnosis) {
-        self.document.note(text, diagnosis);
-        if let Some(column) = column.filter(|&column| column < MOST_COLUMNS) {
-            self.columns.resize_with(self.columns.len().max(column + 1), Precedents::default);
-            self.columns[column].note(text, diagnosis);
+    /// Where question marks seem to stand for letters.
+    pub fn question_gaps(&self, text: &str) -> Vec<Range<usize>> {
+        match repair::blank_length(text) {
+            _ if self.is_code => Vec::new(),
+            Some(len) if self.evidence.has_blanked_values => std::iter::once(0..len).collect(),
+            _ => repair::question_gaps(text),
         }
     }
 
@@ -101,9 +67,7 @@ impl Doctor {
         column: Option<usize>,
         offers_escapes: bool,
     ) -> Option<Arc<Diagnosis>> {
-        let column =
-            column.filter(|&column| self.columns.get(column).is_some_and(Precedents::is_telling));
-        let precedents = column.map_or(&self.document, |column| &self.columns[column]);
+        let (column, precedents) = self.evidence.for_column(column);
         let options = Options { effort: self.effort, precedents, offers_escapes };
         if self.told.is_none() && repair::is_ordinary(text, options) {
             return None;

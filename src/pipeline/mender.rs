@@ -36,7 +36,10 @@ impl Mender {
     /// Whether `text` is sure to come out of [`Self::mend`] as it is, with nothing to count.
     pub(super) fn passes(&self, text: &str) -> bool {
         let is_idle = !self.recipe.repair && !self.seeks_escapes && self.recipe.cleaning.is_empty();
-        is_idle || repair::is_plain(text) && !(self.seeks_escapes && repair::may_have_escapes(text))
+        is_idle
+            || repair::is_plain(text)
+                && !repair::may_have_question_gaps(text)
+                && !(self.seeks_escapes && repair::may_have_escapes(text))
     }
 
     pub(super) fn mend<'a>(&self, text: &'a str, spot: Spot, tally: &mut Tally) -> Cow<'a, str> {
@@ -44,6 +47,7 @@ impl Mender {
             return text.into();
         }
         let recipe = &self.recipe;
+        let doubtful = tally.doubtful;
         let (repaired, spared) = self.repair(text, spot, tally);
         let wanted = if self.is_surveying {
             clean::Step::ALL.into_iter().collect()
@@ -64,7 +68,7 @@ impl Mender {
                 }
                 // Cleaning can bring the parts of a garbled character together.
                 let is_settled = !recipe.repair
-                    || !spared.is_empty()
+                    || !spared.is_empty() && repaired != text
                     || recipe.choices != Default::default()
                     || cleaned.is_ascii();
                 let uncovered = (!is_settled)
@@ -74,6 +78,7 @@ impl Mender {
                     diagnosis.sure.as_ref().is_some_and(|sure| sure.gaps(&cleaned) == 0)
                 }) {
                     Some(_) if cleaned.len() < text.len() => {
+                        tally.doubtful = doubtful;
                         self.mend(&cleaned, spot, tally).into_owned().into()
                     }
                     _ => cleaned.into(),
@@ -99,6 +104,7 @@ impl Mender {
         tally: &mut Tally,
     ) -> (Cow<'a, str>, Vec<Range<usize>>) {
         let recipe = &self.recipe;
+        tally.count_lost(spot, self.doctor.question_gaps(text).iter().map(Range::len).sum());
         let Some(diagnosis) = self.doctor.diagnose(text, spot.column, self.seeks_escapes) else {
             return (text.into(), Vec::new());
         };
@@ -135,5 +141,8 @@ impl Mender {
 fn suspects(diagnosis: &Diagnosis) -> Vec<Range<usize>> {
     let likeliest =
         diagnosis.repairs().find(|repair| repair.is_likely && !repair.chain.has_escapes());
-    likeliest.iter().flat_map(|repair| &repair.edits).map(|edit| edit.range.clone()).collect()
+    likeliest.map_or_else(
+        || diagnosis.damage.clone(),
+        |repair| repair.edits.iter().map(|edit| edit.range.clone()).collect(),
+    )
 }

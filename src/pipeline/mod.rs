@@ -3,6 +3,7 @@
 mod block;
 mod choices;
 mod doctor;
+mod evidence;
 mod index;
 mod mender;
 mod recipe;
@@ -26,7 +27,7 @@ pub use tally::{Tally, lost_warning};
 pub use walk::{rows, text_span, walk};
 
 use crate::charset::{Charset, Reader};
-use crate::evidence;
+use crate::evidence::{HEAD_BYTES, declare_utf8};
 use crate::job::{Cancelled, Progress};
 use crate::phrase;
 use crate::source::ReadError;
@@ -143,7 +144,7 @@ impl Run<'_> {
                     Some(held) => *held += text,
                     None => out(text)?,
                 }
-                let full = head.take_if(|held| held.len() as u64 >= evidence::HEAD_BYTES);
+                let full = head.take_if(|held| held.len() as u64 >= HEAD_BYTES);
                 Ok(full.map_or(Ok(()), |held| out(&self.opening(held)))?)
             },
         )?;
@@ -171,7 +172,7 @@ impl Run<'_> {
         match (&self.tally.table, self.mender.recipe.declaration) {
             (Some((separator, _)), _) => table::quote_leading_id(&mut text, *separator),
             (None, Some(media)) if !text.is_empty() => {
-                self.tally.rewrite = evidence::declare_utf8(&mut text, media)
+                self.tally.rewrite = declare_utf8(&mut text, media)
             }
             _ => {}
         }

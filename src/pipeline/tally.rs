@@ -32,8 +32,9 @@ pub struct Tally {
     unrepaired: u64,
     restored: u64,
     /// Lines or cells that are left although they may be garbled, and the first.
-    doubtful: (u64, Option<Spot>),
-    replacement_characters: u64,
+    pub(super) doubtful: (u64, Option<Spot>),
+    /// Those that are malformed here count too.
+    lost_characters: u64,
     first_lost: Option<Spot>,
     pub(super) had_bom: bool,
     pub(super) had_end_mark: bool,
@@ -63,18 +64,12 @@ impl Tally {
         let lost = picked
             .or(diagnosis.sure.as_ref())
             .map_or_else(|| crate::repair::gaps(text), |repair| repair.gaps(text));
-        self.replacement_characters += lost;
-        self.first_lost = self.first_lost.or((lost > 0).then_some(spot));
+        self.count_lost(spot, lost as usize + diagnosis.damage.len());
+        if diagnosis.suspicion().is_some() && picked == diagnosis.sure.as_ref() {
+            self.doubtful = (self.doubtful.0 + 1, self.doubtful.1.or(Some(spot)));
+        }
         let Some(picked) = picked else {
             self.unrepaired += sure;
-            if diagnosis.sure.is_none()
-                && diagnosis
-                    .offers
-                    .iter()
-                    .any(|offer| offer.is_likely && !offer.chain.has_escapes())
-            {
-                self.doubtful = (self.doubtful.0 + 1, self.doubtful.1.or(Some(spot)));
-            }
             return;
         };
         let having =
@@ -85,6 +80,11 @@ impl Tally {
             Some(count) => *count += picked.recovered(),
             None => drop(self.repaired.insert(picked.chain.clone(), picked.recovered())),
         }
+    }
+
+    pub(super) fn count_lost(&mut self, spot: Spot, characters: usize) {
+        self.lost_characters += characters as u64;
+        self.first_lost = self.first_lost.or((characters > 0).then_some(spot));
     }
 
     pub(super) fn note_hazard(&mut self, spot: Spot, hazard: Option<Hazard>) {
@@ -101,7 +101,7 @@ impl Tally {
         self.formulas += later.formulas;
         self.unrepaired += later.unrepaired;
         self.restored += later.restored;
-        self.replacement_characters += later.replacement_characters;
+        self.lost_characters += later.lost_characters;
         self.row_boms += later.row_boms;
         self.ragged = (self.ragged.0 + later.ragged.0, self.ragged.1.or(later.ragged.1));
         self.stray_quotes += later.stray_quotes;
@@ -123,7 +123,7 @@ impl Tally {
 
     /// Characters that were lost before the text got here.
     pub fn lost(&self) -> u64 {
-        self.replacement_characters.saturating_sub(self.malformed)
+        self.lost_characters.saturating_sub(self.malformed)
     }
 
     pub(super) fn exceeded_limit(&self) -> Option<Limit> {
@@ -258,5 +258,7 @@ pub fn lost_warning(lost: u64) -> String {
     } else {
         format!("{} characters are", number(lost))
     };
-    format!("{subject} lost: an earlier program left only ? or �, so go back to the original")
+    format!(
+        "{subject} lost: an earlier program dropped bytes or left ? or �, so go back to the original"
+    )
 }

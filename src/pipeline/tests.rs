@@ -103,7 +103,7 @@ fn a_wide_space_stays_in_any_cell_of_a_japanese_table() {
 
 #[test]
 fn exporting_an_export_changes_nothing() {
-    let cell = "(ID|=|-|\\+|'|5|é|Ã©|e\u{301}|\u{200b}|\u{a0}|,|;|\"|\n| |\t){0,4}";
+    let cell = "(ID|=|-|\\+|'|5|é| thÃ©iÃ¨re |e\u{301}|\u{200b}|\u{a0}|,|;|\"|\n| |\t){0,4}";
     let run = seeded(300).run(&prop::collection::vec([cell; 3], 1..5), |rows| {
         let mut csv = String::new();
         rows.iter().for_each(|row| RowWriter::new(b',').write(row, &mut csv));
@@ -169,4 +169,56 @@ fn unescaping_leaves_json_valid() {
     let plain = exported(json.as_bytes(), Charset::UTF_8, |recipe| recipe.unescape = true).unwrap();
     assert_eq!(plain, r#"{"a": "é🍵 \\u00e9 \u0022 \ud83c \n"}"#);
     assert_eq!(exported(json.as_bytes(), Charset::UTF_8, |_| {}).unwrap(), json);
+}
+
+fn exported_lines(lines: &[String]) -> Vec<String> {
+    let text = exported(lines.join("\n").as_bytes(), Charset::UTF_8, |_| {}).unwrap();
+    text.lines().map(str::to_owned).collect()
+}
+
+fn swapped(text: &str, written_as: &str) -> String {
+    Charset::WINDOWS_1252.decode(&encode(text, crate::charset::named(written_as))).text
+}
+
+#[test]
+fn a_swap_that_explains_a_column_settles_cells_that_are_not_sure_alone() {
+    let names =
+        ["Yıldız", "Doğan", "Şimşek", "Aydoğdu", "Kılıç", "Yılmaz", "Güneş", "İpek", "Işık"];
+    let garbled = names.map(|name| swapped(name, "cp1254"));
+    assert_eq!(exported_lines(&garbled[7..8]), garbled[7..8]);
+    assert_eq!(exported_lines(&garbled), names);
+}
+
+#[test]
+fn a_letter_that_the_model_finds_odd_is_no_precedent() {
+    let names = ["Kõrve", "Rõuge", "Mõisa", "Sõmeru", "Tõrva", "Pärnu", "Jõhvi", "Väike", "Võru"];
+    assert_eq!(exported_lines(&names.map(String::from)), names);
+}
+
+#[test]
+fn a_right_spelling_elsewhere_settles_the_wrong_one() {
+    let mut lines = vec!["Kovář".to_owned(), "Šťastný".into(), swapped("Kovář", "cp1250")];
+    assert_eq!(exported_lines(&lines), lines);
+    lines.insert(0, "pan Kovář".into());
+    assert_eq!(exported_lines(&lines)[3], "Kovář");
+}
+
+#[test]
+fn evidence_comes_from_anywhere_in_the_file() {
+    let towns =
+        ["Świnoujście", "Łęczyca", "Częstochowa", "Dąbrowa Górnicza", "Białogard", "Elbląg"];
+    for at in [7_001, 52_345] {
+        let mut lines: Vec<_> = (0..60_000).map(|row| format!("plain row {row}")).collect();
+        lines[0] = swapped("Piła", "cp1250");
+        lines.splice(at..at, towns.map(|town| swapped(town, "cp1250")));
+        assert_eq!(exported_lines(&lines)[0], "Piła");
+    }
+}
+
+#[test]
+fn a_swap_is_undone_once() {
+    let words = ["Größe", "Übermaß", "Straße", "Ärger", "schön", "Gemüse", "Äpfel", "weiß"];
+    let dos = crate::charset::named("cp850");
+    let garbled = words.map(|word| dos.decode(&encode(word, Charset::WINDOWS_1252)).text);
+    assert_eq!(exported_lines(&garbled), words);
 }

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::cost::{Assessor, ends_word, usual_cost};
 use super::sequences;
+use super::words::{ends_word, excess_cost};
 use crate::language;
 
 const MOST_REMEMBERED: usize = 20_000;
@@ -44,6 +44,6 @@ fn is_cleared(word: &str) -> bool {
     let ideographs = word.chars().filter(|&c| c >= '\u{3040}').count() as f32;
     !word.contains(is_telling)
         && sequences::attempts(&spaced).is_empty()
-        && Assessor::new("").cost(&spaced).0 - usual_cost(&spaced)
-            < MOST_EXCESS + IDEOGRAPH_EXCESS * ideographs
+        && sequences::attempt_with_drops(word).is_none()
+        && excess_cost(word) < MOST_EXCESS + IDEOGRAPH_EXCESS * ideographs
 }

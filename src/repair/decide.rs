@@ -1,22 +1,32 @@
-//! From the steps that a search finds, to what is applied and what is offered.
+//! From the candidates that a search finds, to what is applied and what is offered.
 
-use super::edit::{self, Edit};
-use super::search::{self, Step};
-use super::{Diagnosis, Effort, MOST_OFFERS, Options, Repair, is_ordinary, legacy};
-use crate::charset::Charset;
+use std::ops::Range;
 
-/// In bits: how much better than the text a result has to read, to be applied or to be likely.
-const SURE: f32 = 9.0;
-const LIKELY: f32 = 4.0;
-/// And how much worse it may read, to be worth a look or to be listed at all.
-const REMOTE: f32 = -6.0;
-const FAINTEST: f32 = -24.0;
-/// In bytes. A longer text is judged in parts, each with the others as its precedents.
-const PART: usize = 1 << 10;
-/// In bits: by how much a sure repair beats the next best, and within what that is still offered.
-const LEAD: f32 = 4.0;
-const LEAD_WITH_STRUCTURE: f32 = 0.5;
+use super::edit::{self, Edit, Fidelity};
+use super::measures::Candidate;
+use super::search::{self, Query};
+use super::{
+    Attempt, Diagnosis, Effort, Kin, Layer, MOST_OFFERS, Misreading, Options, Precedents, Repair,
+    is_ordinary, legacy,
+};
+
+/// In bits: the odds at which a repair is applied. Misread UTF-8 has its structure to speak for it
+/// in text that is like nothing in the fitting. A swap has not.
+const SURE_WITH_STRUCTURE: f32 = 4.0;
+const SURE: f32 = 5.0;
+/// And by how much it has to beat every other result.
+const LEAD_WITH_STRUCTURE: f32 = 0.25;
+const LEAD: f32 = 2.0;
+/// The odds at which a repair is likely, is worth a look, and is listed at all.
+pub(super) const LIKELY: f32 = 0.0;
+const REMOTE: f32 = -3.0;
+const FAINTEST: f32 = -30.0;
+/// Within this of a sure repair, another is still offered.
 const NEAR_RIVAL: f32 = 14.0;
+/// Layers of one kind can pile up without end, so the search goes past the usual three.
+const MOST_LAYERS: usize = 8;
+/// In bytes. A longer text is judged in parts, each with the others as its kin.
+const PART: usize = 1 << 10;
 
 pub(super) fn misreadings(text: &str, options: Options) -> Diagnosis {
     if text.len() <= PART && !text.trim_ascii_end().contains('\n')
@@ -25,37 +35,35 @@ pub(super) fn misreadings(text: &str, options: Options) -> Diagnosis {
         return diagnose_part(text, options);
     }
     let judge = |options: Options| {
-        parts(text)
-            .map(|(start, part)| (start, part, diagnose_part(part, options)))
-            .collect::<Vec<_>>()
+        parts(text).map(|(start, part)| (start, diagnose_part(part, options))).collect::<Vec<_>>()
     };
-    let (mut judged, mut precedents) = (judge(options), options.precedents.clone());
-    judged.iter().for_each(|(_, part, diagnosis)| precedents.note(part, diagnosis));
-    if !precedents.is_empty() {
-        for (_, part, diagnosis) in
-            judged.iter_mut().filter(|(.., diagnosis)| diagnosis.sure.is_none())
-        {
-            *diagnosis = diagnose_part(part, Options { precedents: &precedents, ..options });
-        }
+    let mut judged = judge(options);
+    let has_sure = judged.iter().any(|(_, diagnosis)| diagnosis.sure.is_some());
+    let is_doubtful = |(_, diagnosis): &(usize, Diagnosis)| {
+        diagnosis.sure.is_none() && diagnosis.offers.iter().any(|offer| !offer.is_remote)
+    };
+    if has_sure && options.precedents.is_empty() && judged.iter().any(is_doubtful) {
+        let precedents = Precedents::among(&Kin::of(parts(text).map(|(_, part)| part)));
+        judged = judge(Options { precedents: &precedents, ..options });
     }
+    let moved = |start: usize, range: &Range<usize>| start + range.start..start + range.end;
     let joined = |choose: fn(&Diagnosis) -> Option<&Repair>| {
-        let moved = judged
-            .iter()
-            .filter_map(|(start, _, diagnosis)| Some((start, choose(diagnosis)?)))
-            .flat_map(|(start, repair)| {
-                repair.edits.iter().map(move |edit| Edit {
-                    range: start + edit.range.start..start + edit.range.end,
-                    ..edit.clone()
-                })
-            });
-        Repair::of(moved.collect(), true)
+        let chosen = judged.iter().filter_map(|(start, part)| Some((*start, choose(part)?)));
+        let edits = chosen.flat_map(|(start, repair)| {
+            repair
+                .edits
+                .iter()
+                .map(move |edit| Edit { range: moved(start, &edit.range), ..edit.clone() })
+        });
+        Repair::of(edits.collect(), true)
     };
-    let (sure, bolder) = (
-        joined(|part| part.sure.as_ref()),
-        joined(|part| part.repairs().find(|repair| repair.is_likely)),
-    );
+    let sure = joined(|part| part.sure.as_ref());
+    let bolder = joined(|part| part.repairs().find(|repair| repair.is_likely));
+    let damage = (judged.iter())
+        .flat_map(|(start, part)| part.damage.iter().map(|range| moved(*start, range)));
     Diagnosis {
         offers: bolder.into_iter().filter(|bolder| Some(bolder) != sure.as_ref()).collect(),
+        damage: damage.collect(),
         sure,
     }
 }
@@ -76,87 +84,107 @@ fn parts(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// A text with some layers taken off.
+#[derive(Clone)]
+struct Peeled {
+    /// From the first text to this one.
+    edits: Vec<Edit>,
+    text: String,
+    last: Option<Misreading>,
+}
+
+impl Peeled {
+    fn further(&self, attempt: &Attempt) -> Self {
+        let mut edits = attempt.edits.clone();
+        let garbled = edits.iter().map(|edit| &self.text[edit.range.clone()]);
+        let misreading = attempt.misreading.named_for(garbled);
+        edit::label(&mut edits, Layer::Misread(misreading));
+        Self {
+            edits: edit::stack(&self.edits, &self.text, &edits),
+            text: attempt.result(&self.text),
+            last: Some(misreading.family()),
+        }
+    }
+}
+
+/// Takes off one layer at a time, for as long as that is sure. So no layer is supposed that the
+/// text does not need.
 fn diagnose_part(text: &str, options: Options) -> Diagnosis {
-    let mut steps = if is_ordinary(text, Options { offers_escapes: false, ..options }) {
-        Vec::new()
-    } else {
-        search::steps(text, &[], options)
-    };
-    if steps.is_empty() {
+    if is_ordinary(text, Options { offers_escapes: false, ..options }) {
         return Diagnosis::default();
     }
-    let (mut edits, mut current, mut undone) = (Vec::new(), text.to_owned(), Vec::new());
-    let mut offers = Vec::new();
-    loop {
-        let is_sure = is_sure(&steps);
-        let floor = match options.effort {
-            _ if is_sure => steps[0].total() - NEAR_RIVAL,
-            Effort::Thorough if undone.is_empty() => FAINTEST,
-            Effort::Thorough => REMOTE / 3.0,
-            Effort::Bulk
-                if undone.is_empty() && steps[0].misreading.written_as == Charset::UTF_8 =>
-            {
-                REMOTE
-            }
-            Effort::Bulk => LIKELY,
-        };
-        for step in steps
-            .iter()
-            .skip(is_sure.into())
-            .filter(|step| step.total() > floor && (!is_sure || options.effort == Effort::Thorough))
+    let Options { effort, mut precedents, .. } = options;
+    let mut peeled = Peeled { edits: Vec::new(), text: text.into(), last: None };
+    let (mut offers, mut damage) = (Vec::new(), Vec::new());
+    for _ in 0..MOST_LAYERS {
+        if precedents.swaps().is_empty()
+            && let Some(classic) = search::obvious_classic(&peeled.text)
         {
-            offer(
-                step,
-                &edits,
-                &current,
-                if is_sure { -steps[0].total() } else { 0.0 },
-                &mut offers,
-            );
+            peeled = peeled.further(&classic);
+            break;
         }
+        let query = Query { effort, last: peeled.last, swaps: precedents.swaps() };
+        let mut candidates = search::candidates(&peeled.text, query);
+        precedents.reweigh(&mut candidates);
+        let Some(best) = candidates.first() else { break };
+        // A layer can lift a rival too. Repairing the result anew must not go further.
+        if best.odds >= SURE_WITH_STRUCTURE && !is_sure(&candidates) && peeled.last.take().is_some()
+        {
+            continue;
+        }
+        let is_sure = is_sure(&candidates) && precedents.have_enough_for(best);
+        if best.attempt.has_drops && !is_sure && best.odds > LIKELY && peeled.edits.is_empty() {
+            damage.extend(best.attempt.having(Fidelity::Lost).map(|edit| edit.range.clone()));
+        }
+        // An offer stands in place of the sure repair, so its odds are against that.
+        let (bar, floor) = match (is_sure, effort) {
+            (true, Effort::Thorough) => (best.odds, -NEAR_RIVAL),
+            (true, Effort::Bulk) => (best.odds, f32::INFINITY),
+            (false, Effort::Thorough) if peeled.edits.is_empty() => (0.0, FAINTEST),
+            (false, Effort::Thorough) => (0.0, -NEAR_RIVAL),
+            (false, Effort::Bulk) => (0.0, REMOTE),
+        };
+        let offered = (candidates.iter().skip(is_sure.into()))
+            .filter(|other| other.odds - bar > floor && !other.attempt.has_drops);
+        offers.extend(
+            offered
+                .take(MOST_OFFERS + 1)
+                .map(|other| (other.odds - bar, peeled.further(&other.attempt))),
+        );
         if !is_sure {
             break;
         }
-        let step = steps.swap_remove(0);
-        edits = edit::stack(&edits, &current, &step.edits);
-        undone.push(step.misreading);
-        current = step.result;
-        steps = step.next.unwrap_or_else(|| search::steps(&current, &undone, options));
+        peeled = peeled.further(&best.attempt);
+        // A swap can be undone again and again, and its kin speak only for the first time.
+        if !best.has_structure() {
+            precedents = Precedents::NONE;
+        }
     }
     offers.sort_by(|one, other| other.0.total_cmp(&one.0));
-    let mut seen = vec![current];
-    offers.retain(|(_, result, _)| {
-        let is_new = !seen.contains(result);
-        seen.push(result.clone());
+    let mut seen = vec![peeled.text];
+    offers.retain(|(_, offer)| {
+        let is_new = !seen.contains(&offer.text);
+        seen.push(offer.text.clone());
         is_new
     });
-    let offers = offers.into_iter().take(MOST_OFFERS).filter_map(|(gain, _, edits)| {
-        Some(Repair { is_remote: gain < REMOTE, ..Repair::of(edits, gain > LIKELY)? })
+    let offers = offers.into_iter().take(MOST_OFFERS).filter_map(|(odds, offer)| {
+        let is_likely = odds > LIKELY && damage.is_empty();
+        Some(Repair { is_remote: odds < REMOTE, ..Repair::of(offer.edits, is_likely)? })
     });
-    Diagnosis { sure: Repair::of(edits, true), offers: offers.collect() }
+    Diagnosis { sure: Repair::of(peeled.edits, true), offers: offers.collect(), damage }
 }
 
-/// Whether the first step beats leaving the text alone, and every other outcome, by enough.
-fn is_sure(steps: &[Step]) -> bool {
-    let Some(best) = steps.first() else { return false };
-    let has_structure = matches!(best.misreading.written_as, Charset::UTF_8 | Charset::CESU_8);
-    let rival = steps.iter().find(|step| step.outcome() != best.outcome());
-    !best.is_nonsense
-        && best.total() >= SURE
-        && rival.is_none_or(|rival| {
-            best.total() - rival.total() >= if has_structure { LEAD_WITH_STRUCTURE } else { LEAD }
-        })
-}
-
-fn offer(
-    step: &Step,
-    earlier: &[Edit],
-    text: &str,
-    gained: f32,
-    offers: &mut Vec<(f32, String, Vec<Edit>)>,
-) {
-    let edits = edit::stack(earlier, text, &step.edits);
-    for next in step.next.iter().flatten().filter(|next| next.total() > 0.0) {
-        offer(next, &edits, &step.result, gained + step.gain, offers);
+/// Whether the first candidate beats leaving the text alone, and every other result, by enough.
+pub(super) fn is_sure(candidates: &[Candidate]) -> bool {
+    let Some(best) = candidates.first() else { return false };
+    // Where bytes were dropped and no character is whole, there is nothing to undo.
+    if best.attempt.has_drops && best.attempt.bytes() == 0 {
+        return false;
     }
-    offers.push((gained + step.gain, step.result.clone(), edits));
+    let (least, lead) = match best.has_structure() {
+        true => (SURE_WITH_STRUCTURE, LEAD_WITH_STRUCTURE),
+        false => (SURE, LEAD),
+    };
+    let rival = candidates.iter().find(|other| other.result != best.result);
+    best.odds >= least && rival.is_none_or(|rival| best.odds - rival.odds >= lead)
 }

@@ -1,19 +1,31 @@
 //! The marks that a lost character leaves.
 
+use std::ops::Range;
+
 /// How many characters of `text` stand for a lost one.
 pub fn gaps(text: &str) -> u64 {
     if text.as_bytes().contains(&0xEF) { text.matches('\u{FFFD}').count() as u64 } else { 0 }
 }
 
+/// The length of a value that is only question marks, and more than one.
+pub fn blank_length(text: &str) -> Option<usize> {
+    (text.len() > 1 && text.bytes().all(|byte| byte == b'?')).then_some(text.len())
+}
+
+/// The cheap test for [`question_gaps`].
+pub fn may_have_question_gaps(text: &str) -> bool {
+    let goes_on = |next: &u8| *next == b'?' || next.is_ascii_lowercase();
+    memchr::memchr_iter(b'?', text.as_bytes())
+        .any(|index| text.as_bytes().get(index + 1).is_some_and(goes_on))
+}
+
 /// Question marks that stand where letters were: `Gem?se`, or whole words of them.
-pub fn question_gaps(text: &str) -> Vec<std::ops::Range<usize>> {
+pub fn question_gaps(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
-    if !text.contains('?') {
+    if !may_have_question_gaps(text) {
         return found;
     }
-    let is_blank = |word: &&str| {
-        word.len() > 1 && word.trim_end_matches([',', '.']).bytes().all(|byte| byte == b'?')
-    };
+    let is_blank = |word: &&str| blank_length(word.trim_end_matches([',', '.'])).is_some();
     let has_blanks =
         text.split_ascii_whitespace().filter(is_blank).map(str::len).sum::<usize>() > 3;
     for word in text.split_ascii_whitespace() {

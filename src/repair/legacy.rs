@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::cost::ends_word;
 use super::edit::{Edit, Fidelity};
 use super::mixups::{LEGACY_READERS, WIDE};
-use super::search::Attempt;
-use super::{Misreading, Precedents};
+use super::words::telling_words;
+use super::{Attempt, Misreading};
 use crate::charset::Charset;
 use crate::language::RoughCosts;
 
@@ -15,24 +14,9 @@ const MOST_ATTEMPTS: usize = 6;
 const SAMPLE_BYTES: usize = 64;
 const LONGEST_WIDE: usize = 4 << 10;
 
-/// The words that go beyond ASCII.
-pub(super) fn telling_words(text: &str) -> Vec<Range<usize>> {
-    let mut start = 0;
-    let with_range = |word: &str| {
-        let range = start..start + word.len();
-        start = range.end + 1;
-        (!word.is_ascii()).then_some(range)
-    };
-    text.split(ends_word).filter_map(with_range).collect()
-}
-
 /// `slack` is how much worse than the text a reading may look at first sight.
-pub(super) fn attempts(
-    text: &str,
-    words: &[Range<usize>],
-    slack: f32,
-    precedents: &Precedents,
-) -> Vec<Attempt> {
+pub(super) fn attempts(text: &str, slack: f32) -> Vec<Attempt> {
+    let words = &telling_words(text);
     let mut picks: Vec<(f32, Misreading, f32)> = Vec::new();
     let (mut bytes, mut shown) = (Vec::new(), String::new());
     for reader in LEGACY_READERS.iter() {
@@ -52,7 +36,7 @@ pub(super) fn attempts(
         for &(written_as, rarity) in &reader.written_as {
             let misreading = Misreading { written_as, read_as };
             if let Some(after) = rough_cost(&bytes, written_as, &plain, &shown) {
-                let promise = before - after - apart - precedents.prior(misreading, rarity);
+                let promise = before - after - apart - rarity;
                 picks.extend((promise > -slack).then_some((promise, misreading, rarity)));
             }
         }
@@ -60,8 +44,8 @@ pub(super) fn attempts(
     picks.sort_by(|one, other| other.0.total_cmp(&one.0));
     let mut found: Vec<Attempt> = Vec::new();
     let floor = picks.first().map_or(0.0, |best| best.0 - 24.0 - best.0.abs() * 0.3);
-    for (_, misreading, prior) in picks.into_iter().take_while(|pick| pick.0 > floor) {
-        let attempt = attempt(text, words, misreading, prior);
+    for (_, misreading, rarity) in picks.into_iter().take_while(|pick| pick.0 > floor) {
+        let attempt = attempt(text, words, misreading, rarity);
         if !attempt.edits.is_empty() && found.iter().all(|earlier| earlier.edits != attempt.edits) {
             found.push(attempt);
         }
@@ -76,9 +60,9 @@ pub(super) fn attempt(
     text: &str,
     words: &[Range<usize>],
     misreading: Misreading,
-    prior: f32,
+    rarity: f32,
 ) -> Attempt {
-    let mut attempt = Attempt { misreading, prior, edits: Vec::new(), strays: 0 };
+    let mut attempt = Attempt::new(misreading, rarity);
     for range in words {
         match misreading.undo(&text[range.clone()]) {
             Some(word) if word == text[range.clone()] => {}
@@ -155,7 +139,7 @@ pub(super) fn wide_attempts(text: &str) -> Vec<Attempt> {
         }
         _ => ascii * 8 <= count && count > 1,
     };
-    let attempt = |(misreading, prior): (Misreading, f32)| {
+    let attempt = |(misreading, rarity): (Misreading, f32)| {
         let undone = is_possible(misreading).then(|| misreading.undo(text))??;
         let is_junk =
             |c: char| c.is_control() && !c.is_ascii_whitespace() || !crate::unicode::is_assigned(c);
@@ -169,13 +153,9 @@ pub(super) fn wide_attempts(text: &str) -> Vec<Attempt> {
         let is_table = text
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || c.is_ascii_whitespace() || "-.,".contains(c));
-        let prior = if is_table { prior + 8.0 * count as f32 } else { prior };
-        Some(Attempt {
-            misreading,
-            prior,
-            edits: vec![Edit::new(0..text.len(), undone, Fidelity::Exact)],
-            strays: 0,
-        })
+        let rarity = if is_table { rarity + 8.0 * count as f32 } else { rarity };
+        let edits = vec![Edit::new(0..text.len(), undone, Fidelity::Exact)];
+        Some(Attempt { edits, ..Attempt::new(misreading, rarity) })
     };
     WIDE.into_iter().filter_map(attempt).collect()
 }

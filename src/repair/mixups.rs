@@ -83,6 +83,13 @@ pub(super) static LEGACY_READERS: LazyLock<Vec<LegacyReader>> = LazyLock::new(||
     .collect()
 });
 
+/// How rare a swap between legacy encodings is, if it is among those that are tried.
+pub(super) fn rarity_of_swap(swap: Misreading) -> Option<f32> {
+    let readers = LEGACY_READERS.iter().filter(|reader| reader.read_as == swap.read_as);
+    let mut written = readers.flat_map(|reader| &reader.written_as);
+    written.find(|(written_as, _)| *written_as == swap.written_as).map(|&(_, rarity)| rarity)
+}
+
 const fn wide(written_as: Charset, read_as: Charset, rarity: f32) -> (Misreading, f32) {
     (Misreading { written_as, read_as }, rarity)
 }

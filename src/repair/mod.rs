@@ -1,28 +1,41 @@
 //! Chains of misreadings, found and undone. `docs/repair.md` gives the method.
 
+mod attempt;
 mod chain;
 mod cleared;
-mod cost;
 mod decide;
 mod edit;
 mod escapes;
+mod established;
+#[cfg(feature = "internals")]
+mod fitting;
 mod gaps;
+mod kin;
 mod legacy;
+mod measures;
 mod mixups;
-mod odds;
 mod outcome;
 mod precedents;
 mod search;
 mod sequences;
+mod spellings;
 #[cfg(test)]
 mod tests;
 mod told;
+mod weights;
+mod words;
 
+use std::ops::Range;
+
+use attempt::Attempt;
 pub use chain::{Chain, Layer, Misreading};
 use decide::misreadings;
 pub use edit::{Edit, Fidelity, apply, places_after};
 pub use escapes::Escape;
-pub use gaps::{gaps, question_gaps};
+#[cfg(feature = "internals")]
+pub use fitting::{MEASURE_NAMES, describe_candidates};
+pub use gaps::{blank_length, gaps, may_have_question_gaps, question_gaps};
+pub use kin::{Gathered, Kin};
 pub use outcome::Outcome;
 pub use precedents::Precedents;
 pub use told::Told;
@@ -121,20 +134,29 @@ pub struct Diagnosis {
     pub sure: Option<Repair>,
     /// What could stand in place of `sure`, best first.
     pub offers: Vec<Repair>,
+    /// Where the text looks like mojibake that has lost bytes since, and nothing can be undone.
+    pub damage: Vec<Range<usize>>,
 }
 
 impl Diagnosis {
-    pub const NONE: &Self = &Self { sure: None, offers: Vec::new() };
+    pub const NONE: &Self = &Self { sure: None, offers: Vec::new(), damage: Vec::new() };
 
     pub fn repairs(&self) -> impl Iterator<Item = &Repair> {
         self.sure.iter().chain(&self.offers)
+    }
+
+    /// The best offer that someone should look at, other than undoing escapes.
+    pub fn suspicion(&self) -> Option<&Repair> {
+        let deserves_a_look =
+            |offer: &&Repair| offer.is_likely || !offer.is_remote && self.sure.is_none();
+        self.offers.iter().filter(|offer| !offer.chain.has_escapes()).find(deserves_a_look)
     }
 }
 
 /// The cheap test: whether there is surely nothing to find, nor any gap.
 pub fn is_ordinary(text: &str, options: Options) -> bool {
     options.effort == Effort::Bulk
-        && options.precedents.established().all(|(misreading, _)| misreading == Misreading::CLASSIC)
+        && options.precedents.has_only_classic()
         && !(options.offers_escapes && may_have_escapes(text))
         && cleared::needs_no_search(text)
 }
@@ -146,7 +168,7 @@ pub fn diagnose(text: &str, options: Options) -> Diagnosis {
     if let Some(repair) = recomposed(text, options)
         .filter(|repair| covered(repair) > diagnosis.sure.as_ref().map_or(0, covered))
     {
-        diagnosis = Diagnosis { sure: Some(repair), offers: Vec::new() };
+        diagnosis = Diagnosis { sure: Some(repair), ..Diagnosis::default() };
     }
     if options.offers_escapes && may_have_escapes(text) {
         let offers = unescaped(text, options);
@@ -174,6 +196,12 @@ pub fn may_have_escapes(text: &str) -> bool {
 /// What `text` turns into when its UTF-8 is read as `charset`.
 pub fn misread(text: &str, charset: Charset) -> String {
     charset.decode(text.as_bytes()).text
+}
+
+/// What `word` is with each layer of classic mojibake off that all of it fits, if it has one.
+pub fn without_classic(word: &str) -> Option<String> {
+    let inner = Misreading::CLASSIC.undo(word).filter(|inner| inner != word)?;
+    Some(without_classic(&inner).unwrap_or(inner))
 }
 
 /// The sure repair of mojibake whose accents were taken apart afterwards, as macOS does to names.
@@ -204,7 +232,7 @@ fn unescaped(text: &str, options: Options) -> Vec<Repair> {
     if edits.is_empty() {
         return Vec::new();
     }
-    let Diagnosis { sure, offers } = misreadings(&plain, options);
+    let Diagnosis { sure, offers, .. } = misreadings(&plain, options);
     let first = Repair::of(
         edit::stack(&edits, &plain, sure.as_ref().map_or(&[], |sure| &sure.edits)),
         true,

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::edit::{Edit, Fidelity};
 use super::mixups::UTF8_READERS;
-use super::{Misreading, search::Attempt};
+use super::words::is_any_space;
+use super::{Attempt, Misreading};
 use crate::charset::{Charset, Content, Origins};
 
 /// In characters. Double-byte text falls back into step with UTF-8 long before this.
 const LONGEST_PIECE: usize = 48;
-const QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
 
 /// For each character, a bit for each reader that shows a lead byte as it, and one for a trail.
 static ROLES: LazyLock<Vec<[u32; 2]>> = LazyLock::new(|| {
@@ -39,11 +39,11 @@ pub(super) fn attempts(text: &str) -> Vec<Attempt> {
     }
     let mut found: Vec<Attempt> = Vec::new();
     let mut whole: Option<Charset> = None;
-    for (place, &(reader, prior)) in UTF8_READERS.iter().enumerate() {
+    for (place, &(reader, rarity)) in UTF8_READERS.iter().enumerate() {
         let is_possible = if reader.is_single_byte() { paired >> place & 1 == 1 } else { has_cjk };
         if is_possible
             && whole.is_none_or(|whole| is_rival(text, reader, whole))
-            && let Some(attempt) = attempt(text, reader, prior)
+            && let Some(attempt) = attempt(text, reader, rarity)
             && found.iter().all(|earlier| earlier.edits != attempt.edits)
         {
             whole = whole.or((attempt.strays == 0 && attempt.bytes() > 0).then_some(reader));
@@ -62,15 +62,32 @@ fn is_rival(text: &str, reader: Charset, first: Charset) -> bool {
         .unwrap_or(false)
 }
 
-pub(super) fn attempt(text: &str, reader: Charset, prior: f32) -> Option<Attempt> {
-    let misreading = Misreading { written_as: Charset::UTF_8, read_as: reader };
-    let mut attempt = Attempt { misreading, prior, edits: Vec::new(), strays: 0 };
-    let speller = Speller {
-        origins: reader.origins(),
-        is_wide: !reader.is_single_byte(),
-        has_nbsp: reader.char_for(0xA0) == Some('\u{A0}'),
+pub(super) fn attempt(text: &str, reader: Charset, rarity: f32) -> Option<Attempt> {
+    spell(text, &Speller::for_reader(reader), rarity)
+}
+
+/// Takes `text` for classic mojibake from which bytes were dropped, or turned into `_`. Programs do
+/// that to the controls that Latin-1 has for 80 to 9F, and to the bytes that windows-1252 lacks.
+pub(super) fn attempt_with_drops(text: &str) -> Option<Attempt> {
+    let classic = Speller::for_reader(Charset::WINDOWS_1252);
+    let attempt = spell(text, &Speller { allows_drops: true, has_nbsp: false, ..classic }, 0.0)?;
+    // Any accent alone would pass for the first byte of a lost character.
+    let is_telling = |edit: &Edit| {
+        let garbled = &text[edit.range.clone()];
+        garbled.chars().nth(1).is_some()
+            || garbled.starts_with(char::is_uppercase)
+                && text[..edit.range.start].ends_with(char::is_lowercase)
     };
-    let (mut at, mut run, mut is_in_quotes) = (0, Run::default(), false);
+    let has_lost = attempt.edits.iter().any(|edit| edit.fidelity == Fidelity::Lost);
+    (has_lost && attempt.edits.iter().any(is_telling))
+        .then_some(Attempt { has_drops: true, ..attempt })
+}
+
+fn spell(text: &str, speller: &Speller, rarity: f32) -> Option<Attempt> {
+    let reader = speller.reader;
+    let misreading = Misreading { written_as: Charset::UTF_8, read_as: reader };
+    let mut attempt = Attempt::new(misreading, rarity);
+    let (mut at, mut run) = (0, Run::default());
     while let Some(c) = text[at..].chars().next() {
         let follows_piece = attempt.edits.last().is_some_and(|last| last.range.end == at);
         let last_char = attempt
@@ -83,9 +100,7 @@ pub(super) fn attempt(text: &str, reader: Charset, prior: f32) -> Option<Attempt
             .and_then(|last| last.text.chars().next_back());
         let may_start = !c.is_ascii() || c == '?' && speller.is_wide && follows_piece;
         let piece = may_start.then(|| speller.piece(text, at, last_char)).flatten();
-        if let Some(piece) =
-            piece.filter(|piece| follows_piece || !is_typeset(text, piece, is_in_quotes))
-        {
+        if let Some(piece) = piece {
             at = piece.range.end;
             match attempt.edits.last_mut() {
                 Some(last)
@@ -105,9 +120,8 @@ pub(super) fn attempt(text: &str, reader: Charset, prior: f32) -> Option<Attempt
             run.end(&mut attempt);
         } else if c == '\u{FFFD}' {
             run.strays += usize::from(!speller.is_wide);
-        } else {
+        } else if !is_any_space(c) {
             attempt.strays += 1;
-            is_in_quotes ^= QUOTES.contains(&c);
             run.strays += usize::from(crate::language::is_letter(c) || c > '\u{2100}');
         }
     }
@@ -120,27 +134,6 @@ pub(super) fn attempt(text: &str, reader: Charset, prior: f32) -> Option<Attempt
         attempt.misreading.written_as = Charset::CESU_8;
     }
     (!attempt.edits.is_empty()).then_some(attempt)
-}
-
-/// The end of a quotation, as in `“IRMÃ”`, or an accent, a space and a sign, as in `été ?`.
-fn is_typeset(text: &str, piece: &Edit, is_in_quotes: bool) -> bool {
-    let garbled = &text[piece.range.clone()];
-    let is_spaced = garbled.starts_with(['à', 'á', 'è', 'é', 'ì'])
-        && garbled.chars().nth(1).is_some_and(|c| c == ' ' || c == '\u{A0}');
-    if is_spaced
-        && garbled.ends_with(|c| "»«€£¥§°²³¼½¾–—…“”".contains(c))
-        && text[piece.range.end..].chars().next().is_none_or(|c| c.is_ascii())
-    {
-        return true;
-    }
-    let is_quoted = (is_in_quotes && garbled.ends_with(QUOTES)
-        || text[..piece.range.start].ends_with('‘') && garbled.ends_with('’'))
-        && !text[..piece.range.start].ends_with(char::is_lowercase)
-        && garbled.chars().count() == 2;
-    is_quoted && !text[piece.range.end..].starts_with(char::is_alphabetic)
-        || garbled.ends_with("\u{A0}?")
-            && garbled.chars().count() == 3
-            && text[..piece.range.start].ends_with(|c: char| c.is_ascii_alphabetic() || c == ' ')
 }
 
 /// A stretch of characters beyond ASCII.
@@ -168,12 +161,25 @@ impl Run {
 }
 
 struct Speller {
+    reader: Charset,
     origins: Origins,
     is_wide: bool,
+    /// Whether a space can stand for the no-break space that a byte was shown as.
     has_nbsp: bool,
+    allows_drops: bool,
 }
 
 impl Speller {
+    fn for_reader(reader: Charset) -> Self {
+        Self {
+            reader,
+            origins: reader.origins(),
+            is_wide: !reader.is_single_byte(),
+            has_nbsp: reader.char_for(0xA0) == Some('\u{A0}'),
+            allows_drops: false,
+        }
+    }
+
     fn first_byte(&self, c: char) -> Option<u8> {
         self.origins.of(c)?.next()
     }
@@ -186,6 +192,11 @@ impl Speller {
         let mut chars = text[start..].chars();
         for _ in 0..LONGEST_PIECE {
             let rest = chars.as_str();
+            let lose_the_rest = |spelling: &mut Spelling| {
+                spelling.lose();
+                let spelled = std::mem::take(&mut spelling.text);
+                Some(Edit::new(start..text.len() - rest.len(), spelled, Fidelity::Lost))
+            };
             match chars.next() {
                 Some('?' | '\u{FFFD}') if self.is_wide => {
                     let is_orphan =
@@ -199,13 +210,30 @@ impl Speller {
                         continue;
                     }
                 }
-                Some('?' | '\u{FFFD}') if spelling.missing > 0 => {
+                Some(gap @ ('?' | '\u{FFFD}' | '_'))
+                    if spelling.missing > 0 && (gap != '_' || self.allows_drops) =>
+                {
                     (spelling.has_gap, fidelity) = (true, Fidelity::Lost);
                     spelling.push(0x80)?;
+                }
+                // Two spaces after an accent are commoner than the few characters that they spell.
+                Some(' ')
+                    if spelling.len == 1
+                        && chars.as_str().starts_with([' ', '?'])
+                        && spelling.missing > 1
+                        && !self.allows_drops =>
+                {
+                    return None;
                 }
                 Some(' ') if spelling.missing > 0 && self.has_nbsp => {
                     fidelity = fidelity.max(Fidelity::Restored);
                     spelling.push(0xA0)?;
+                }
+                next if self.allows_drops
+                    && spelling.missing > 0
+                    && !next.and_then(|c| self.first_byte(c)).is_some_and(is_trail) =>
+                {
+                    return lose_the_rest(&mut spelling);
                 }
                 Some(c) if !c.is_ascii() => {
                     self.origins.of(c)?.try_for_each(|byte| spelling.push(byte))?
@@ -217,21 +245,11 @@ impl Speller {
                     && is_cut_off(rest)
                     && fidelity != Fidelity::Restored =>
                 {
-                    spelling.lose();
-                    return Some(Edit::new(
-                        start..text.len() - rest.len(),
-                        spelling.text,
-                        Fidelity::Lost,
-                    ));
+                    return lose_the_rest(&mut spelling);
                 }
                 // The third byte of a closing quote is one that many programs drop.
                 _ if text[start..text.len() - rest.len()] == *"â€" => {
-                    spelling.lose();
-                    return Some(Edit::new(
-                        start..text.len() - rest.len(),
-                        spelling.text,
-                        Fidelity::Lost,
-                    ));
+                    return lose_the_rest(&mut spelling);
                 }
                 _ => return None,
             }

@@ -252,3 +252,49 @@ fn repair_is_idempotent_and_its_edits_replay() {
     });
     run.unwrap();
 }
+
+#[test]
+fn unusual_clean_text_stays() {
+    for text in [
+        "ㅎㅎㅎㅎㅎㅎㅎ",
+        "婷婷",
+        "ﾊｺﾀﾞﾃ",
+        "width≥height",
+        "( ˘▽˘)っ♨",
+        "Hózhǫ́ náhásdlį́į́ʼ",
+        "ꕙꔤ ꕮꕞ",
+        "Põlva Võhma",
+        "╟──────╫────╢",
+    ] {
+        let outcome = Outcome::of(text, false);
+        assert_eq!((outcome.text.as_str(), outcome.lossy), (text, false));
+    }
+}
+
+#[test]
+fn one_swapped_letter_is_too_little_to_be_sure() {
+    assert_eq!(repaired("Bia³ystok"), "Bia³ystok");
+    assert_eq!(offered("Bia³ystok")[0], "Białystok");
+}
+
+#[test]
+fn no_layer_is_supposed_that_the_text_does_not_need() {
+    let garbled = "wellâ€¦that was quick";
+    let sure = diagnose(garbled, Options::ALONE).sure.unwrap();
+    assert_eq!((&*sure.result(garbled), sure.chain.0.len()), ("well…that was quick", 1));
+}
+
+#[test]
+fn mojibake_that_has_lost_bytes_is_called_lossy_and_gets_no_new_letters() {
+    let is_control = |c: char| ('\u{80}'..'\u{A0}').contains(&c);
+    for text in ["회의록 최종본", "Wrocław i Łęczna", "Сколько стоит хлеб"]
+    {
+        let garbled = misread(text, Charset::LATIN_1);
+        for mark in ["", "_"] {
+            let damaged = garbled.replace(is_control, mark);
+            let outcome = Outcome::of(&damaged, false);
+            let is_known = |c| damaged.contains(c) || text.contains(c) || c == '\u{FFFD}';
+            assert!(outcome.lossy && outcome.text.chars().all(is_known), "{}", outcome.text);
+        }
+    }
+}

@@ -1,8 +1,8 @@
 //! The chain that leads to a word that the user expects, found by garbling that word every way.
 
 use super::edit::{Edit, Fidelity};
-use super::legacy::telling_words;
 use super::mixups::{LEGACY_READERS, UTF8_READERS};
+use super::words::telling_words;
 use super::{Chain, Diagnosis, Layer, Misreading, Repair};
 use crate::charset::Charset;
 use crate::phrase;

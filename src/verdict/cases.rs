@@ -23,9 +23,10 @@ pub(super) fn first_that_applies(
         findings,
         subject: subject(document),
     };
-    (case.no_text())
-        .or_else(|| case.other_reading())
-        .or_else(|| case.unsupported())
+    if let Some(verdict) = case.no_text().or_else(|| case.other_reading()) {
+        return verdict;
+    }
+    let verdict = (case.unsupported())
         .or_else(|| case.open_quote())
         .or_else(|| case.mixed())
         .or_else(|| case.conflict())
@@ -35,7 +36,8 @@ pub(super) fn first_that_applies(
         .or_else(|| case.undeclared_page())
         .or_else(|| case.overruled())
         .or_else(|| case.header_misleads_code())
-        .unwrap_or_else(|| case.with_smaller_findings(case.sound()))
+        .unwrap_or_else(|| case.with_smaller_findings(case.sound()));
+    case.with_offers(verdict)
 }
 
 fn subject(document: &Document) -> &'static str {
@@ -357,13 +359,29 @@ impl Case<'_> {
         }
     }
 
+    /// No verdict is green, or silent, while a repair waits for the user's word.
+    fn with_offers(&self, verdict: Verdict) -> Verdict {
+        let is_said = verdict.answer.as_ref().is_some_and(|answer| !answer.is_sure);
+        let Some((first, chain)) = self.findings.first_offer.as_ref().filter(|_| !is_said) else {
+            return verdict;
+        };
+        let amount = self.findings.offered;
+        let places =
+            format!("{} {}", count(amount, "place"), if amount == 1 { "needs" } else { "need" });
+        let doubt = if chain.has_escapes() { "has escapes" } else { "may be garbled" };
+        let look = format!("{places} a look: {} {doubt}.", first.spot);
+        match verdict.tone {
+            Tone::Fine => Verdict::new(Tone::Fixable, verdict.headline, look),
+            _ => Verdict { advice: format!("{} {look}", verdict.advice), ..verdict },
+        }
+    }
+
     /// For text that is read right, and may still trip a program or a spreadsheet.
     fn with_smaller_findings(&self, mut verdict: Verdict) -> Verdict {
         let groups = || {
-            self.findings
-                .groups
-                .iter()
-                .filter(|(group, _)| !matches!(group, Group::NoBom | Group::Declaration))
+            self.findings.groups.iter().filter(|(group, _)| {
+                !matches!(group, Group::NoBom | Group::Declaration | Group::Doubtful)
+            })
         };
         let titles: Vec<_> = groups()
             .map(|(group, _)| group.title())

@@ -46,6 +46,9 @@ impl Verdict {
             .filter(|guess| guess.charset == charset && reader.mix().is_none())
             .and_then(|guess| guess.close_call())
         {
+            if verdict.tone == Tone::Fine {
+                (verdict.tone, verdict.advice) = (Tone::Neutral, String::new());
+            }
             verdict.advice = format!(
                 "It is a close call: {rival}. Check the text, or name its language. {}",
                 verdict.advice

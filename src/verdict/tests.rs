@@ -63,3 +63,13 @@ fn each_case_names_its_cause_and_its_fix() {
 fn a_sample_is_not_passed_off_as_the_whole() {
     check("a".repeat(300_000), "", Tone::Neutral, &["Only the first 131,071 bytes checked"]);
 }
+
+#[test]
+fn a_green_verdict_has_nothing_waiting() {
+    check("Kraków\nGdańsk", "", Tone::Fine, &["No garbled"]);
+    check("one\nBia³ystok", "", Tone::Fixable, &["1 place needs a look: line 2 may be garbled"]);
+    check("th%C3%A9\nth&eacute;", "", Tone::Fixable, &["2 places need a look", "has escapes"]);
+    check("WrocÅaw i ZgorzaÅa", "", Tone::Damaged, &["2 characters are lost"]);
+    check("id,name\n1,??\n2,???\n", "text/csv", Tone::Damaged, &["5 characters are lost"]);
+    check("id,name\n1,??\n2,??\n", "text/csv", Tone::Fine, &["plain ASCII"]);
+}

@@ -141,3 +141,18 @@ fn a_destination_that_excel_has_open_says_so() {
     drop(destination);
     shell.run(&["export", "in.csv", "-o", "out.csv"]).ok();
 }
+
+#[test]
+fn what_is_suspected_and_left_is_said() {
+    for (text, said) in [
+        (
+            "Lublin\nBia³ystok\n",
+            "1 line may be garbled, but not surely enough to repair (see line 2)",
+        ),
+        ("Lublin\nWrocÅaw\n", "1 character is lost"),
+        ("Lublin\nBia?ystok\n", "1 character is lost"),
+    ] {
+        let ran = Shell::with(&[("a.txt", text.as_bytes())]).run(&["export", "a.txt"]);
+        assert_eq!(ran.says(0, said).out, text);
+    }
+}

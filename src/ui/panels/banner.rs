@@ -16,6 +16,8 @@ pub fn verdict(ui: &mut Ui, inspector: &Inspector, session: &Session, out: &mut 
     let next_step =
         if (findings.garbled > 0 || verdict.answer.is_some()) && inspector.view != View::Repair {
             Some(("Show the repair", Command::Show(View::Repair)))
+        } else if findings.offered > 0 && inspector.view != View::Repair {
+            Some(("Show the places", Command::Show(View::Repair)))
         } else if verdict.tone == Tone::Fixable
             && session.document.ladder.essence.is_some()
             && inspector.view != View::Clients

@@ -93,3 +93,13 @@ fn regions_are_shown_each_in_its_own_encoding_until_one_is_named() {
     window.click("Read each part in its own encoding");
     window.assert_hides("more than one encoding");
 }
+
+#[test]
+fn a_doubt_in_a_file_is_counted_and_leads_to_its_offer() {
+    let mut window = Window::with_file("a.txt", "Lublin\nBia³ystok\n");
+    window.assert_shows(&["1 place needs a look: line 2 may be garbled"]);
+    window.click("Show the places");
+    window.node("Accept the repair of line 2").click_accesskit();
+    window.settle();
+    assert_eq!(window.copy_with("Copy the result"), "Lublin\nBiałystok\n");
+}

@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             if !unlikely.is_empty() {
                 CollapsingHeader::new(format!("Less likely repairs: {}", unlikely.len()))
                     .id_salt("unlikely")
+                    .default_open(likely.is_empty())
                     .show_unindented(ui, |ui| {
                         unlikely.iter().for_each(|kin| kindred(ui, kin, noun, out))
                     });
@@ -79,9 +80,8 @@ fn toolbar(ui: &mut Ui, session: &Session, survey: &Survey, noun: &str, out: &mu
             });
         }
         ui.label(match applied {
-            0 if survey.tally.review.chains.iter().all(|kin| kin.likely == 0) => {
-                format!("Nothing looks garbled{scope}.")
-            }
+            0 if survey.tally.lost() > 0 => format!("Nothing{scope} can surely be repaired."),
+            0 if survey.tally.review.chains.is_empty() => format!("Nothing looks garbled{scope}."),
             _ => format!("{} will be repaired{scope}.", phrase::count(applied, noun)),
         });
     });

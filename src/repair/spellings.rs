@@ -1,0 +1,47 @@
+//! How often each word beyond ASCII stands in a column.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::words::ends_word;
+
+/// Of each value. Names and labels, which are what comes again, have no more.
+const MOST_WORDS: usize = 3;
+
+pub(super) fn fingerprint(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn words(text: &str) -> impl Iterator<Item = u32> {
+    text.split(ends_word).filter(|word| !word.is_ascii()).map(|word| fingerprint(word) as u32)
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spellings(Vec<u32>);
+
+impl Spellings {
+    pub fn add(&mut self, text: &str) {
+        self.0.extend(words(text).take(MOST_WORDS));
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+    }
+
+    /// Has to come before [`Self::prefer`].
+    pub fn sorted(mut self) -> Self {
+        self.0.sort_unstable();
+        self
+    }
+
+    /// Whether the column has each word of `result` more than once, and more than any of `text`.
+    pub fn prefer(&self, result: &str, text: &str) -> bool {
+        let count = |word: u32| {
+            self.0.partition_point(|&other| other <= word)
+                - self.0.partition_point(|&other| other < word)
+        };
+        let most = words(text).map(count).max().unwrap_or(0).max(1);
+        words(result).map(count).min().is_some_and(|least| least > most)
+    }
+}
