@@ -1,5 +1,7 @@
 //! Mojibake that was saved in a legacy encoding. Such a reading is as good as what it repairs to.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Sample;
 use super::excerpt::{Excerpt, Family};
 use super::legacy::Scored;
@@ -38,7 +40,10 @@ pub(super) fn rivalry_with_utf8(sample: &Sample) -> Option<[Scored; 2]> {
     HOLDERS.into_iter().find_map(|charset| {
         let (language, cost) = language::identify(&repaired(&excerpt, charset)?);
         let utf8 = scored(Charset::UTF_8, language, 0.0);
-        (cost + RARITY + LEAD_OVER_UTF8 < language::identify(&utf8.text).1)
+        // macOS takes accents apart, and such text is as good as it is with them put together.
+        let as_utf8 = language::identify(&utf8.text.nfc().collect::<String>()).1;
+        let explained = excerpt.words.iter().filter(|word| is_in(word, charset)).count();
+        (cost + RARITY + LEAD_OVER_UTF8 < as_utf8 && explained * 4 >= excerpt.words.len() * 3)
             .then(|| [utf8, scored(charset, language, CLOSE_BEHIND)])
     })
 }

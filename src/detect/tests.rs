@@ -197,3 +197,10 @@ fn one_byte_repeated_is_one_observation() {
         |words: &str| guess_with(&encode(words, Charset::WINDOWS_1252), |_| {}).best().confidence;
     assert!(confidence("niño año señor caña leña piña baño daño") < 0.999);
 }
+
+#[test]
+fn accents_that_are_taken_apart_are_no_saved_mojibake() {
+    let towns = "Da\u{328}browa Cze\u{328}stochowa Elbla\u{328}g";
+    let guess = guess_with(towns.as_bytes(), |_| {});
+    assert_eq!((guess.charset, guess.close_call()), (Charset::UTF_8, None));
+}

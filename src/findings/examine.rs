@@ -199,7 +199,7 @@ impl Examiner<'_> {
 
     fn text(&mut self, text: &str) {
         let scope = self.scope;
-        for range in scope.doctor.question_gaps(text) {
+        for range in scope.doctor.question_gaps(text, self.piece.spot.column) {
             self.done.lost += range.len() as u64;
             self.report(Group::Lost, range, || {
                 format!("a question mark seems to stand for a letter: {}", Group::Lost.harm())
@@ -210,8 +210,12 @@ impl Examiner<'_> {
         }
         let diagnosis = scope.doctor.diagnose(text, self.piece.spot.column, scope.offers_escapes);
         let diagnosis = diagnosis.as_deref().unwrap_or(Diagnosis::NONE);
-        let escapes = diagnosis.offers.first().filter(|offer| offer.chain.has_escapes());
-        let offer = escapes.or(diagnosis.suspicion());
+        let is_pasted = scope.reader.source().is_pasted_text();
+        // In a file, the escapes of an address are there on purpose.
+        let escapes = (diagnosis.offers.first())
+            .filter(|offer| offer.chain.has_escapes() && (is_pasted || !text.contains("://")));
+        let suspicion = diagnosis.suspicion();
+        let offer = if is_pasted { escapes.or(suspicion) } else { suspicion.or(escapes) };
         self.done.offered += u64::from(offer.is_some());
         if let (Some(offer), None) = (offer, &self.done.first_offer) {
             self.done.first_offer =

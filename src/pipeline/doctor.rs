@@ -52,10 +52,10 @@ impl Doctor {
     }
 
     /// Where question marks seem to stand for letters.
-    pub fn question_gaps(&self, text: &str) -> Vec<Range<usize>> {
+    pub fn question_gaps(&self, text: &str, column: Option<usize>) -> Vec<Range<usize>> {
         match repair::blank_length(text) {
             _ if self.is_code => Vec::new(),
-            Some(len) if self.evidence.has_blanked_values => std::iter::once(0..len).collect(),
+            Some(len) if self.evidence.is_blanked(column) => std::iter::once(0..len).collect(),
             _ => repair::question_gaps(text),
         }
     }
@@ -84,7 +84,8 @@ impl Doctor {
         let mut diagnosis = repair::diagnose(text, options);
         self.told.iter().for_each(|told| told.overrule(text, &mut diagnosis));
         if self.is_code {
-            diagnosis.sure.take_if(|sure| changes_syntax(text, sure));
+            let withheld = diagnosis.sure.take_if(|sure| changes_syntax(text, sure));
+            diagnosis.offers.splice(..0, withheld);
         }
         let diagnosis = Arc::new(diagnosis);
         if text.len() <= LONGEST_REMEMBERED {

@@ -21,13 +21,15 @@ const MOST_COLUMNS: usize = 256;
 const JUDGED: usize = 2_400;
 const LEAST_JUDGED: usize = 24;
 
+/// The column and length of each value that is only question marks.
+type BlankLengths = BTreeSet<(usize, usize)>;
+
 #[derive(Default)]
 pub(super) struct Evidence {
     document: Precedents,
     columns: Vec<Precedents>,
-    /// Whether values that are only question marks were text. One that means "unknown" is always
-    /// spelt alike, and is no heading.
-    pub has_blanked_values: bool,
+    blank_lengths: BlankLengths,
+    has_blank_heading: bool,
 }
 
 impl Evidence {
@@ -42,8 +44,17 @@ impl Evidence {
         Self {
             document: weigh(all),
             columns: columns.into_iter().map(weigh).collect(),
-            has_blanked_values: blank_lengths.len() > 1 || has_blank_heading,
+            blank_lengths,
+            has_blank_heading,
         }
+    }
+
+    /// Whether the values of `column` that are only question marks were text. A placeholder for
+    /// "unknown" would have one length, and would not be a heading.
+    pub fn is_blanked(&self, column: Option<usize>) -> bool {
+        let column = column.unwrap_or(0);
+        self.has_blank_heading
+            || self.blank_lengths.range((column, 0)..(column + 1, 0)).nth(1).is_some()
     }
 
     /// On the user's word.
@@ -64,14 +75,13 @@ impl Evidence {
 struct Values {
     /// Lines are one column.
     columns: Vec<Gathered>,
-    /// Those of the values that are only question marks.
-    blank_lengths: BTreeSet<usize>,
+    blank_lengths: BlankLengths,
     has_blank_heading: bool,
 }
 
 impl Values {
     fn add(&mut self, column: usize, text: &str) {
-        self.blank_lengths.extend(repair::blank_length(text));
+        self.blank_lengths.extend(repair::blank_length(text).map(|len| (column, len)));
         self.widen(column + 1);
         self.columns[column].add(text);
     }

@@ -47,7 +47,7 @@ impl Mender {
             return text.into();
         }
         let recipe = &self.recipe;
-        let doubtful = tally.doubtful;
+        let left = (tally.doubtful, tally.lost_characters, tally.first_lost);
         let (repaired, spared) = self.repair(text, spot, tally);
         let wanted = if self.is_surveying {
             clean::Step::ALL.into_iter().collect()
@@ -78,7 +78,8 @@ impl Mender {
                     diagnosis.sure.as_ref().is_some_and(|sure| sure.gaps(&cleaned) == 0)
                 }) {
                     Some(_) if cleaned.len() < text.len() => {
-                        tally.doubtful = doubtful;
+                        // The second pass counts what is left.
+                        (tally.doubtful, tally.lost_characters, tally.first_lost) = left;
                         self.mend(&cleaned, spot, tally).into_owned().into()
                     }
                     _ => cleaned.into(),
@@ -104,7 +105,10 @@ impl Mender {
         tally: &mut Tally,
     ) -> (Cow<'a, str>, Vec<Range<usize>>) {
         let recipe = &self.recipe;
-        tally.count_lost(spot, self.doctor.question_gaps(text).iter().map(Range::len).sum());
+        tally.count_lost(
+            spot,
+            self.doctor.question_gaps(text, spot.column).iter().map(Range::len).sum(),
+        );
         let Some(diagnosis) = self.doctor.diagnose(text, spot.column, self.seeks_escapes) else {
             return (text.into(), Vec::new());
         };

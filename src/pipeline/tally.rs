@@ -33,9 +33,9 @@ pub struct Tally {
     restored: u64,
     /// Lines or cells that are left although they may be garbled, and the first.
     pub(super) doubtful: (u64, Option<Spot>),
-    /// Those that are malformed here count too.
-    lost_characters: u64,
-    first_lost: Option<Spot>,
+    /// Includes the U+FFFD of undecodable bytes, which [`Self::lost`] takes off.
+    pub(super) lost_characters: u64,
+    pub(super) first_lost: Option<Spot>,
     pub(super) had_bom: bool,
     pub(super) had_end_mark: bool,
     pub(super) row_boms: u64,

@@ -7,11 +7,11 @@ use super::measures::Candidate;
 use super::search::{self, Query};
 use super::{
     Attempt, Diagnosis, Effort, Kin, Layer, MOST_OFFERS, Misreading, Options, Precedents, Repair,
-    is_ordinary, legacy,
+    gaps, is_ordinary, legacy,
 };
 
-/// In bits: the odds at which a repair is applied. Misread UTF-8 has its structure to speak for it
-/// in text that is like nothing in the fitting. A swap has not.
+/// In bits: the odds at which a repair is applied. A swap needs more, since on text unlike any in the
+/// fitting it has only the model to go by, where misread UTF-8 has its structure too.
 const SURE_WITH_STRUCTURE: f32 = 4.0;
 const SURE: f32 = 5.0;
 /// And by how much it has to beat every other result.
@@ -58,14 +58,17 @@ pub(super) fn misreadings(text: &str, options: Options) -> Diagnosis {
         Repair::of(edits.collect(), true)
     };
     let sure = joined(|part| part.sure.as_ref());
-    let bolder = joined(|part| part.repairs().find(|repair| repair.is_likely));
+    let likelier = joined(|part| part.repairs().find(|repair| repair.is_likely));
+    let bolder = joined(|part| part.suspicion().or(part.sure.as_ref()));
+    let is_likely =
+        judged.iter().filter_map(|(_, part)| part.suspicion()).all(|offer| offer.is_likely);
+    let mut offers: Vec<_> = likelier.into_iter().collect();
+    offers.extend(bolder.map(|bolder| Repair { is_likely, ..bolder }));
+    offers.dedup_by(|later, earlier| later.edits == earlier.edits);
+    offers.retain(|offer| sure.as_ref().is_none_or(|sure| sure.edits != offer.edits));
     let damage = (judged.iter())
         .flat_map(|(start, part)| part.damage.iter().map(|range| moved(*start, range)));
-    Diagnosis {
-        offers: bolder.into_iter().filter(|bolder| Some(bolder) != sure.as_ref()).collect(),
-        damage: damage.collect(),
-        sure,
-    }
+    Diagnosis { offers, damage: damage.collect(), sure }
 }
 
 /// Lines, and pieces of long ones that end where no sequence can go on.
@@ -127,14 +130,16 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
         let mut candidates = search::candidates(&peeled.text, query);
         precedents.reweigh(&mut candidates);
         let Some(best) = candidates.first() else { break };
-        // A layer can lift a rival too. Repairing the result anew must not go further.
+        // The last layer can lift a rival too. Try without it, as repairing the result anew would.
         if best.odds >= SURE_WITH_STRUCTURE && !is_sure(&candidates) && peeled.last.take().is_some()
         {
             continue;
         }
         let is_sure = is_sure(&candidates) && precedents.have_enough_for(best);
         if best.attempt.has_drops && !is_sure && best.odds > LIKELY && peeled.edits.is_empty() {
-            damage.extend(best.attempt.having(Fidelity::Lost).map(|edit| edit.range.clone()));
+            let remains = best.attempt.having(Fidelity::Lost).map(|edit| edit.range.clone());
+            // U+FFFD is counted as lost wherever it stands.
+            damage.extend(remains.filter(|range| gaps(&text[range.clone()]) == 0));
         }
         // An offer stands in place of the sure repair, so its odds are against that.
         let (bar, floor) = match (is_sure, effort) {

@@ -12,6 +12,8 @@ use crate::unicode;
 
 /// How much of the changed words is judged as words.
 const JUDGED_BYTES: usize = 120;
+/// The gain of a text that says those words again and again counts for no more than this many times.
+const MOST_REPEATS: f32 = 8.0;
 const IN_ORDER_BY_CHANCE: usize = 5;
 
 /// An attempt with its result and its odds.
@@ -139,7 +141,10 @@ impl<'a> Gauge<'a> {
         };
         let (removed, added) = (only_in(&before, &after), only_in(&after, &before));
         let cost = character_cost(&result);
-        let character_gain = *self.cost.get_or_insert_with(|| character_cost(text)) - cost;
+        let changed: usize = attempt.edits.iter().map(|edit| edit.range.len()).sum();
+        let counted = (MOST_REPEATS * before.len() as f32 / changed as f32).min(1.0);
+        let character_gain =
+            (*self.cost.get_or_insert_with(|| character_cost(text)) - cost) * counted;
         let left = |of_letters: bool| {
             let among =
                 |text: &str| beyond_ascii(text).filter(|&c| is_letter(c) == of_letters).count();

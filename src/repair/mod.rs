@@ -198,7 +198,7 @@ pub fn misread(text: &str, charset: Charset) -> String {
     charset.decode(text.as_bytes()).text
 }
 
-/// What `word` is with each layer of classic mojibake off that all of it fits, if it has one.
+/// `word` with every whole layer of classic mojibake undone. `None` if it has none.
 pub fn without_classic(word: &str) -> Option<String> {
     let inner = Misreading::CLASSIC.undo(word).filter(|inner| inner != word)?;
     Some(without_classic(&inner).unwrap_or(inner))

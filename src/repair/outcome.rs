@@ -34,7 +34,8 @@ impl Outcome {
         }
         let (sure, offers) = (diagnosis.sure.as_ref(), &diagnosis.offers);
         let result = sure.map_or_else(|| text.into(), |sure| sure.result(text));
-        let lost = gaps(&result) + (question_gaps(&result).len() + diagnosis.damage.len()) as u64;
+        let blanked: usize = question_gaps(&result).iter().map(|gap| gap.len()).sum();
+        let lost = gaps(&result) + (blanked + diagnosis.damage.len()) as u64;
         let has_likely_gaps = |offer: &Repair| offer.is_likely && offer.gaps(text) > 0;
         let is_believable = |offer: &&Repair| offer.is_likely || !offer.is_remote && sure.is_none();
         let edits = sure.iter().flat_map(|sure| &sure.edits);

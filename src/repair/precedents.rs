@@ -1,4 +1,4 @@
-//! The fourth question: what the rest of a column or a file says about one of its values.
+//! What the rest of a column or a file says about one of its values.
 //!
 //! Each value's candidates get a share of it by their odds. From those shares come how much of the
 //! column each established misreading explains and which letters the column really has, and from
@@ -48,7 +48,7 @@ pub struct Precedents {
     letters: BTreeMap<char, f32>,
     /// The swaps between legacy encodings that are tried on every value.
     swaps: Vec<Misreading>,
-    /// Only where there is more than one value.
+    /// `None` for a text that is judged alone.
     spellings: Option<Arc<Spellings>>,
 }
 

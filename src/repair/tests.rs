@@ -298,3 +298,10 @@ fn mojibake_that_has_lost_bytes_is_called_lossy_and_gets_no_new_letters() {
         }
     }
 }
+
+#[test]
+fn a_word_said_again_and_again_is_repaired_as_it_is_once() {
+    for times in [2, 70, 120] {
+        assert_eq!(repaired(&("grÃ¼n;".repeat(times) + "é")), "grün;".repeat(times) + "é");
+    }
+}

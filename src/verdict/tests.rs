@@ -71,5 +71,9 @@ fn a_green_verdict_has_nothing_waiting() {
     check("th%C3%A9\nth&eacute;", "", Tone::Fixable, &["2 places need a look", "has escapes"]);
     check("WrocÅaw i ZgorzaÅa", "", Tone::Damaged, &["2 characters are lost"]);
     check("id,name\n1,??\n2,???\n", "text/csv", Tone::Damaged, &["5 characters are lost"]);
+    check("id,name\n1,\"Bia³ystok\n12\"\n", "text/csv", Tone::Fixable, &["1 place needs a look"]);
+    check(r#"{"a":"•\Ž¦‚·‚é”\—Í"}"#, "application/json", Tone::Fixable, &["1 place needs a look"]);
+    check("https://example.org/th%C3%A9", "", Tone::Fine, &["plain ASCII"]);
+    check("a,b\n??,x\ny,???\n", "text/csv", Tone::Fine, &["plain ASCII"]);
     check("id,name\n1,??\n2,??\n", "text/csv", Tone::Fine, &["plain ASCII"]);
 }
