@@ -126,6 +126,11 @@ impl Tally {
         self.lost_characters.saturating_sub(self.malformed)
     }
 
+    /// Whether a line or cell is left although it may be garbled.
+    pub fn has_doubts(&self) -> bool {
+        self.doubtful.0 > 0
+    }
+
     pub(super) fn exceeded_limit(&self) -> Option<Limit> {
         Limit::exceeded_by(self.rows, self.columns)
             .or(self.hazards.get(&Hazard::LongCell).map(|_| Limit::Characters))
@@ -206,7 +211,7 @@ impl Tally {
         let noun = if self.table.is_some() { "cell" } else { "line" };
         let doubtful = self.doubtful.1.filter(|_| recipe.repair).map(|first| {
             format!(
-                "{} may be garbled, but not surely enough to repair (see {first})",
+                "{} may be garbled, which is too uncertain to repair unasked (see {first})",
                 count(self.doubtful.0, noun)
             )
         });

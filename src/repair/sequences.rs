@@ -74,9 +74,12 @@ pub(super) fn attempt_with_drops(text: &str) -> Option<Attempt> {
     // Any accent alone would pass for the first byte of a lost character.
     let is_telling = |edit: &Edit| {
         let garbled = &text[edit.range.clone()];
+        // A capital inside a word tells. After one small letter it may be Irish: `hÉireann`.
+        let mut before = text[..edit.range.start].chars().rev();
         garbled.chars().nth(1).is_some()
             || garbled.starts_with(char::is_uppercase)
-                && text[..edit.range.start].ends_with(char::is_lowercase)
+                && before.next().is_some_and(char::is_lowercase)
+                && before.next().is_some_and(char::is_alphabetic)
     };
     let has_lost = attempt.edits.iter().any(|edit| edit.fidelity == Fidelity::Lost);
     (has_lost && attempt.edits.iter().any(is_telling))

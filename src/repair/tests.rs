@@ -264,6 +264,7 @@ fn unusual_clean_text_stays() {
         "Hózhǫ́ náhásdlį́į́ʼ",
         "ꕙꔤ ꕮꕞ",
         "Põlva Võhma",
+        "Punt na hÉireann",
         "╟──────╫────╢",
     ] {
         let outcome = Outcome::of(text, false);

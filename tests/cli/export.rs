@@ -147,7 +147,7 @@ fn what_is_suspected_and_left_is_said() {
     for (text, said) in [
         (
             "Lublin\nBia³ystok\n",
-            "1 line may be garbled, but not surely enough to repair (see line 2)",
+            "1 line may be garbled, which is too uncertain to repair unasked (see line 2)",
         ),
         ("Lublin\nWrocÅaw\n", "1 character is lost"),
         ("Lublin\nBia?ystok\n", "1 character is lost"),

@@ -92,3 +92,12 @@ fn two_strings_that_look_the_same_are_told_apart() {
         "the first has SPACE (U+0020), and the second has NO-BREAK SPACE (U+00A0)",
     ]);
 }
+
+#[test]
+fn a_cell_that_an_export_leaves_wrong_says_so() {
+    let mut window = Window::with_file("a.csv", "id,town\n1,WrocÅaw\n2,Bia³ystok\n");
+    window.click("WrocÅaw");
+    window.assert_shows(&["1 character is lost"]);
+    window.click("Bia³ystok");
+    window.assert_shows(&["This may be garbled"]);
+}

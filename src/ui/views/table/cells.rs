@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::charset::Charset;
 use crate::inspector::{Guise, Session};
 use crate::phrase::capitalised;
-use crate::pipeline::{Spot, Tally};
+use crate::pipeline::{Spot, Tally, lost_warning};
 use crate::repair;
 use crate::span::Span;
 use crate::table::{self, Hazard, Limit, Row};
@@ -18,6 +18,8 @@ pub enum Mark {
     WillChange,
     Changed,
     Altered,
+    Doubtful,
+    Lost,
 }
 
 pub struct Cell {
@@ -34,11 +36,12 @@ pub fn of(session: &Session, row: &Row, number: u64, guise: Guise) -> Vec<Cell> 
     let cell = |(column, (text, span)): (usize, (&str, Span))| {
         let text = &text[..text.floor_char_boundary(2 * SHOWN_BYTES)];
         let spot = Spot { line: row.line, column: Some(column) };
+        let mut tally = Tally::default();
         let mended = session
             .preview
             .mender
             .as_ref()
-            .map_or(text.into(), |mender| mender.mend_cell(text, spot, &mut Tally::default()));
+            .map_or(text.into(), |mender| mender.mend_cell(text, spot, &mut tally));
         let (before, (after, reason)) = match guise {
             Guise::Source | Guise::Exported => (text, (mended.clone(), String::new())),
             _ if let Some(limit) = Limit::exceeded_by(number + 1, column + 1) => {
@@ -53,6 +56,14 @@ pub fn of(session: &Session, row: &Row, number: u64, guise: Guise) -> Vec<Cell> 
             Guise::Source => Mark::WillChange,
             Guise::Exported => Mark::Changed,
             Guise::Excel | Guise::ExcelWithoutBom => Mark::Altered,
+        };
+        let (mark, reason) = match guise {
+            Guise::Excel | Guise::ExcelWithoutBom => (mark, reason),
+            _ if tally.lost() > 0 => (Mark::Lost, lost_warning(tally.lost()) + "."),
+            _ if tally.has_doubts() => {
+                (Mark::Doubtful, "This may be garbled. The Repair view offers a repair.".into())
+            }
+            _ => (mark, reason),
         };
         let cut = |text: &str| text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned();
         Cell {

@@ -294,7 +294,8 @@ impl TableView {
 
 fn change(ui: &mut Ui, (_, [before, after], reason): &(Mark, [String; 2], String)) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (caption, text) in [("before", before), ("after", after)] {
+    let sides = [("before", before), ("after", after)];
+    for (caption, text) in sides.into_iter().filter(|_| before != after) {
         ui.horizontal(|ui| {
             let caption = ui.label(widgets::muted(caption));
             ui.add_space((38.0 - caption.rect.width()).max(0.0));
@@ -329,9 +330,9 @@ fn paint_cell(
 ) {
     let palette = Palette::of(ui);
     let tint = cell.mark.as_ref().map(|(mark, ..)| match mark {
-        Mark::WillChange => palette.amber,
+        Mark::WillChange | Mark::Doubtful => palette.amber,
         Mark::Changed => palette.green,
-        Mark::Altered => palette.red,
+        Mark::Altered | Mark::Lost => palette.red,
     });
     let fill = match (session.selection.as_ref().map(|selection| selection.span()), tint) {
         (Some(selected), _) if selected.overlaps(cell.span) || selected == cell.span => {
