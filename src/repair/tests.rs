@@ -265,6 +265,7 @@ fn unusual_clean_text_stays() {
         "ꕙꔤ ꕮꕞ",
         "Põlva Võhma",
         "Punt na hÉireann",
+        "É A FÃ… dele",
         "╟──────╫────╢",
     ] {
         let outcome = Outcome::of(text, false);

@@ -96,7 +96,9 @@ pub(super) fn is_word_ending(text: &str, edit: &Edit) -> bool {
 /// clean text can have as well.
 pub(super) fn rests_on_one_ending(text: &str, attempt: &Attempt) -> bool {
     let is_ending = |edit: &Edit| match attempt.misreading.read_as.is_single_byte() {
-        true if attempt.strays > 0 => edit.fidelity == Fidelity::Exact && ends_in_signs(text, edit),
+        true if attempt.strays + attempt.spared > 0 => {
+            edit.fidelity == Fidelity::Exact && ends_in_signs(text, edit)
+        }
         true => is_word_ending(text, edit) && edit.text.starts_with(is_letter),
         false => follows_a_word(text, edit) && !text[edit.range.end..].starts_with(is_letter),
     };

@@ -372,10 +372,6 @@ impl Case<'_> {
         let look = format!("{places} a look: {} {doubt}.", first.spot);
         match verdict.tone {
             Tone::Fine => Verdict::new(Tone::Fixable, verdict.headline, look),
-            // An export would leave it, so it comes before the advice to export.
-            Tone::Fixable if self.findings.garbled == 0 => {
-                Verdict { advice: format!("{look} {}", verdict.advice), ..verdict }
-            }
             _ => Verdict { advice: format!("{} {look}", verdict.advice), ..verdict },
         }
     }
