@@ -28,6 +28,7 @@ pub struct Member {
     pub name: String,
     pub subject: Option<String>,
     pub size: u64,
+    pub is_hidden: bool,
     pub request: Request,
 }
 
@@ -121,7 +122,8 @@ impl Members {
         name.replace('\\', "/").nfc().collect()
     }
 
-    fn member(&self, index: usize, Entry { name, subject, size, content }: Entry) -> Member {
+    fn member(&self, index: usize, entry: Entry) -> Member {
+        let Entry { name, subject, size, is_hidden, content } = entry;
         let (container, kind) =
             (Arc::new(self.container.source.origin().clone()), self.container.kind);
         let name = match name {
@@ -135,6 +137,7 @@ impl Members {
             name,
             subject: subject.map(|words| repaired(names::of_words(&words))),
             size,
+            is_hidden,
             request: Request { target, ..self.request.clone() },
         }
     }

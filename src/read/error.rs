@@ -55,6 +55,11 @@ pub enum Damage {
         packing: Packing,
         after: u64,
     },
+    /// A sheet has formulas whose results were not saved. The first one's row and column count from 0.
+    Uncalculated {
+        cells: u64,
+        first: (u32, u32),
+    },
 }
 
 /// What another program has done to a file since it was opened.

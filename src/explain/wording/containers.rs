@@ -3,7 +3,6 @@
 use std::fmt;
 
 use crate::explain::phrase::{self, count, number};
-use crate::fix::export::Repaired;
 use crate::format::Place;
 use crate::read::container::{DEEPEST, Fault, Kind, MOST_CELLS, MOST_MEMBERS};
 use crate::read::source::Origin;
@@ -59,24 +58,5 @@ impl Place {
     /// Like [`Self::key`], with any sheet before it.
     pub fn key_in(&self, origin: &Origin) -> String {
         origin.sheet().map_or_else(|| self.key(), |sheet| format!("{sheet}!{}", self.key()))
-    }
-}
-
-impl Repaired {
-    pub fn summary(&self) -> String {
-        format!(
-            "{} changed in {}",
-            count(self.changed, "cell"),
-            count(self.sheets.len() as u64, "sheet")
-        )
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        let sheets = self.sheets.iter().flat_map(|(plan, tally)| {
-            let name = plan.reader().source().origin().sheet().unwrap_or_default();
-            tally.warnings(plan).into_iter().map(move |warning| format!("in {name}, {warning}"))
-        });
-        let left = (self.left > 0).then(|| format!("{} left unchanged: a formula's result, a heading of an Excel table and a blank are not rewritten", count(self.left, "cell")));
-        sheets.chain(left).collect()
     }
 }

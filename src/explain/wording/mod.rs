@@ -12,6 +12,7 @@ mod reading;
 mod repairs;
 mod syntax;
 mod tables;
+mod workbooks;
 
 pub use charsets::{category, unit_name};
 pub use exporting::lost_warning;

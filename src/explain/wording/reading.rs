@@ -128,6 +128,7 @@ impl fmt::Display for Damage {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
             Self::CutShort => "only the start of it was saved".into(),
+            &Self::Uncalculated { cells, first } => super::workbooks::uncalculated(cells, first),
             Self::MissingChunk => "the body breaks off before its last chunk".into(),
             Self::BrokenPacking { packing, after } => {
                 format!("the {packing} data is damaged or cut short after {}", phrase::size(*after))

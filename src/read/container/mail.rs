@@ -165,7 +165,7 @@ impl Message<'_> {
             let name = file_name(part).map_or(Name::Known(part.ctype.mimetype.clone()), |name| {
                 Name::Words(words(name.as_bytes()))
             });
-            visit(Entry { name, subject: subject.clone(), size: span.len(), content })?;
+            visit(Entry { subject: subject.clone(), ..Entry::new(name, span.len(), content) })?;
         }
         Ok(())
     }

@@ -127,12 +127,14 @@ pub struct Entry {
     pub subject: Option<Vec<Word>>,
     /// Roughly, in bytes.
     pub size: u64,
+    /// A sheet that its spreadsheet does not show.
+    pub is_hidden: bool,
     pub content: Content,
 }
 
 impl Entry {
     fn new(name: Name, size: u64, content: Content) -> Self {
-        Self { name, subject: None, size, content }
+        Self { name, subject: None, size, is_hidden: false, content }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Seek, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use calamine::{Data, DataType, Reader, SheetType, Sheets};
+use calamine::{Data, DataType, Reader, SheetType, SheetVisible, Sheets};
 
 use super::{Content, Entry, Fault, Name, Visitor, archive};
 use crate::base::job;
@@ -29,9 +29,10 @@ pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
     let opened = job::catch_quietly(|| calamine::open_workbook_auto_from_rs(source.cursor(0)).ok());
     let book = opened.ok().flatten().ok_or(Fault::UnreadWorkbook)?;
     let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    let (names, book): (Vec<_>, _) =
-        (sheets.map(|sheet| sheet.name.clone()).collect(), Arc::new(Mutex::new(book)));
-    names.into_iter().try_for_each(|name| {
+    let names: Vec<_> =
+        sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
+    let book = Arc::new(Mutex::new(book));
+    names.into_iter().try_for_each(|(name, is_hidden)| {
         let (sheet, book, container) = (name.clone(), Arc::clone(&book), source.clone());
         let content = Content::new(move |opening| {
             let mut fonts = CellFonts::new();
@@ -47,7 +48,7 @@ pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
                 ..opening.keep(&container, table.get_mut(), None)?
             })
         });
-        visit(Entry::new(Name::Known(name), source.len(), content))
+        visit(Entry { is_hidden, ..Entry::new(Name::Known(name), source.len(), content) })
     })
 }
 
