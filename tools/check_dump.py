@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Repair real dumps, load them into MariaDB, and have PHP read their serialised values.
+"""Export real dumps, load them into MariaDB, and compare what it and PHP then read.
 
 usage: check_dump.py BINARY
 Needs mariadb-server, php-cli and php-mysql. The server is a private one, on a socket of its own.
@@ -13,42 +13,39 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+
+from running import expect, garbled, run
 
 WESTERN = ["Crème brûlée à l'été", 'Größe "XL" \\ für Mädchen', "Año nuevo; ¿qué tal?\nBien"]
 OTHERS = ["Свежий хлеб каждое утро", "予定表を確認してください", "Καλημέρα σας 🍵"]
+EVERY_BYTE = bytes(range(256)).hex() + "955c815c27c383c2a9"
 # Stores each text, and settings that hold it in two layers of serialisation, as WordPress does.
 STORE = """
 [, $socket, $table_charset, $wire_charset, $php_charset] = $argv;
-$db = new mysqli(null, 'root', '', '', 0, $socket);
-$db->query('DROP DATABASE IF EXISTS site');
-$db->query('CREATE DATABASE site');
-$db->query("CREATE TABLE site.options (id int, name text, value text) CHARSET=$table_charset");
+$db = new mysqli(null, 'root', '', 'site', 0, $socket);
+$db->query("CREATE TABLE options (id int, name text, value text) CHARSET=$table_charset");
 $db->set_charset($wire_charset);
 foreach (json_decode(stream_get_contents(STDIN)) as $id => $text) {
     $text = iconv('UTF-8', $php_charset, $text);
     $value = serialize(['title' => $text, 'inner' => serialize([$text, 7])]);
-    $db->execute_query('INSERT INTO site.options VALUES (?, ?, ?)', [$id, $text, $value]);
+    $db->execute_query('INSERT INTO options VALUES (?, ?, ?)', [$id, $text, $value]);
 }
 """
 READ = """
-$db = new mysqli(null, 'root', '', 'site', 0, $argv[1]);
-$db->set_charset('utf8mb4');
+[, $socket, $wire_charset, $php_charset] = $argv;
+$db = new mysqli(null, 'root', '', 'site', 0, $socket);
+$db->set_charset($wire_charset);
 $rows = [];
 foreach ($db->query('SELECT name, value FROM options ORDER BY id') as $row) {
     $value = @unserialize($row['value']);
     $inner = $value ? @unserialize($value['inner']) : false;
-    $rows[] = [$row['name'], $value['title'] ?? null, $inner[0] ?? null];
+    $texts = [$row['name'], $value['title'] ?? '', $inner[0] ?? ''];
+    $rows[] = array_map(fn($text) => iconv($php_charset, 'UTF-8', $text), $texts);
 }
 echo json_encode($rows);
 """
-
-
-def run(*command: str, stdin: bytes = b"") -> bytes:
-    done = subprocess.run(command, input=stdin, capture_output=True, timeout=120, check=False)
-    if done.returncode:
-        sys.exit(f"{command[0]} failed: {(done.stderr + done.stdout).decode(errors='replace')}")
-    return done.stdout
 
 
 @contextmanager
@@ -69,32 +66,168 @@ def server(folder: Path) -> Iterator[str]:
             process.terminate()
 
 
-def main(binary: str, socket: str) -> None:
-    client = ["--no-defaults", f"--socket={socket}", "--user=root"]
+def rows(texts: list[str]) -> str:
+    return ",".join(f"({id}, _utf8mb4 X'{text.encode().hex()}')" for id, text in enumerate(texts))
 
-    def loaded(dump: bytes) -> object:
-        run("mariadb", *client, "site", stdin=dump)
-        return json.loads(run("php", "-r", READ, socket))
 
-    # The charset of the table, of the connection, of PHP's strings and of the dump.
-    for name, texts, (table, wire, php, dumped) in [
-        ("UTF-8 stored as Latin-1", WESTERN + OTHERS, ("latin1", "latin1", "UTF-8", "utf8mb4")),
-        ("the same, dumped as Latin-1", WESTERN + OTHERS, ("latin1", "latin1", "UTF-8", "latin1")),
-        ("a true Latin-1 site", WESTERN, ("latin1", "latin1", "CP1252", "latin1")),
-        ("a Shift_JIS site", OTHERS[1:2] * 3, ("cp932", "cp932", "CP932", "utf8mb4")),
+@dataclass
+class Site:
+    binary: str
+    socket: str
+
+    def client(self, program: str, *flags: str, stdin: bytes = b"") -> bytes:
+        own = ["--no-defaults", f"--socket={self.socket}", "--user=root"]
+        return run(program, *own, *flags, stdin=stdin)
+
+    def sql(self, statements: str | bytes, charset: str = "utf8mb4") -> str:
+        data = statements.encode() if isinstance(statements, str) else statements
+        flags = [f"--default-character-set={charset}", "--binary-mode", "-N", "site"]
+        return self.client("mariadb", *flags, stdin=data).decode()
+
+    def reset(self, statements: str = "") -> None:
+        self.client("mariadb", stdin=b"DROP DATABASE IF EXISTS site; CREATE DATABASE site;")
+        self.sql(statements)
+
+    def dump(self, charset: str, *flags: str) -> bytes:
+        return self.client("mariadb-dump", f"--default-character-set={charset}", *flags, "site")
+
+    def exported(self, dump: bytes) -> bytes:
+        return run(self.binary, "export", "-", stdin=dump)
+
+    def reload(self, charset: str, *flags: str) -> None:
+        dump = self.exported(self.dump(charset, *flags))
+        self.reset()
+        self.sql(dump)
+
+    def column(self, table: str = "x", name: str = "t") -> list[str]:
+        found = self.sql(f"SELECT HEX(CONVERT({name} USING utf8mb4)) FROM {table} ORDER BY id")
+        return [bytes.fromhex(text).decode() for text in found.splitlines()]
+
+
+def serialised_values(site: Site) -> None:
+    # The charset of the table, of the connection and of PHP's strings, then that of the dump.
+    for name, texts, (table, wire, php), dumped in [
+        ("UTF-8 stored as Latin-1", WESTERN + OTHERS, ("latin1", "latin1", "UTF-8"), "utf8mb4"),
+        ("the same, dumped as Latin-1", WESTERN + OTHERS, ("latin1", "latin1", "UTF-8"), "latin1"),
+        ("a true Latin-1 site", WESTERN, ("latin1", "latin1", "CP1252"), "latin1"),
+        ("a true Shift_JIS site", OTHERS[1:2] * 3, ("cp932", "cp932", "CP932"), "utf8mb4"),
     ]:
-        run("php", "-r", STORE, socket, table, wire, php, stdin=json.dumps(texts).encode())
-        dump = run("mariadb-dump", *client, f"--default-character-set={dumped}", "site")
-        expected = [[text] * 3 for text in texts]
-        # Or the check below could pass with no export at all.
-        if loaded(dump) == expected:
-            sys.exit(f"{name}: the dump was right to begin with")
-        got = loaded(run(binary, "export", "-", stdin=dump))
-        if got != expected:
-            sys.exit(f"{name}: PHP reads\n{got}\nand not\n{expected}")
-        print(f"ok   {name}")
+        site.reset()
+        run("php", "-r", STORE, site.socket, table, wire, php, stdin=json.dumps(texts).encode())
+        site.reload(dumped)
+        # A site whose text was garbled is to connect in UTF-8. One that was right goes on as it is.
+        reading = ["utf8mb4", php] if php == "UTF-8" else [wire, php]
+        got = json.loads(run("php", "-r", READ, site.socket, *reading))
+        expect(name, got, [[text] * 3 for text in texts])
+
+
+def binary_values(site: Site) -> None:
+    table = "CREATE TABLE x (id int, t text, b blob, g point, f bit(8), u binary(2))"
+    fill = f"UPDATE x SET b = X'{EVERY_BYTE}', g = POINT(1.5, -2), f = 254, u = X'c3a9'"
+    read = "SELECT HEX(b), ST_ASTEXT(g), f + 0, HEX(u) FROM x"
+    for charset, texts in [("latin1", WESTERN), ("cp932", OTHERS[1:2] * 3), ("utf8mb4", OTHERS)]:
+        for flags in [[], ["--complete-insert"], ["--no-create-info"]]:
+            create = f"{table} CHARSET {charset};"
+            site.reset(f"{create} INSERT INTO x (id, t) VALUES {rows(texts)}; {fill}")
+            if "--no-create-info" in flags:
+                site.sql("UPDATE x SET f = 1, u = NULL")
+            before, dump = site.sql(read), site.exported(site.dump(charset, *flags))
+            site.reset(create)
+            site.sql(dump)
+            name = f"binary values in {charset} {' '.join(flags)}"
+            expect(name, (site.sql(read), site.column()), (before, texts))
+
+
+def sound_dumps(site: Site) -> None:
+    site.reset(
+        "CREATE TABLE `städte` (id int, `größe` varchar(40) DEFAULT 'ä' UNIQUE, e enum('Köln', 'Ulm'),"
+        " b blob) CHARSET latin1;"
+        f"INSERT INTO `städte` VALUES (1, 'Müller', 'Köln', X'{EVERY_BYTE}'), (2, 'Muller', 'Ulm', '');"
+        "CREATE VIEW v AS SELECT id, `größe` AS t FROM `städte` WHERE e = 'Köln';"
+    )
+    site.sql("CREATE VIEW w AS SELECT 1 AS id, 'thé' AS t".encode("cp1252"), "latin1")
+    dump, described = site.dump("utf8mb4"), "SHOW CREATE TABLE `städte`; SHOW CREATE VIEW v"
+    expect("a sound dump stays byte for byte", site.exported(dump), dump)
+    before = site.sql(described)
+    site.reload("latin1")
+    got = (site.sql(described), site.column("v"), site.column("w"))
+    expect("tables and views stay what they are", got, (before, ["Müller"], ["thé"]))
+
+
+def columns(site: Site) -> None:
+    """Each case has the table, what it holds, and what it has to hold after the export."""
+    bread, tea = OTHERS[0], OTHERS[2]
+    french = [garbled(text) for text in WESTERN]
+    full = "é" * 255
+    for name, table, stored, expected in [
+        ("a full TINYTEXT", "t tinytext) CHARSET latin1", [full, garbled(bread)], [full, bread]),
+        ("an emoji in utf8mb3", "t text) COLLATE utf8mb3_unicode_ci", [garbled(tea)], [tea]),
+        ("a collation of its own", "t text COLLATE latin1_bin)", [garbled(bread)], [bread]),
+        (
+            "a full-text index",
+            "t text, u text, FULLTEXT (t, u)) CHARSET latin1",
+            [garbled(bread)],
+            [bread],
+        ),
+        (
+            "keys that differ in Swedish",
+            "t varchar(80) UNIQUE) CHARSET latin1",
+            ["Muller", "Müller", garbled(bread)],
+            ["Muller", "Müller", bread],
+        ),
+        (
+            "keys that differ only in their old collation",
+            "t varchar(80) UNIQUE) COLLATE latin1_general_ci",
+            ["cote", "côté", garbled(bread)],
+            ["cote", "côté", garbled(bread)],
+        ),
+        (
+            "a repair that gives another key",
+            "t varchar(80) UNIQUE) CHARSET utf8mb4",
+            ["creme brulee a l'ete", *french],
+            ["creme brulee a l'ete", french[0], *WESTERN[1:]],
+        ),
+        (
+            "a key of two columns",
+            "t varchar(80), UNIQUE (id, t)) CHARSET utf8mb4",
+            [WESTERN[0], *french],
+            [WESTERN[0], *WESTERN],
+        ),
+        (
+            "a key that cannot grow",
+            "t varchar(255), KEY (t)) ENGINE MyISAM CHARSET latin1",
+            [*french, garbled(bread)],
+            [*WESTERN, garbled(bread)],
+        ),
+        (
+            "a row that cannot grow",
+            "t varchar(30000)) CHARSET latin1",
+            [*french, garbled(bread)],
+            [*WESTERN, garbled(bread)],
+        ),
+        ("an enum", "t enum('KÃ¶ln', 'Köln')) CHARSET latin1", ["KÃ¶ln"], ["KÃ¶ln"]),
+    ]:
+        for charset in ["utf8mb4", "latin1"] if "latin1" in table else ["utf8mb4"]:
+            site.reset(
+                f"CREATE TABLE x (id int, {table}; INSERT INTO x (id, t) VALUES {rows(stored)}"
+            )
+            site.reload(charset)
+            expect(f"{name}, dumped as {charset}", site.column(), expected)
+
+
+def foreign_keys(site: Site) -> None:
+    towns = ["Köln", garbled("Köln"), garbled("Zürich"), garbled("Genève")]
+    site.reset(
+        "CREATE TABLE x (id int, t varchar(40) PRIMARY KEY) CHARSET utf8mb4;"
+        "CREATE TABLE a (id int, t varchar(40), FOREIGN KEY (t) REFERENCES x (t)) CHARSET utf8mb4;"
+        f"INSERT INTO x VALUES {rows(towns)}; INSERT INTO a VALUES {rows(towns)};"
+    )
+    site.reload("utf8mb4")
+    joined = site.sql("SELECT COUNT(*) FROM a JOIN x ON a.t = x.t AND a.id = x.id").strip()
+    expect("a foreign key", (joined, site.column("a")[2:]), ("4", ["Zürich", "Genève"]))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch)) as listening:
-        main(sys.argv[1], listening)
+        for group in (serialised_values, binary_values, sound_dumps, columns, foreign_keys):
+            group(Site(sys.argv[1], listening))

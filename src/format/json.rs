@@ -4,7 +4,7 @@ use super::literal::{Backslash, Closer, End, Literal};
 use super::path::{self, DEEPEST, LONGEST_NAME, Path, PathStep};
 use super::quoting::{self, CODE, COMMENT, PLAIN, Quoting};
 use super::structured::{Reached, Syntax};
-use super::{Clues, Ending, Kin, Label, Place, Role, Segmenter, Segments, SyntaxFault, seam};
+use super::{Clues, Ending, Key, Kin, Label, Place, Role, Segmenter, Segments, SyntaxFault, seam};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 
@@ -52,6 +52,8 @@ enum Expected {
 struct Container {
     path: Path,
     closer: u8,
+    /// Which of all objects and arrays it is.
+    number: usize,
     /// How many commas it has had, and in an object the latest key.
     index: u64,
     key: String,
@@ -63,6 +65,8 @@ struct Container {
 pub(super) struct Json {
     root: Path,
     open: Vec<Container>,
+    /// It starts anywhere, so that two texts in one page have other numbers.
+    opened: usize,
     /// How many more are open beyond the deepest that is followed.
     excess: u64,
     expected: Expected,
@@ -80,6 +84,7 @@ impl Json {
     /// For a text that stands at `root` in another.
     pub fn at(root: Path) -> Self {
         Self {
+            opened: Kin::default().within(root.pointer()).column() / 2,
             root,
             open: Vec::new(),
             excess: 0,
@@ -145,9 +150,11 @@ impl Json {
             out,
         );
         if self.open.len() < DEEPEST {
+            self.opened += 1;
             self.open.push(Container {
                 path: self.path(),
                 closer,
+                number: self.opened,
                 index: 0,
                 key: String::new(),
                 kin: self.kin(),
@@ -196,6 +203,7 @@ impl Json {
         out: &mut Segments,
     ) -> Option<usize> {
         let (line, start) = (out.line_at(text, at), at + 1);
+        let mut key = None;
         let (role, kin) = if self.expected == Expected::Key {
             let seen = &text[..text.floor_char_boundary(start + LOOKAHEAD)];
             let found = QUOTE.find(
@@ -213,9 +221,11 @@ impl Json {
                 let unescaped = (!is_plain).then(|| STRING.undo(text, start..end, end).0);
                 path::short_name(unescaped.as_deref().unwrap_or(written)).clone_into(&mut open.key);
                 open.kin = Kin::default().within(&open.key);
+                key = Some(Key::within(Kin::of_column(open.number)));
             }
             self.step(Expected::Key, Expected::Colon, text, at, out);
             if is_plain && found == End::Closed(end) {
+                key.into_iter().for_each(|key| out.push_key(key, start..end));
                 return Some(end + 1);
             }
             (Role::Code, Kin::default())
@@ -230,7 +240,8 @@ impl Json {
             quoting: &STRING,
             font: None,
         };
-        self.literal = Some(Literal::new(Some(label), QUOTE, line).or_serialised(Charset::UTF_8));
+        let literal = Literal::new(Some(label), QUOTE, line).or_serialised(Charset::UTF_8);
+        self.literal = Some(literal.of_keys(key.into_iter().collect()));
         Some(start)
     }
 

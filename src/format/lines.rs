@@ -1,7 +1,7 @@
 //! Lines as values.
 
 use super::quoting::{PLAIN, Quoting};
-use super::{Ending, Label, Rewritten, Role, Segmenter, Segments, Value};
+use super::{Ending, Equality, Key, Kin, Label, Rewritten, Role, Segmenter, Segments, Value};
 
 #[derive(Clone)]
 pub(super) struct Lines {
@@ -9,13 +9,17 @@ pub(super) struct Lines {
     pub line: u64,
     pub role: Role,
     pub quoting: &'static Quoting,
+    pub is_code: bool,
+    /// How the key of a line is found, if lines can have one.
+    pub keys: Option<Equality>,
 }
 
 impl Lines {
-    pub const PROSE: Self = Self { line: 1, role: Role::Prose, quoting: &PLAIN };
+    pub const PROSE: Self =
+        Self { line: 1, role: Role::Prose, quoting: &PLAIN, is_code: false, keys: None };
 
     pub fn of_code(quoting: &'static Quoting) -> Self {
-        Self { line: 1, role: Role::Code, quoting }
+        Self { role: Role::Code, quoting, is_code: true, ..Self::PROSE }
     }
 
     pub fn segment_from(
@@ -28,13 +32,24 @@ impl Lines {
         while at < text.len() {
             let label = Label::on_line(self.line, self.role, self.quoting);
             let Some(len) = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]) else {
+                if ending == Ending::Last {
+                    self.push_key(text, at..text.len(), out);
+                }
                 return out.push_pieces(text, at..text.len(), ending, &label);
             };
+            self.push_key(text, at..at + len, out);
             out.push_whole(text, at..at + len, &label);
             at += len + if text[at + len..].starts_with("\r\n") { 2 } else { 1 };
             self.line += 1;
         }
         at
+    }
+
+    /// No repair gives a key that is all ASCII.
+    fn push_key(&self, text: &str, line: std::ops::Range<usize>, out: &mut Segments) {
+        if let Some(equality) = self.keys.filter(|_| !text[line.clone()].is_ascii()) {
+            out.push_key(Key { equality, ..Key::within(Kin::default()) }, line);
+        }
     }
 }
 
@@ -43,15 +58,12 @@ impl Segmenter for Lines {
         self.segment_from(text, 0, ending, out)
     }
 
-    fn write(&self, value: &Value, new: &Rewritten, out: &mut String) {
-        match self.quoting.markers {
-            [] => *out += &new.text,
-            _ => new.write(value, out),
-        }
+    fn write(&self, _: &Value, new: &Rewritten, out: &mut String) {
+        *out += &new.text;
     }
 
     fn is_code(&self) -> bool {
-        self.role == Role::Code
+        self.is_code
     }
 
     fn starts_at_any_line(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Ending, Label, Segments, SyntaxFault, serialised};
+use super::{Ending, Key, LONGEST_WHOLE, Label, Segments, SyntaxFault, serialised};
 use crate::read::charset::Charset;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,16 +92,22 @@ pub(super) struct Literal {
     line: u64,
     /// The encoding that the lengths may count in, while it may yet prove to be PHP-serialised.
     serialised: Option<Charset>,
+    /// Those that it is, or is a part of.
+    keys: Vec<Key>,
 }
 
 impl Literal {
     /// One that opens on `line`.
     pub fn new(label: Option<Label>, closer: Closer, line: u64) -> Self {
-        Self { label, closer, line, serialised: None }
+        Self { label, closer, line, serialised: None, keys: Vec::new() }
     }
 
     pub fn or_serialised(self, charset: Charset) -> Self {
         Self { serialised: Some(charset), ..self }
+    }
+
+    pub fn of_keys(self, keys: Vec<Key>) -> Self {
+        Self { keys, ..self }
     }
 
     /// Takes what there is of it from `at`, and gives where the text goes on.
@@ -113,6 +119,7 @@ impl Literal {
             (End::Pending(end), Some(label), None) => {
                 let taken = out.push_pieces(text, at..end, ending, label);
                 self.serialised.take_if(|_| taken > at);
+                self.keys.retain(|_| taken == at);
                 return End::Pending(taken);
             }
             (End::Closed(end) | End::Unclosed(end), Some(label), Some(charset)) => {
@@ -121,7 +128,14 @@ impl Literal {
             (End::Closed(end) | End::Unclosed(end), Some(label), None) => {
                 out.push_whole(text, at..end, label)
             }
+            (End::Pending(end), None, _) if !self.keys.is_empty() && end - at <= LONGEST_WHOLE => {
+                return End::Pending(at);
+            }
+            (End::Pending(_), None, _) => self.keys.clear(),
             (_, None, _) => {}
+        }
+        if let End::Closed(end) | End::Unclosed(end) = found {
+            self.keys.drain(..).for_each(|key| out.push_key(key, at..end));
         }
         match found {
             End::Closed(end) => End::Closed(end + self.closer.text.len()),

@@ -2,13 +2,15 @@
 
 mod code;
 mod flaw;
+mod folded;
 mod json;
+mod keys;
 mod lines;
 mod literal;
 mod markup;
+mod needs;
 pub mod page;
 mod path;
-mod properties;
 mod python;
 mod quoting;
 mod rewritten;
@@ -24,11 +26,15 @@ mod yaml;
 
 use dyn_clone::DynClone;
 pub use flaw::{Flaw, FlawKind, PageFault, SyntaxFault};
+pub use folded::escaped_for_java;
+pub use keys::{Equality, Key, KeyPart};
 pub use lines::Unsplit;
+pub use needs::Need;
 pub use path::{DEEPEST, Path};
 pub use quoting::Leeway;
 pub use rewritten::Rewritten;
-pub use segments::{LONGEST_WHOLE, Length, RowSpan, Segments};
+pub use segments::{LONGEST_WHOLE, RowSpan, Segments};
+pub use sql::{CHOICES, OUTSIDE_ROWS};
 pub use structured::LONGEST_HELD;
 use table::Dialect;
 pub use value::{Kin, Label, Place, Role, Value, keeps_reserved};
@@ -39,13 +45,13 @@ use crate::identify::request::Opened;
 
 type Recogniser = fn(&Clues) -> Option<Box<dyn Segmenter>>;
 
-/// Each is asked in turn. A text that none of them recognises is lines of prose.
+/// Each is asked in turn. A text that none of them recognises is taken line by line.
 const FORMATS: &[Recogniser] = &[
     table::recognise,
     python::recognise,
     toml::recognise,
     yaml::recognise,
-    properties::recognise,
+    folded::recognise,
     code::recognise,
     sql::recognise,
     markup::html::recognise,
@@ -79,8 +85,12 @@ pub trait Segmenter: DynClone + Send + Sync {
         value.reserved()
     }
 
-    /// Whether a program reads the text, so that cleaning could change its meaning.
+    /// Whether a program may read the text, so that cleaning could change its meaning.
     fn is_code(&self) -> bool;
+
+    fn is_dump(&self) -> bool {
+        false
+    }
 
     /// Whether a fresh one finds roughly the right values from the start of any line.
     fn starts_at_any_line(&self) -> bool {
@@ -117,12 +127,12 @@ impl<'a> Clues<'a> {
         let name = self.opened.reader.source().origin().file_name();
         let own = name.and_then(|name| name.extension()).unwrap_or_default();
         let is_overruled = self.opened.document.ladder.essence.is_some() && self.media().is_code();
-        !is_overruled && extensions.split(' ').any(|known| own.eq_ignore_ascii_case(known))
+        !is_overruled && extensions.split_whitespace().any(|known| own.eq_ignore_ascii_case(known))
     }
 
     /// The segmenter that leaves the text in its own format.
     pub fn segmenter(&self) -> Box<dyn Segmenter> {
         let recognised = FORMATS.iter().find_map(|recognise| recognise(self));
-        recognised.unwrap_or_else(|| Box::new(lines::Lines::PROSE))
+        recognised.unwrap_or_else(|| Box::new(code::lines_of_any_text(self)))
     }
 }

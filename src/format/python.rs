@@ -1,22 +1,19 @@
 //! Python: strings and comments are values, and bytes literals are not.
 
-use crate::read::charset::Charset;
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use super::literal::{Backslash, Closer, Literal};
-use super::quoting::{self, COMMENT, Escaped, PLAIN, Quoting};
+use super::literal::{Backslash, Closer, End, Literal};
+use super::quoting::{self, COMMENT, Escaped, Meaning, PLAIN, Quoting};
 use super::structured::{Reached, Syntax};
-use super::{Clues, Ending, Label, Role, Segmenter, Segments};
+use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments};
 
 const LETTERS: [&str; 2] = ["\\'\"nrt", "\\'\"\n\r\t"];
 /// In bytes: enough to see a prefix such as `rb`, and that it is no end of a longer name.
 const BEFORE_QUOTE: usize = 4;
-const LONGEST_CODING_LINE: usize = 512;
+/// In bytes: enough to see whether a string is the key of a dictionary.
+const LOOKAHEAD: usize = 512;
 
 const STRING: Quoting = Quoting {
     markers: b"\\",
+    fold: |text| Some((text.len() - quoting::after_line_end(&text[1..])?.len(), Meaning::Nothing)),
     read: |text| {
         quoting::read_code_point(text)
             .or_else(|| read_bytes(text))
@@ -60,33 +57,16 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
 #[derive(Clone, Default)]
 struct Python {
     literal: Option<Literal>,
-    /// After any, a comment no longer names the encoding.
-    has_had_code: bool,
     /// The line of the bytes literal that is being read, until it has been reported.
     bytes_line: Option<u64>,
 }
 
 impl Python {
-    /// Gives where the comment's value starts: after the name of the encoding, if it has that.
     fn comment(&mut self, text: &str, at: usize, out: &mut Segments) -> usize {
-        static CODING: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^#[^\r\n]*?coding[:=][ \t]*([-\w.&&[:ascii:]]+)")
-                .expect("the pattern is valid")
-        });
-        let (line, seen) =
-            (out.line_at(text, at), &text[at..text.floor_char_boundary(at + LONGEST_CODING_LINE)]);
+        let line = out.line_at(text, at);
         let label = Label::on_line(line, Role::Code, &COMMENT);
-        self.literal = Some(Literal::new(Some(label.clone()), Closer::LINE_END, line));
-        let name =
-            (line <= 2 && !self.has_had_code).then(|| CODING.captures(seen)?.get(1)).flatten();
-        let Some(name) = name.filter(|name| Charset::for_name(name.as_str()).is_ok()) else {
-            return at + 1;
-        };
-        out.push_whole(text, at + 1..at + name.start(), &label);
-        if !name.as_str().replace(['-', '_'], "").eq_ignore_ascii_case("utf8") {
-            out.declarations.push((at + name.start()..at + name.end(), "utf-8"));
-        }
-        at + name.end()
+        self.literal = Some(Literal::new(Some(label), Closer::LINE_END, line));
+        at + 1
     }
 
     /// `before` is the code that leads up to the quote at `at`.
@@ -113,13 +93,12 @@ impl Python {
             ..Closer::new(quote)
         };
         let line = out.line_at(text, at);
-        self.has_had_code = true;
+        let seen = &text[..text.floor_char_boundary(at + LOOKAHEAD)];
+        let is_key = matches!(closer.find(seen, at + quote.len(), Ending::Last), End::Closed(end) if seen[end + quote.len()..].starts_with(':'));
+        let label = quoting.map(|quoting| Label::on_line(line, Role::Code, quoting));
+        let keys = is_key.then(|| Key::within(Kin::default())).into_iter().collect();
         self.bytes_line = quoting.is_none().then_some(line);
-        self.literal = Some(Literal::new(
-            quoting.map(|quoting| Label::on_line(line, Role::Code, quoting)),
-            closer,
-            line,
-        ));
+        self.literal = Some(Literal::new(label, closer, line).of_keys(keys));
         at + quote.len()
     }
 }
@@ -140,8 +119,7 @@ impl Syntax for Python {
             }
             let found = memchr::memchr3(b'#', b'"', b'\'', &text.as_bytes()[at..])
                 .map_or(text.len(), |len| at + len);
-            self.has_had_code = self.has_had_code || !text[at..found].trim_ascii().is_empty();
-            if ending == Ending::More && text.len() - found < LONGEST_CODING_LINE {
+            if ending == Ending::More && text.len() - found < LOOKAHEAD {
                 return Reached::Index(
                     text.floor_char_boundary(found.saturating_sub(BEFORE_QUOTE)).max(at),
                 );

@@ -19,11 +19,20 @@ pub enum Leeway {
 /// value before it, so that it passes through.
 pub(super) type Escaped = (usize, Option<char>);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Char(char),
+    /// It only says that the value goes on in the next line.
+    Nothing,
+    Unknown,
+}
+
 #[derive(Debug)]
 pub struct Quoting {
     /// The bytes that can start an escape. There are three at most.
     pub markers: &'static [u8],
-    /// It is given the value from a marker on.
+    /// These two are given the value from a marker on. The first reads a line break inside it.
+    pub(super) fold: fn(&str) -> Option<(usize, Meaning)>,
     pub(super) read: fn(&str) -> Option<Escaped>,
     /// It is given an example of escapes to imitate, unless text beyond ASCII is to be raw.
     pub(super) write: fn(char, Option<&str>, &mut String),
@@ -44,6 +53,7 @@ impl Quoting {
     pub(super) const fn raw(reserved: &'static str) -> Self {
         Self {
             markers: b"",
+            fold: |_| None,
             read: |_| None,
             write: |c, _, out| out.push(c),
             reserved,
@@ -56,7 +66,7 @@ impl Quoting {
         &'a self,
         text: &'a str,
         mut range: Range<usize>,
-    ) -> impl Iterator<Item = (Range<usize>, Option<char>)> + 'a {
+    ) -> impl Iterator<Item = (Range<usize>, Meaning)> + 'a {
         std::iter::from_fn(move || {
             loop {
                 let rest = &text.as_bytes()[range.clone()];
@@ -67,7 +77,11 @@ impl Quoting {
                         [one, two, three] => memchr::memchr3(one, two, three, rest),
                         _ => None,
                     }?;
-                let found = (self.read)(&text[start..range.end]);
+                let rest = &text[start..range.end];
+                let found = (self.fold)(rest).or_else(|| {
+                    (self.read)(rest)
+                        .map(|(len, c)| (len, c.map_or(Meaning::Unknown, Meaning::Char)))
+                });
                 range.start = start + found.map_or(1, |(len, _)| len);
                 if let Some((_, meaning)) = found {
                     return Some((start..range.start, meaning));
@@ -90,14 +104,26 @@ impl Quoting {
             plain += &text[copied..written.start];
             let start = plain.len();
             match meaning {
-                Some(c) => plain.push(c),
-                None => plain += &text[written.clone()],
+                Meaning::Char(c) => plain.push(c),
+                Meaning::Nothing => {}
+                Meaning::Unknown => plain += &text[written.clone()],
             }
             copied = written.end;
             escapes.push(Escape { meaning: start..plain.len(), written });
         }
         (plain + &text[copied..most.max(copied)], escapes)
     }
+}
+
+/// What follows the line end that `text` starts with.
+pub(super) fn after_line_end(text: &str) -> Option<&str> {
+    text.strip_prefix("\r\n").or_else(|| text.strip_prefix(['\r', '\n']))
+}
+
+/// A backslash at the end of a line, with the indentation of the next.
+pub(super) fn indented_after_backslash(text: &str) -> Option<(usize, Meaning)> {
+    let next = after_line_end(text.strip_prefix('\\')?)?.trim_start_matches([' ', '\t']);
+    Some((text.len() - next.len(), Meaning::Nothing))
 }
 
 /// The number in exactly `digits` hex digits at the start of `text`.

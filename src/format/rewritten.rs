@@ -46,6 +46,26 @@ impl Rewritten {
         (self.changes.len() - changed) as u64
     }
 
+    /// The line breaks of one change, each at the same space of the new text as it was of the old.
+    fn folds<'a>(
+        &self,
+        value: &Value<'a>,
+        before: &Range<usize>,
+        after: &Range<usize>,
+    ) -> Vec<(usize, &'a str)> {
+        let folds: Vec<_> = value.folds(before.clone()).collect();
+        if folds.is_empty() {
+            return folds;
+        }
+        let spaces =
+            |text: &str| -> Vec<_> { memchr::memchr_iter(b' ', text.as_bytes()).collect() };
+        let (old, new) = (spaces(&value.text[before.clone()]), spaces(&self.text[after.clone()]));
+        let moved = |(index, written): (usize, &'a str)| {
+            Some((new[old.binary_search(&(index - before.start)).ok()?], written))
+        };
+        folds.into_iter().filter(|_| old.len() == new.len()).filter_map(moved).collect()
+    }
+
     /// What was escaped stays escaped, and what was raw stays raw.
     pub(super) fn write(&self, value: &Value, out: &mut String) {
         let (source, mut copied) = (value.source, value.written.start);
@@ -57,8 +77,10 @@ impl Rewritten {
             let example = if value.text[before.clone()].is_ascii() { usual } else { own };
             let spellings = value.ascii_escapes(before.clone());
             *out += &source[copied..written.start];
-            for c in self.text[after.clone()].chars() {
-                match spellings.get(&c) {
+            let mut folds = self.folds(value, before, after).into_iter().peekable();
+            for (index, c) in self.text[after.clone()].char_indices() {
+                let fold = folds.next_if(|(own, _)| *own == index).map(|(_, written)| written);
+                match fold.or(spellings.get(&c).copied()) {
                     Some(spelling) => *out += spelling,
                     None => (value.label.quoting.write)(c, example.filter(|_| !self.is_raw), out),
                 }

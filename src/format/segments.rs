@@ -1,10 +1,13 @@
 //! What a segmenter has found in one stretch of text.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::quoting::FIXED;
+use super::quoting::{FIXED, Meaning};
 use super::value::{Escape, Mapping};
-use super::{Ending, Flaw, FlawKind, Label, Place, Role, SyntaxFault, Value, seam};
+use super::{
+    Ending, Flaw, FlawKind, Key, KeyPart, Kin, Label, Place, Role, SyntaxFault, Value, seam,
+};
 use crate::text::unicode::lines::LineEnds;
 
 /// A longer value is taken in pieces, so that memory does not grow with it.
@@ -34,6 +37,7 @@ pub struct Length {
     pub measured: Range<usize>,
     /// What that part has as it stands, in UTF-8 and with its escapes undone.
     pub bytes: usize,
+    pub kin: Kin,
 }
 
 struct Entry {
@@ -59,6 +63,7 @@ pub struct Segments {
     pub declarations: Vec<(Range<usize>, &'static str)>,
     /// One that lies inside another's part comes before it.
     pub lengths: Vec<Length>,
+    pub keys: Vec<KeyPart>,
     /// Which of a page's tables the rows are, from 0, and how many it has.
     pub page_table: Option<(usize, usize)>,
 }
@@ -105,6 +110,52 @@ impl Segments {
         let passed = self.entries.partition_point(|entry| entry.written.start <= index);
         let entry = self.entries[..passed].last().filter(|entry| index <= entry.written.end)?;
         Some(&entry.label.place)
+    }
+
+    /// Which of the values lie in `range`.
+    pub fn values_in(&self, range: &Range<usize>) -> Range<usize> {
+        let first = self.entries.partition_point(|entry| entry.written.start < range.start);
+        first..self.entries.partition_point(|entry| entry.written.end <= range.end).max(first)
+    }
+
+    /// The innermost that `range` lies in.
+    pub fn key_at(&self, range: &Range<usize>) -> Option<Key> {
+        let next = self.keys.get(self.keys.partition_point(|part| part.written.end < range.end))?;
+        (next.written.start <= range.start).then_some(next.key)
+    }
+
+    /// Whether a length counts `range`.
+    pub fn is_measured(&self, range: &Range<usize>) -> bool {
+        let next =
+            self.lengths.get(self.lengths.partition_point(|own| own.measured.end < range.end));
+        next.is_some_and(|length| length.measured.start <= range.start)
+    }
+
+    /// The digits that have to change, among the lengths that `follow` their kin's values. `growth`
+    /// says by how many bytes what is at each index of `text` has grown, with its escapes undone.
+    pub fn new_lengths(
+        &self,
+        text: &str,
+        mut growth: BTreeMap<usize, isize>,
+        follow: impl Fn(Kin) -> bool,
+    ) -> Vec<(Range<usize>, String)> {
+        let mut changed = Vec::new();
+        for Length { digits, measured, bytes, .. } in
+            self.lengths.iter().filter(|own| follow(own.kin))
+        {
+            let grown = growth.range(measured.clone()).map(|(_, by)| by).sum();
+            let now = bytes.saturating_add_signed(grown);
+            if text[digits.clone()].parse() != Ok(now) {
+                growth.insert(digits.start, now.to_string().len() as isize - digits.len() as isize);
+                changed.push((digits.clone(), now.to_string()));
+            }
+        }
+        changed
+    }
+
+    /// One that is too long to be one value is too long to be a key.
+    pub(super) fn push_key(&mut self, key: Key, written: Range<usize>) {
+        self.keys.extend((written.len() <= LONGEST_WHOLE).then_some(KeyPart { key, written }));
     }
 
     /// The line that `index` is on. It never goes back, so that each line end is counted once.
@@ -167,10 +218,10 @@ impl Segments {
     /// A value in its label's quoting, or several if it has escapes that pass through.
     fn push_quoted(&mut self, text: &str, range: Range<usize>, label: &Label) {
         let (mut start, mut known) = (range.start, Vec::new());
-        let last = std::iter::once((range.end..range.end, None));
+        let last = std::iter::once((range.end..range.end, Meaning::Unknown));
         for (written, meaning) in label.quoting.escapes(text, range.clone()).chain(last) {
-            if meaning.is_some() {
-                known.push((written, meaning));
+            if meaning != Meaning::Unknown {
+                known.push((written, if let Meaning::Char(c) = meaning { Some(c) } else { None }));
                 continue;
             }
             let part = std::mem::replace(&mut start, written.end)..written.start;

@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::quoting::FIXED;
+use super::quoting::{FIXED, Leeway, PLAIN, Quoting};
 use super::segments::Length;
 use super::value::Mapping;
-use super::{Ending, Label, Segments, SyntaxFault};
+use super::{Ending, Key, Kin, Label, Segments, SyntaxFault};
 use crate::read::charset::Charset;
 
+/// Cleaning would drop the NULs in the name of a protected property.
+pub(super) const STRING: Quoting = Quoting { leeway: Leeway::Repair, ..PLAIN };
 /// How many times over a value can have been serialised.
 const MOST_LAYERS: usize = 8;
 
@@ -33,6 +35,8 @@ struct Measured {
     content: Range<usize>,
     /// Whether that is a string, and not a class's name or its own format.
     is_text: bool,
+    /// If it is a key: where its array or object opens.
+    key_of: Option<usize>,
 }
 
 pub(super) fn starts(written: &str) -> bool {
@@ -115,14 +119,19 @@ impl Layers<'_> {
             return self.leave(written);
         };
         let moved = |part: &Range<usize>| range.start + part.start..range.start + part.end;
-        for Measured { digits, content, is_text } in parts {
+        let scope = is_countable.then(|| Kin::default().within(data));
+        for Measured { digits, content, is_text, key_of } in parts {
             match is_text {
                 true => self.push(moved(&content), layers_left - 1),
                 false => self.push_custom(moved(&content)),
             }
             let [digits, measured] =
                 [&digits, &content].map(|part| self.mapping.range(moved(part)));
-            self.out.lengths.push(Length { digits, measured, bytes: content.len() });
+            if let Some((scope, array)) = scope.zip(key_of) {
+                self.out.push_key(Key::within(scope.within(array)), measured.clone());
+            }
+            let (bytes, kin) = (content.len(), self.label.kin);
+            self.out.lengths.push(Length { digits, measured, bytes, kin });
         }
     }
 
@@ -143,16 +152,17 @@ impl Layers<'_> {
 
 /// Each length in `data`, if all of it is one serialised value by that `measure`.
 fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
-    // How many more items each open array or object has.
-    let (mut parts, mut open, mut at) = (Vec::new(), vec![1_u64], 0);
-    while open != [0] {
-        let left = open.last_mut()?;
+    // How many more items each open array or object has, and where it opens.
+    let (mut parts, mut open, mut at) = (Vec::new(), vec![(1_u64, 0)], 0);
+    while open != [(0, 0)] {
+        let (left, opening) = open.last_mut()?;
         if *left == 0 {
             at += data[at..].starts_with('}').then_some(1)?;
             open.pop();
             continue;
         }
         *left -= 1;
+        let key_of = (*left % 2 == 1).then_some(*opening);
         let kind = data.get(at..at + 2)?;
         at += 2;
         if matches!(kind, "O:" | "C:") {
@@ -163,6 +173,7 @@ fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
                 digits,
                 content: name,
                 is_text: false,
+                key_of: None,
             }));
         }
         let mut sized = |at: &mut usize, opener: &str, closer: &str, is_text: bool| {
@@ -170,7 +181,7 @@ fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
             let start = digits.end + opener.len();
             let end = start + measure.len_of(&data[start..], len, closer)?;
             *at = end + closer.len();
-            parts.push(Measured { digits, content: start..end, is_text });
+            parts.push(Measured { digits, content: start..end, is_text, key_of });
             Some(())
         };
         match kind {
@@ -180,7 +191,7 @@ fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
             "C:" => sized(&mut at, ":{", "}", false)?,
             "a:" | "O:" => {
                 let (digits, pairs) = number(data, at, ":{")?;
-                open.push((pairs as u64).checked_mul(2)?);
+                open.push(((pairs as u64).checked_mul(2)?, at));
                 at = digits.end + 2;
             }
             _ => return None,

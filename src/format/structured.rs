@@ -19,6 +19,7 @@ pub(super) enum Reached {
 pub(super) trait Syntax: Clone + Send + Sync + 'static {
     /// That of the lines after a dead end.
     const FALLBACK: &'static Quoting = &CODE;
+    const IS_DUMP: bool = false;
 
     /// Like [`Segmenter::segment`], from `at`.
     fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Reached;
@@ -56,5 +57,9 @@ impl<S: Syntax> Segmenter for Structured<S> {
 
     fn is_code(&self) -> bool {
         true
+    }
+
+    fn is_dump(&self) -> bool {
+        S::IS_DUMP
     }
 }

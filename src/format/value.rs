@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::quoting::{CODE, Quoting};
+use super::quoting::{CODE, Leeway, Quoting};
 use super::segments::{LONGEST_PIECE, LONGEST_WHOLE};
-use super::{Path, seam};
+use super::{Path, Segments, seam, serialised};
+use crate::read::charset::Charset;
 
 /// Where a value is, as a person would look for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,12 +26,17 @@ pub enum Place {
 }
 
 /// Values with the same kin are evidence about each other, as the cells of a column are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kin(u64);
 
 impl Kin {
-    pub fn of_column(column: usize) -> Self {
+    pub const fn of_column(column: usize) -> Self {
         Self(column as u64)
+    }
+
+    /// Beyond any table's columns, for kin of another kind.
+    pub fn column(self) -> usize {
+        usize::try_from(self.0).unwrap_or(usize::MAX)
     }
 
     /// That of the values which have this `name` within this kin.
@@ -140,14 +146,29 @@ impl<'a> Value<'a> {
                 true => Some(seam::near_end(&rest[..most])).filter(|&len| len > 0).unwrap_or(most),
                 false => rest.len(),
             };
-            let skipped = start;
             start += len;
-            Some(Self {
-                text: &rest[..len],
-                written: self.written_range(skipped..start),
-                skipped,
-                ..*self
-            })
+            Some(self.part(start - len..start))
+        })
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let (written, skipped) = (self.written_range(range.clone()), self.skipped + range.start);
+        Self { text: &self.text[range], written, skipped, ..*self }
+    }
+
+    pub fn labelled(self, label: &'a Label) -> Self {
+        Self { label, ..self }
+    }
+
+    /// The strings and lengths in it, if it is PHP-serialised. Their ranges are in its own text.
+    pub fn serialised(&self, charset: Charset) -> Option<Segments> {
+        // What is left of a damaged one has been looked at already.
+        let is_whole = self.label.quoting.leeway > Leeway::None && serialised::starts(self.text);
+        is_whole.then(|| {
+            let (label, mut found) =
+                (Label { quoting: &serialised::STRING, ..self.label.clone() }, Segments::default());
+            serialised::push(self.text, 0..self.text.len(), charset, &label, &mut found);
+            found
         })
     }
 
@@ -157,11 +178,23 @@ impl<'a> Value<'a> {
         meanings.filter(|meaning| meaning.len() > 1)
     }
 
-    /// How each ASCII character that is escaped within `range` is spelled.
-    pub(super) fn ascii_escapes(&self, range: Range<usize>) -> BTreeMap<char, &'a str> {
+    fn escapes_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a Escape> {
         let all = self.mapping.escapes;
         let later = &all[all.partition_point(|escape| escape.meaning.start < range.start)..];
-        let within = later.iter().take_while(|escape| escape.meaning.end <= range.end);
+        later.iter().take_while(move |escape| escape.meaning.end <= range.end)
+    }
+
+    /// The line breaks within `range` that stand for a space: where each is in the text, and how it is written.
+    pub(super) fn folds(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &'a str)> {
+        let spaces = self.escapes_in(range).filter(|escape| escape.meaning.len() == 1);
+        let written =
+            spaces.map(|escape| (escape.meaning.start, &self.source[escape.written.clone()]));
+        written.filter(|(_, written)| written.starts_with(['\r', '\n']))
+    }
+
+    /// How each other ASCII character that is escaped within `range` is spelled.
+    pub(super) fn ascii_escapes(&self, range: Range<usize>) -> BTreeMap<char, &'a str> {
+        let within = self.escapes_in(range);
         // An entity with no semicolon would run into what follows it.
         let is_closed = |written: &str| !written.starts_with('&') || written.ends_with(';');
         let spelling = |escape: &Escape| {
@@ -173,7 +206,7 @@ impl<'a> Value<'a> {
         within
             .filter(|escape| escape.meaning.len() == 1)
             .map(spelling)
-            .filter(|(_, written)| is_closed(written))
+            .filter(|(_, written)| is_closed(written) && !written.starts_with(['\r', '\n']))
             .collect()
     }
 

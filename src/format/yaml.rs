@@ -1,24 +1,26 @@
-//! YAML: each line of a scalar or a comment is a value, and the scalars of one key are kin.
+//! YAML: each scalar and each line of a comment is a value, and the scalars of one key are kin.
 
 use std::ops::Range;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::literal::{Backslash, Closer, End};
-use super::quoting::{self, COMMENT, Leeway, PLAIN, Quoting};
+use super::quoting::{self, COMMENT, Leeway, Meaning, PLAIN, Quoting};
 use super::structured::{Reached, Syntax};
-use super::{Clues, Ending, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
+use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 use crate::text::unicode::lines;
 
 const LETTERS: [&str; 2] = ["\"\\nrt_N", "\"\\\n\r\t\u{A0}\u{85}"];
 
 const DOUBLE_QUOTED: Quoting = Quoting {
-    markers: b"\\",
+    markers: b"\\\r\n",
+    fold: |text| quoting::indented_after_backslash(text).or_else(|| fold(text)),
     read: |text| {
         let byte = text
             .strip_prefix("\\x")
             .and_then(|digits| Some((4, char::from_u32(quoting::hex(digits, 2)?))));
-        byte.or_else(|| quoting::read_code_point(text))
+        byte.or_else(|| text.starts_with("\\ ").then_some((2, Some(' '))))
+            .or_else(|| quoting::read_code_point(text))
             .or_else(|| quoting::read_letter(text, LETTERS[0], LETTERS[1]))
     },
     write: |c, example, out| {
@@ -29,13 +31,24 @@ const DOUBLE_QUOTED: Quoting = Quoting {
     ..PLAIN
 };
 const SINGLE_QUOTED: Quoting = Quoting {
-    markers: b"'",
+    markers: b"'\r\n",
+    fold,
     read: |text| text.starts_with("''").then_some((2, Some('\''))),
     write: |c, _, out| out.extend(std::iter::repeat_n(c, if c == '\'' { 2 } else { 1 })),
     ..COMMENT
 };
 const UNQUOTED: Quoting = Quoting { leeway: Leeway::Repair, ..Quoting::raw(":#,\r\n") };
+const FOLDED: Quoting = Quoting { markers: b"\r\n", fold, ..UNQUOTED };
 const UNPARSED: Quoting = Quoting { leeway: Leeway::Repair, ..Quoting::raw(":#,\"'\\[]{}") };
+
+/// One line break between two lines of text is a space. Several are syntax, and end the value.
+fn fold(text: &str) -> Option<(usize, Meaning)> {
+    let next = quoting::after_line_end(text)?.trim_start_matches([' ', '\t']);
+    Some(match next.is_empty() || next.starts_with(['\r', '\n']) {
+        true => (text.len() - next.trim_ascii_start().len(), Meaning::Unknown),
+        false => (text.len() - next.len(), Meaning::Char(' ')),
+    })
+}
 
 pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
     clues.has_extension("yaml yml").then(|| Yaml.into_segmenter())
@@ -49,6 +62,8 @@ struct Collection {
     /// `None` in a sequence.
     is_key_next: Option<bool>,
     kin: Kin,
+    /// That of its keys.
+    scope: Kin,
 }
 
 impl Syntax for Yaml {
@@ -64,8 +79,10 @@ impl Syntax for Yaml {
             while starts.next_if(|&(number, _)| number < character).is_some() {}
             starts.peek().map_or(text.len(), |&(_, index)| index)
         };
-        let mut open = vec![Collection { is_key_next: None, kin: Kin::default() }];
-        for parsed in Parser::new_from_str(text) {
+        let mut open =
+            vec![Collection { is_key_next: None, kin: Kin::default(), scope: Kin::default() }];
+        for (number, parsed) in Parser::new_from_str(text).enumerate() {
+            let scope = Kin::of_column(number);
             let (event, span) = match parsed {
                 Ok(parsed) => parsed,
                 Err(error) => {
@@ -93,23 +110,24 @@ impl Syntax for Yaml {
             }
             match event {
                 Event::Scalar(meaning, style, ..) if !meaning.is_empty() => {
-                    if is_key {
-                        innermost.kin = Kin::default().within(&meaning);
-                    }
                     let range = byte_of(span.start.index())..byte_of(span.end.index());
                     let (inside, quoting) = content(text, range, style);
                     push_comments(text, at..inside.start, out);
-                    push_lines(
-                        text,
-                        inside.clone(),
-                        if is_key { Kin::default() } else { kin },
-                        quoting,
-                        out,
-                    );
+                    if is_key {
+                        innermost.kin = Kin::default().within(&meaning);
+                        out.push_key(Key::within(innermost.scope), inside.clone());
+                    }
+                    let kin = if is_key { Kin::default() } else { kin };
+                    match style {
+                        ScalarStyle::Literal => push_lines(text, inside.clone(), kin, quoting, out),
+                        _ => push_unindented(text, inside.clone(), kin, quoting, out),
+                    }
                     at = inside.end;
                 }
-                Event::MappingStart(..) => open.push(Collection { is_key_next: Some(true), kin }),
-                Event::SequenceStart(..) => open.push(Collection { is_key_next: None, kin }),
+                Event::MappingStart(..) => {
+                    open.push(Collection { is_key_next: Some(true), kin, scope })
+                }
+                Event::SequenceStart(..) => open.push(Collection { is_key_next: None, kin, scope }),
                 Event::MappingEnd | Event::SequenceEnd => drop(open.pop()),
                 _ => {}
             }
@@ -145,10 +163,13 @@ fn content(
         ScalarStyle::SingleQuoted => {
             (quoted(Closer { doubles: true, ..Closer::new("'") }), &SINGLE_QUOTED)
         }
-        ScalarStyle::Plain => (range, &UNQUOTED),
+        ScalarStyle::Plain => (range, &FOLDED),
         ScalarStyle::Literal | ScalarStyle::Folded => {
             let header = lines::first_line_len(&text[range.clone()]).unwrap_or(range.len());
-            (range.start + header..range.end, &UNQUOTED)
+            (
+                range.start + header..range.end,
+                if style == ScalarStyle::Literal { &UNQUOTED } else { &FOLDED },
+            )
         }
     }
 }
@@ -161,14 +182,29 @@ fn push_lines(
     quoting: &'static Quoting,
     out: &mut Segments,
 ) {
-    let mut end = range.start;
+    let mut start = range.start;
     for line in lines::split(&text[range]) {
-        end += line.len();
-        let indented = line.trim_ascii_start();
-        let start = end - indented.len();
-        let label = Label { kin, ..Label::on_line(out.line_at(text, start), Role::Code, quoting) };
-        out.push_whole(text, start..start + indented.trim_end_matches(['\r', '\n']).len(), &label);
+        push_unindented(
+            text,
+            start..start + line.trim_end_matches(['\r', '\n']).len(),
+            kin,
+            quoting,
+            out,
+        );
+        start += line.len();
     }
+}
+
+fn push_unindented(
+    text: &str,
+    range: Range<usize>,
+    kin: Kin,
+    quoting: &'static Quoting,
+    out: &mut Segments,
+) {
+    let start = range.end - text[range.clone()].trim_ascii_start().len();
+    let label = Label { kin, ..Label::on_line(out.line_at(text, start), Role::Code, quoting) };
+    out.push_whole(text, start..range.end, &label);
 }
 
 /// `range` lies between two scalars.

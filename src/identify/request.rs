@@ -9,6 +9,7 @@ use super::evidence::Circumstances;
 use crate::base::job::Progress;
 use crate::read::charset::{Charset, NamedCharset, Reader};
 use crate::read::container::{Container, Content, Kind, Opening};
+use crate::read::dump::Dump;
 use crate::read::error::ReadError;
 use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT};
 use crate::read::source::{Origin, Source};
@@ -136,7 +137,8 @@ impl Request {
     }
 
     pub fn identify(&self, input: Input, progress: &Progress) -> Result<Document, ReadError> {
-        let (given, body) = (&self.circumstances, input.body.clone());
+        let input = Input { dump: Dump::scan(&input.body, progress)?.map(Arc::new), ..input };
+        let (given, body) = (&self.circumstances, input.text_bytes().clone());
         let thorough = || Sample::thorough(&body, progress);
         let document = match self.inquiry {
             Inquiry::AsNeeded if self.encoding.is_some() => {

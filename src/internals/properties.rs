@@ -69,7 +69,7 @@ pub fn prescan(page: &[u8]) {
             .all(|span| span.end <= page.len() as u64)
     );
     let mut text = String::from_utf8_lossy(page).trim_start_matches('\u{FEFF}').to_owned();
-    evidence::declare(&mut text, Media::Html, Charset::UTF_8);
+    evidence::declare(&mut text, Media::Html, Charset::UTF_8, evidence::Undeclared::GetsATag);
     let declared = climb(text.as_bytes()).declared().map(|(_, charset)| charset);
     // A page that starts like UTF-16 is taken for that, whatever it declares.
     assert!(

@@ -2,6 +2,7 @@
 
 pub mod charset;
 pub mod container;
+pub mod dump;
 pub mod error;
 pub mod font;
 pub mod input;

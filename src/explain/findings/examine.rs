@@ -10,6 +10,7 @@ use crate::fix::pipeline::{Block, Change, Position};
 use crate::fix::repair::Chain;
 use crate::format::{Flaw, FlawKind, Place, SyntaxFault, table};
 use crate::read::charset::Charset;
+use crate::read::dump::MASK;
 use crate::text::unicode::lines;
 
 #[derive(Default)]
@@ -192,6 +193,9 @@ impl Examiner<'_> {
         note: impl FnOnce() -> String,
     ) {
         let (block, done) = (self.block, &mut self.done);
+        if self.scope.plan.dump().is_some() && block.text.as_bytes()[range.clone()] == [MASK] {
+            return;
+        }
         let near = block.span.start as f64
             + block.span.len() as f64 * range.start as f64 / block.text.len().max(1) as f64;
         let fraction = near / self.scope.reader().source().len() as f64;

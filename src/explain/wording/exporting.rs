@@ -5,10 +5,12 @@ use std::fmt;
 use super::separator_name;
 use crate::explain::phrase::{self, count, number};
 use crate::fix::export::{ExportError, WriteFault};
-use crate::fix::pipeline::{Destination, Format, Occurrences, Plan, Refusal, Stop, Tally};
+use crate::fix::pipeline::{
+    Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally,
+};
 use crate::fix::repair::Chain;
 use crate::format::table::{Ambiguity, Census, ColumnType, Limit, column_name};
-use crate::format::{FlawKind, SyntaxFault};
+use crate::format::{FlawKind, Need, SyntaxFault};
 use crate::text::unicode;
 use crate::text::unicode::clean::Step;
 
@@ -68,6 +70,12 @@ impl Tally {
             "given a leading ', which becomes part of the text",
         );
         note(self.lengths, true, "length", "in PHP-serialised data brought up to date");
+        note(
+            self.escaped_for_java,
+            true,
+            "character",
+            "written as escapes, which Java reads right in any encoding",
+        );
         note(self.row_boms, true, "stray byte order mark", "dropped");
         note(self.had_end_mark.into(), true, "DOS end mark", "dropped");
         note(self.rewrite.relabelled, true, "declaration", &format!("rewritten to {label}"));
@@ -81,12 +89,20 @@ impl Tally {
             .into_iter()
             .filter(|&step| plan.cleaning.has(step) && self.cleaning[step] > 0);
         changes.extend(steps.map(|step| step.change(self.cleaning[step])));
-        if self.had_bom != plan.has_bom && plan.format != Format::Xlsx {
+        let has_bom = plan.has_bom || self.rewrite.added_mark;
+        if self.had_bom != has_bom && plan.format != Format::Xlsx {
+            changes.push(format!("byte order mark {}", if has_bom { "added" } else { "dropped" }));
+        }
+        if plan.need == Some(Need::OwnEncoding) {
             changes.push(format!(
-                "byte order mark {}",
-                if plan.has_bom { "added" } else { "dropped" }
+                "written as {} again, since such a file is not read as UTF-8",
+                plan.encoding
             ));
         }
+        let widened = self.widened.iter();
+        changes.extend(widened.map(|(column, collation)| {
+            format!("column {column} made utf8mb4 ({collation}), to hold its repaired letters")
+        }));
         if let Some((number, tables)) = self.page_table {
             changes.push(format!("only table {} is written (the page has {tables})", number + 1));
         }
@@ -152,10 +168,10 @@ self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
             plan.rows().and_then(|dialect| dialect.doubt()),
 self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
 self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row and is made in each")).next(),
-            converts_properties(plan).then(|| "Java's Properties.load reads a stream as ISO-8859-1, so load this file through a UTF-8 Reader".into()),
             self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
         ];
-        warnings.into_iter().flatten().collect()
+        let held = self.held.iter().map(|(&hold, held)| held.said(hold, noun));
+        held.chain(warnings.into_iter().flatten()).collect()
     }
 
     /// The columns of a workbook that can be read in two ways, where the user has not said which.
@@ -204,10 +220,30 @@ self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more 
     }
 }
 
-fn converts_properties(plan: &Plan) -> bool {
-    let extension = plan.reader().source().origin().file_name().and_then(|name| name.extension());
-    extension.is_some_and(|extension| extension.eq_ignore_ascii_case("properties"))
-        && !plan.reader().charset().is_unicode()
+impl Held {
+    fn said(&self, hold: Hold, noun: &str) -> String {
+        let cause = match hold {
+            Hold::Key => {
+                "a repair would give two keys the same name, and one of them would be lost"
+            }
+            Hold::Column => {
+                "the column lacks the letters or the room, and a key or another column keeps it from being changed"
+            }
+            Hold::Choice => "a column's type lists the values that it takes",
+            Hold::Quoted => {
+                "a view, a trigger or a constraint quotes the same text in an encoding of its own"
+            }
+            Hold::Lengths => {
+                "the site counts the lengths in its PHP-serialised data in the column's own encoding"
+            }
+        };
+        let places: Vec<_> = self.places.iter().map(ToString::to_string).collect();
+        format!(
+            "{} left unchanged, since {cause} (see {})",
+            count(self.count, noun),
+            places.join(", ")
+        )
+    }
 }
 
 pub fn lost_warning(lost: u64) -> String {

@@ -26,7 +26,6 @@ pub use paths::Paths;
 
 use crate::base::job::Progress;
 use crate::fix::pipeline::{Destination, Format, Plan, Recorder, Refusal, Stop, Tally};
-use crate::read::charset::Charset;
 use crate::read::source::Source;
 
 /// A stream cannot take anything back, so up to this much is held until all of it is made.
@@ -74,12 +73,7 @@ fn fill(
     if plan.format == Format::Xlsx {
         return workbook::write(plan, out, recorder, progress);
     }
-    let mut write = |text: &str| match plan.encoding {
-        Charset::UTF_8 => out.write_all(text.as_bytes()),
-        other => out
-            .write_all(&other.encode(text).ok_or_else(|| io::Error::other(WriteFault::Encoding))?),
-    };
-    plan.run_recording(&mut write, recorder, progress)
+    plan.run_writing(out, recorder, progress)
 }
 
 /// Has `write` fill the destination's file, or `stream` if it has none.

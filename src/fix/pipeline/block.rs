@@ -103,9 +103,7 @@ impl Block {
     }
 
     fn is_verbatim(&self) -> bool {
-        self.reader.charset() == Charset::UTF_8
-            && self.reader.mix().is_none()
-            && self.faults.is_empty()
+        self.reader.is_utf8() && self.faults.is_empty()
     }
 
     /// The offset in the source of the character at `index`.

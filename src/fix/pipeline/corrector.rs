@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::holds::Hold;
 use super::picking::{Repaired, Round};
 use super::review::Judged;
 use super::{
-    Answer, Cause, Change, Context, Diagnoser, Doubt, Escapes, Excerpt, Plan, Question, Rule, Site,
-    Tally,
+    Answer, Block, Cause, Change, Context, Diagnoser, Doubt, Escapes, Excerpt, Plan, Question,
+    Rule, Site, Tally,
 };
-use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, keeps_reserved, table};
+use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
 
 /// In bytes: in a longer value, a question mark at the edge of a word is taken at its word.
@@ -55,6 +56,12 @@ impl Corrector {
             && self.purpose == Purpose::Export
     }
 
+    /// Whether the user may have said something about a value of `block`.
+    pub(super) fn may_be_decided(&self, block: &Block) -> bool {
+        let decisions = &self.plan.choices.decisions;
+        decisions.concern(block.span) || decisions.answers.may_concern(block.span)
+    }
+
     pub(super) fn context(&self, site: &Site) -> Context {
         Context { column: self.plan.column_key_of(site), row: site.row_key() }
     }
@@ -96,8 +103,13 @@ impl Corrector {
         tally: &mut Tally,
     ) -> Option<Rewritten> {
         let original = site.value.text;
-        if answer.is_none() && original.len() > LONGEST_WHOLE {
+        let serialised = site.value.serialised(self.plan.reader().charset());
+        if answer.is_none() && serialised.is_none() && original.len() > LONGEST_WHOLE {
             return self.correct_in_pieces(site, tally);
+        }
+        if self.merges_headings(site, answer) {
+            tally.count_hold(Hold::Key, site.place());
+            return None;
         }
         let new = match answer {
             Some(Answer::Text(text)) if text != original => {
@@ -114,7 +126,10 @@ impl Corrector {
                 tally.lost_characters.add(spared.lost_characters.count, || site.place());
                 None
             }
-            Some(Answer::Seen) | None => self.mend(site, answer.is_some(), tally),
+            Some(Answer::Seen) | None => match &serialised {
+                Some(strings) => self.mend_serialised(site, strings, answer.is_some(), tally),
+                None => self.mend(site, answer.is_some(), tally),
+            },
         };
         let text = new.as_ref().map_or(original, |new| &new.text);
         if self.purpose == Purpose::Survey && !text.is_ascii() {
@@ -131,6 +146,14 @@ impl Corrector {
         new
     }
 
+    /// A script that reads a table by its headings would lose one of two columns that have the same.
+    fn merges_headings(&self, site: &Site, answer: Option<&Answer>) -> bool {
+        let mended = || self.mend(site, false, &mut Tally::default());
+        site.value.label.role == Role::Heading
+            && answer.is_none()
+            && mended().is_some_and(|new| site.has_rival_heading(&new.text))
+    }
+
     /// A cell is one value at any length, and the repairs of all of it would take many times its memory.
     fn correct_in_pieces(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
         let mut text = String::with_capacity(site.value.text.len());
@@ -141,7 +164,7 @@ impl Corrector {
         (text != site.value.text).then(|| Rewritten::between(site.value.text, text))
     }
 
-    fn mend(&self, site: &Site, is_seen: bool, tally: &mut Tally) -> Option<Rewritten> {
+    pub(super) fn mend(&self, site: &Site, is_seen: bool, tally: &mut Tally) -> Option<Rewritten> {
         let (original, choices) = (site.value.text, &self.plan.choices);
         let decided = choices.decisions.at(site);
         tally.fitting_decisions += decided.len() as u64;
@@ -227,11 +250,14 @@ impl Corrector {
             self.note(tally, || Cause::Unfit);
             cell = self.plan.encoding.with_question_marks(&cell).into();
         }
-        if table::looks_like_formula(&cell) && answer != Some(&Answer::Untouched) {
+        let is_formula = table::looks_like_formula(&cell);
+        let inside = table::hazard::with_hidden_calls_guarded(&cell, self.plan.separator);
+        if (is_formula || inside.is_some()) && answer != Some(&Answer::Untouched) {
             tally.formulas += 1;
             if self.plan.guards {
                 self.note(tally, || Cause::Guard);
-                cell = format!("'{cell}").into();
+                let lead = if is_formula { "'" } else { "" };
+                cell = format!("{lead}{}", inside.as_deref().unwrap_or(&cell)).into();
             }
         }
         self.record(site, &cell, tally);

@@ -3,14 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use super::evidence::Evidence;
-use super::walk::{BLOCK_BYTES, Walk};
+use super::opening::names_own_encoding;
+use super::walk::{BLOCK_BYTES, Walk, text_span};
 use super::{Choices, Destination, Format, Preset, Refusal, Site};
 use crate::format::page::TableOfPage;
 use crate::format::table::{Cells, Dialect, column_name};
-use crate::format::{Clues, Place, Segmenter};
-use crate::identify::evidence::Media;
+use crate::format::{Clues, Need, Place, Segmenter};
 use crate::identify::request::Opened;
 use crate::read::charset::{Charset, Reader};
+use crate::read::dump::Dump;
 use crate::text::unicode::clean::{Step, Steps, WideSpaces};
 
 /// The preview, Copy, the export and the scan all run one of these. Cheap to clone.
@@ -29,11 +30,13 @@ pub struct Plan {
     pub separator: u8,
     pub cleaning: Steps,
     pub wide_spaces: WideSpaces,
-    /// The kind of document whose declaration is to follow the encoding, if any.
-    pub declaration: Option<Media>,
+    /// What the program that reads such a file needs, where the user has chosen nothing else.
+    pub need: Option<Need>,
     /// Why it cannot start. What only the text can show stops it on the way.
     pub refusal: Option<Refusal>,
     pub segmenter: Arc<dyn Segmenter>,
+    /// That of `opened`, with any binary data masked.
+    reader: Reader,
     evidence: Arc<OnceLock<Arc<Evidence>>>,
     column_keys: Arc<[Option<String>]>,
     block_bytes: u64,
@@ -70,25 +73,45 @@ impl Plan {
         let usual_steps = if segmenter.is_code() { Steps::default() } else { Steps::usual() };
         let is_on =
             |step: &Step| choices.cleaning.get(step).copied().unwrap_or(usual_steps.has(*step));
-        let media = opened.document.ladder.media;
         let is_plain_text = format != Format::Xlsx && !is_copied;
-        let encoding = choices.encoding.filter(|_| is_plain_text).unwrap_or(Charset::UTF_8);
+        let need = clues.need().filter(|&need| {
+            let is_overruled = choices.encoding.is_some() && need != Need::Mark
+                || choices.unescapes && need == Need::Escapes;
+            format == Format::Text && !is_copied && !is_overruled
+        });
+        let (source, own) = (opened.document.input.text_bytes(), opened.reader.charset());
+        let needed = (need == Some(Need::OwnEncoding) && own.can_be_written()).then_some(own);
+        let encoding =
+            choices.encoding.or(needed).filter(|_| is_plain_text).unwrap_or(Charset::UTF_8);
+        // A mark that contradicts a header or a tag goes, and the tag is put right.
+        let keeps_mark = segmenter.is_code()
+            && opened.reader.is_utf8()
+            && text_span(&opened.reader).start > 0
+            && opened.document.ladder.is_unanimous();
+        let wants_mark = format == Format::Csv
+            || encoding.code_unit() > 1
+            || keeps_mark
+            || need == Some(Need::Mark);
+        let is_stale = format == Format::Text
+            && encoding != Charset::UTF_8
+            && (encoding != own || segmenter.is_dump())
+            && names_own_encoding(&opened);
         Self {
             format,
             encoding,
-            has_bom: choices.bom.unwrap_or(format == Format::Csv || encoding.code_unit() > 1)
-                && is_plain_text
-                && encoding.is_unicode(),
+            need,
+            has_bom: choices.bom.unwrap_or(wants_mark) && is_plain_text && encoding.is_unicode(),
+            reader: match segmenter.is_dump() && source != opened.reader.source() {
+                true => Reader::new(source.clone(), own).mixed(opened.reader.mix().copied()),
+                false => opened.reader.clone(),
+            },
             column_keys: segmenter.dialect().map(Dialect::column_keys).unwrap_or_default().into(),
             guards: format == Format::Csv && !choices.skips_guard,
             separator: separator.filter(|_| format != Format::Xlsx).unwrap_or(b','),
             cleaning: Step::ALL.into_iter().filter(is_on).collect(),
             wide_spaces: WideSpaces::in_text(&clues.start),
-            declaration: media
-                .own_declaration()
-                .map(|_| media)
-                .filter(|_| !choices.keeps_declaration),
-            refusal: refusal(&opened, &choices, &destination),
+            refusal: refusal(&opened, &choices, &destination)
+                .or(is_stale.then_some(Refusal::OnlyUtf8)),
             segmenter,
             evidence: Arc::default(),
             block_bytes: BLOCK_BYTES,
@@ -121,7 +144,11 @@ impl Plan {
     }
 
     pub fn reader(&self) -> &Reader {
-        &self.opened.reader
+        &self.reader
+    }
+
+    pub fn dump(&self) -> Option<&Arc<Dump>> {
+        self.opened.document.input.dump.as_ref().filter(|_| self.segmenter.is_dump())
     }
 
     /// How the input is split, if rows are written.

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::holds::Holder;
 use super::{Answer, Block, Cause, Corrector, Format, Purpose, Refusal, Site, Tally};
 use crate::format::table::{self, Census, Dialect, RowWriter};
-use crate::format::{FlawKind, Length, Place, Rewritten, Role, RowSpan, SyntaxFault};
+use crate::format::{FlawKind, Need, Place, Rewritten, Role, RowSpan, SyntaxFault};
 use crate::read::charset::Charset;
 use crate::text::unicode::clean::Step;
 
@@ -25,19 +26,20 @@ pub(super) struct Done {
     pub refusal: Option<Refusal>,
 }
 
-pub(super) fn block(block: &Block, corrector: &Corrector) -> Done {
-    match corrector.plan.rows() {
-        Some(dialect) => as_rows(block, dialect, corrector),
-        None => in_place(block, corrector),
+pub(super) fn block(block: &Block, holder: &Holder) -> Done {
+    match holder.corrector.plan.rows() {
+        Some(dialect) => as_rows(block, dialect, holder.corrector),
+        None => in_place(block, holder),
     }
 }
 
 /// A part of a block's text, and what is written in its place.
 type Replacement = (Range<usize>, String);
 
-fn in_place(block: &Block, corrector: &Corrector) -> Done {
+fn in_place(block: &Block, holder: &Holder) -> Done {
+    let corrector = holder.corrector;
     let (plan, mut tally, mut refusal) = (&corrector.plan, Tally::default(), None);
-    let mut replacements = corrected_values(block, corrector, &mut tally);
+    let mut replacements = corrected_values(block, holder, &mut tally);
     for flaw in &block.segments.flaws {
         match flaw.kind {
             FlawKind::StrayMark => {
@@ -48,8 +50,7 @@ fn in_place(block: &Block, corrector: &Corrector) -> Done {
                     replacements.push((flaw.range.clone(), String::new()));
                 }
             }
-            FlawKind::Syntax { fault: SyntaxFault::BinaryData, .. }
-                if plan.reader().charset() == Charset::UTF_8 && plan.reader().mix().is_none() => {}
+            FlawKind::Syntax { fault: SyntaxFault::BinaryData, .. } if plan.reader().is_utf8() => {}
             FlawKind::Syntax { fault, line } => {
                 tally.count_flaw(flaw);
                 if fault == SyntaxFault::BinaryData
@@ -65,12 +66,22 @@ fn in_place(block: &Block, corrector: &Corrector) -> Done {
     for (name, utf8) in
         block.segments.declarations.iter().filter(|_| !plan.choices.keeps_declaration)
     {
-        tally.rewrite.relabelled += 1;
-        replacements.push((name.clone(), (*utf8).into()));
+        let is_stale = Charset::for_name(&block.text[name.clone()]).ok() != Some(plan.encoding);
+        tally.rewrite.relabelled += u64::from(is_stale);
+        replacements.extend(is_stale.then(|| (name.clone(), (*utf8).into())));
     }
     let is_relabelled = tally.rewrite.relabelled > 0 || !block.segments.lengths.is_empty();
     if is_relabelled && plan.encoding != Charset::UTF_8 {
         refusal = Some(Refusal::OnlyUtf8);
+    }
+    if let Some(limits) = plan.dump().and_then(|_| holder.limits()) {
+        let edits = &limits.columns.edits;
+        let later = &edits[edits.partition_point(|(span, _)| span.end <= block.span.start)..];
+        for (span, new) in later.iter().take_while(|(span, _)| span.end <= block.span.end) {
+            let range = block.index_of(span.start)..block.index_of(span.end);
+            replacements.retain(|(own, _)| own.end <= range.start || range.end <= own.start);
+            replacements.push((range, new.clone()));
+        }
     }
     replacements.sort_by_key(|(range, _)| range.start);
     let mut text = (!replacements.is_empty()).then(|| replaced(&block.text, &replacements));
@@ -82,6 +93,11 @@ fn in_place(block: &Block, corrector: &Corrector) -> Done {
     if evens_line_ends {
         let uneven = text.as_ref().unwrap_or(&block.text);
         text = Some(LINE_END.replace_all(uneven, "\n").into_owned());
+    }
+    if plan.need == Some(Need::Escapes) {
+        let raw = text.as_ref().unwrap_or(&block.text);
+        tally.escaped_for_java = raw.chars().filter(|c| !c.is_ascii()).count() as u64;
+        text = Some(crate::format::escaped_for_java(raw));
     }
     let written = text.as_ref().unwrap_or(&block.text);
     if tally.count_unfit(plan.encoding, written, |c| place_of(c, block, &replacements))
@@ -106,22 +122,17 @@ fn place_of(c: char, block: &Block, replacements: &[Replacement]) -> Place {
         .unwrap_or_else(|| Place::Line(block.start.after(&block.text[..index]).lines.line()))
 }
 
-/// Whether the user may have said something about a value of `block`.
-fn may_have_decisions(block: &Block, corrector: &Corrector) -> bool {
-    let decisions = &corrector.plan.choices.decisions;
-    decisions.concern(block.span) || decisions.answers.may_concern(block.span)
-}
-
 /// The values that change, and the lengths that follow them.
-fn corrected_values(block: &Block, corrector: &Corrector, tally: &mut Tally) -> Vec<Replacement> {
+fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Replacement> {
+    let corrector = holder.corrector;
     let (plan, segments) = (&corrector.plan, &block.segments);
     let is_ordinary = !segments.has_escapes()
-        && !may_have_decisions(block, corrector)
-        && (corrector.is_idle() || corrector.diagnoser.passes_all(block));
+        && !corrector.may_be_decided(block)
+        && corrector.diagnoser.passes_all(block);
     // By how many bytes what is at each index has grown, once its escapes are undone.
     let (mut replacements, mut growth) = (Vec::new(), BTreeMap::new());
     for site in block.sites().take_while(|_| !is_ordinary) {
-        let (value, mut new) = (&site.value, corrector.correct(&site, tally));
+        let (value, mut new) = (&site.value, holder.correct(&site, tally));
         if value.escaped_characters().next().is_some() {
             tally.escaped += 1;
             if plan.choices.unescapes
@@ -144,15 +155,11 @@ fn corrected_values(block: &Block, corrector: &Corrector, tally: &mut Tally) -> 
         }
         replacements.push((value.written.clone(), written));
     }
-    for Length { digits, measured, bytes } in &segments.lengths {
-        let now =
-            bytes.saturating_add_signed(growth.range(measured.clone()).map(|(_, by)| by).sum());
-        if block.text[digits.clone()].parse() != Ok(now) {
-            tally.lengths += 1;
-            growth.insert(digits.start, now.to_string().len() as isize - digits.len() as isize);
-            replacements.push((digits.clone(), now.to_string()));
-        }
-    }
+    let limits = plan.dump().and_then(|_| holder.limits());
+    let follow = |kin| limits.is_none_or(|limits| !limits.columns.keeps_lengths(kin));
+    let lengths = segments.new_lengths(&block.text, growth, follow);
+    tally.lengths += lengths.len() as u64;
+    replacements.extend(lengths);
     replacements
 }
 
@@ -207,8 +214,7 @@ fn write_row(
 ) {
     let plan = &corrector.plan;
     let writer = RowWriter::new(plan.separator).for_columns(row.columns);
-    let is_undecided =
-        !may_have_decisions(block, corrector) && corrector.diagnoser.passes_bare_text();
+    let is_undecided = !corrector.may_be_decided(block) && corrector.diagnoser.passes_bare_text();
     let (start, listed, mut has_content) = (out.len(), tally.record.entries.len(), false);
     for (column, site) in block.sites_in(row.cells.clone()).enumerate() {
         let is_bare = writer.is_bare(site.value.text);

@@ -1,14 +1,17 @@
 //! Running a plan: in earnest, or to see what it would do.
 
+use std::borrow::Cow;
 use std::io;
 
+use super::holds::Holder;
 use super::{
     Block, Corrector, Entry, Format, Plan, Purpose, Refusal, Stop, Tally, Walk, rewrite, text_span,
 };
 use crate::base::job::Progress;
 use crate::format::Unsplit;
-use crate::format::table::{self};
-use crate::identify::evidence::{HEAD_BYTES, declare};
+use crate::identify::evidence::HEAD_BYTES;
+use crate::read::charset::Charset;
+use crate::read::dump::MASK;
 
 /// What a plan would do, found by running it with nowhere to write.
 pub struct Survey {
@@ -21,7 +24,14 @@ pub struct Survey {
     pub only_first: Option<u64>,
 }
 
+/// A stretch of the output that has binary data, which starts on `line`.
+struct Restored {
+    bytes: Vec<u8>,
+    line: u64,
+}
+
 type Sink<'a> = dyn FnMut(&str) -> io::Result<()> + 'a;
+type Output<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
 pub type Recorder<'a> = dyn FnMut(&Entry) -> Result<(), Stop> + 'a;
 
 impl Plan {
@@ -35,6 +45,45 @@ impl Plan {
     pub fn run_recording(
         &self,
         out: &mut Sink,
+        recorder: Option<&mut Recorder>,
+        progress: &Progress,
+    ) -> Result<Tally, Stop> {
+        let mut as_text = |text: &str, restored: Option<Restored>| {
+            let Some(Restored { bytes, line }) = restored else { return Ok(out(text)?) };
+            match String::from_utf8_lossy(&bytes) {
+                Cow::Owned(_) if !self.choices.allows_loss => {
+                    Err(Refusal::BinaryData { line }.into())
+                }
+                text => Ok(out(&text)?),
+            }
+        };
+        self.run_into(&mut as_text, recorder, progress)
+    }
+
+    /// Like [`Self::run_recording`], in the plan's encoding and with any binary data as it is.
+    pub fn run_writing(
+        &self,
+        out: &mut dyn io::Write,
+        recorder: Option<&mut Recorder>,
+        progress: &Progress,
+    ) -> Result<Tally, Stop> {
+        let mut write = |text: &str, restored: Option<Restored>| {
+            let bytes = match (self.encoding, restored) {
+                (Charset::UTF_8, None) => Cow::from(text.as_bytes()),
+                (Charset::UTF_8, Some(restored)) => restored.bytes.into(),
+                (other, None) => {
+                    other.encode(text).ok_or(io::Error::from(io::ErrorKind::InvalidData))?.into()
+                }
+                (_, Some(_)) => return Err(Refusal::OnlyUtf8.into()),
+            };
+            Ok(out.write_all(&bytes)?)
+        };
+        self.run_into(&mut write, recorder, progress)
+    }
+
+    fn run_into(
+        &self,
+        out: &mut Output,
         recorder: Option<&mut Recorder>,
         progress: &Progress,
     ) -> Result<Tally, Stop> {
@@ -56,7 +105,7 @@ impl Corrector {
         const PREVIEW_BYTES: usize = 8 << 10;
         let (mut preview, mut run) =
             (String::new(), Run { corrector: self, recorder: None, tally: Tally::default() });
-        let ended = run.stream(limit, progress, &mut |text| {
+        let ended = run.stream(limit, progress, &mut |text, _| {
             preview +=
                 &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
             Ok(())
@@ -74,24 +123,26 @@ struct Run<'a, 'b> {
 }
 
 impl Run<'_, '_> {
-    fn stream(&mut self, limit: u64, progress: &Progress, out: &mut Sink) -> Result<(), Stop> {
+    fn stream(&mut self, limit: u64, progress: &Progress, out: &mut Output) -> Result<(), Stop> {
         let (corrector, plan) = (self.corrector, &self.corrector.plan);
         self.tally.had_bom = text_span(plan.reader()).start > 0;
         if plan.has_bom {
-            out("\u{FEFF}")?;
+            out("\u{FEFF}", None)?;
         }
         let only_converts = corrector.is_idle()
             && plan.format == Format::Text
             && !plan.segmenter.is_code()
+            && plan.segmenter.dialect().is_none()
             && plan.encoding.is_unicode();
         let walk = if only_converts {
             Walk { segmenter: &Unsplit, counts_lines: false, ..plan.walk() }
         } else {
             plan.walk()
         };
-        // The start is held back until it can be searched for declarations.
-        let mut head = Some(String::new());
-        let work = |block: &Block| rewrite::block(block, corrector);
+        // The start is held back until it can be searched for declarations. A dump's are known.
+        let mut head = plan.dump().is_none().then(String::new);
+        let holder = Holder::new(corrector, limit, progress);
+        let work = |block: &Block| rewrite::block(block, &holder);
         let walked = walk.up_to(limit).run(progress, work, |block, mut done| {
             self.admit(block, std::mem::take(&mut done.tally))?;
             let text = done.text.as_ref().unwrap_or(&block.text);
@@ -104,17 +155,25 @@ impl Run<'_, '_> {
             if let Some(held) =
                 head.take_if(|held| held.len() as u64 >= HEAD_BYTES && done.refusal.is_none())
             {
-                out(&self.opening(held))?;
+                out(&plan.opening(held, &mut self.tally), None)?;
             }
             if head.is_none() {
-                out(rest)?;
+                out(rest, restored(plan, rest, block)?)?;
             }
             Ok(done.refusal.map_or(Ok(()), Err)?)
         });
+        if let Some((dump, limits)) = plan.dump().zip(plan.dump().and_then(|_| holder.limits())) {
+            let named = |&column: &usize| {
+                (dump.schema.full_name(column), dump.schema.columns[column].wide_collation())
+            };
+            self.tally.widened = limits.columns.widened.iter().map(named).collect();
+            self.tally.rewrite.relabelled += limits.columns.relabelled;
+        }
+        let walked = holder.finish().and(walked);
         // A preview shows the rows before the one that stops it.
         if let Some(held) = head.filter(|_| walked.is_ok() || corrector.purpose == Purpose::Survey)
         {
-            out(&self.opening(held))?;
+            out(&plan.opening(held, &mut self.tally), None)?;
         }
         let is_whole = walked.is_ok()
             && !only_converts
@@ -151,15 +210,13 @@ impl Run<'_, '_> {
         let refusal = loss.filter(|_| needs_consent).or(beyond.map(Refusal::BeyondWorkbook));
         refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
     }
+}
 
-    fn opening(&mut self, mut text: String) -> String {
-        let plan = &self.corrector.plan;
-        let rest = text.split_off(text.floor_char_boundary(HEAD_BYTES as usize));
-        if plan.rows().is_some() {
-            table::quote_leading_id(&mut text, plan.separator);
-        } else if let Some(media) = plan.declaration.filter(|_| !text.is_empty()) {
-            self.tally.rewrite = declare(&mut text, media, plan.encoding);
-        }
-        text + &rest
-    }
+/// `text`, which was made from `block`, with the bytes that were masked in it.
+fn restored(plan: &Plan, text: &str, block: &Block) -> Result<Option<Restored>, Stop> {
+    let Some(masked) = plan.dump().and_then(|dump| dump.masked.as_ref()) else { return Ok(None) };
+    let Some(first) = memchr::memchr(MASK, block.text.as_bytes()) else { return Ok(None) };
+    let line = block.start.after(&block.text[..first]).lines.line();
+    let bytes = masked.restore(text, block.span, plan.opened.reader.source())?;
+    Ok(Some(Restored { bytes: bytes.ok_or(Refusal::BinaryData { line })?, line }))
 }

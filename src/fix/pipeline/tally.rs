@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::decisions::touches;
 use super::review::Review;
-use super::{Answer, Offers, Plan, Questions, Record, Refusal, Rule};
+use super::{Answer, Held, Hold, Offers, Plan, Questions, Record, Refusal, Rule};
 use crate::fix::repair::{Chain, Diagnosis, Edit, Fidelity, Repair};
 use crate::format::table::{self, Ambiguity, Census, ColumnType, Hazard, Limit};
 use crate::format::{Flaw, FlawKind, Place, SyntaxFault};
@@ -59,6 +59,12 @@ pub struct Tally {
     pub cleaning: Counts,
     /// Values that cleaning leaves, since it would change the syntax around them.
     pub uncleaned: Occurrences,
+    /// Values that stay, since their reader would lose data if they changed.
+    pub held: BTreeMap<Hold, Held>,
+    /// The columns of a dump that are made `utf8mb4`, each with its new collation.
+    pub widened: Vec<(String, String)>,
+    /// Characters that are written as `\u00e9` for Java.
+    pub escaped_for_java: u64,
     pub formulas: u64,
     /// The cells of the output that have each hazard.
     pub hazards: BTreeMap<Hazard, Occurrences>,
@@ -154,6 +160,10 @@ impl Tally {
         true
     }
 
+    pub(super) fn count_hold(&mut self, hold: Hold, place: Place) {
+        self.held.entry(hold).or_default().absorb(Held { count: 1, places: vec![place] });
+    }
+
     pub(super) fn count_flaw(&mut self, flaw: &Flaw) {
         match flaw.kind {
             FlawKind::SwallowedRows { line } => self.swallowing.add(1, || Place::Line(line)),
@@ -187,6 +197,11 @@ impl Tally {
         self.rows += later.rows;
         self.written_out += later.written_out;
         self.lengths += later.lengths;
+        self.escaped_for_java += later.escaped_for_java;
+        later
+            .held
+            .into_iter()
+            .for_each(|(hold, held)| self.held.entry(hold).or_default().absorb(held));
         self.rewrite.relabelled += later.rewrite.relabelled;
         self.broken = (self.broken.0 + later.broken.0, self.broken.1.or(later.broken.1));
         self.page_table = self.page_table.or(later.page_table);

@@ -134,6 +134,10 @@ pub(super) fn wide_attempts(text: &str) -> Vec<Attempt> {
     if text.len() > LONGEST_WIDE || text.contains('\u{FFFD}') {
         return Vec::new();
     }
+    // PHP writes the name of a property that is not public after its class, or `*`, between two NULs.
+    if text.starts_with('\0') && text.matches('\0').count() == 2 {
+        return Vec::new();
+    }
     let (count, ascii) = (text.chars().count(), text.bytes().filter(u8::is_ascii).count());
     let has_rhythm = has_wide_rhythm(text) || text.contains('\0') && count > 3;
     let is_possible = |misreading: Misreading| match misreading.read_as.code_unit() {

@@ -8,7 +8,7 @@ use super::tokens::{Tag, Token, tokens};
 use crate::format::json::Json;
 use crate::format::quoting::CODE;
 use crate::format::structured::{Reached, Syntax};
-use crate::format::{Clues, Ending, Segmenter, Segments, SyntaxFault};
+use crate::format::{Clues, Ending, Key, Kin, Segmenter, Segments, SyntaxFault};
 use crate::identify::evidence::Media;
 
 const VOID: [&str; 14] = [
@@ -72,6 +72,9 @@ impl Html {
             };
             let label = self.elements.attribute(name, quoting, out.line_at(text, value.start));
             out.push_whole(text, value.clone(), &label);
+            if name == "id" {
+                out.push_key(Key::within(Kin::default()), value.clone());
+            }
         }
         is_open
     }

@@ -9,7 +9,7 @@ use super::entities::{XML_ATTRIBUTE, XML_TEXT};
 use crate::format::literal::{Closer, End, Literal};
 use crate::format::quoting::Quoting;
 use crate::format::structured::{Reached, Syntax};
-use crate::format::{Clues, Ending, Segmenter, Segments, SyntaxFault, serialised};
+use crate::format::{Clues, Ending, Key, Kin, Segmenter, Segments, SyntaxFault, serialised};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 
@@ -70,6 +70,9 @@ impl Xml {
                     &label,
                     out,
                 );
+                if matches!(attribute.key.as_ref(), "id" | "xml:id") {
+                    out.push_key(Key::within(Kin::default()), start..start + attribute.value.len());
+                }
             }
         }
     }

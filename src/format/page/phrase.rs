@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::format::markup::entities::HTML_TEXT;
+use crate::format::quoting::Meaning;
 use crate::format::value::{Escape, Mapping};
 
 /// With its white space collapsed, and a line feed where the page breaks the line.
@@ -71,9 +72,11 @@ impl Phrase {
             self.append_plain(page, at..written.start, spacing);
             at = written.end;
             match meaning {
-                Some(c) if c.is_ascii_whitespace() && spacing == Spacing::Collapsed => self.space(),
-                Some(c) => self.push(page, written, c.encode_utf8(&mut [0; 4])),
-                None => self.push(page, written.clone(), &htmlize::unescape(&page[written])),
+                Meaning::Char(c) if c.is_ascii_whitespace() && spacing == Spacing::Collapsed => {
+                    self.space()
+                }
+                Meaning::Char(c) => self.push(page, written, c.encode_utf8(&mut [0; 4])),
+                _ => self.push(page, written.clone(), &htmlize::unescape(&page[written])),
             }
         }
         self.append_plain(page, at..range.end, spacing);

@@ -1,117 +1,101 @@
 //! SQL dumps: each string is a value, and those of one column are kin.
 
-mod charsets;
 mod quotings;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use std::sync::Arc;
 
 use super::literal::{Backslash, Closer, Literal};
 use super::quoting::{FIXED, Quoting};
 use super::structured::{Reached, Syntax};
-use super::{Clues, Ending, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
+use super::{Clues, Ending, Equality, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
+use crate::read::dump::{Content, Dump, Flavour, Follower, Token, starts_like_a_dump};
 
-/// In bytes: enough to see a word, a declaration or the tag of a dollar quote.
-const LOOKAHEAD: usize = 256;
+/// In bytes: enough to see a word, a name or the tag of a dollar quote.
+const LOOKAHEAD: usize = 512;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Flavour {
-    MySql,
-    /// A backslash is text, as in PostgreSQL and SQLite.
-    Standard,
-    /// PostgreSQL before 9.1, where it escapes.
-    OldPostgres,
-    Unknown,
-}
+/// The kin of the strings that an enum lists, and of the others that are in no row. That of a string
+/// in a row is the number of its column in the schema.
+pub const CHOICES: Kin = Kin::of_column(usize::MAX);
+pub const OUTSIDE_ROWS: Kin = Kin::of_column(usize::MAX - 1);
 
 pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
-    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r"(?i-u)\A\s*(?:(?:--|#)[ -~]*\s+)*(?:-- (?:MySQL|MariaDB|PostgreSQL|phpMyAdmin|Adminer)[ -~]* dump|/\*M?![0-9]{5}|SET NAMES |PRAGMA foreign_keys|INSERT INTO [ -~]*VALUES|(?:CREATE|DROP) TABLE [ -~]*[(;])",
-            r"(?i-u)PostgreSQL|client_encoding|standard_conforming_strings|pg_catalog|PRAGMA foreign_keys",
-            r"(?i-u)MySQL|MariaDB|phpMyAdmin|SET NAMES|/\*M?![0-9]|ENGINE=|`|\\\x22;",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let [dump, standard, mysql] = &*PATTERNS;
-    let start = clues.start.trim_start_matches('\u{FEFF}');
-    if !clues.has_extension("sql") && (clues.media() != Media::Plain || !dump.is_match(start)) {
+    let start = clues.start.as_str();
+    if !clues.has_extension("sql") && (clues.media() != Media::Plain || !starts_like_a_dump(start))
+    {
         return None;
     }
-    // The first sign counts, since later ones may be inside the data.
-    let signs = [(standard, Flavour::Standard), (mysql, Flavour::MySql)]
-        .map(|(sign, flavour)| Some((sign.find(start)?.start(), flavour)));
-    let flavour = signs
-        .into_iter()
-        .flatten()
-        .min_by_key(|&(index, _)| index)
-        .map_or(Flavour::Unknown, |(_, flavour)| flavour);
-    let charset = clues.opened.reader.charset();
-    Some(
-        Sql {
-            flavour,
-            charset,
-            literal: None,
-            statement: Statement::default(),
-            is_copying: false,
-            binary_line: None,
-        }
-        .into_segmenter(),
-    )
-}
-
-/// What is known of the statement that is being read.
-#[derive(Clone, Default)]
-struct Statement {
-    verb: Option<Verb>,
-    /// The words before its first bracket, which name the table.
-    table: Kin,
-    has_brackets: bool,
-    depth: u64,
-    column: usize,
-    /// Whether it is `COPY … FROM stdin`, so that rows follow it.
-    reads_rows: bool,
-    prefix: Prefix,
-}
-
-/// A statement's first word.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verb {
-    Set,
-    /// `CREATE` or `ALTER`.
-    Define,
-    Other,
+    let sql = Sql {
+        flavour: Flavour::of(start),
+        charset: clues.opened.reader.charset(),
+        dump: clues.opened.document.input.dump.clone().unwrap_or_default(),
+        follower: Follower::default(),
+        prefix: Prefix::None,
+        literal: None,
+        binary_line: None,
+    };
+    Some(sql.into_segmenter())
 }
 
 /// The word before a quote.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Prefix {
-    #[default]
     None,
     Extended,
     Binary,
-    From,
 }
 
 #[derive(Clone)]
 struct Sql {
     flavour: Flavour,
     charset: Charset,
+    dump: Arc<Dump>,
+    follower: Follower,
+    prefix: Prefix,
     literal: Option<Literal>,
-    statement: Statement,
-    is_copying: bool,
     /// The line of the binary string that is being read, until it has been reported.
     binary_line: Option<u64>,
 }
 
 impl Sql {
+    fn follow(&mut self, token: Token, text: &str) {
+        self.follower.take(token, text, &self.dump.schema);
+    }
+
+    /// The unique keys that the next value is a part of.
+    fn keys(&self) -> Vec<Key> {
+        let Some(column) = self.follower.column(&self.dump.schema) else { return Vec::new() };
+        let column = &self.dump.schema.columns[column];
+        let keys = column.keys.iter().map(|used| Key {
+            scope: Kin::of_column(used.key),
+            row: Some(self.follower.rows),
+            kin: Kin::of_column(column.linked),
+            equality: match used.is_derived {
+                true => Equality::Loose,
+                false => Equality::of_collation(column.collation.as_deref()),
+            },
+            prefix: used.prefix,
+        });
+        keys.collect()
+    }
+
     fn open_string(&mut self, closer: Closer, quoting: &'static Quoting, line: u64) {
-        let kin = self.statement.table.within(self.statement.column);
+        let schema = &self.dump.schema;
+        let column = self.follower.column(schema).map(|column| &schema.columns[column]);
+        // What a foreign key joins has to be repaired alike, so it shares its evidence.
+        let kin = match (column, self.follower.place()) {
+            (Some(column), _) => Kin::of_column(column.linked),
+            (None, Some(place)) => Kin::default().within(place),
+            (None, None) if self.follower.is_among_choices() => CHOICES,
+            (None, None) => OUTSIDE_ROWS,
+        };
+        let is_binary = self.prefix == Prefix::Binary
+            || column.is_some_and(|own| own.content == Content::Bytes);
         let label = Label { kin, ..Label::on_line(line, Role::Prose, quoting) };
-        self.literal = Some(Literal::new(Some(label), closer, line).or_serialised(self.charset));
+        let literal = Literal::new(Some(label).filter(|_| !is_binary), closer, line);
+        self.binary_line = is_binary.then_some(line);
+        self.literal = Some(literal.or_serialised(self.charset).of_keys(self.keys()));
     }
 
     /// Names and comments are looked at, and changed only if the user says so.
@@ -120,26 +104,22 @@ impl Sql {
             Some(Literal::new(Some(Label::on_line(line, Role::Code, &FIXED)), closer, line));
     }
 
-    fn quote(&mut self, quote: &'static str, line: u64) {
-        let prefix = self.statement.prefix;
+    /// `seen` starts with the `quote`.
+    fn quote(&mut self, quote: &'static str, seen: &str, line: u64) {
         let (backslash, quoting) = match (self.flavour, quote) {
             (Flavour::MySql, "\"") => (Backslash::Escapes, &quotings::MYSQL_DOUBLE_QUOTED),
             (_, "\"" | "`") => {
+                self.follow(Token::Name, &quoted_name(seen, quote));
                 return self.open_fixed(Closer { doubles: true, ..Closer::new(quote) }, line);
             }
             (Flavour::MySql, _) => (Backslash::Escapes, &quotings::MYSQL),
             (Flavour::OldPostgres, _) => (Backslash::Escapes, &quotings::EXTENDED),
-            _ if prefix == Prefix::Extended => (Backslash::Escapes, &quotings::EXTENDED),
+            _ if self.prefix == Prefix::Extended => (Backslash::Escapes, &quotings::EXTENDED),
             (Flavour::Standard, _) => (Backslash::IsText, &quotings::STANDARD),
             (Flavour::Unknown, _) => (Backslash::MayEscape, &quotings::UNSURE),
         };
-        let closer = Closer { backslash, doubles: true, ..Closer::new(quote) };
-        if prefix == Prefix::Binary {
-            self.binary_line = Some(line);
-            self.literal = Some(Literal::new(None, closer, line));
-        } else {
-            self.open_string(closer, quoting, line);
-        }
+        self.open_string(Closer { backslash, doubles: true, ..Closer::new(quote) }, quoting, line);
+        self.follow(Token::Text, "");
     }
 
     /// Gives the length of the word that `seen`, at `at` in `text`, starts with.
@@ -148,38 +128,24 @@ impl Sql {
             .bytes()
             .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7F)
             .count();
-        let (word, statement) = (&seen[..len], &mut self.statement);
+        let word = &seen[..len];
         let is = |known: &str| word.eq_ignore_ascii_case(known);
-        let verbs = [("set", Verb::Set), ("create", Verb::Define), ("alter", Verb::Define)];
-        let verb = *statement.verb.get_or_insert_with(|| {
-            verbs.into_iter().find(|(known, _)| is(known)).map_or(Verb::Other, |(_, verb)| verb)
-        });
-        statement.reads_rows |= statement.prefix == Prefix::From && is("stdin");
-        let prefixes =
-            [("e", Prefix::Extended), ("_binary", Prefix::Binary), ("from", Prefix::From)];
-        statement.prefix = prefixes
+        let prefixes = [("e", Prefix::Extended), ("_binary", Prefix::Binary)];
+        self.prefix = prefixes
             .into_iter()
             .find(|(known, _)| is(known))
             .map_or(Prefix::None, |(_, prefix)| prefix);
-        if !statement.has_brackets {
-            statement.table = statement.table.within(word);
+        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+        if is_number {
+            self.keys().into_iter().for_each(|key| out.push_key(key, at..at + len));
         }
+        self.follow(if is_number { Token::Number } else { Token::Word }, word);
         if is("standard_conforming_strings") {
             let is_off = seen[len..].trim_start_matches([' ', '=', '\'']).starts_with("off");
             self.flavour = if is_off { Flavour::OldPostgres } else { Flavour::Standard };
         } else if !word.is_ascii() {
             let label = Label::on_line(out.line_at(text, at), Role::Code, &FIXED);
             out.push_whole(text, at..at + len, &label);
-        } else if charsets::may_declare(word, verb, &seen[len..])
-            && let Some((name, utf8)) = charsets::declaration(seen)
-        {
-            out.declarations.push((at + name.start..at + name.end, utf8));
-            // A quote around the name is passed over with it.
-            return name.end
-                + usize::from(
-                    seen[..name.start].ends_with(['\'', '"'])
-                        && seen[name.end..].starts_with(['\'', '"']),
-                );
         }
         len
     }
@@ -187,39 +153,29 @@ impl Sql {
     /// Gives the length of the token at `at`, or of its opening if it is a literal.
     fn token(&mut self, text: &str, at: usize, out: &mut Segments) -> usize {
         let seen = &text[at..text.floor_char_boundary(at + LOOKAHEAD)];
-        let (is_mysql, statement) = (self.flavour == Flavour::MySql, &mut self.statement);
+        let is_mysql = self.flavour == Flavour::MySql;
         let mut len = 1;
         match seen.as_bytes() {
             [b' ' | b'\t' | b'\r' | b'\n', ..] => return 1,
-            [b'0'..=b'9', ..] => len = seen.bytes().take_while(u8::is_ascii_alphanumeric).count(),
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
+            [b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
                 return self.word(text, at, seen, out);
             }
-            [b'\'', ..] => self.quote("'", out.line_at(text, at)),
-            [b'"', ..] => self.quote("\"", out.line_at(text, at)),
+            [b'\'', ..] => self.quote("'", seen, out.line_at(text, at)),
+            [b'"', ..] => self.quote("\"", seen, out.line_at(text, at)),
             [b'`', ..] => {
-                if !statement.has_brackets {
-                    statement.table = statement.table.within(seen.split('`').nth(1));
-                }
                 if self.flavour == Flavour::Unknown {
                     self.flavour = Flavour::MySql;
                 }
-                self.quote("`", out.line_at(text, at));
+                self.quote("`", seen, out.line_at(text, at));
             }
-            [b'(', ..] => {
-                statement.column *= usize::from(statement.depth > 0);
-                statement.depth += 1;
-                statement.has_brackets = true;
+            // MySQL runs what is in such a comment, unless it is for a version that cannot come.
+            [b'/', b'*', b'!', ..] | [b'/', b'*', b'M', b'!', ..]
+                if !seen.starts_with("/*M!999999") =>
+            {
+                len = seen.len()
+                    - seen[3..].trim_start_matches(|c| matches!(c, '!' | '0'..='9')).len();
             }
-            [b')', ..] => statement.depth = statement.depth.saturating_sub(1),
-            [b',', ..] => statement.column += usize::from(statement.depth == 1),
-            [b';', ..] if statement.reads_rows => self.is_copying = true,
-            [b';', ..] => *statement = Statement::default(),
-            // MySQL runs what is in such a comment.
-            [b'/', b'*', b'!', ..] | [b'/', b'*', b'M', b'!', ..] => {
-                statement.verb.take_if(|verb| *verb == Verb::Other);
-                len = 3;
-            }
+            [b'*', b'/', ..] => len = 2,
             // A command to psql ends with its line.
             [b'\\', b'a'..=b'z', ..] if !is_mysql => {
                 self.open_fixed(Closer::LINE_END, out.line_at(text, at))
@@ -239,22 +195,23 @@ impl Sql {
                 );
                 len = tag.len();
             }
-            _ => {}
+            [sign, ..] => self.follow(Token::Sign(*sign), ""),
+            [] => {}
         }
-        self.statement.prefix = Prefix::None;
+        self.prefix = Prefix::None;
         len
     }
 
     /// Like [`Self::token`], among the rows after `COPY`.
     fn field(&mut self, text: &str, at: usize, out: &mut Segments) -> usize {
+        let is_first = self.follower.place().is_some_and(|(_, position)| position == 0);
         match &text.as_bytes()[at..] {
             [b'\r' | b'\n', ..] => {
-                self.statement.column = 0;
+                self.follower.start_row();
                 1
             }
-            [b'\\', b'.', ..] if self.statement.column == 0 => {
-                self.is_copying = false;
-                self.statement = Statement::default();
+            [b'\\', b'.', ..] if is_first => {
+                self.follower.end_statement();
                 2
             }
             _ => {
@@ -263,11 +220,21 @@ impl Sql {
                     &quotings::COPIED,
                     out.line_at(text, at),
                 );
-                self.statement.column += 1;
+                self.follower.pass_field();
                 0
             }
         }
     }
+}
+
+/// The name that `text` starts with, without its quotes.
+fn quoted_name(text: &str, quote: &str) -> String {
+    let mut parts = text.split(quote).skip(1);
+    let mut name = parts.next().unwrap_or_default().to_owned();
+    while let (Some(""), Some(more)) = (parts.next(), parts.next()) {
+        name.extend([quote, more]);
+    }
+    name
 }
 
 /// `$$` or `$name$`.
@@ -281,6 +248,7 @@ fn dollar_tag(text: &str) -> Option<&str> {
 impl Syntax for Sql {
     /// A line of it may hold lengths that nothing would follow.
     const FALLBACK: &'static Quoting = &FIXED;
+    const IS_DUMP: bool = true;
 
     fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
         loop {
@@ -298,11 +266,14 @@ impl Syntax for Sql {
             if at == text.len() || ending == Ending::More && text.len() - at < LOOKAHEAD {
                 break;
             }
-            at +=
-                if self.is_copying { self.field(text, at, out) } else { self.token(text, at, out) };
+            at += match self.follower.is_copying() {
+                true => self.field(text, at, out),
+                false => self.token(text, at, out),
+            };
         }
         let is_reported = out.flaws.last().is_some_and(|flaw| flaw.range.end == at);
-        if ending == Ending::Last && (self.is_copying || self.statement.depth > 0) && !is_reported {
+        let is_open = self.follower.is_copying() || self.follower.is_in_brackets();
+        if ending == Ending::Last && is_open && !is_reported {
             out.report(text, at, SyntaxFault::CutShort, None);
         }
         Reached::Index(at)

@@ -105,7 +105,7 @@ pub fn hazard(cell: &str, separator: u8) -> Option<Hazard> {
         {
             Some(Hazard::Date)
         }
-        _ => hides_formula(cell, separator).then_some(Hazard::HiddenFormula),
+        _ => hidden_formulas(cell, separator).next().map(|_| Hazard::HiddenFormula),
     }
 }
 
@@ -119,12 +119,37 @@ fn has_too_many_digits(cell: &str) -> bool {
             .any(|&mark| number::split(unsigned, mark).is_some())
 }
 
-/// Quotes do not help: with another separator, they are not at the start of a cell.
-fn hides_formula(cell: &str, separator: u8) -> bool {
-    let starts = cell.bytes().enumerate().filter(|&(_, byte)| {
+/// `cell` with a `'` before each call of a function or a program that another separator would uncover.
+pub fn with_hidden_calls_guarded(cell: &str, separator: u8) -> Option<String> {
+    let last_call = memchr::memrchr2(b'(', b'|', cell.as_bytes())?;
+    let (mut guarded, mut copied) = (String::new(), 0);
+    for start in hidden_formulas(cell, separator).take_while(|&start| start < last_call) {
+        let name = cell[start..].trim_start_matches('"');
+        let end = name[..name.floor_char_boundary(256)].find(['(', '|', '\r', '\n', ',', ';']);
+        // In `+49 (0)30`, a bracket calls nothing.
+        let is_call = end.is_some_and(|end| {
+            name[end..].starts_with(['(', '|'])
+                && name[..end].trim_end().ends_with(char::is_alphabetic)
+        });
+        if is_call
+            || name.starts_with('=') && end.is_some_and(|end| name[end..].starts_with(['(', '|']))
+        {
+            guarded.extend([&cell[copied..start], "'"]);
+            copied = start;
+        }
+    }
+    (copied > 0).then(|| guarded + &cell[copied..])
+}
+
+/// Where each starts. Quotes do not help: with another separator, they are not at the start of a cell.
+fn hidden_formulas(cell: &str, separator: u8) -> impl Iterator<Item = usize> {
+    let has_sign = memchr::memchr3(b'=', b'+', b'@', cell.as_bytes())
+        .or_else(|| memchr::memchr2(b'-', 0xEF, cell.as_bytes()))
+        .is_some();
+    let starts = if has_sign { cell } else { "" }.bytes().enumerate().filter(move |&(_, byte)| {
         matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') && byte != separator
     });
-    let is_live = |(index, byte): (usize, u8)| {
+    let is_live = move |&(index, byte): &(usize, u8)| {
         let part = cell[index + 1..].trim_start_matches('"');
         // After a space it is prose, and a dash that starts a line is a bullet.
         let is_prose = part.starts_with([' ', '\t', '\r', '\n'])
@@ -137,10 +162,7 @@ fn hides_formula(cell: &str, separator: u8) -> bool {
                     .unwrap_or_default(),
             )
     };
-    let has_sign = memchr::memchr3(b'=', b'+', b'@', cell.as_bytes())
-        .or_else(|| memchr::memchr2(b'-', 0xEF, cell.as_bytes()))
-        .is_some();
-    has_sign && starts.into_iter().any(is_live)
+    starts.filter(is_live).map(|(index, _)| index + 1)
 }
 
 /// From 1, for an English name or its usual short form.

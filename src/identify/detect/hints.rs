@@ -9,6 +9,7 @@ use crate::read::charset::Charset;
 use crate::text::language::Language;
 
 const NEAR_MISS: f32 = 9.0;
+const OBEYED: f32 = 1_000.0;
 const OLD_MAC_LINE_ENDS: f32 = 5.0;
 const LANG_ATTRIBUTE: f32 = 5.0;
 const NAMED_LANGUAGE: f32 = 16.0;
@@ -23,7 +24,9 @@ pub struct Hints {
     pub language: Option<Language>,
     lang_attribute: Option<Language>,
     /// What a program's `coding` line or a dump's `SET NAMES` says.
-    own_word: Option<Charset>,
+    pub own_word: Option<Charset>,
+    /// Whether it is to win, since the bytes allow it.
+    pub(super) obeys_own_word: bool,
     has_bare_cr: bool,
 }
 
@@ -33,17 +36,11 @@ impl Hints {
         static LANG: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?i-u)<html[^>]*\blang=["']?([a-z_-]+)"#).expect("the pattern is valid")
         });
-        static OWN_WORD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w]+)|\bSET (?:NAMES |client_encoding = )'?(\w+)").expect("the pattern is valid")
-        });
         let head = &sample.head()[..sample.head().len().min(2048)];
         Self {
             lang_attribute: LANG
                 .captures(head)
                 .and_then(|found| Language::named(str::from_utf8(&found[1]).ok()?)),
-            own_word: OWN_WORD.captures(head).and_then(|found| {
-                named(str::from_utf8(found.get(1).or(found.get(2))?.as_bytes()).ok()?)
-            }),
             has_bare_cr: head.contains(&b'\r') && !head.contains(&b'\n'),
             ..Self::default()
         }
@@ -52,6 +49,7 @@ impl Hints {
     pub(super) fn favour(&self, charset: Charset) -> f32 {
         let is_mac = self.has_bare_cr && charset.name().contains("mac");
         f32::from(self.near_misses.contains(&charset) || self.own_word == Some(charset)) * NEAR_MISS
+            + f32::from(self.obeys_own_word && self.own_word == Some(charset)) * OBEYED
             + f32::from(is_mac) * OLD_MAC_LINE_ENDS
     }
 
@@ -76,12 +74,6 @@ impl Hints {
             (self.favour_language(language) > 0.0).then_some(Backing::LangAttribute)
         }
     }
-}
-
-/// MySQL's `latin1` is windows-1252, and PostgreSQL calls that `WIN1252`.
-fn named(name: &str) -> Option<Charset> {
-    let charset = Charset::for_name(&name.replace("WIN1", "cp1")).ok()?;
-    Some(if charset == Charset::LATIN_1 { Charset::WINDOWS_1252 } else { charset })
 }
 
 #[derive(Clone, Copy, Debug)]

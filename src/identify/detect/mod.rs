@@ -94,6 +94,12 @@ pub fn guess(sample: &Sample, hints: &Hints) -> Result<Guess, NotText> {
     }
 }
 
+/// The encoding that the text names for itself, before the others.
+pub fn by_own_word(sample: &Sample, mut hints: Hints) -> Guess {
+    hints.obeys_own_word = true;
+    Guess::by_language(sample, &legacy::rank(sample, Family::Ascii, &hints), &hints)
+}
+
 /// For bytes that are known to be in a legacy encoding that has ASCII.
 pub fn best_legacy(sample: &Sample, hints: &Hints) -> Charset {
     legacy::rank(sample, Family::Ascii, hints)[0].charsets[0]

@@ -114,6 +114,10 @@ impl Sample {
         self.pieces.len() == 1 && !self.is_settled && !self.is_complete()
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
     pub fn is_complete(&self) -> bool {
         self.head().len() as u64 == self.source.len()
     }

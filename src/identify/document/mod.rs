@@ -6,7 +6,7 @@ mod tests;
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::identify::detect::{self, Basis, Candidate, Guess, Hints, NotText, Readings, Sample};
-use crate::identify::evidence::{self, Circumstances, Kind, Ladder, Media};
+use crate::identify::evidence::{self, Circumstances, Kind, Ladder, Media, OwnWord};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::container;
 use crate::read::error::ReadError;
@@ -25,6 +25,8 @@ pub struct Document {
     pub conflict: bool,
     /// The encodings that share it, if it has more than one.
     pub mix: Option<Mix>,
+    /// The encoding that a program, a catalogue or a dump says it is in.
+    pub own_charset: Option<Charset>,
 }
 
 impl Document {
@@ -33,12 +35,12 @@ impl Document {
         if self.best != Some(Charset::UTF_8) || self.mix.is_some() || self.sample.is_complete() {
             return Ok(self);
         }
-        let fault = self.source().first_invalid_utf8(progress)?;
+        let fault = self.sample.source().first_invalid_utf8(progress)?;
         Ok(fault.and_then(|offset| self.reconsidered(offset)).unwrap_or(self))
     }
 
     pub fn new(sample: Sample, input: Input, circumstances: &Circumstances) -> Self {
-        Self::settle(ladder(&input, circumstances), input, sample)
+        Self::settle(ladder(&input, circumstances), own_charset(&input), input, sample)
     }
 
     #[cfg(test)]
@@ -56,16 +58,21 @@ impl Document {
         let start = input.body.peek(Span::at(0, 4));
         let mut ladder = Ladder::climb(&start, circumstances, input.body.origin().file_name());
         ladder.evidence.retain(|item| item.kind == Kind::Bom);
-        Self::settle(ladder, input, sample)
+        Self::settle(ladder, None, input, sample)
     }
 
-    fn settle(mut ladder: Ladder, input: Input, sample: Sample) -> Self {
+    fn settle(
+        mut ladder: Ladder,
+        own_charset: Option<Charset>,
+        input: Input,
+        sample: Sample,
+    ) -> Self {
         let is_pasted = sample.source().is_pasted_text() || input.is_decoded();
         // They describe bytes that are gone.
         ladder.evidence.retain(|_| !input.is_decoded());
         let mut guess = match is_pasted {
             true => Ok(Guess::of_known_utf8(&sample)),
-            false => detect::guess(&sample, &hints(&ladder, &sample)),
+            false => guess_heeding(own_charset, &ladder, &sample),
         };
         let in_font = guess
             .as_ref()
@@ -77,7 +84,10 @@ impl Document {
         let is_marked_wide = evidence::signature(&sample.source().peek(Span::at(0, 4)))
             .is_some_and(|(marked, _)| marked.code_unit() > 1);
         let guessed = guess.as_ref().ok().map(|guess| guess.charset);
-        let mix = (!is_pasted && !is_in_font)
+        let keeps_its_word = declared.is_none()
+            && guessed.is_some_and(|own| own != Charset::UTF_8)
+            && guessed == own_charset;
+        let mix = (!is_pasted && !is_in_font && !keeps_its_word)
             .then(|| detect::find_mix(&sample, guessed.filter(|_| !is_marked_wide)))
             .flatten()
             .filter(|mix| !is_marked_wide || mix.wide.is_some_and(|wide| wide.span.start == 0));
@@ -88,7 +98,11 @@ impl Document {
             guess = Ok(Guess::of_known_utf8(&sample));
         }
         let by_language = guess.as_ref().ok().filter(|guess| {
-            guess.basis == Basis::Language && declared.is_none() && mix.is_none() && !is_in_font
+            guess.basis == Basis::Language
+                && declared.is_none()
+                && mix.is_none()
+                && !is_in_font
+                && !keeps_its_word
         });
         let mix = mix.or_else(|| detect::find_joined(&sample, by_language?.charset));
         if let Some([first, _]) = mix.and_then(|mix| mix.joined) {
@@ -123,12 +137,13 @@ impl Document {
         let legacy = best.filter(|&best| best != Charset::UTF_8);
         let mix = mix
             .map(|mix| Mix { legacy: mix.legacy.map(|guessed| legacy.unwrap_or(guessed)), ..mix });
-        Self { input, sample, ladder, guess, best, conflict, mix }
+        Self { input, sample, ladder, guess, best, conflict, mix, own_charset }
     }
 
     /// A second look, once the best reading has failed at an `offset` that the sample missed.
     fn reconsidered(&self, offset: u64) -> Option<Self> {
-        Some(Self::settle(self.ladder.clone(), self.input.clone(), self.sample.widened(offset)?))
+        let sample = self.sample.widened(offset)?;
+        Some(Self::settle(self.ladder.clone(), self.own_charset, self.input.clone(), sample))
     }
 
     /// An encoding that the user has `chosen` is used for all of it.
@@ -138,7 +153,7 @@ impl Document {
     }
 
     pub fn source(&self) -> &Source {
-        self.sample.source()
+        &self.input.body
     }
 
     pub fn declared(&self) -> Option<Charset> {
@@ -218,6 +233,12 @@ impl Document {
         candidates
     }
 
+    /// Whether all of it is known to be ASCII.
+    pub fn is_ascii(&self) -> bool {
+        self.sample.is_settled()
+            && self.guess.as_ref().is_ok_and(|guess| guess.basis == Basis::Ascii)
+    }
+
     /// Whether the only declaration is the BOM of UTF-32, which is right everywhere but on the web.
     pub fn is_marked_utf32(&self) -> bool {
         self.best.is_some_and(|best| best.code_unit() == 4)
@@ -295,6 +316,37 @@ fn hints(ladder: &Ladder, sample: &Sample) -> Hints {
     hints.declared = ladder.declared().map(|(_, charset)| charset);
     hints.language = ladder.circumstances.language;
     hints
+}
+
+/// What the text says of itself is obeyed as a declaration is: unless the bytes contradict it.
+fn guess_heeding(own: Option<Charset>, ladder: &Ladder, sample: &Sample) -> Result<Guess, NotText> {
+    let mut hints = hints(ladder, sample);
+    let Some(own) = own.filter(|own| hints.declared.is_none() && own.rarity().is_some()) else {
+        return detect::guess(sample, &hints);
+    };
+    (hints.declared, hints.own_word) = (Some(own), Some(own));
+    let guess = detect::guess(sample, &hints)?;
+    let is_outguessed = guess.basis == Basis::Language
+        && !sample.reads_alike(guess.charset, own)
+        && !contradicts(sample, &guess, own);
+    // Its reader takes any UTF-8 in it for mojibake, so that is what it is.
+    let has_some_utf8 = || {
+        detect::find_mix(sample, Some(guess.charset)).is_some_and(|mix| mix.legacy.is_some())
+            && sample.fit(own).malformed == 0
+    };
+    Ok(if is_outguessed || has_some_utf8() { detect::by_own_word(sample, hints) } else { guess })
+}
+
+fn own_charset(input: &Input) -> Option<Charset> {
+    let named = match &input.dump {
+        Some(dump) => dump.legacy_charset(),
+        None => {
+            let head = input.body.peek(Span::at(0, evidence::HEAD_BYTES));
+            OwnWord::all_in(&head, input.body.origin().file_name()).first()?.charset
+        }
+    };
+    // What says Latin-1 and has bytes from 80 to 9F means windows-1252.
+    named.map(|charset| if charset == Charset::LATIN_1 { Charset::WINDOWS_1252 } else { charset })
 }
 
 fn ladder(input: &Input, given: &Circumstances) -> Ladder {

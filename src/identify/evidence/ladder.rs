@@ -94,6 +94,11 @@ impl Ladder {
         strong.or(late).or(self.declared())
     }
 
+    /// Whether no declaration is overruled by another.
+    pub fn is_unanimous(&self) -> bool {
+        self.evidence.iter().all(|item| item.status != Status::Overruled)
+    }
+
     pub fn is_on(&self, kind: Kind) -> bool {
         !self.circumstances.switched_off.contains(&kind)
     }

@@ -7,6 +7,7 @@ mod header;
 mod ladder;
 mod media;
 mod meta;
+mod own_word;
 mod remark;
 mod rewrite;
 mod tags;
@@ -22,8 +23,9 @@ pub use header::{split_values, without_name};
 pub use ladder::{Circumstances, Ladder};
 pub use media::Media;
 pub use meta::PRESCAN_BYTES;
+pub use own_word::OwnWord;
 pub use remark::{LatePosition, Remark};
-pub use rewrite::{Rewrite, declare};
+pub use rewrite::{Rewrite, Undeclared, declare};
 
 use crate::base::span::Span;
 use crate::read::charset::Charset;

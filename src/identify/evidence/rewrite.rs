@@ -10,12 +10,28 @@ use crate::read::charset::Charset;
 pub struct Rewrite {
     pub relabelled: u64,
     pub added_meta: bool,
+    /// A byte order mark, for a page in which no tag can come early enough.
+    pub added_mark: bool,
     /// Whether even the added tag ends past the bytes that browsers search.
     pub is_late: bool,
 }
 
+/// What is done with a page that has no meta tag.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Undeclared {
+    /// Its readers take it as they did before.
+    Stays,
+    /// It has another encoding than it had, or has lost the header or the mark that named it.
+    GetsATag,
+}
+
 /// Changes the declarations in `head`, the start of a document's text, and nothing else.
-pub fn declare(head: &mut String, media: Media, charset: Charset) -> Rewrite {
+pub fn declare(
+    head: &mut String,
+    media: Media,
+    charset: Charset,
+    undeclared: Undeclared,
+) -> Rewrite {
     let name =
         if charset.code_unit() == 2 { "utf-16".into() } else { charset.name().to_lowercase() };
     let bytes = head.as_bytes();
@@ -31,8 +47,19 @@ pub fn declare(head: &mut String, media: Media, charset: Charset) -> Rewrite {
         Media::Css => css::label(bytes).into_iter().collect(),
         _ => Vec::new(),
     };
+    let wants_meta = undeclared == Undeclared::GetsATag || meta_labels(bytes).next().is_some();
     // Browsers take `utf8` for UTF-8, but XML parsers need not.
-    labels.retain(|label| !bytes[label.clone()].eq_ignore_ascii_case(name.as_bytes()));
+    let is_right = |label: &Range<usize>| {
+        let is_for_browsers = media != Media::Xml && xml::label(bytes).as_ref() != Some(label);
+        bytes[label.clone()].eq_ignore_ascii_case(name.as_bytes())
+            || is_for_browsers
+                && charset == Charset::UTF_8
+                && Charset::for_web_label(&bytes[label.clone()]) == Some(charset)
+    };
+    labels.retain(|label| !is_right(label));
+    // With no name in it, XML is in UTF-8 or UTF-16.
+    let lacks_xml_label =
+        media == Media::Xml && xml::label(bytes).is_none() && !charset.is_unicode();
     for label in labels.iter().rev() {
         // A bare `charset` attribute has no place for a value.
         let is_bare = head[..label.start].ends_with(['t', 'T']);
@@ -41,13 +68,47 @@ pub fn declare(head: &mut String, media: Media, charset: Charset) -> Rewrite {
             &if is_bare { format!("=\"{name}\"") } else { name.clone() },
         );
     }
-    let added_meta = media == Media::Html && !declares_in_time(head.as_bytes(), &name);
+    if lacks_xml_label {
+        add_xml_label(head, &name);
+    }
+    let added_meta = media == Media::Html
+        && wants_meta
+        && is_whole_page(head.as_bytes())
+        && !declares_in_time(head.as_bytes(), &name);
     if added_meta {
         let meta = format!("<meta charset=\"{name}\"{}>", if is_xhtml { "/" } else { "" });
         head.insert_str(place_for_meta(head.as_bytes(), meta.len()), &meta);
     }
     let is_late = added_meta && !declares_in_time(head.as_bytes(), &name);
-    Rewrite { relabelled: labels.len() as u64, added_meta, is_late }
+    Rewrite {
+        relabelled: labels.len() as u64 + u64::from(lacks_xml_label),
+        added_meta,
+        added_mark: false,
+        is_late,
+    }
+}
+
+fn add_xml_label(xml: &mut String, name: &str) {
+    // The encoding comes straight after the version.
+    let quotes = xml.match_indices(['"', '\'']).nth(1).filter(|_| xml.starts_with("<?xml "));
+    match quotes.map(|(index, _)| index + 1) {
+        Some(end) => xml.insert_str(end, &format!(" encoding=\"{name}\"")),
+        None => xml.insert_str(0, &format!("<?xml version=\"1.0\" encoding=\"{name}\"?>")),
+    }
+}
+
+/// A fragment, or a template that extends another, becomes a part of a page that has its own tag.
+fn is_whole_page(html: &[u8]) -> bool {
+    let first = tags::start_tags(html).next();
+    let before = &html[..first.as_ref().map_or(html.len(), |tag| tag.name.start - 1)];
+    let opens = |names: &[&str]| {
+        first.as_ref().is_some_and(|tag| names.iter().any(|name| tag.opens(html, name)))
+    };
+    let has_only_comments =
+        before.trim_ascii().is_empty() || before.trim_ascii().starts_with(b"<!--");
+    before.windows(9).any(|word| word.eq_ignore_ascii_case(b"<!doctype"))
+        || opens(&["html", "head"])
+        || opens(&["meta", "title", "body", "frameset"]) && has_only_comments
 }
 
 /// A meta tag far down in the body is content, such as an example, and stays. So does one in a script.

@@ -11,7 +11,7 @@ fn check(head: impl AsRef<[u8]>, content_type: &str, expected: &[(Kind, Option<&
 #[track_caller]
 fn rewritten(text: &str, media: Media) -> String {
     let mut text = text.to_owned();
-    declare(&mut text, media, Charset::UTF_8);
+    declare(&mut text, media, Charset::UTF_8, Undeclared::GetsATag);
     text
 }
 

@@ -42,6 +42,11 @@ impl Reader {
         Self { regions: mix.map(|mix| Arc::new(Regions::new(mix))), ..self }
     }
 
+    /// Whether all of it is read as UTF-8.
+    pub fn is_utf8(&self) -> bool {
+        self.charset == Charset::UTF_8 && self.regions.is_none()
+    }
+
     pub fn mix(&self) -> Option<&Mix> {
         self.regions.as_ref().map(|regions| &regions.mix)
     }

@@ -63,6 +63,8 @@ pub struct Input {
     /// The `Content-Type` of a part of a message.
     pub part_type: Option<String>,
     pub cell_fonts: Arc<CellFonts>,
+    /// Known once it has been identified.
+    pub dump: Option<Arc<super::dump::Dump>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +97,7 @@ impl Input {
             unannounced: None,
             part_type: None,
             cell_fonts: Arc::default(),
+            dump: None,
         }
     }
 
@@ -182,6 +185,14 @@ impl Input {
         self.steps
             .iter()
             .any(|step| matches!(step, Unwrapping::DecodedByBrowser | Unwrapping::SheetAsTable))
+    }
+
+    /// The body, with any bytes masked that are known to be no part of its text.
+    pub fn text_bytes(&self) -> &Source {
+        self.dump
+            .as_ref()
+            .and_then(|dump| dump.masked.as_ref())
+            .map_or(&self.body, |own| &own.source)
     }
 
     pub fn is_wrapped(&self) -> bool {

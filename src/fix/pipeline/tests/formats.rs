@@ -200,13 +200,13 @@ fn broken_syntax_is_placed_and_the_rest_is_repaired() {
 
 #[test]
 fn declarations_and_lengths_follow_the_conversion() {
-    let dump = |names: &str, collation: &str, len: usize| {
+    let dump = |names: &str, len: usize| {
         format!(
-            "/*!40101 SET NAMES {names} */;\nCREATE TABLE t (a text) CHARSET={names} COLLATE={collation};\nINSERT INTO t VALUES ('SET NAMES latin1','s:{len}:\"crème\";');"
+            "SET NAMES {names};\nINSERT INTO t VALUES ('SET NAMES latin1','s:{len}:\"crème\";');"
         )
     };
-    let latin = encode(&dump("latin1", "latin1_swedish_ci", 5), Charset::WINDOWS_1252);
-    assert_eq!(repaired("dump", latin).0, dump("utf8mb4", "utf8mb4_general_ci", 6));
+    let latin = encode(&dump("latin1", 5), Charset::WINDOWS_1252);
+    assert_eq!(repaired("dump", latin).0, dump("utf8mb4", 6));
     assert_eq!(
         repaired("a.sql", b"SET client_encoding = 'WIN1251';\nSELECT '\xe4\xe0';").0,
         "SET client_encoding = 'UTF8';\nSELECT 'да';"

@@ -1,7 +1,9 @@
 mod cutting;
 mod deciding;
+mod dumps;
 mod formats;
 mod pages;
+mod readers;
 mod settling;
 
 use std::io::Write;

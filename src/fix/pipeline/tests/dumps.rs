@@ -1,0 +1,160 @@
+//! A dump loads with the same data, but for the repairs. `tools/check_dump.py` asks a real server.
+
+use super::*;
+use crate::text::misreading::misread;
+
+const BREAD: &str = "Свежий хлеб каждое утро";
+
+fn garbled(text: &str) -> String {
+    misread(text, Charset::WINDOWS_1252)
+}
+
+/// The same in blocks of any size.
+fn exported(dump: impl AsRef<[u8]>) -> (Vec<u8>, Tally) {
+    let plan = plan_for("site.sql", dump, Choices::default());
+    let [whole, in_blocks] = [plan.clone(), plan.in_blocks_of(7)].map(|plan| {
+        let mut out = Vec::new();
+        let tally = plan.run_writing(&mut out, None, &Progress::default()).unwrap();
+        (out, tally)
+    });
+    assert_eq!(whole.0, in_blocks.0);
+    whole
+}
+
+fn dump(names: &str, table: &str, rows: &str) -> String {
+    format!(
+        "/*!40101 SET NAMES {names} */;\nCREATE TABLE `x` ({table};\nINSERT INTO `x` VALUES {rows};\n"
+    )
+}
+
+fn holds(tally: &Tally) -> Vec<(Hold, u64)> {
+    tally.held.iter().map(|(hold, held)| (*hold, held.count)).collect()
+}
+
+#[test]
+fn binary_values_pass_through_and_are_no_evidence() {
+    let noise: Vec<u8> = (0x80..=0xFF).chain(1..9).cycle().take(3_000).collect();
+    let file = |names: &str, text: &[u8]| {
+        let start = dump(names, "`b` blob, `t` text, `v` varbinary(9)) CHARSET=latin1", "");
+        [
+            start.trim_end_matches(";\n").as_bytes(),
+            b"('",
+            &noise,
+            b"','",
+            text,
+            b"','\xC3\x83\xC2\xA9');\n",
+        ]
+        .concat()
+    };
+    let right = file("utf8mb4", "thé à côté".as_bytes());
+    assert_eq!(exported(&right).0, right);
+    assert_eq!(exported(file("utf8mb4", garbled("thé à côté").as_bytes())).0, right);
+    assert_eq!(exported(file("latin1", b"th\xE9 \xE0 c\xF4t\xE9")).0, right);
+}
+
+#[test]
+fn a_backslash_that_is_half_of_a_character_is_escaped_in_a_binary_value() {
+    let file = |names: &str, blob: &[u8]| {
+        [format!("SET NAMES {names};\nINSERT INTO t VALUES (_binary '").as_bytes(), blob, b"');"]
+            .concat()
+    };
+    assert_eq!(exported(file("sjis", b"\x95\\")).0, file("utf8mb4", b"\x95\\\\"));
+}
+
+#[test]
+fn a_statement_with_its_own_character_set_keeps_its_bytes() {
+    let view = b"SET @saved_cs_client = @@character_set_client;\nSET character_set_client = latin1;\n\
+                 CREATE VIEW v AS SELECT 'K\xC3\xB6ln', 'th\xE9';\nSET character_set_client = @saved_cs_client;\n";
+    let file = |rows: &str| [dump("utf8mb4", "t text)", rows).as_bytes(), view].concat();
+    assert_eq!(exported(file("('thÃ© vert')")).0, file("('thé vert')"));
+}
+
+#[test]
+fn only_a_column_that_needs_it_is_widened() {
+    for (before, after) in [
+        (
+            "t tinytext, u text) CHARSET=latin1",
+            "t text CHARACTER SET utf8mb4 COLLATE utf8mb4_swedish_ci, u text) CHARSET=latin1",
+        ),
+        (
+            "t varchar(90) COLLATE latin2_bin NOT NULL, u text)",
+            "t varchar(90) COLLATE utf8mb4_bin NOT NULL, u text)",
+        ),
+        (
+            "t char(90) CHARACTER SET ascii, u text)",
+            "t char(90) CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci, u text)",
+        ),
+        ("t text, u text) CHARSET=utf8", "t text, u text) CHARSET=utf8"),
+    ] {
+        let rows =
+            |write: fn(&str) -> String| format!("('{}','{}')", write(BREAD), write("thé vert"));
+        let (written, tally) = exported(dump("utf8", before, &rows(garbled)));
+        assert_eq!(String::from_utf8(written).unwrap(), dump("utf8", after, &rows(str::to_owned)));
+        assert_eq!(tally.widened.len(), usize::from(before != after));
+    }
+    let emoji =
+        exported(dump("utf8", "t text) CHARSET=utf8", &format!("('{}')", garbled("thé 🍵"))));
+    let widened = "t text CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci) CHARSET=utf8";
+    assert_eq!(emoji.0, dump("utf8mb4", widened, "('thé 🍵')").as_bytes());
+}
+
+#[test]
+fn a_value_that_its_table_cannot_take_stays_and_is_named() {
+    let bread = format!("('{}')", garbled(BREAD));
+    for (table, rows, hold) in [
+        ("t varchar(255), KEY (t)) ENGINE=MyISAM CHARSET=latin1", bread.as_str(), Hold::Column),
+        ("t varchar(99), u text AS (lower(t))) CHARSET=latin1", &bread, Hold::Column),
+        ("t varchar(99) PRIMARY KEY) CHARSET=utf8mb4", "('THE VERT'),('thÃ© vert')", Hold::Key),
+        (
+            "t varchar(99)) CHARSET=utf8mb4; ALTER TABLE x ADD UNIQUE KEY k (t(3))",
+            "('thé noir'),('thÃ© vert')",
+            Hold::Key,
+        ),
+        ("t set('a')) CHARSET=utf8mb4", "('thÃ© vert')", Hold::Choice),
+    ] {
+        let dump = dump("utf8mb4", table, rows);
+        let (written, tally) = exported(&dump);
+        assert_eq!((String::from_utf8(written).unwrap(), holds(&tally)), (dump, vec![(hold, 1)]));
+    }
+}
+
+#[test]
+fn utf8_in_a_latin1_dump_stays_as_it_was_loaded_where_it_cannot_be_put_right() {
+    let table = "t varchar(255), KEY (t)) ENGINE=MyISAM CHARSET=latin1";
+    let (written, tally) = exported(dump("latin1", table, &format!("('{BREAD}'),('thé vert')")));
+    let expected = dump("utf8mb4", table, &format!("('{}'),('thé vert')", garbled(BREAD)));
+    assert_eq!(
+        (String::from_utf8(written).unwrap(), holds(&tally)),
+        (expected, vec![(Hold::Column, 1)])
+    );
+}
+
+#[test]
+fn a_legacy_site_keeps_its_serialised_lengths() {
+    let dump = dump("utf8mb4", "t text) CHARSET=latin1", r#"('s:5:\"crème\";'),('s:3:\"thé\";')"#);
+    assert_eq!(exported(&dump).0, dump.as_bytes());
+}
+
+#[test]
+fn a_database_becomes_utf8_if_its_values_need_that() {
+    let file = |encoding: &str, locale: &str, text: &str| {
+        format!(
+            "SET client_encoding = 'UTF8';\nCREATE DATABASE a WITH ENCODING = '{encoding}' LOCALE = '{locale}';\n\
+             COPY t (a) FROM stdin;\n{text}\n\\.\n"
+        )
+    };
+    let kept = exported(file("LATIN1", "fr_FR@euro", "thÃ© vert")).0;
+    assert_eq!(kept, file("LATIN1", "fr_FR@euro", "thé vert").as_bytes());
+    let changed = exported(file("LATIN1", "fr_FR@euro", &garbled(BREAD))).0;
+    assert_eq!(changed, file("UTF8", "fr_FR.UTF-8", BREAD).as_bytes());
+}
+
+#[test]
+fn a_dump_in_utf16_is_followed_too() {
+    let file = |table: &str, text: &str| dump("utf8mb4", table, &format!("('{text}')"));
+    let wide = encode(
+        &format!("\u{FEFF}{}", file("t char(99) COLLATE latin1_bin)", &garbled(BREAD))),
+        Charset::UTF_16LE,
+    );
+    assert_eq!(exported(wide).0, file("t char(99) COLLATE utf8mb4_bin)", BREAD).as_bytes());
+}

@@ -1,0 +1,308 @@
+//! `CREATE` and `ALTER` statements, as far as they bear on what a column can hold.
+
+use std::collections::HashSet;
+
+use super::follower::is_among;
+use super::schema::{Index, KeyUse, Written};
+use super::{Column, Content, Schema, SqlCharset, Token};
+use crate::base::span::Span;
+
+const TEXT_TYPES: &str =
+    "char character varchar nchar nvarchar tinytext text mediumtext longtext citext json jsonb";
+const MYSQL_BYTE_TYPES: &str = "binary varbinary bit tinyblob blob mediumblob longblob geometry point \
+    linestring polygon multipoint multilinestring multipolygon geometrycollection geomcollection vector";
+const CONSTRAINTS: &str = "constraint primary unique key index fulltext spatial foreign check";
+
+pub(super) struct Lexeme {
+    pub token: Token,
+    pub text: String,
+    pub span: Span,
+}
+
+impl Lexeme {
+    /// `words` has spaces between them.
+    pub fn is(&self, words: &str) -> bool {
+        self.token == Token::Word && is_among(&self.text, words)
+    }
+
+    fn is_name(&self) -> bool {
+        matches!(self.token, Token::Word | Token::Name)
+    }
+
+    /// Without any quotes, each of which takes `quote` bytes.
+    pub fn inside(&self, quote: u64) -> Span {
+        let has_quotes = matches!(self.token, Token::Name | Token::Text);
+        let quote = if has_quotes && self.span.len() >= 2 * quote { quote } else { 0 };
+        Span::new(self.span.start + quote, self.span.end - quote)
+    }
+}
+
+/// Those that are in no brackets, with their indexes. An opening bracket is one of them.
+fn outside(lexemes: &[Lexeme]) -> impl Iterator<Item = (usize, &Lexeme)> {
+    let mut depth = 0;
+    lexemes.iter().enumerate().filter(move |(_, lexeme)| {
+        let is_outside = depth == 0;
+        depth += i64::from(lexeme.token == Token::Sign(b'('))
+            - i64::from(lexeme.token == Token::Sign(b')'));
+        is_outside
+    })
+}
+
+pub(super) fn split_at_commas(lexemes: &[Lexeme]) -> impl Iterator<Item = &[Lexeme]> {
+    let commas = outside(lexemes).filter(|(_, lexeme)| lexeme.token == Token::Sign(b','));
+    let mut start = 0;
+    let ends = commas.map(|(index, _)| index).chain([lexemes.len()]);
+    ends.map(move |end| &lexemes[std::mem::replace(&mut start, end + 1)..end])
+}
+
+/// What is in the first brackets, and what follows them.
+fn brackets(lexemes: &[Lexeme]) -> Option<(&[Lexeme], &[Lexeme])> {
+    let mut later = outside(lexemes).skip_while(|(_, lexeme)| lexeme.token != Token::Sign(b'('));
+    let (open, _) = later.next()?;
+    let end = later.next().map_or(lexemes.len(), |(index, _)| index);
+    Some((lexemes.get(open + 1..end - 1)?, &lexemes[end..]))
+}
+
+/// What follows the first of these `words`, and any `=`.
+pub(super) fn after<'a>(lexemes: &'a [Lexeme], words: &str) -> Option<&'a [Lexeme]> {
+    let (index, _) = outside(lexemes).find(|(_, lexeme)| lexeme.is(words))?;
+    let rest = &lexemes[index + 1..];
+    Some(&rest[rest.iter().take_while(|lexeme| lexeme.token == Token::Sign(b'=')).count()..])
+}
+
+/// The name that `lexemes` start with, with the dots in it, and what follows.
+fn name(lexemes: &[Lexeme]) -> (String, &[Lexeme]) {
+    let skipped = lexemes.iter().take_while(|lexeme| lexeme.is("if not exists only")).count();
+    let (mut name, mut rest) = (String::new(), &lexemes[skipped..]);
+    while let [part, others @ ..] = rest {
+        name += &part.text;
+        rest = others;
+        let Some([_, others @ ..]) = Some(rest)
+            .filter(|rest| rest.first().is_some_and(|dot| dot.token == Token::Sign(b'.')))
+        else {
+            break;
+        };
+        name.push('.');
+        rest = others;
+    }
+    (name, rest)
+}
+
+/// A character set and a collation, as a database, a table or a column names them.
+#[derive(Clone, Default)]
+struct Encoding {
+    charset: Option<SqlCharset>,
+    collation: Option<String>,
+}
+
+fn charset_in(lexemes: &[Lexeme]) -> Option<&Lexeme> {
+    let spelled_out = || after(after(lexemes, "character char")?, "set");
+    after(lexemes, "charset").or_else(spelled_out)?.first()
+}
+
+impl Encoding {
+    fn named_in(lexemes: &[Lexeme], usual: &Self) -> Self {
+        let collation = after(lexemes, "collate").and_then(<[_]>::first);
+        let collation = collation.map(|name| name.text.to_ascii_lowercase());
+        let charset = charset_in(lexemes).map(|name| SqlCharset::new(&name.text, true));
+        let Some(charset) = charset.or(collation.as_deref().map(SqlCharset::of_collation)) else {
+            return usual.clone();
+        };
+        let kind = if charset.name() == "latin1" { "swedish" } else { "general" };
+        let collation = collation.unwrap_or(format!("{}_{kind}_ci", charset.name()));
+        Self { charset: Some(charset), collation: Some(collation) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Definitions {
+    pub schema: Schema,
+    /// That of the database that was created last.
+    usual: Encoding,
+    enum_types: HashSet<String>,
+    keys: usize,
+    /// Each column of a foreign key, the table and the column that it refers to, and how many
+    /// databases had been created by then.
+    references: Vec<(usize, String, String, usize)>,
+    /// The number of the first table of each database.
+    databases: Vec<usize>,
+}
+
+impl Definitions {
+    /// `tables` is how many have been created, with any that this `statement` creates.
+    pub fn read(&mut self, statement: &[Lexeme], tables: usize, is_mysql: bool) {
+        let starts = |words| statement.first().is_some_and(|first| first.is(words));
+        let head = &statement[..statement.len().min(4)];
+        let after_kind = |kinds| after(head, kinds).and(after(statement, kinds));
+        if self.schema.tables.len() < tables {
+            let (name, rest) = name(after(statement, "table").unwrap_or_default());
+            let table = self.schema.add_table(name);
+            self.create_table(table, rest, is_mysql);
+        } else if starts("create") && after_kind("database").is_some() {
+            self.usual = Encoding::named_in(statement, &Encoding::default());
+            self.databases.push(tables);
+        } else if let Some(rest) = after_kind("type").filter(|rest| after(rest, "enum").is_some()) {
+            self.enum_types.insert(name(rest).0);
+        } else if let Some(rest) = after_kind("table").filter(|_| starts("alter")) {
+            let (name, rest) = name(rest);
+            let Some(table) = self.schema.table_called(&name, tables) else { return };
+            let added = split_at_commas(rest).filter_map(|change| after(change, "add"));
+            added.for_each(|constraint| self.constraint(table, constraint));
+        } else if let Some(rest) = after_kind("index").and_then(|rest| after(rest, "on")) {
+            let Some(table) = self.schema.table_called(&name(rest).0, tables) else { return };
+            self.index(table, head, rest);
+        }
+    }
+
+    fn create_table(&mut self, table: usize, body: &[Lexeme], is_mysql: bool) {
+        let Some((inside, options)) = brackets(body) else { return };
+        let usual = Encoding::named_in(options, &self.usual);
+        // Only MySQL reserves `key` and `index`.
+        let is_constraint = |item: &&[Lexeme]| {
+            item.first()
+                .is_none_or(|first| first.is(CONSTRAINTS) && (is_mysql || !first.is("key index")))
+        };
+        let (constraints, columns): (Vec<_>, Vec<_>) =
+            split_at_commas(inside).partition(is_constraint);
+        for item in &columns {
+            let column = self.column(table, item, Some(&usual).filter(|_| is_mysql));
+            self.schema.columns.push(column);
+        }
+        let option = |word| Some(after(options, word)?.first()?.text.to_ascii_lowercase());
+        let own = &mut self.schema.tables[table];
+        own.columns.end += columns.len();
+        own.engine = option("engine type").unwrap_or_default();
+        own.has_old_row_format =
+            option("row_format").is_some_and(|format| is_among(&format, "compact redundant"));
+        for (column, item) in own.columns.clone().zip(&columns) {
+            if after(&item[1..], "primary unique").is_some() {
+                self.add_index(table, vec![(column, None, false)], true, false);
+            }
+            self.refer(&[column], item);
+            self.tie(table, after(item, "as").and_then(brackets).map(|(expression, _)| expression));
+        }
+        constraints.into_iter().for_each(|item| self.constraint(table, item));
+        self.tie(table, after(options, "partition"));
+    }
+
+    /// `usual` is the table's encoding, in MySQL.
+    fn column(&self, table: usize, item: &[Lexeme], usual: Option<&Encoding>) -> Column {
+        let (type_name, rest) = name(&item[1..]);
+        let is_sized = rest
+            .iter()
+            .find(|next| !next.is("varying"))
+            .is_some_and(|next| next.token == Token::Sign(b'('));
+        let (size, rest) = brackets(rest).filter(|_| is_sized).unwrap_or((&[], rest));
+        let is_any = |known| is_among(type_name.rsplit('.').next().unwrap_or_default(), known);
+        let encoding = usual.map(|usual| Encoding::named_in(rest, usual)).unwrap_or_default();
+        let content = match &encoding.charset {
+            _ if usual.is_some() && is_any(MYSQL_BYTE_TYPES) || is_any("bytea") => Content::Bytes,
+            _ if is_any("enum set") || self.enum_types.contains(&type_name) => Content::Choice,
+            Some(charset) if is_any(TEXT_TYPES) && charset.is_bytes() => Content::Bytes,
+            _ if is_any(TEXT_TYPES) => Content::Text,
+            _ => Content::Other,
+        };
+        // MySQL's JSON is `utf8mb4` in any table, and a number has no character set.
+        let has_charset = matches!(content, Content::Text | Content::Choice) && !is_any("json");
+        let collate = after(rest, "collate").and_then(<[_]>::first);
+        let is_loose =
+            usual.is_some() || is_any("citext") || collate.is_some_and(|name| name.is("nocase"));
+        let collation = encoding.collation.or(is_loose.then(String::new));
+        Column {
+            name: item[0].text.clone(),
+            table,
+            content,
+            charset: encoding.charset.filter(|_| has_charset),
+            collation: collation.filter(|_| has_charset),
+            linked: self.schema.columns.len(),
+            // Such a type cannot be given another character set.
+            is_tied: is_any("nchar nvarchar") || after(rest, "binary").is_some(),
+            size: size.first().and_then(|size| size.text.parse().ok()),
+            written: Written {
+                type_name: item.get(1).map(|name| name.span).unwrap_or_default(),
+                type_end: item[item.len() - rest.len() - 1].span.end,
+                charset: charset_in(rest).map(|name| name.span),
+                collation: collate.map(|name| name.span),
+            },
+            type_name: type_name.to_ascii_lowercase(),
+            keys: Vec::new(),
+        }
+    }
+
+    fn columns_in(&self, table: usize, lexemes: &[Lexeme]) -> Vec<usize> {
+        let names = lexemes.iter().filter(|lexeme| lexeme.is_name());
+        names.filter_map(|name| self.schema.column_called(table, &name.text)).collect()
+    }
+
+    fn tie(&mut self, table: usize, expression: Option<&[Lexeme]>) {
+        for column in self.columns_in(table, expression.unwrap_or_default()) {
+            self.schema.columns[column].is_tied = true;
+        }
+    }
+
+    fn constraint(&mut self, table: usize, item: &[Lexeme]) {
+        if after(item, "foreign").is_some() {
+            let own = self.columns_in(table, brackets(item).unwrap_or_default().0);
+            self.refer(&own, item);
+        } else if after(item, "primary unique key index fulltext").is_some() {
+            self.index(table, item, item);
+        }
+    }
+
+    fn refer(&mut self, own: &[usize], item: &[Lexeme]) {
+        let Some((table, rest)) = after(item, "references").map(name) else { return };
+        let theirs = brackets(rest).unwrap_or_default().0.iter().filter(|name| name.is_name());
+        let database = self.databases.len();
+        self.references.extend(
+            own.iter()
+                .zip(theirs)
+                .map(|(&own, theirs)| (own, table.clone(), theirs.text.clone(), database)),
+        );
+    }
+
+    /// `head` says what kind it is, and the first brackets in `rest` have its columns.
+    fn index(&mut self, table: usize, head: &[Lexeme], rest: &[Lexeme]) {
+        let mut parts = Vec::new();
+        for part in split_at_commas(brackets(rest).unwrap_or_default().0) {
+            let inside = brackets(part).map(|(inside, _)| inside);
+            let prefix = inside.and_then(|inside| inside.first()?.text.parse().ok());
+            let is_derived =
+                inside.is_some() && prefix.is_none() || after(part, "collate").is_some();
+            parts.extend(
+                self.columns_in(table, part).into_iter().map(|column| (column, prefix, is_derived)),
+            );
+        }
+        let is = |words| after(head, words).is_some();
+        self.add_index(table, parts, is("primary unique"), is("fulltext"));
+    }
+
+    fn add_index(
+        &mut self,
+        table: usize,
+        parts: Vec<(usize, Option<u64>, bool)>,
+        is_unique: bool,
+        is_full_text: bool,
+    ) {
+        let columns = &mut self.schema.columns;
+        if is_unique && parts.iter().any(|part| columns[part.0].content == Content::Text) {
+            self.keys += 1;
+            for &(column, prefix, is_derived) in &parts {
+                columns[column].keys.push(KeyUse { key: self.keys, prefix, is_derived });
+            }
+        }
+        let parts = parts.into_iter().map(|(column, prefix, _)| (column, prefix)).collect();
+        self.schema.tables[table].indexes.push(Index { parts, is_full_text });
+    }
+
+    /// A foreign key can refer to a table that comes later in its database.
+    pub fn finish(mut self) -> Schema {
+        let schema = &self.schema;
+        let pairs = self.references.iter().filter_map(|(own, table, column, database)| {
+            let end = self.databases.get(*database).copied().unwrap_or(usize::MAX);
+            Some([*own, schema.column_called(schema.table_called(table, end)?, column)?])
+        });
+        let pairs = pairs.collect();
+        self.schema.link(pairs);
+        self.schema
+    }
+}
