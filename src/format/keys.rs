@@ -62,7 +62,9 @@ impl Equality {
             {
                 Self::Padded
             }
-            Some("latin1_swedish_ci" | "utf8mb4_swedish_ci") => Self::Swedish,
+            Some(name) if name.ends_with("swedish_ci") || name.ends_with("danish_ci") => {
+                Self::Swedish
+            }
             Some(_) => Self::Loose,
         }
     }
@@ -94,7 +96,7 @@ fn base_letters(text: &str, is_swedish: bool) -> String {
         'å' | 'Å' | '\u{212B}' => '[',
         'ä' | 'Ä' | 'æ' | 'Æ' => '\\',
         'ö' | 'Ö' | 'ø' | 'Ø' => ']',
-        'ü' | 'Ü' => 'y',
+        'ü' | 'Ü' | 'ű' | 'Ű' => 'y',
         _ => c,
     };
     let is_ignored = |c: &char| {
@@ -102,10 +104,17 @@ fn base_letters(text: &str, is_swedish: bool) -> String {
             || c.is_control() && !c.is_ascii_whitespace()
             || matches!(c, '\u{AD}' | '\u{640}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{FEFF}')
     };
-    let letters =
-        text.chars().map(swedish).nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-    let mut reduced = String::new();
-    for c in letters.filter(|c| !is_ignored(c)) {
+    let mut letters = String::with_capacity(text.len());
+    for c in text.chars().map(swedish) {
+        match c.is_ascii() {
+            true => letters.push(c.to_ascii_lowercase()),
+            false => letters.extend(
+                [c].into_iter().nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase),
+            ),
+        }
+    }
+    let mut reduced = String::with_capacity(letters.len());
+    for c in letters.chars().filter(|c| c.is_ascii_graphic() || !is_ignored(c)) {
         let base = match c {
             'æ' => 'a',
             'ø' | 'œ' => 'o',

@@ -4,8 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::holds::{Hold, Holder};
-use super::{Block, Plan, Site, Stop};
+use super::holds::{Changes, Hold};
+use super::{Block, Plan, Site};
 use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS};
 use crate::read::dump::{Column, Content, Dump, Edit, SqlCharset};
 
@@ -22,9 +22,8 @@ struct Demands {
 
 /// What all values show.
 #[derive(Default)]
-struct Survey {
+pub(super) struct Survey {
     by_kin: BTreeMap<Kin, Demands>,
-    changes_keys: bool,
     brings_emoji: bool,
     outgrows_database: bool,
 }
@@ -48,39 +47,32 @@ pub(super) struct Columns {
 }
 
 impl Survey {
-    fn of_block(block: &Block, dump: &Dump, holder: &Holder) -> Self {
-        let (mut survey, mut changed) = (Self::default(), Vec::new());
+    pub fn of_block(block: &Block, changes: &Changes, dump: &Dump) -> Self {
+        let mut survey = Self::default();
         for site in block.sites() {
-            let Some([old, new]) = holder.change(&site) else { continue };
+            let Some([old, new]) = changes.get(&site.value.written.start) else { continue };
             let (kin, lacks) =
-                (site.value.label.kin, |charset: &SqlCharset| !charset.has_letters_of(&new, &old));
-            changed.push(site.value.written.start);
+                (site.value.label.kin, |charset: &SqlCharset| !charset.has_letters_of(new, old));
             survey.brings_emoji |= new.chars().any(|c| c.len_utf16() > 1);
             survey.outgrows_database |=
                 dump.databases.iter().any(|database| lacks(&database.charset));
             let column = dump.schema.columns.get(kin.column());
             let demands = survey.by_kin.entry(kin).or_default();
             demands.changes = true;
-            demands.lacks_letters |= column.is_some_and(|own| !own.has_letters_of(&new, &old));
-            demands.lacks_room |= column.is_some_and(|own| !own.has_room_for(&new, &old, false));
+            demands.lacks_letters |= column.is_some_and(|own| !own.has_letters_of(new, old));
+            demands.lacks_room |= column.is_some_and(|own| !own.has_room_for(new, old, false));
         }
-        let has_change_in = |range: &std::ops::Range<usize>| {
-            changed
-                .get(changed.partition_point(|&start| start < range.start))
-                .is_some_and(|start| range.contains(start))
-        };
-        survey.changes_keys = block.segments.keys.iter().any(|part| has_change_in(&part.written));
         for length in &block.segments.lengths {
             if block.text[length.digits.clone()].parse() != Ok(length.bytes) {
-                let vote = if has_change_in(&length.measured) { -1 } else { 1 };
+                let vote =
+                    if changes.range(length.measured.clone()).next().is_some() { -1 } else { 1 };
                 survey.by_kin.entry(length.kin).or_default().legacy_lengths += vote;
             }
         }
         survey
     }
 
-    fn absorb(&mut self, later: Self) {
-        self.changes_keys |= later.changes_keys;
+    pub fn absorb(&mut self, later: Self) {
         self.brings_emoji |= later.brings_emoji;
         self.outgrows_database |= later.outgrows_database;
         for (kin, later) in later.by_kin {
@@ -94,11 +86,8 @@ impl Survey {
 }
 
 impl Columns {
-    pub fn survey(holder: &Holder) -> Result<Self, Stop> {
-        let plan = &holder.corrector.plan;
-        let Some(dump) = plan.dump() else { return Ok(Self::default()) };
-        let mut survey = Survey::default();
-        holder.walk(|block| Survey::of_block(block, dump, holder), |later| survey.absorb(later))?;
+    pub fn of(plan: &Plan, survey: Survey) -> Self {
+        let Some(dump) = plan.dump() else { return Self::default() };
         let mut columns = Self {
             dump: Some(Arc::clone(dump)),
             survey,
@@ -108,7 +97,7 @@ impl Columns {
             ..Self::default()
         };
         columns.settle(dump);
-        Ok(columns)
+        columns
     }
 
     /// Keeps these columns from being widened, and gives whether that changes anything.
@@ -170,11 +159,11 @@ impl Columns {
         is_legacy.then(|| Equality::of_collation(Some(&column.wide_collation())))
     }
 
-    pub fn may_change_keys(&self) -> bool {
-        let has_keys = |&column: &usize| {
-            self.column(Kin::of_column(column)).is_some_and(|own| !own.keys.is_empty())
-        };
-        self.dump.is_none() || self.survey.changes_keys || self.widened.iter().any(has_keys)
+    pub fn recollates_keys(&self) -> bool {
+        self.widened.iter().copied().map(Kin::of_column).any(|kin| {
+            self.new_equality(kin).is_some()
+                && self.column(kin).is_some_and(|own| !own.keys.is_empty())
+        })
     }
 
     /// The cheap test before [`Self::hold`].

@@ -1,9 +1,10 @@
 //! The values that have to stay as they are, since their reader would lose data if they changed.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::columns::Columns;
-use super::keys::Collisions;
+use super::columns::{Columns, Survey};
+use super::keys::{Claims, Collisions, Hashed};
 use super::{Block, Corrector, Site, Stop, Tally};
 use crate::base::job::Progress;
 use crate::format::{Place, Rewritten, Role};
@@ -40,6 +41,9 @@ impl Held {
     }
 }
 
+/// For the values of a block that change, by where each is written: the old text and the new.
+pub(super) type Changes = BTreeMap<usize, [String; 2]>;
+
 /// What all of the source shows.
 #[derive(Default)]
 pub(super) struct Limits {
@@ -71,13 +75,39 @@ impl<'a> Holder<'a> {
     }
 
     fn find_limits(&self) -> Result<Limits, Stop> {
-        let mut columns = Columns::survey(self)?;
+        let (survey, mut claims) = self.look_ahead(&Columns::default())?;
+        let mut columns = Columns::of(&self.corrector.plan, survey);
+        let mut is_outdated = columns.recollates_keys();
         loop {
-            let collisions = Collisions::find(self, &columns)?;
-            if !columns.bar(&collisions.columns) {
+            if is_outdated {
+                claims = self.look_ahead(&columns)?.1;
+            }
+            let collisions = std::mem::take(&mut claims).collisions(self, &columns)?;
+            is_outdated = columns.bar(&collisions.columns);
+            if !is_outdated {
                 return Ok(Limits { columns, collisions });
             }
         }
+    }
+
+    /// What the changes ask of any dump's columns, and what they make of the keys.
+    fn look_ahead(&self, columns: &Columns) -> Result<(Survey, Claims), Stop> {
+        let (dump, mut survey, mut claims) =
+            (self.corrector.plan.dump(), Survey::default(), Claims::default());
+        let work = |block: &Block| {
+            let bears = |site: &Site| {
+                dump.is_some() || block.segments.key_at(&site.value.written).is_some()
+            };
+            let change = |site: Site| Some((site.value.written.start, self.change(&site)?));
+            let changes = block.sites().filter(bears).filter_map(change).collect();
+            let survey = dump.map(|dump| Survey::of_block(block, &changes, dump));
+            (survey.unwrap_or_default(), Hashed::all_in(block, &changes, columns))
+        };
+        self.walk(work, |(later, parts)| {
+            survey.absorb(later);
+            claims.add(parts);
+        })?;
+        Ok((survey, claims))
     }
 
     /// One more pass over the source.
@@ -93,11 +123,11 @@ impl<'a> Holder<'a> {
     }
 
     /// What its reader gets from the source and would get from the export, if those differ.
-    pub fn change(&self, site: &Site) -> Option<[String; 2]> {
+    fn change(&self, site: &Site) -> Option<[String; 2]> {
         let (corrector, text) = (self.corrector, site.value.text);
         let loaded = corrector.plan.as_loaded(site);
-        let is_left =
-            corrector.diagnoser.passes(&site.value) && !corrector.may_be_decided(site.block);
+        let is_left = !corrector.may_be_decided(site.block)
+            && corrector.diagnoser.leaves(&site.value, corrector.plan.cleaning);
         let new = if is_left { None } else { corrector.correct(site, &mut Tally::default()) };
         if loaded.is_none() && new.is_none() {
             return None;

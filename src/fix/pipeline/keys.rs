@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 
 use super::columns::Columns;
-use super::holds::Holder;
+use super::holds::{Changes, Holder};
 use super::{Block, Site, Stop};
 use crate::format::{Key, KeyPart};
 
@@ -29,7 +29,7 @@ pub(super) struct Collisions {
 }
 
 /// A key, or the parts of one that have been read so far.
-struct Hashed {
+pub(super) struct Hashed {
     key: Key,
     /// The same only for what is the same key in the source.
     written: u64,
@@ -43,17 +43,22 @@ struct Hashed {
 }
 
 impl Hashed {
-    fn of(part: &KeyPart, block: &Block, holder: &Holder, columns: &Columns) -> Option<Self> {
+    /// The parts of keys in `block`, whose values have these `changes`.
+    pub fn all_in(block: &Block, changes: &Changes, columns: &Columns) -> Vec<Self> {
+        let parts = block.segments.keys.iter();
+        parts.filter_map(|part| Self::of(part, block, changes, columns)).collect()
+    }
+
+    fn of(part: &KeyPart, block: &Block, changes: &Changes, columns: &Columns) -> Option<Self> {
         let (mut old, mut new, mut changed) = (String::new(), String::new(), Vec::new());
         let mut copied = part.written.start;
         for site in block.sites_in(block.segments.values_in(&part.written)) {
-            let change = holder.change(&site);
-            let texts =
-                change.as_ref().map_or([site.value.text; 2], |texts| [&texts[0], &texts[1]]);
+            let change = changes.get(&site.value.written.start);
+            let texts = change.map_or([site.value.text; 2], |texts| [&texts[0], &texts[1]]);
             let between = &block.text[copied..site.value.written.start];
             old.extend([between, texts[0]]);
             new.extend([between, texts[1]]);
-            changed.extend(change.is_some().then(|| identity(&site)));
+            changed.extend(change.map(|_| identity(&site)));
             copied = site.value.written.end;
         }
         old += &block.text[copied..part.written.end];
@@ -89,31 +94,26 @@ impl Hashed {
     }
 }
 
-/// Gives `visit` each whole key.
-fn each_key(holder: &Holder, columns: &Columns, mut visit: impl FnMut(Hashed)) -> Result<(), Stop> {
-    let parts = |block: &Block| -> Vec<_> {
-        let parts = block.segments.keys.iter();
-        parts.filter_map(|part| Hashed::of(part, block, holder, columns)).collect()
-    };
-    // Those of the latest row, which can go on in the next block.
-    let mut open: Vec<Hashed> = Vec::new();
-    holder.walk(parts, |parts| {
+/// Puts together the parts of the latest row's keys, since a row can go on in the next block.
+#[derive(Default)]
+struct Joiner(Vec<Hashed>);
+
+impl Joiner {
+    fn add(&mut self, parts: Vec<Hashed>, mut visit: impl FnMut(Hashed)) {
         for part in parts {
             if part.key.row.is_none() {
                 visit(part);
                 continue;
             }
-            if open.first().is_some_and(|first| first.key.row != part.key.row) {
-                open.drain(..).for_each(&mut visit);
+            if self.0.first().is_some_and(|first| first.key.row != part.key.row) {
+                self.0.drain(..).for_each(&mut visit);
             }
-            match open.iter_mut().find(|own| own.key.scope == part.key.scope) {
+            match self.0.iter_mut().find(|own| own.key.scope == part.key.scope) {
                 Some(own) => own.extend(part),
-                None => open.push(part),
+                None => self.0.push(part),
             }
         }
-    })?;
-    open.into_iter().for_each(visit);
-    Ok(())
+    }
 }
 
 /// What a key that changes is going to be.
@@ -130,38 +130,65 @@ enum Claimant {
     Collation(usize),
 }
 
-impl Collisions {
-    /// One pass finds what the keys that change become, and another looks for those among all keys.
-    pub fn find(holder: &Holder, columns: &Columns) -> Result<Self, Stop> {
-        let mut claims = Vec::new();
-        if columns.may_change_keys() {
-            each_key(holder, columns, |Hashed { new, written, changed, recollated, .. }| {
-                let collations = recollated.iter().filter(|_| changed.is_empty());
-                let collations = collations.map(|&column| Claimant::Collation(column));
-                let all = changed.iter().copied().map(Claimant::Value).chain(collations);
-                claims.extend(all.map(|by| Claim { new, written, by, is_contested: false }));
-            })?;
-        }
+impl Claim {
+    fn all_of(key: Hashed) -> impl Iterator<Item = Self> {
+        let Hashed { new, written, changed, mut recollated, .. } = key;
+        recollated.retain(|_| changed.is_empty());
+        let all = changed.into_iter().map(Claimant::Value);
+        all.chain(recollated.into_iter().map(Claimant::Collation)).map(move |by| Self {
+            new,
+            written,
+            by,
+            is_contested: false,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Claims {
+    all: Vec<Claim>,
+    joiner: Joiner,
+}
+
+impl Claims {
+    /// `parts` are those of the next block.
+    pub fn add(&mut self, parts: Vec<Hashed>) {
+        self.joiner.add(parts, |key| self.all.extend(Claim::all_of(key)));
+    }
+
+    /// Compares them with each other and then, in one more pass, with all keys as they are.
+    pub fn collisions(self, holder: &Holder, columns: &Columns) -> Result<Collisions, Stop> {
+        let mut claims = self.all;
+        claims.extend(self.joiner.0.into_iter().flat_map(Claim::all_of));
         claims.sort_unstable_by_key(|claim| (claim.new, claim.written));
         // The same key can come very often, as in settings with many sections.
         claims.dedup_by(|one, other| {
             (one.new, one.written, &one.by) == (other.new, other.written, &other.by)
         });
-        if !claims.is_empty() {
-            each_key(holder, columns, |key| {
-                for text in [key.old, key.new] {
-                    let start = claims.partition_point(|claim| claim.new < text);
-                    let same = claims[start..].iter_mut().take_while(|claim| claim.new == text);
-                    // A collation is not to blame for what a change brings about.
-                    let is_rival = |claim: &&mut Claim| {
-                        claim.written != key.written
-                            && (text == key.old || matches!(claim.by, Claimant::Value(_)))
-                    };
-                    same.filter(is_rival).for_each(|claim| claim.is_contested = true);
-                }
-            })?;
+        for same in claims.chunk_by_mut(|one, other| one.new == other.new) {
+            let are_rivals = same[0].written != same[same.len() - 1].written;
+            // A collation is not to blame for what a change brings about.
+            let changes = same.iter_mut().filter(|claim| matches!(claim.by, Claimant::Value(_)));
+            changes.for_each(|claim| claim.is_contested = are_rivals);
         }
-        let mut found = Self::default();
+        if !claims.is_empty() {
+            let mut contest = |key: Hashed| {
+                let start = claims.partition_point(|claim| claim.new < key.old);
+                let same = claims[start..].iter_mut().take_while(|claim| claim.new == key.old);
+                same.for_each(|claim| claim.is_contested |= claim.written != key.written);
+            };
+            let (plan, mut joiner) = (&holder.corrector.plan, Joiner::default());
+            let as_they_are = |block: &Block| {
+                let loaded = block.sites().filter_map(|site| {
+                    let text = plan.as_loaded(&site)?;
+                    Some((site.value.written.start, [text.clone(), text]))
+                });
+                Hashed::all_in(block, &loaded.collect(), columns)
+            };
+            holder.walk(as_they_are, |parts| joiner.add(parts, &mut contest))?;
+            joiner.0.into_iter().for_each(contest);
+        }
+        let mut found = Collisions::default();
         for claim in claims.into_iter().filter(|claim| claim.is_contested) {
             match claim.by {
                 Claimant::Value(value) => found.values.insert(value),
@@ -170,7 +197,9 @@ impl Collisions {
         }
         Ok(found)
     }
+}
 
+impl Collisions {
     pub fn has(&self, site: &Site) -> bool {
         !self.values.is_empty() && self.values.contains(&identity(site))
     }
