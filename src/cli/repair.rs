@@ -30,14 +30,11 @@ pub(super) fn run(args: &args::Repair, out: &mut dyn Write) -> Result<(), Failur
             .repairs()
             .find(|repair| repair.is_likely)
             .ok_or(Failure::Refused("found nothing to repair".into()))?;
-        if !best.replays_whole(text) {
+        let code = snippet::code(&best.chain, language).map_err(Failure::Refused)?;
+        if snippet::result(&best.chain, text) != best.result(text) {
             note(&format!("warning: {}", snippet::SHORTFALL));
         }
-        return Ok(writeln!(
-            out,
-            "{}",
-            snippet::code(&best.chain, language).map_err(Failure::Refused)?
-        )?);
+        return Ok(writeln!(out, "{code}")?);
     }
     let input: Box<dyn Read> = match &args.text {
         Some(text) => Box::new(io::Cursor::new(format!("{text}\n"))),

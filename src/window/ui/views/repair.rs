@@ -112,19 +112,8 @@ fn chain_group(ui: &mut Ui, group: &ChainGroup, noun: &str, out: &mut Outbox) {
                     .default_open(group.likely > 0)
                     .show_unindented(ui, |ui| picture(ui, &group.chain, specimen));
             }
-            CollapsingHeader::new("The same repair as code").show_unindented(ui, |ui| {
-                if group.beyond_code > 0 {
-                    ui.colored_label(
-                        palette.amber.ink,
-                        format!(
-                            "For {}: {}.",
-                            phrase::count(group.beyond_code, noun),
-                            snippet::SHORTFALL
-                        ),
-                    );
-                }
-                code(ui, &group.chain, out)
-            });
+            CollapsingHeader::new("The same repair as code")
+                .show_unindented(ui, |ui| code(ui, group, noun, out));
         });
     });
 }
@@ -213,10 +202,10 @@ fn before_and_after(
     });
 }
 
-fn code(ui: &mut Ui, chain: &Chain, out: &mut Outbox) {
+fn code(ui: &mut Ui, group: &ChainGroup, noun: &str, out: &mut Outbox) {
     let id = ui.scope_id().with("language");
     let mut language = ui.data(|data| data.get_temp(id)).unwrap_or(CodeLanguage::Python);
-    let code = snippet::code(chain, language);
+    let code = snippet::code(&group.chain, language);
     ui.horizontal_wrapped(|ui| {
         CodeLanguage::ALL
             .into_iter()
@@ -227,7 +216,14 @@ fn code(ui: &mut Ui, chain: &Chain, out: &mut Outbox) {
     });
     ui.data_mut(|data| data.insert_temp(id, language));
     match code {
-        Ok(code) => widgets::code(ui, &code),
+        Ok(code) => {
+            if group.beyond_code > 0 {
+                let amount = phrase::count(group.beyond_code, noun);
+                let warning = format!("For at least {amount}, {}.", snippet::SHORTFALL);
+                ui.colored_label(Palette::of(ui).amber.ink, warning);
+            }
+            widgets::code(ui, &code)
+        }
         Err(reason) => drop(ui.label(reason + ".")),
     }
 }
