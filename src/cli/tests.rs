@@ -76,7 +76,7 @@ fn the_command_line_replays_the_window_s_decisions_on_another_file() {
     fs::write(&recipe, review_edit_export_and_save()).unwrap();
     fs::write(
         &source,
-        "id,town,name\n3,Lyon,Bo Gr?n\n4,Lyon,JosÃ©\n5,Pau,Jo M\u{FFFD}ller\n9,Bia³ystok,Al Wh?te\n",
+        "id,town,name\n3,Lyon,Bo Gr?n\n6,Pau,Bo Gr?n\n4,Lyon,JosÃ©\n5,Pau,Jo M\u{FFFD}ller\n9,Bia³ystok,Al Wh?te\n",
     )
     .unwrap();
     let words = [
@@ -93,6 +93,6 @@ fn the_command_line_replays_the_window_s_decisions_on_another_file() {
     super::export::run(&args, &mut out).unwrap();
     assert_eq!(
         String::from_utf8(out).unwrap(),
-        "\u{FEFF}id,town,name\r\n3,Lyon,Bo Grün\r\n4,\"Лион, \"\"юг\"\"\",José\r\n5,Pau,Jo Müller\r\n9,Białystok,Al Wh?te\r\n"
+        "\u{FEFF}id,town,name\r\n3,Lyon,Bo Gr?n\r\n6,Pau,Bo Grün\r\n4,\"Лион, \"\"юг\"\"\",José\r\n5,Pau,Jo Müller\r\n9,Białystok,Al Wh?te\r\n"
     );
 }

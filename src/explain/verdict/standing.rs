@@ -5,7 +5,7 @@ use crate::explain::findings::Findings;
 use crate::explain::phrase::number;
 use crate::identify::request::Opened;
 
-/// How far a review has come. It counts questions, so equal values count once.
+/// How far a review has come. It counts questions, so equal values count once unless each is asked about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     pub offers: u64,

@@ -5,8 +5,14 @@ use std::fmt;
 use super::separator_name;
 use crate::explain::findings::shortened;
 use crate::explain::phrase::{self, count};
-use crate::fix::pipeline::{Cause, Doubt, Entry, Plan, Question, Rule, Suggestion, Tally};
+use crate::fix::pipeline::{
+    Cause, Doubt, Entry, Neighbours, Options, Plan, Question, RowKey, Rule, Support, Tally,
+};
 use crate::fix::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
+use crate::format::table::Hazard;
+
+/// Most of last month's rows are usually gone, and a list of them would hide the other notes.
+const MOST_NAMED_ROWS: u64 = 5;
 
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,8 +35,8 @@ impl Entry {
 }
 
 impl Question {
-    /// Why it is asked, and what speaks for the first of the `suggestions`.
-    pub fn reason(&self, suggestions: &[Suggestion]) -> String {
+    /// Why it is asked, and what speaks for its `options`.
+    pub fn reason(&self, options: &Options) -> String {
         let doubt = match &self.doubt {
             Doubt::Offer(chain, _) if chain.has_escapes() => {
                 format!("It was {chain}, perhaps on purpose.")
@@ -42,16 +48,44 @@ impl Question {
             }
         };
         let kin = if self.column.is_some() { "column" } else { "text" };
-        match suggestions.first().map(|suggestion| &suggestion.word) {
-            _ if Suggestion::are_tied(suggestions) => {
-                format!("{doubt} More than one spelling fits, and none is the commonest.")
+        let word = options.suggestions.first().and_then(|suggestion| suggestion.word.as_ref());
+        let grounds = match (options.support, word) {
+            (Support::Several, _) => {
+                format!(
+                    "More than one spelling in this {kin} fits, so each is asked about by itself."
+                )
             }
-            Some(Some((word, 1))) => format!("{doubt} “{word}” is in this {kin} once."),
-            Some(Some((word, times))) => {
-                format!("{doubt} “{word}” is in this {kin} {}.", count(*times, "time"))
+            (Support::RivalBytes, _) => {
+                "Others that look the same have other bytes, so each is asked about by itself."
+                    .into()
             }
-            Some(None) => doubt,
-            None => format!("{doubt} No other spelling in this {kin} fits."),
+            (Support::Unknown, _) => {
+                format!("Not all of this {kin} has been searched for spellings that fit.")
+            }
+            (Support::Nothing, _) => format!("No other spelling in this {kin} fits."),
+            (Support::Answered, Some((word, _))) => {
+                format!("You have answered “{word}” elsewhere, but this may be another word.")
+            }
+            (Support::Sole, Some((word, 1))) => format!("“{word}” is in this {kin} once."),
+            (Support::Sole, Some((word, times))) => {
+                format!("“{word}” is in this {kin} {}.", count(*times, "time"))
+            }
+            (Support::Sole | Support::Answered, None) => return doubt,
+        };
+        format!("{doubt} {grounds}")
+    }
+}
+
+impl fmt::Display for Neighbours {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fields(fields) => formatter.write_str(fields),
+            Self::Around(before, after) => {
+                let sides = [("Before it", before), ("After it", after)].into_iter();
+                let told = sides.filter(|(_, text)| !text.is_empty());
+                let told: Vec<_> = told.map(|(side, text)| format!("{side}: {text}")).collect();
+                formatter.write_str(&told.join("  ·  "))
+            }
         }
     }
 }
@@ -67,10 +101,15 @@ impl fmt::Display for Rule {
                 format!("text{} that was {}", within(&offers.column), offers.chain)
             }
             Self::Value(before, context) => {
-                let row = context
-                    .row
-                    .as_ref()
-                    .map(|row| format!(" in the row of “{}”", shortened(row)))
+                let row = context.row.as_ref().map(|key| match key {
+                    RowKey::Leading(cells) => cells.clone(),
+                    RowKey::Cells(cells) => {
+                        cells.values().map(String::as_str).collect::<Vec<_>>().join(" | ")
+                    }
+                });
+                let row = row
+                    .filter(|row| !row.is_empty())
+                    .map(|row| format!(" in the row of “{}”", shortened(&row)))
                     .unwrap_or_default();
                 format!("“{}”{}{row}", shortened(before), within(&context.column))
             }
@@ -79,11 +118,35 @@ impl fmt::Display for Rule {
 }
 
 impl Tally {
+    /// Why it [needs a workbook](Self::needs_workbook). `guards` is whether the CSV has guards.
+    pub fn harm_in_csv(&self, guards: bool) -> String {
+        let is_altering =
+            |hazard: Hazard| hazard != Hazard::LongCell && !(guards && hazard == Hazard::Formula);
+        let altered = self.hazards.iter().filter(|(hazard, _)| is_altering(**hazard));
+        let altered: u64 = altered.map(|(_, cells)| cells.count).sum();
+        let guarded = if guards { self.formulas } else { 0 };
+        let harms = [
+            (altered > 0).then(|| format!("alter {}", count(altered, "cell"))),
+            (guarded > 0).then(|| format!("show a ' before {}", count(guarded, "cell"))),
+        ];
+        let harms: Vec<_> = harms.into_iter().flatten().collect();
+        let told = if harms.is_empty() { "alter some cells".into() } else { harms.join(" and ") };
+        format!("in a CSV, Excel would {told}")
+    }
+
     /// The steps of a recipe that had nothing to work on.
     pub fn idle_steps(&self, plan: &Plan) -> Vec<String> {
         let keys: Vec<_> = (0..self.columns).map(|column| plan.column_key(column)).collect();
         let typed = plan.choices.column_types.keys().filter(|key| !keys.contains(key));
-        let rules = self.idle_rules(plan).into_iter().map(|rule| rule.to_string());
+        let is_for_row =
+            |rule: &Rule| matches!(rule, Rule::Value(_, context) if context.row.is_some());
+        let mut rules = self.idle_rules(plan);
+        let for_rows = rules.iter().filter(|rule| is_for_row(rule)).count() as u64;
+        let rows = (for_rows > MOST_NAMED_ROWS).then(|| {
+            rules.retain(|rule| !is_for_row(rule));
+            format!("{} for rows that are not in this file", count(for_rows, "answer"))
+        });
+        let rules = rules.iter().map(ToString::to_string).chain(rows);
         rules.chain(typed.map(|key| format!("the type of the column “{key}”"))).collect()
     }
 }
@@ -100,6 +163,10 @@ impl fmt::Display for Mismatch {
             Self::Separator(separator) => format!(
                 "the recipe splits at {}, which this does not, so that step is left out",
                 separator_name(*separator)
+            ),
+            Self::OtherFile { answers } => format!(
+                "the recipe has {} that only the file it was saved from can take, since nothing tells those rows from others",
+                count(*answers, "answer")
             ),
         })
     }

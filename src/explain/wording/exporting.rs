@@ -151,7 +151,7 @@ self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
             (self.rewrite.is_late && !plan.has_bom).then(|| "the doctype comes so late that browsers may miss the meta tag after it".into()),
             plan.rows().and_then(|dialect| dialect.doubt()),
 self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
-self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row and is made in each")).next(),
+self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
             converts_properties(plan).then(|| "Java's Properties.load reads a stream as ISO-8859-1, so load this file through a UTF-8 Reader".into()),
             self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
         ];

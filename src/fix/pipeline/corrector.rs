@@ -1,14 +1,15 @@
 //! What a plan does to one value: take the user's answer, or else repair and clean it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::answers::Given;
 use super::picking::{Repaired, Round};
+use super::questions::Doubtful;
 use super::review::Judged;
-use super::{
-    Answer, Cause, Change, Context, Diagnoser, Doubt, Escapes, Excerpt, Plan, Question, Rule, Site,
-    Tally,
-};
+use super::row_keys::{Claim, spread_answers};
+use super::{Answer, Cause, Change, Diagnoser, Doubt, Escapes, Excerpt, Plan, Rule, Site, Tally};
 use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, keeps_reserved, table};
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
 
@@ -31,6 +32,8 @@ pub struct Corrector {
     pub(super) diagnoser: Diagnoser,
     /// The cleaning steps whose work is counted.
     counted: Steps,
+    /// The answers for one row that fit several.
+    spread: BTreeSet<Claim>,
 }
 
 impl Corrector {
@@ -43,7 +46,7 @@ impl Corrector {
             diagnoser = diagnoser.informed(plan);
         }
         let counted = if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning };
-        Self { plan: plan.clone(), purpose, diagnoser, counted }
+        Self { plan: plan.clone(), purpose, diagnoser, counted, spread: spread_answers(plan) }
     }
 
     /// Whether it changes and counts nothing in any value.
@@ -53,10 +56,6 @@ impl Corrector {
             && self.plan.cleaning.is_empty()
             && self.plan.choices.decisions.answers.is_empty()
             && self.purpose == Purpose::Export
-    }
-
-    pub(super) fn context(&self, site: &Site) -> Context {
-        Context { column: self.plan.column_key_of(site), row: site.row_key() }
     }
 
     /// What has no escapes has no way to write a sign as text.
@@ -69,19 +68,27 @@ impl Corrector {
     }
 
     pub(super) fn answer(&self, site: &Site, tally: &mut Tally) -> Option<&Answer> {
-        let (answers, text) = (&self.plan.choices.decisions.answers, site.value.text);
-        let fits = |answer: &Answer| match answer {
-            Answer::Text(typed) => keeps_reserved(self.reserved_from_typing(site), text, typed),
-            Answer::Seen | Answer::Untouched => true,
-        };
-        if let Some(answer) = answers.at(site).filter(|answer| fits(answer)) {
-            tally.fitting_decisions += 1;
-            return Some(answer);
+        let (_, answer) = self.given_answer(site, tally)?;
+        if let (Purpose::Survey, Answer::Text(text)) = (self.purpose, answer) {
+            tally.questions.vocabulary.mark_answered(site.value.label.kin, text);
         }
-        let (context, answer) =
-            answers.for_text(text, || self.context(site)).filter(|(_, answer)| fits(answer))?;
-        tally.count_use(Rule::Value(text.into(), context.clone()));
         Some(answer)
+    }
+
+    pub(super) fn given_answer(&self, site: &Site, tally: &mut Tally) -> Option<(Given, &Answer)> {
+        let text = site.value.text;
+        let holds = |(given, answer): &(Given, &Answer)| {
+            if let Answer::Text(typed) = answer
+                && !keeps_reserved(self.reserved_from_typing(site), text, typed)
+            {
+                return false;
+            }
+            tally.fitting_decisions += u64::from(*given == Given::AtPlace);
+            let Given::ForText(context) = given else { return true };
+            tally.count_use(Rule::Value(text.into(), context.clone()));
+            !self.spread.contains(&Claim::Value(text.into(), context.clone()))
+        };
+        self.plan.choices.decisions.answers.for_site(site, &self.plan).into_iter().find(holds)
     }
 
     /// The value's new text, if it changes.
@@ -200,18 +207,8 @@ impl Corrector {
             }
             None => return,
         };
-        tally.questions.add(Question {
-            doubt,
-            value: site.value.text.into(),
-            current: last.marked.map_or(current.into(), cleaned),
-            column: self.plan.column_key_of(site),
-            kin: site.value.label.kin,
-            place: site.place(),
-            span: site.span(),
-            count: 1,
-            needs_a_spelling,
-            group: None,
-        });
+        let current = last.marked.map_or(current.into(), cleaned);
+        tally.questions.ask(site, &self.plan, Doubtful { doubt, current, needs_a_spelling });
     }
 
     /// A cell as it is exported. The guard comes last, because cleaning can uncover a `=`.

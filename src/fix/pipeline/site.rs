@@ -14,7 +14,7 @@ pub struct Site<'a> {
     pub block: &'a Block,
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
     pub fn place(&self) -> Place {
         self.value.label.place.clone()
     }
@@ -23,22 +23,27 @@ impl Site<'_> {
         self.block.span_of(self.value.written.clone())
     }
 
-    /// What tells it from equal values in another file: the first two other cells of its row, or its path.
-    pub(super) fn row_key(&self) -> Option<String> {
-        match &self.value.label.place {
-            Place::Cell { row, column, .. } => {
-                let cells = self.block.sites_in(self.index - column..self.block.segments.len());
-                let in_row = cells.take_while(|cell| matches!(cell.value.label.place, Place::Cell { row: own, .. } if own == *row));
-                let others: Vec<_> = in_row
-                    .filter(|cell| cell.index != self.index)
-                    .take(2)
-                    .map(|cell| cell.value.text)
-                    .collect();
-                (!others.is_empty()).then(|| others.join(" | "))
-            }
-            Place::Path { path, .. } => Some(path.pointer()),
-            Place::Line(_) => None,
+    /// The rest of its row: each cell's column and text.
+    pub(super) fn other_cells(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let (first, own) = match self.value.label.place {
+            Place::Cell { row, column, .. } => (self.index - column, (row, column)),
+            Place::Path { .. } | Place::Line(_) => (usize::MAX, (0, 0)),
+        };
+        let in_row = move |cell: Site<'a>| match cell.value.label.place {
+            Place::Cell { row, column, .. } if row == own.0 => Some((column, cell.value.text)),
+            _ => None,
+        };
+        let cells = self.block.sites_in(first..self.block.segments.len()).map_while(in_row);
+        cells.filter(move |(column, _)| *column != own.1)
+    }
+
+    /// The first two other cells of its row, or its path.
+    pub(super) fn leading_key(&self) -> Option<String> {
+        if let Place::Path { path, .. } = &self.value.label.place {
+            return Some(path.pointer());
         }
+        let others: Vec<_> = self.other_cells().take(2).map(|(_, text)| text).collect();
+        (!others.is_empty()).then(|| others.join(" | "))
     }
 
     /// Which of the block's malformed sequences are in it.

@@ -252,7 +252,7 @@ impl Tally {
         *self.used_rules.entry(rule).or_default() += 1;
     }
 
-    /// The rules that are meant for one row, and have fitted more.
+    /// The rules that are meant for one row and fit more, so that they are not followed.
     pub fn spread_edits(&self) -> impl Iterator<Item = &Rule> {
         let is_spread = |(rule, uses): &(&Rule, &u64)| {
             matches!(rule, Rule::Value(_, context) if context.row.is_some()) && **uses > 1
@@ -270,9 +270,9 @@ impl Tally {
             .or(self.hazards.get(&Hazard::LongCell).map(|_| Limit::Characters))
     }
 
-    /// Whether a spreadsheet would alter cells of the CSV that it would leave alone in a workbook.
+    /// Whether a spreadsheet would alter cells of the CSV, or show a guard, where a workbook has them as they are.
     pub fn needs_workbook(&self) -> bool {
-        self.hazards.keys().any(|&hazard| hazard != Hazard::LongCell)
+        (self.formulas > 0 || self.hazards.keys().any(|&hazard| hazard != Hazard::LongCell))
             && self.exceeded_limit().is_none()
     }
 }

@@ -8,16 +8,19 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::identify::evidence::Circumstances;
-use stored::{Applied, ChainStep, Export, Reading, Separator, ValueStep, Versioned};
+use stored::{Applied, ChainStep, Export, Reading, Separator, ValueStep, Versioned, column_key};
 pub use stored::{Recipe, VERSION};
 
 use crate::base::job::Progress;
+use crate::base::span::Span;
 use crate::fix::pipeline::{
-    Answer, Choices, Context, Corrector, Offers, Plan, Purpose, Ruling, Stop,
+    Among, Choices, Context, Corrector, Offers, Plan, Purpose, Ruling, Stop,
 };
 use crate::format::table::Dialect;
 use crate::identify::request::Opened;
 use crate::read::charset::Charset;
+use crate::read::error::ReadError;
+use crate::read::source::Source;
 
 pub const LARGEST: u64 = 16 << 20;
 
@@ -44,6 +47,24 @@ pub enum Mismatch {
     Overruled(Charset),
     /// The table does not split at it, so it is not used.
     Separator(u8),
+    /// These are for the very file that it was saved from, and are not used.
+    OtherFile { answers: u64 },
+}
+
+/// Tells one file's bytes from another's. It starts with their number.
+pub fn fingerprint(source: &Source) -> Result<String, ReadError> {
+    const CHUNK: u64 = 1 << 20;
+    let mut sum = flate2::Crc::new();
+    for start in (0..source.len()).step_by(CHUNK as usize) {
+        sum.update(&source.read(Span::at(start, CHUNK))?);
+    }
+    source.ensure_unchanged()?;
+    Ok(format!("{} bytes, CRC-32 {:08x}", source.len(), sum.sum()))
+}
+
+pub fn has_fingerprint(source: &Source, known: &str) -> bool {
+    known.starts_with(&format!("{} ", source.len()))
+        && fingerprint(source).is_ok_and(|own| own == known)
 }
 
 /// What a recipe makes of one input.
@@ -69,21 +90,25 @@ impl Recipe {
             decisions.taken_offers.union(&swaps).cloned().map(|Offers { column, chain }| {
                 ChainStep { column, apply: Applied::WhereOffered, layers: chain }
             });
-        let mut answers = decisions.answers.clone();
-        for (before, context, answer) in corrector.placed_answers(progress)? {
+        let (mut answers, placed) =
+            (decisions.answers.clone(), corrector.placed_answers(progress)?);
+        for (before, context, answer) in placed.by_row {
             answers.give_for(before, context, answer);
         }
-        let value = |(before, context, answer): (&String, &Context, &Answer)| ValueStep {
-            column: context.column.clone(),
-            row: context.row.clone(),
-            before: before.clone(),
-            after: if let Answer::Text(text) = answer { Some(text.clone()) } else { None },
-            untouched: *answer == Answer::Untouched,
-        };
+        let source =
+            (!placed.by_place.is_empty()).then(|| fingerprint(reader.source())).transpose()?;
+        let anywhere = answers
+            .for_texts()
+            .map(|(before, context, answer)| ValueStep::new(before, context, answer));
+        let here = placed.by_place.into_iter().map(|((before, answer), starts)| ValueStep {
+            at: Some(starts),
+            ..ValueStep::new(&before, &Context::default(), &answer)
+        });
         let is_in_one_encoding =
             reader.mix().is_none() && document.sample.fit(reader.charset()).non_ascii > 0;
         Ok(Self {
             version: VERSION,
+            source,
             read: Reading {
                 encoding: chosen.or(is_in_one_encoding.then(|| reader.charset())),
                 always: chosen.is_some_and(|chosen| !document.allows(chosen)),
@@ -110,7 +135,7 @@ impl Recipe {
                 types: choices.column_types.clone(),
             },
             chains: ruled.chain(taken).collect(),
-            values: answers.for_texts().map(value).collect(),
+            values: anywhere.chain(here).collect(),
         })
     }
 
@@ -146,9 +171,19 @@ impl Recipe {
                 .map(|span| 1 + memchr::memchr_iter(b'\n', &bytes[..span.start]).count()),
             cause: error.message().into(),
         };
-        match toml::from_slice(bytes).map_err(damaged)? {
+        let recipe: Self = match toml::from_slice(bytes).map_err(damaged)? {
             Versioned { version } if version > VERSION => Err(RecipeFault::Later { version }),
             Versioned { .. } => toml::from_slice(bytes).map_err(damaged),
+        }?;
+        match recipe.values.iter().find(|step| step.is_contradictory()) {
+            Some(step) => Err(RecipeFault::Damaged {
+                line: None,
+                cause: format!(
+                    "the value {:?} has more than one of row, cells and at",
+                    step.before
+                ),
+            }),
+            None => Ok(recipe),
         }
     }
 
@@ -179,6 +214,7 @@ impl Recipe {
             }
         };
         let mut choices = self.added_to(choices);
+        mismatches.extend(self.answer_places(opened.reader.source(), &mut choices));
         if let Some(Separator(separator)) = self
             .read
             .separator
@@ -195,32 +231,43 @@ impl Recipe {
         Replay { opened, choices, mismatches }
     }
 
+    fn answer_places(&self, source: &Source, choices: &mut Choices) -> Option<Mismatch> {
+        let steps = self.values.iter().filter_map(|step| Some((step, step.at.as_ref()?)));
+        if !self.source.as_ref().is_some_and(|known| has_fingerprint(source, known)) {
+            let answers = steps.map(|(_, starts)| starts.len() as u64).sum();
+            return (answers > 0).then_some(Mismatch::OtherFile { answers });
+        }
+        for (step, starts) in steps {
+            let mut starts = starts.clone();
+            starts.sort_unstable();
+            let (answers, among) = (&mut choices.decisions.answers, Among::Places(starts.into()));
+            answers.give_in_this_file(step.before.clone(), among, step.answer());
+        }
+        None
+    }
+
     fn added_to(&self, mut choices: Choices) -> Choices {
         let (export, decisions) = (&self.export, &mut choices.decisions);
-        let key = |column: &String| column.trim().to_lowercase();
         for ChainStep { column, apply, layers } in &self.chains {
             match apply {
                 Applied::Always => decisions.rule(layers, Ruling::Accepted),
                 Applied::Never => decisions.rule(layers, Ruling::Rejected),
                 Applied::WhereOffered => {
-                    _ = decisions
-                        .taken_offers
-                        .insert(Offers { column: column.as_ref().map(key), chain: layers.clone() })
+                    _ = decisions.taken_offers.insert(Offers {
+                        column: column.as_deref().map(column_key),
+                        chain: layers.clone(),
+                    })
                 }
             }
         }
-        for ValueStep { column, row, before, after, untouched } in &self.values {
-            let kept = if *untouched { Answer::Untouched } else { Answer::Seen };
-            let context = Context { column: column.as_ref().map(key), row: row.clone() };
-            decisions.answers.give_for(
-                before.clone(),
-                context,
-                after.clone().map_or(kept, Answer::Text),
-            );
+        for step in self.values.iter().filter(|step| step.at.is_none()) {
+            decisions.answers.give_for(step.before.clone(), step.context(), step.answer());
         }
         decisions.expected = self.read.expected.clone().or(decisions.expected.take());
         choices.cleaning.extend(&export.clean);
-        choices.column_types.extend(export.types.iter().map(|(column, kind)| (key(column), *kind)));
+        choices
+            .column_types
+            .extend(export.types.iter().map(|(column, kind)| (column_key(column), *kind)));
         choices.conventions.decimal_mark = export.decimal.or(choices.conventions.decimal_mark);
         choices.conventions.date_order = export.dates.or(choices.conventions.date_order);
         Choices {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::fix::pipeline::Format;
+use crate::fix::pipeline::{Answer, Context, Format, RowKey};
 use crate::fix::repair::{Chain, ExpectedWord};
 use crate::format::table::{ColumnType, DateOrder, DecimalMark};
 use crate::read::charset::Charset;
 use crate::text::unicode::clean::Step;
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// What every version has.
 #[derive(Deserialize)]
@@ -21,7 +21,10 @@ pub(super) struct Versioned {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
+    /// Version 2 only adds fields, so one type reads both.
     pub(super) version: u32,
+    /// The [`super::fingerprint`] of the file that the steps with `at` are for.
+    pub(super) source: Option<String>,
     #[serde(default)]
     pub(super) read: Reading,
     #[serde(default)]
@@ -104,10 +107,57 @@ pub(super) enum Applied {
 pub(super) struct ValueStep {
     pub column: Option<String>,
     pub row: Option<String>,
+    /// The bytes at which the values start, in the recipe's own source.
+    pub at: Option<Vec<u64>>,
     pub before: String,
     /// Without it, the value is kept.
     pub after: Option<String>,
     /// Whether a value that is kept is not even cleaned or guarded.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub untouched: bool,
+    pub cells: Option<BTreeMap<String, String>>,
+}
+
+impl ValueStep {
+    pub fn new(before: &str, context: &Context, answer: &Answer) -> Self {
+        let (row, cells) = match context.row.clone() {
+            Some(RowKey::Leading(row)) => (Some(row), None),
+            Some(RowKey::Cells(cells)) => (None, Some(cells)),
+            None => (None, None),
+        };
+        Self {
+            column: context.column.clone(),
+            row,
+            at: None,
+            before: before.into(),
+            after: if let Answer::Text(text) = answer { Some(text.clone()) } else { None },
+            untouched: *answer == Answer::Untouched,
+            cells,
+        }
+    }
+
+    pub fn answer(&self) -> Answer {
+        let kept = if self.untouched { Answer::Untouched } else { Answer::Seen };
+        self.after.clone().map_or(kept, Answer::Text)
+    }
+
+    pub fn context(&self) -> Context {
+        let cells = self.cells.as_ref().map(|cells| {
+            RowKey::of_cells(cells.iter().map(|(name, text)| (column_key(name), text)))
+        });
+        Context {
+            column: self.column.as_deref().map(column_key),
+            row: cells.or(self.row.clone().map(RowKey::Leading)),
+        }
+    }
+
+    /// Whether it says in more than one way which row it is for.
+    pub fn is_contradictory(&self) -> bool {
+        let ways = [self.row.is_some(), self.cells.is_some(), self.at.is_some()];
+        ways.into_iter().filter(|&is_used| is_used).count() > 1
+    }
+}
+
+pub(super) fn column_key(heading: &str) -> String {
+    heading.trim().to_lowercase()
 }

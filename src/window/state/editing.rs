@@ -9,15 +9,15 @@ use crate::fix::pipeline::{Answer, Corrector, Located, Purpose, Question, Sugges
 const LONGEST_EDITED: usize = 96 << 10;
 
 pub(super) enum Intent {
-    /// With a question, what is typed answers it for all equal values.
-    Edit(Option<Question>),
+    /// With a question, what is typed answers it: for all equal values, unless they have lost letters.
+    Edit(Option<Box<Question>>),
     Revert,
 }
 
 pub struct Editor {
     pub value: Located,
     pub suggestions: Vec<Suggestion>,
-    pub question: Option<Question>,
+    pub question: Option<Box<Question>>,
 }
 
 #[derive(Default)]
@@ -51,10 +51,16 @@ impl Session {
                 self.output.plan.value_noun()
             )));
         };
+        let source = self.source().clone();
         match intent {
             Intent::Revert => self.answer(|decisions| {
                 if !decisions.answers.withdraw(&value) {
-                    decisions.answers.give_at(value.span.start, value.before, Answer::Untouched)
+                    decisions.answers.give_at(
+                        &source,
+                        value.span.start,
+                        value.before,
+                        Answer::Untouched,
+                    )
                 }
             }),
             Intent::Edit(_) if value.before.len() > LONGEST_EDITED => {
@@ -65,11 +71,12 @@ impl Session {
             }
             Intent::Edit(question) => {
                 let questions = &self.review.questions;
-                let suggestions = match &question {
-                    Some(question) => questions.suggestions(question),
+                let options = match &question {
+                    Some(question) => questions.options(question),
                     None => questions.vocabulary.fillings(value.kin, &value.after),
                 };
-                self.editing.editor = Some(Editor { value, suggestions, question });
+                self.editing.editor =
+                    Some(Editor { value, suggestions: options.suggestions, question });
             }
         }
         Ok(None)
@@ -82,11 +89,10 @@ impl Session {
         };
         if question.is_some() || text != value.after {
             self.display.table_mode = TableMode::Exported;
-            self.answer(|decisions| match question {
-                Some(question) => question.answer(Answer::Text(text), decisions),
-                None => {
-                    decisions.answers.give_at(value.span.start, value.before, Answer::Text(text))
-                }
+            let (source, answer) = (self.source().clone(), Answer::Text(text));
+            self.answer(|decisions| match question.filter(|asked| !asked.has_lost_letters()) {
+                Some(question) => question.answer(answer, &source, decisions),
+                None => decisions.answers.give_at(&source, value.span.start, value.before, answer),
             });
         }
     }

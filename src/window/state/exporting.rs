@@ -141,8 +141,12 @@ impl Inspector {
             let is_last = |&byte: &u8| last.is_some_and(|last| last.separator == Some(byte.into()));
             let choices = session.output.choices.clone().with_preset(preset);
             let separator = choices.separator.or(SEPARATORS.into_iter().find(is_last));
-            session.set_choices(Choices { separator, ..choices });
+            // Whether a CSV will do for Excel depends on this table, and not on the last.
+            let is_open = preset == Preset::CsvForExcel && session.document().is_table();
+            let format = choices.format.filter(|_| !is_open);
+            session.set_choices(Choices { format, separator, ..choices });
         }
+        session.output.enter_dialog();
         // An input that arrived now would take the window over, and cancel the export.
         (self.opening, self.shows_playground) = (None, false);
         let mut exporting = Exporting::default();
@@ -193,12 +197,13 @@ impl Inspector {
             return exporting.progress().map(|fraction| ("Exporting", fraction));
         };
         let list = plan.destination.path().filter(|_| exporting.lists_changes).map(changes_path);
+        let is_as_proposed = session.output.proposes_workbook() && plan.format == Format::Xlsx;
         self.notice = Some(exported(&plan, &tally, list));
         self.session
             .iter_mut()
             .for_each(|session| session.output.saved = plan.choices.decisions.clone());
         self.close_export(Some(&plan));
-        if plan.opened.document.is_table() && plan.format != Format::Text {
+        if plan.opened.document.is_table() && plan.format != Format::Text && !is_as_proposed {
             let chosen = TableExport {
                 preset: plan.preset(),
                 separator: plan.choices.separator.map(char::from),

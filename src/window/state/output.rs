@@ -1,11 +1,22 @@
 //! The user's choices about the result, their history, and the plan that they make.
 
+use std::cell::LazyCell;
+
 use super::Preview;
 use super::decoding::encodings;
-use crate::fix::pipeline::{Choices, Decisions, Destination, Format, Plan, Rule};
-use crate::fix::recipe::Mismatch;
+use crate::fix::pipeline::{Choices, Decisions, Destination, Format, Plan, Preset, Rule};
+use crate::fix::recipe::{Mismatch, fingerprint, has_fingerprint};
 use crate::identify::request::Opened;
 use crate::read::search::Direction;
+
+/// What the export dialog makes of a table for Excel, while the user has named no format.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ForExcel {
+    Csv,
+    /// Not all of the cells have been seen yet.
+    Undecided,
+    Workbook,
+}
 
 pub struct Output {
     pub choices: Choices,
@@ -16,6 +27,7 @@ pub struct Output {
     undone: Vec<Choices>,
     /// The page's table that is being looked at or exported. It is no choice to undo.
     table: Option<usize>,
+    for_excel: ForExcel,
     /// Whether the export dialog has been open, so that its choices are the user's.
     pub(super) has_been_prepared: bool,
     /// The decisions that were last exported or saved.
@@ -33,20 +45,29 @@ impl Output {
             earlier: Vec::new(),
             undone: Vec::new(),
             table: None,
+            for_excel: ForExcel::Csv,
             has_been_prepared: false,
             saved: Decisions::default(),
             replayed: None,
         }
     }
 
-    /// The choices stay, except for consent to losses that were those of another text.
+    /// The choices stay, except for consent to losses and answers about lost letters that were those of another text.
     pub(super) fn reread(&mut self, opened: Opened) {
         let (old, new) = (self.plan.reader(), &opened.reader);
         if old.source() != new.source() || encodings(old) != encodings(new) {
-            for choices in
-                self.earlier.iter_mut().chain(&mut self.undone).chain([&mut self.choices])
-            {
+            let all = self.earlier.iter_mut().chain(&mut self.undone).chain([&mut self.choices]);
+            let is_same = LazyCell::new(|| {
+                let (old, new) = (old.source(), new.source());
+                old == new
+                    || old.len() == new.len()
+                        && fingerprint(old).is_ok_and(|known| has_fingerprint(new, &known))
+            });
+            for choices in all {
                 choices.allows_loss = false;
+                if choices.decisions.answers.has_some_for_this_file() && !*is_same {
+                    choices.decisions.answers.drop_those_for_this_file();
+                }
             }
         }
         let destination = self.plan.destination.clone();
@@ -104,8 +125,39 @@ impl Output {
         }
     }
 
+    /// For when the export dialog opens.
+    pub(super) fn enter_dialog(&mut self) {
+        self.for_excel = ForExcel::Undecided;
+        self.aim_at(self.plan.destination.clone());
+        self.weigh_workbook();
+    }
+
+    /// Whether the dialog may yet propose a workbook in place of the CSV that it shows.
+    pub fn is_weighing_workbook(&self) -> bool {
+        self.for_excel == ForExcel::Undecided
+            && self.choices.format.is_none()
+            && self.choices.encoding.is_none()
+            && self.plan.destination == Destination::Undecided
+            && self.plan.preset() == Preset::CsvForExcel
+    }
+
+    pub(super) fn weigh_workbook(&mut self) {
+        if self.is_weighing_workbook() && self.preview.is_whole() {
+            let survey = self.preview.survey.as_ref();
+            let is_needed = survey.is_some_and(|survey| survey.tally.needs_workbook());
+            self.for_excel = if is_needed { ForExcel::Workbook } else { ForExcel::Csv };
+            self.aim_at(Destination::Undecided);
+        }
+    }
+
+    /// Whether a workbook is what the dialog has proposed, and not what the user has chosen.
+    pub fn proposes_workbook(&self) -> bool {
+        self.for_excel == ForExcel::Workbook && self.choices.format.is_none()
+    }
+
     fn effective(&self, destination: &Destination) -> Choices {
-        let choices = self.choices.yielding_to(destination);
+        let format = self.choices.format.or(self.proposes_workbook().then_some(Format::Xlsx));
+        let choices = Choices { format, ..self.choices.clone() }.yielding_to(destination);
         let format =
             choices.format.filter(|&format| format != Format::Text || self.table.is_none());
         Choices { table: self.table, format, ..choices }
@@ -121,17 +173,18 @@ impl Output {
         is_new
     }
 
-    /// After the export dialog, the views show what was `written`, if anything was. A page is a page again.
+    /// After the export dialog, the views show the format that the user has `written` in, if any. A page is a page again.
     pub(super) fn leave_dialog(&mut self, written: Option<&Plan>) {
+        let unnamed =
+            self.plan.with(self.effective(&Destination::Undecided), Destination::Undecided);
         if self.plan.opened.document.is_page() {
             self.choices.format = None;
         } else if written.is_none() && self.plan.opened.document.is_table() {
             self.choices.format.take_if(|format| *format == Format::Text);
-        } else if let Some(plan) = written.filter(|plan| {
-            plan.format != self.plan.with(self.choices.clone(), Destination::Undecided).format
-        }) {
+        } else if let Some(plan) = written.filter(|plan| plan.format != unnamed.format) {
             self.choices.format = Some(plan.format);
         }
+        self.for_excel = ForExcel::Csv;
         self.aim_at(Destination::Undecided);
     }
 

@@ -6,19 +6,21 @@ use super::editing::Intent;
 use super::{Inspector, Session, TableMode, View};
 use crate::explain::verdict::Standing;
 use crate::fix::pipeline::{
-    Answer, Cause, Decisions, Doubt, Question, Questions, Record, Ruling, Suggestion, Survey,
+    Answer, Cause, Decisions, Doubt, Options, Question, Questions, Record, Ruling, Support, Survey,
 };
 use crate::read::search::Direction;
+use crate::read::source::Source;
 
 #[derive(Clone, Debug)]
 pub enum ReviewCommand {
     Move(Direction),
     /// Takes one of the current question's suggestions.
     Use(usize),
-    /// Takes the likeliest, or lets the user type if there is none.
+    /// Takes the proposal, or lets the user type if there is none.
     UseBest,
     UseForAll,
     Keep,
+    KeepAll,
     TypeAnother,
     /// Opens the editor on the current question, or on the value that is selected.
     Edit,
@@ -33,7 +35,7 @@ pub enum ReviewCommand {
 pub struct Current {
     /// Among the open ones.
     pub position: usize,
-    pub suggestions: Vec<Suggestion>,
+    pub options: Options,
     /// How many values are like it, with its own.
     pub alike: u64,
 }
@@ -48,6 +50,8 @@ pub struct Review {
     /// The numbers of the questions that have no answer yet.
     pub open: Vec<usize>,
     pub current: Option<Current>,
+    /// Questions that are answered for their first value alone. The next survey asks about the rest.
+    partly_answered: u64,
     /// Where the current question is, or the last one was.
     offset: u64,
     has_moved: bool,
@@ -59,7 +63,16 @@ impl Review {
     }
 
     pub fn left(&self) -> u64 {
-        self.open.len() as u64 + self.questions.unlisted
+        self.open.len() as u64 + self.unlisted()
+    }
+
+    fn unlisted(&self) -> u64 {
+        self.questions.unlisted + self.partly_answered
+    }
+
+    /// Whether another spelling may yet turn up, further on in the text.
+    fn is_premature(&self, question: &Question) -> bool {
+        !self.is_whole && !matches!(question.doubt, Doubt::Offer(..))
     }
 
     pub(super) fn adopt(&mut self, survey: &mut Survey) {
@@ -78,22 +91,27 @@ impl Review {
         if old.0.list.len() + old.1.entries.len() > 5_000 {
             std::thread::spawn(move || drop(old));
         }
-        self.is_whole = is_whole;
+        (self.is_whole, self.partly_answered) = (is_whole, 0);
         self.has_asked |= !self.questions.list.is_empty();
         self.open = (0..self.questions.list.len()).collect();
         self.go_on();
     }
 
-    pub(super) fn drop_answered(&mut self, decisions: &Decisions) {
-        self.open.retain(|&number| self.questions.list[number].is_open(decisions));
+    pub(super) fn drop_answered(&mut self, source: &Source, decisions: &Decisions) {
+        self.open.retain(|&number| {
+            let question = &self.questions.list[number];
+            let is_open = question.is_open(source, decisions);
+            let has_more = !is_open && question.count > 1 && !question.is_settled(decisions);
+            self.partly_answered += u64::from(has_more);
+            is_open
+        });
         self.go_on();
     }
 
     /// To the first open question from where the user was, going round the end.
     fn go_on(&mut self) {
         self.go_to(
-            self.open
-                .partition_point(|&number| self.questions.list[number].span.start < self.offset),
+            self.open.partition_point(|&number| self.questions.list[number].start() < self.offset),
         );
     }
 
@@ -102,11 +120,16 @@ impl Review {
         self.current = position.checked_rem(self.open.len()).map(|position| {
             let question = &self.questions.list[self.open[position]];
             self.has_moved |=
-                std::mem::replace(&mut self.offset, question.span.start) != self.offset || is_first;
+                std::mem::replace(&mut self.offset, question.start()) != self.offset || is_first;
+            let mut options = self.questions.options(question);
+            if self.is_premature(question) && options.support != Support::Several {
+                options.support = Support::Unknown;
+            }
+            let alike = self.questions.like(question, &self.open);
             Current {
                 position,
-                suggestions: self.questions.suggestions(question),
-                alike: self.questions.like(question, &self.open).map(|other| other.count).sum(),
+                options,
+                alike: alike.map(|other| other.count + other.unlisted).sum(),
             }
         });
     }
@@ -119,13 +142,15 @@ impl Review {
     }
 
     pub(super) fn standing(&self) -> Standing {
-        let mut standing = Standing { unlisted: self.questions.unlisted, ..Standing::default() };
+        let mut standing = Standing { unlisted: self.unlisted(), ..Standing::default() };
         for &number in &self.open {
-            *match self.questions.list[number].doubt {
+            let question = &self.questions.list[number];
+            standing.unlisted -= question.unlisted;
+            *match question.doubt {
                 Doubt::Offer(..) => &mut standing.offers,
                 Doubt::Lost => &mut standing.lost,
                 Doubt::Undecodable => &mut standing.undecodable,
-            } += 1;
+            } += 1 + question.unlisted;
         }
         standing
     }
@@ -139,7 +164,7 @@ impl Session {
 
     /// Selects the current question, if it is another than before.
     pub(super) fn follow_review(&mut self) {
-        if let Some(span) = self.review.question().map(|question| question.span)
+        if let Some(span) = self.review.question().map(|question| question.at.span)
             && std::mem::take(&mut self.review.has_moved)
         {
             self.reveal(span);
@@ -172,37 +197,35 @@ impl Inspector {
         let Some(session) = &mut self.session else { return };
         let (review, mut decisions) = (&session.review, session.output.choices.decisions.clone());
         let asked = review.question().filter(|_| self.view == View::Review);
-        let suggestion =
-            |number: usize| asked.zip(review.current.as_ref()?.suggestions.get(number));
-        let best = suggestion(0).filter(|_| {
-            review
-                .current
-                .as_ref()
-                .is_some_and(|current| !Suggestion::are_tied(&current.suggestions))
-        });
+        let (source, options) = (session.source(), review.current.as_ref().map(|own| &own.options));
+        let suggestion = |number: usize| asked.zip(options?.suggestions.get(number));
+        let best = asked.zip(options.and_then(Options::proposal));
         match command {
             ReviewCommand::Move(direction) => return session.review.step(direction),
             ReviewCommand::Use(number) if let Some((question, chosen)) = suggestion(number) => {
-                question.answer(Answer::Text(chosen.text.clone()), &mut decisions)
+                let answer = Answer::Text(chosen.text.clone());
+                match best {
+                    Some(_) => question.answer(answer, source, &mut decisions),
+                    None => question.answer_first(answer, source, &mut decisions),
+                }
             }
             ReviewCommand::UseBest if let Some((question, chosen)) = best => {
-                question.answer(Answer::Text(chosen.text.clone()), &mut decisions)
+                question.answer(Answer::Text(chosen.text.clone()), source, &mut decisions)
             }
             ReviewCommand::Use(_) => {}
             ReviewCommand::UseBest | ReviewCommand::TypeAnother => {
                 let Some(question) = asked.cloned() else { return };
-                return session.look_up(question.span.start, Intent::Edit(Some(question)));
+                return session.look_up(question.start(), Intent::Edit(Some(question.into())));
             }
             ReviewCommand::UseForAll => best.into_iter().for_each(|(question, chosen)| {
-                review.questions.answer_alike(question, chosen, &review.open, &mut decisions);
-                // It may have more than one damaged word, and so be like no other.
-                if question.is_open(&decisions) {
-                    question.answer(Answer::Text(chosen.text.clone()), &mut decisions);
-                }
+                review.questions.answer_alike(question, chosen, &review.open, &mut decisions)
             }),
-            ReviewCommand::Keep => {
-                asked.into_iter().for_each(|question| question.answer(Answer::Seen, &mut decisions))
-            }
+            ReviewCommand::Keep => asked
+                .into_iter()
+                .for_each(|question| question.answer(Answer::Seen, source, &mut decisions)),
+            ReviewCommand::KeepAll => asked.into_iter().for_each(|question| {
+                review.questions.keep_alike(question, &review.open, &mut decisions)
+            }),
             ReviewCommand::Edit => {
                 let Some(selected) =
                     session.cursor.selection.as_ref().map(|selection| selection.head)
@@ -210,8 +233,9 @@ impl Inspector {
                     return self.remark =
                         Some("Select a cell, a value or a line to edit first.".into());
                 };
-                let question = asked.filter(|question| question.span.overlaps(selected)).cloned();
-                return session.look_up(selected.start, Intent::Edit(question));
+                let question =
+                    asked.filter(|question| question.at.span.overlaps(selected)).cloned();
+                return session.look_up(selected.start, Intent::Edit(question.map(Box::new)));
             }
             ReviewCommand::Type(text) => {
                 self.remark = text.is_some().then(|| {

@@ -243,7 +243,8 @@ impl Session {
         if before != self.output.choices.for_reading() {
             self.rescan();
         }
-        self.review.drop_answered(&self.output.choices.decisions);
+        self.review
+            .drop_answered(self.output.plan.reader().source(), &self.output.choices.decisions);
         self.judge();
     }
 
@@ -274,6 +275,7 @@ impl Session {
             self.review.adopt(survey);
             self.judge();
         }
+        self.output.weigh_workbook();
         let checking = self.page.poll()?.or(self.check.poll(&self.decoding.opened)?);
         let Decoding { looking, opened, .. } = &mut self.decoding;
         if let Some(look) = looking.poll(&opened.document, &self.supply.request)? {

@@ -10,7 +10,7 @@ use super::theme::{self, Palette};
 use crate::explain::findings::shortened;
 use crate::explain::phrase;
 use crate::explain::verdict::Tone;
-use crate::fix::pipeline::Suggestion;
+use crate::fix::pipeline::{Question, Suggestion};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
 use crate::text::unicode::inert;
@@ -88,6 +88,15 @@ pub fn suggestion(ui: &mut Ui, key: &str, suggestion: &Suggestion) -> Response {
                 None => shortened(&suggestion.text),
             }),
     )
+}
+
+/// What tells whose value it is, where that decides how it is spelled.
+pub fn neighbours(ui: &mut Ui, question: &Question) {
+    let text = question.at.neighbours.to_string();
+    if question.has_lost_letters() && !text.is_empty() {
+        super::typeset::label(ui, &text, theme::BODY, Palette::of(ui).text)
+            .on_hover_text(inert(&text));
+    }
 }
 
 pub fn code(ui: &mut Ui, code: &str) {

@@ -44,3 +44,30 @@ fn a_decision_is_not_applied_to_other_text() {
     let (text, tally) = output(&plan(&edited, Charset::UTF_8, &decided(Charset::UTF_8))).unwrap();
     assert!(text.contains("12 m² area") && tally.has_unfit_decisions, "{text}");
 }
+
+fn questions(plan: &Plan) -> Questions {
+    Corrector::new(plan, Purpose::Survey).survey(u64::MAX, &Progress::default()).tally.questions
+}
+
+#[test]
+fn a_rival_spelling_at_the_very_end_splits_the_question_and_only_some_rows_are_held() {
+    let rows: String = (0..3_000).map(|id| format!("{id},M?ller\n")).collect();
+    for (last, listed, unlisted) in [("", 1, 0), ("z,Möller\n", 1_001, 1_999)] {
+        let text = format!("id,name\na,Müller\n{rows}{last}");
+        let asked = questions(&plan_for("a.csv", text, Choices::default()).in_blocks_of(4096));
+        assert_eq!((asked.list.len(), asked.unlisted), (listed, unlisted));
+        assert_eq!(asked.options(&asked.list[0]).proposal().is_some(), last.is_empty());
+    }
+}
+
+#[test]
+fn a_record_is_the_same_wherever_the_blocks_end() {
+    let record = |id| format!("{{\"id\": {id}, \"n\": \"M?ller\", \"t\": [\"é]\"]}}\n");
+    let records: String = (0..400).map(record).collect();
+    let text = format!("{{\"n\": \"Müller Möller\"}}\n{records}");
+    let plan = plan_for("a.jsonl", text, Choices::default());
+    for plan in [plan.in_blocks_of(100), plan] {
+        let shown = questions(&plan).list.into_iter().map(|question| question.at.neighbours);
+        assert!(shown.eq((0..400).map(|id| Neighbours::Fields(format!("id: {id}  ·  t/0: é]")))));
+    }
+}

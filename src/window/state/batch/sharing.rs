@@ -98,7 +98,10 @@ impl Batch {
         (self.shared, self.judge) = (Some(shared.into()), None);
         Some(Notice {
             tone: Tone::Fine,
-            text: format!("These decisions now hold for every {} {like}{read}.", self.noun()),
+            text: format!(
+                "These decisions now hold for every {} {like}{read}. Edits and answers about lost letters hold only where the whole row is the same.",
+                self.noun()
+            ),
         })
     }
 }

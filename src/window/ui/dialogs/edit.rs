@@ -39,13 +39,15 @@ impl EditDialog {
         let palette = Palette::of(ui);
         ui.set_width(520.0);
         ui.heading(format!("Correct {}", inert(&value.place.to_string())));
-        if let Some(others) =
-            question.as_ref().map(|question| question.count - 1).filter(|&others| others > 0)
-        {
-            ui.label(format!(
-                "It also goes for {} with the same text.",
-                phrase::count(others, "other place")
-            ));
+        if let Some(question) = question {
+            let others = phrase::count(question.count - 1, "other place");
+            if question.count > 1 {
+                ui.label(match question.has_lost_letters() {
+                    true => format!("It goes for this place alone. You will be asked about the {others} with the same text."),
+                    false => format!("It also goes for {others} with the same text."),
+                });
+            }
+            widgets::neighbours(ui, question);
         }
         ui.label(widgets::muted("The source has"));
         typeset::label(ui, &value.before, 16.0, palette.text);

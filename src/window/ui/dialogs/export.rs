@@ -20,7 +20,8 @@ pub struct ExportDialog {
     path: Option<String>,
     browsing: Option<Job<Picked>>,
     has_no_dialog: bool,
-    has_focused: bool,
+    /// The suggested name that was last selected, for typing to replace it.
+    selected: Option<String>,
     /// The height of all but the scrolled part, in the last frame.
     fixed_height: Option<f32>,
 }
@@ -138,7 +139,11 @@ impl ExportDialog {
             let label = ui.label("Save as");
             let field = widgets::field(&mut text, "").desired_width(ui.available_width() - 96.0);
             let field = text_box::add(ui, field).labelled_by(label.id);
-            if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_focused, true) {
+            let is_due = self.selected.as_ref().is_none_or(|old| {
+                *old != text && self.path.is_none() && field.has_focus() && !field.changed()
+            });
+            if !ui.is_sizing_pass() && is_due {
+                self.selected = Some(text.clone());
                 widgets::focus_and_select(&field, &text);
             }
             if ui.button("Browse…").clicked() {
@@ -172,8 +177,9 @@ impl ExportDialog {
         if let Some(problem) = obstacle.as_ref().or(exporting.failure.as_ref()) {
             ui.colored_label(Palette::of(ui).red.ink, inert(problem));
         }
+        let is_weighing = session.output.is_weighing_workbook();
         ui.horizontal(|ui| {
-            let is_ready = obstacle.is_none() && exporting.progress().is_none();
+            let is_ready = obstacle.is_none() && exporting.progress().is_none() && !is_weighing;
             let replaces = path.is_file() || lists_changes && list.is_file();
             let button = widgets::primary_button(
                 ui,
@@ -192,6 +198,10 @@ impl ExportDialog {
             }
             if let Some(fraction) = exporting.progress() {
                 ui.add(ProgressBar::new(fraction).show_percentage());
+            } else if is_weighing {
+                ui.label(widgets::muted(
+                    "Checking whether Excel would alter any cells. Choose a format to go on at once.",
+                ));
             } else if replaces && is_ready {
                 ui.colored_label(
                     Palette::of(ui).amber.ink,

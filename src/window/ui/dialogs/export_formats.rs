@@ -2,11 +2,13 @@
 
 use egui::{ComboBox, Ui};
 
+use crate::explain::phrase::capitalised;
 use crate::explain::wording::separator_name;
 use crate::fix::pipeline::{Choices, Format, Preset, Survey};
 use crate::format::table::SEPARATORS;
 use crate::read::charset::Charset;
 use crate::window::state::{Command, Session};
+use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, widgets};
 
 pub(super) const PRESETS: [(&str, Preset); 4] = [
@@ -83,12 +85,13 @@ _ if plan.encoding != Charset::UTF_8 => "For a program that takes only this enco
             }
             ui.vertical(|ui| widgets::code(ui, &line));
         });
+    }
+    if plan.format == Format::Xlsx && session.output.proposes_workbook() {
+        ui.label(format!("A workbook is proposed, since {}.", survey.tally.harm_in_csv(true)));
     } else if plan.format == Format::Csv && survey.tally.needs_workbook() {
-        ui.horizontal(|ui| {
-            ui.colored_label(
-                crate::window::ui::theme::Palette::of(ui).amber.ink,
-                "Excel would still alter some cells, and no CSV can stop it.",
-            );
+        ui.horizontal_wrapped(|ui| {
+            let harm = capitalised(&survey.tally.harm_in_csv(plan.guards));
+            ui.colored_label(Palette::of(ui).amber.ink, format!("{harm}."));
             if ui.button("Use a workbook instead").clicked() {
                 chosen = Some(choices.clone().with_preset(Preset::Workbook));
             }

@@ -7,10 +7,11 @@ fn export_to(window: &mut Window, name: &str) {
 }
 
 #[test]
-fn two_clicks_give_a_csv_for_excel() {
+fn a_csv_for_excel_is_repaired_cleaned_and_guarded() {
     let source = "name,sum\nJosÃ©,=1+1\nRene\u{301}e,-5\u{200b}\n";
     let mut window = Window::with_file("list.csv", source);
     window.click("Export…");
+    window.click("CSV for Excel");
     window.assert_shows(&[
         "1 garbled character repaired",
         "1 invisible character dropped",

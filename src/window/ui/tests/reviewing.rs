@@ -147,7 +147,7 @@ fn a_lost_last_letter_is_found_by_its_column_and_a_tie_is_left_to_the_user() {
     window.key(Key::F9);
     window.assert_shows(&["1 of 2", "Gro? → Groß"]);
     window.key(Key::Enter);
-    window.assert_shows(&["none is the commonest"]);
+    window.assert_shows(&["More than one spelling"]);
     window.key(Key::Num2);
     window.click("See the changes");
     window.assert_shows(&["B?r → Bør"]);

@@ -75,6 +75,7 @@ fn a_title_is_dropped_and_the_separator_chosen_for_programs() {
 fn a_workbook_is_offered_where_a_csv_cannot_help() {
     let mut window = Window::with_file("a.csv", ORDERS);
     window.click("Export…");
+    window.click("CSV for Excel");
     window.assert_shows(&["Excel would drop the leading zeros (see cell A3)"]);
     window.click("Use a workbook instead");
     window.click("Export");

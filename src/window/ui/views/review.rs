@@ -24,6 +24,7 @@ pub fn keys(ui: &Ui, out: &mut Outbox) {
     let bindings = [
         (Modifiers::SHIFT, Key::Enter, ReviewCommand::UseForAll),
         (Modifiers::NONE, Key::Enter, ReviewCommand::UseBest),
+        (Modifiers::SHIFT, Key::K, ReviewCommand::KeepAll),
         (Modifiers::NONE, Key::K, ReviewCommand::Keep),
         (Modifiers::NONE, Key::ArrowDown, ReviewCommand::Move(Forward)),
         (Modifiers::NONE, Key::ArrowUp, ReviewCommand::Move(Backward)),
@@ -67,7 +68,7 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 phrase::number(current.position as u64 + 1),
                 phrase::number(review.left())
             ));
-            ui.label(bold(inert(&capitalised(&question.place.to_string()))));
+            ui.label(bold(inert(&capitalised(&question.at.place.to_string()))));
             if question.count > 1 {
                 ui.label(format!(
                     "and {}",
@@ -78,10 +79,10 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 ));
             }
         });
-        let best =
-            current.suggestions.first().filter(|_| !Suggestion::are_tied(&current.suggestions));
+        let best = current.options.proposal();
         proposal(ui, question, best);
-        ui.label(muted(inert(&question.reason(&current.suggestions))));
+        widgets::neighbours(ui, question);
+        ui.label(muted(inert(&question.reason(&current.options))));
         ui.horizontal_wrapped(|ui| {
             if best.is_some() && ui.add(widgets::primary_button(ui, "Use it (Enter)")).clicked() {
                 send(ReviewCommand::Use(0));
@@ -93,23 +94,26 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             {
                 send(ReviewCommand::UseForAll);
             }
-            if ui.button("Keep (K)").clicked() {
-                send(ReviewCommand::Keep);
-            }
-            let typing = if best.is_some() {
-                Button::new("Type another (F2)")
-            } else {
-                widgets::primary_button(ui, "Type it (F2)")
-            };
-            if ui.add(typing).clicked() {
-                send(ReviewCommand::TypeAnother);
-            }
             for (number, other) in
-                current.suggestions.iter().enumerate().skip(best.is_some().into())
+                current.options.suggestions.iter().enumerate().skip(best.is_some().into())
             {
                 if widgets::suggestion(ui, &format!("{}: ", number + 1), other).clicked() {
                     send(ReviewCommand::Use(number));
                 }
+            }
+            if ui.button("Keep (K)").clicked() {
+                send(ReviewCommand::Keep);
+            }
+            let all = format!("Keep all {} like it", phrase::number(current.alike));
+            if current.alike > question.count && ui.button(all).on_hover_text("Shift+K").clicked() {
+                send(ReviewCommand::KeepAll);
+            }
+            let typing = match current.options.suggestions.is_empty() {
+                true => widgets::primary_button(ui, "Type it (F2)"),
+                false => Button::new("Type another (F2)"),
+            };
+            if ui.add(typing).clicked() {
+                send(ReviewCommand::TypeAnother);
             }
         });
     });
