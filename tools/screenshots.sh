@@ -86,6 +86,8 @@ order;customer;city;quantity;price;date
 0414;Piotr Nowak;Bia³ystok;2.000;7,90;18.03.2025
 0415;Jan M�ller;KÃ¶ln;45;12,50;18.03.2025
 0416;Ana Silva;Porto;310;4,10;19.03.2025
+0417;Eva Möller;Kiel;120;3,20;19.03.2025
+0418;Jan M�ller;Kiel;60;7,90;20.03.2025
 TABLE
 start 1280x800 light customers.csv
 keys F9 Down
@@ -96,7 +98,7 @@ keys ctrl+5
 finish findings
 
 start 900x600 light orders.csv
-keys ctrl+e && xdotool type orders-utf8.csv
+keys ctrl+e && xdotool type orders-utf8.xlsx
 finish export
 
 start 1024x768 light --lesson 2
