@@ -232,7 +232,7 @@ impl Bench<'_> {
             writer.finish().unwrap();
         };
         for (file, make) in [("in.warc", &crawl as &dyn Fn(usize)), ("in.zip", &archive)] {
-            for work in [&["list"][..], &["check", "--members"], &["export", "--out-dir", "out"]] {
+            for work in [&["list"][..], &["check"], &["export", "--out-dir", "out"]] {
                 let command = [&[OURS], work, &[file]].concat();
                 self.growth_of(&format!("{file}, {}", work[0]), 1_000, &command, make);
             }

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use super::export::{ExportError, ExportOptions};
 use crate::base::job::Progress;
-use crate::fix::export;
-use crate::fix::pipeline::{Destination, Entry};
+use crate::fix::export::{self, Listed, Subject};
+use crate::fix::pipeline::{Destination, Entry, Format, Plan};
+use crate::read::source::Origin;
 
 /// A cell, line or other value that an export changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// Such as `B7`, `Orders!B7`, `/items/3/name` or `line 12`.
+    /// Such as `B7`, `Orders!B7`, `/items/3/name`, `line 12` or `message 1, Subject`.
     pub place: String,
     /// The value as the source has it.
     pub before: String,
@@ -22,6 +23,8 @@ pub struct Change {
 }
 
 /// Lists in order what [`export()`](crate::export()) would change, and writes nothing.
+///
+/// Of a workbook it takes the first sheet that is not hidden, unless the options name a member.
 ///
 /// # Errors
 ///
@@ -42,23 +45,32 @@ pub fn changes(
     options: &ExportOptions,
 ) -> Result<Vec<Change>, ExportError> {
     let source = source.as_ref();
-    let (plan, mut changes) = (options.plan(source, Destination::Undecided)?, Vec::new());
-    let mut record = |entry: &Entry| {
-        changes.push(Change {
-            place: entry.change.place.key_in(plan.reader().source().origin()),
-            before: entry.change.before.text.clone(),
-            after: entry.change.after.text.clone(),
-            reason: entry.reason(),
-        });
+    let mut changes = Vec::new();
+    let mut list = |origin: &Origin, change: Listed| {
+        let [place, before, after, reason] = change.fields(origin);
+        changes.push(Change { place, before, after, reason });
         Ok(())
     };
-    plan.run_recording(&mut |_| Ok(()), Some(&mut record), &Progress::default()).map_err(
-        |stop| {
-            ExportError::of(
-                source,
-                &export::ExportError { destination: Destination::Undecided, stop: stop.into() },
-            )
-        },
-    )?;
-    Ok(changes)
+    let format = options
+        .choices()
+        .format
+        .map(|format| if format == Format::Xlsx { Format::Csv } else { format });
+    let listed = match options.subject(source, &Destination::Undecided, format)? {
+        Subject::Text(opened, _) => {
+            let plan = Plan::new(opened, options.choices(), Destination::Undecided);
+            let mut record =
+                |entry: &Entry| list(plan.reader().source().origin(), Listed::Value(entry));
+            plan.run_recording(&mut |_| Ok(()), Some(&mut record), &Progress::default()).map(drop)
+        }
+        Subject::Mail(members) => options
+            .with_mail(&members, |mail| mail.run(&mut std::io::sink(), &mut list))
+            .0
+            .map(drop),
+        Subject::Workbook(_) | Subject::Archive(_) => {
+            unreachable!("only a destination asks for these")
+        }
+    };
+    let failed =
+        |stop| ExportError::of(source, &export::ExportError::at(&Destination::Undecided)(stop));
+    listed.map(|()| changes).map_err(failed)
 }

@@ -1,14 +1,19 @@
 //! Exporting a file.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use crate::base::job::Progress;
-use crate::fix::export as writing;
+use crate::explain::phrase;
+use crate::fix::export::mail::MailExport;
+use crate::fix::export::{self as writing, Changes, Remark, Subject, Unfit, Wanted};
 use crate::fix::members::Members;
-use crate::fix::pipeline::{Choices, Destination, Plan, Preset, Refusal, Stop};
+use crate::fix::pipeline::{Choices, Destination, Format, Plan, Preset, Refusal, Stop};
 use crate::identify::evidence::Circumstances;
-use crate::identify::request::{Request, Target};
-use crate::read::charset::NamedCharset;
+use crate::identify::request::{Opened, Request, Target};
+use crate::read::charset::{Charset, NamedCharset};
+use crate::read::container::Fault;
+use crate::read::error::{Cause, ReadError};
 use crate::text::unicode::clean::Steps;
 use ExportErrorKind::*;
 
@@ -36,6 +41,7 @@ pub struct ExportOptions {
     skips_repair: bool,
     skips_cleaning: bool,
     allows_loss: bool,
+    allows_error_page: bool,
     member: Option<usize>,
 }
 
@@ -72,16 +78,22 @@ impl ExportOptions {
         Self { allows_loss: is_on, ..self }
     }
 
+    /// Whether the body of a saved error or redirect, such as a 404 page, is exported. By default it is refused.
+    pub fn allow_error_page(self, is_on: bool) -> Self {
+        Self { allows_error_page: is_on, ..self }
+    }
+
     /// Takes this one of the [`members()`](crate::members()) of a container as the source.
     pub fn member(self, index: usize) -> Self {
         Self { member: Some(index), ..self }
     }
 
-    pub(super) fn plan(
+    pub(super) fn subject(
         &self,
         source: &Path,
-        destination: Destination,
-    ) -> Result<Plan, ExportError> {
+        destination: &Destination,
+        format: Option<Format>,
+    ) -> Result<Subject, ExportError> {
         let progress = Progress::default();
         let mut request = Request {
             encoding: self
@@ -102,10 +114,33 @@ impl ExportOptions {
                 .and_then(|members| members.find(&index.to_string(), &progress));
             request = member.map_err(because(Read))?.request;
         }
-        Ok(Plan::new(request.open(&progress).map_err(because(Read))?, self.choices(), destination))
+        let takes_error_pages = self.allows_error_page;
+        let wanted = Wanted { destination, format, takes_error_pages, name_charset: None };
+        wanted.subject(&request, &progress).map_err(|unfit| match unfit {
+            Unfit::Unreadable(error) => because(Read)(error),
+            Unfit::Refused(error) => refusal(source, &error),
+        })
     }
 
-    fn choices(&self) -> Choices {
+    /// Has `work` export `members`, which are mail, and gives the warnings on the way too.
+    pub(super) fn with_mail<T>(
+        &self,
+        members: &Members,
+        work: impl FnOnce(&MailExport) -> T,
+    ) -> (T, Vec<String>) {
+        let warnings = RefCell::new(Vec::new());
+        let done = work(&MailExport {
+            members,
+            prepare: &|opened| (opened, self.choices()),
+            skips_repair: self.skips_repair,
+            allows_loss: self.allows_loss,
+            remark: &|remark: Remark| warnings.borrow_mut().extend(remark.sentences()),
+            progress: &Progress::default(),
+        });
+        (done, warnings.into_inner())
+    }
+
+    pub(super) fn choices(&self) -> Choices {
         let mut choices = Choices {
             skips_repair: self.skips_repair,
             allows_loss: self.allows_loss,
@@ -148,7 +183,8 @@ pub struct ExportError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExportErrorKind {
-    /// The encoding is unknown, or the destination is the source or names a format that is not written.
+    /// The encoding is unknown, the destination is the source or names a format that is not written,
+    /// or a container needs an [`ExportOptions::member`].
     Usage,
     /// The source could not be read or unpacked, or another program changed it meanwhile.
     Read,
@@ -160,6 +196,8 @@ pub enum ExportErrorKind {
     Table,
     /// The destination could not be written, as when Excel has it open.
     Write,
+    /// The source is an error or a redirect. [`ExportOptions::allow_error_page`] asks for its body.
+    ErrorPage,
 }
 
 impl ExportError {
@@ -180,6 +218,16 @@ impl ExportError {
 
 pub(super) fn because<E: ToString>(kind: ExportErrorKind) -> impl Fn(E) -> ExportError {
     move |cause| ExportError { kind, message: cause.to_string() }
+}
+
+fn refusal(source: &Path, error: &ReadError) -> ExportError {
+    let kind = match error.cause {
+        Cause::ErrorPage(_) => ErrorPage,
+        Cause::Container(Fault::NoText(_)) => NotText,
+        Cause::Container(Fault::SeveralTexts(_) | Fault::AllHidden | Fault::NotWritten(_)) => Usage,
+        _ => return because(Read)(error),
+    };
+    because(kind)(format!("{} was not exported: {}", source.display(), error.cause))
 }
 
 fn kind_of(stop: &Stop) -> ExportErrorKind {
@@ -207,6 +255,8 @@ fn kind_of(stop: &Stop) -> ExportErrorKind {
 /// Writes a repaired and cleaned UTF-8 copy of a file of any size.
 ///
 /// A saved HTTP response is unwrapped, and a compressed file unpacked, up to 1 GiB.
+/// Mail is written as mail, an `.xlsx` as an `.xlsx` and a ZIP as a `.zip`, if the destination allows.
+/// Otherwise a container gives its only text, or its first sheet that is not hidden.
 ///
 /// # Errors
 ///
@@ -235,22 +285,57 @@ pub fn export(
     destination: impl AsRef<Path>,
     options: &ExportOptions,
 ) -> Result<Exported, ExportError> {
-    let source = source.as_ref();
-    let plan = options.plan(source, Destination::File(destination.as_ref().into()))?;
-    let tally =
-        writing::write(&plan, &mut Default::default(), &mut std::io::sink(), &Progress::default())
-            .map_err(|error| ExportError::of(source, &error))?;
-    let guess = plan.opened.document.deciding_guess().filter(|_| plan.opened.chosen.is_none());
-    let doubt = guess
-        .and_then(|guess| guess.close_call())
-        .map(|rival| format!("the encoding is a close call, since {rival}"));
-    let unclear = tally.ambiguities(&plan).into_iter().map(|(_, note)| note);
-    let warnings = doubt.into_iter().chain(tally.warnings(&plan)).chain(unclear);
-    Ok(Exported {
-        encoding: plan.reader().charset().name(),
-        changes: tally.changes(&plan),
-        warnings: warnings.chain(tally.spreadsheet_warnings(&plan)).collect(),
-    })
+    let (source, destination) = (source.as_ref(), Destination::File(destination.as_ref().into()));
+    let subject = options.subject(source, &destination, options.choices().format)?;
+    write(subject, destination, options).map_err(|error| ExportError::of(source, &error))
+}
+
+fn write(
+    subject: Subject,
+    destination: Destination,
+    options: &ExportOptions,
+) -> Result<Exported, writing::ExportError> {
+    let (list, sink, progress) =
+        (&mut Changes::default(), &mut std::io::sink(), &Progress::default());
+    let (charset, changes, warnings) = match subject {
+        Subject::Text(opened, left_out) => {
+            let plan = Plan::new(opened, options.choices(), destination);
+            let tally = writing::write(&plan, list, sink, progress)?;
+            let left_out = left_out.map(|left_out| left_out.notes()).unwrap_or_default();
+            (
+                plan.reader().charset(),
+                tally.changes(&plan),
+                [plan.doubts(&tally), left_out].concat(),
+            )
+        }
+        Subject::Mail(members) => {
+            let (mended, warnings) =
+                options.with_mail(&members, |mail| mail.write(&destination, list, sink));
+            let mended = mended?;
+            let changes =
+                Vec::from_iter((mended.parts + mended.headers > 0).then(|| mended.summary()));
+            (
+                mended.charset.unwrap_or(Charset::UTF_8),
+                changes,
+                [warnings, mended.warnings()].concat(),
+            )
+        }
+        Subject::Workbook(members) => {
+            let prepare = |opened: Opened| (opened, options.choices());
+            let repaired =
+                writing::repair_workbook(&members, &prepare, &destination, list, sink, progress)?;
+            (Charset::UTF_8, vec![repaired.summary()], repaired.warnings())
+        }
+        Subject::Archive(members) => {
+            let renamed = writing::rename_members(&members, &destination, list, sink, progress)?;
+            (
+                members.name_charset,
+                vec![format!("{} rewritten", phrase::count(renamed, "name"))],
+                Vec::new(),
+            )
+        }
+    };
+    Ok(Exported { encoding: charset.name(), changes, warnings })
 }
 
 #[cfg(test)]

@@ -15,6 +15,8 @@ pub struct Member {
     pub index: usize,
     /// Decoded and repaired. It comes from the container, so it is not safe to use as a path.
     pub name: String,
+    /// Whether it is a sheet that its spreadsheet does not show.
+    pub hidden: bool,
 }
 
 /// Lists the members of a ZIP, a workbook, a message, a mailbox, a HAR or a WARC.
@@ -43,9 +45,9 @@ pub fn members(source: impl AsRef<Path>) -> Result<Vec<Member>, ExportError> {
     let mut found = Vec::new();
     let listed = Members::open(&request, &progress).and_then(|members| {
         members.each(&progress, |member| {
-            found.push(Member { index: member.index, name: member.name });
+            found.push(Member { index: member.index, name: member.name, hidden: member.is_hidden });
             true
         })
     });
-    listed.map(|()| found).map_err(because(ExportErrorKind::Read))
+    listed.map(|_| found).map_err(because(ExportErrorKind::Read))
 }

@@ -1,4 +1,4 @@
-//! The library's public face. Nothing here is ever changed or removed, so it stays small.
+//! The library's public face. Programs rely on it, so it stays small.
 
 mod changes;
 mod export;

@@ -1,4 +1,4 @@
-//! The flags. Scripts rely on these, so none is ever changed or removed.
+//! The flags. Scripts rely on these, so CHANGELOG.md gives the upgrade step for each that changes.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -49,7 +49,7 @@ pub enum Command {
     Check(Check),
     /// Undo mojibake in TEXT or standard input
     Repair(Repair),
-    /// Write clean UTF-8 text, CSV or a workbook
+    /// Write clean UTF-8 text, CSV, a workbook or a message
     Export(Export),
     /// Print the script that completes flags in a shell
     Completions {
@@ -150,9 +150,6 @@ pub struct Check {
     /// Print one JSON object a finding
     #[arg(long)]
     pub json: bool,
-    /// Check each member of every container, also of mail and crawls and of those in a folder
-    #[arg(long, conflicts_with = "member")]
-    pub members: bool,
     /// Leave out these kinds of finding
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Group::KINDS, |kind| kind))]
     pub skip: Vec<&'static str>,
@@ -277,6 +274,9 @@ pub struct Export {
     /// Write U+FFFD for bytes that cannot be decoded and ? for what the output lacks, instead of refusing
     #[arg(long)]
     pub allow_loss: bool,
+    /// Also export the body of an error or of a redirect, such as a 404 page
+    #[arg(long)]
+    pub allow_error_page: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -8,31 +8,31 @@ use serde::Serialize;
 use super::terminal::{Results, json_line, note, with_progress};
 use super::{Failure, args};
 use crate::base::job::Progress;
-use crate::explain::findings::{self, Finding, Group, Scope};
+use crate::explain::findings::{self, Finding, Scope};
 use crate::fix::members::Members;
 use crate::fix::pipeline::{Choices, Destination, Plan, Stop};
 use crate::format::Place;
-use crate::identify::request::{Contents, Inquiry, Opened, Request};
+use crate::identify::request::{Contents, Opened, Request};
 use crate::read::container::{Kind, folder};
 use crate::read::input;
 use crate::read::source::Origin;
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]
-struct Line<'a> {
-    path: &'a str,
+pub(super) struct Line<'a> {
+    pub path: &'a str,
     /// The name of the member that it is in.
-    member: Option<&'a str>,
-    kind: &'static str,
-    start: u64,
-    end: u64,
-    line: u64,
-    column: u64,
-    cell: Option<String>,
-    place: String,
-    note: &'a str,
+    pub member: Option<&'a str>,
+    pub kind: &'static str,
+    pub start: u64,
+    pub end: u64,
+    pub line: u64,
+    pub column: u64,
+    pub cell: Option<String>,
+    pub place: String,
+    pub note: &'a str,
     /// The cleaning step that mends it.
-    fix: Option<&'static str>,
+    pub fix: Option<&'static str>,
 }
 
 pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure> {
@@ -60,7 +60,7 @@ pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure
             settle(
                 found
                     .map_err(Failure::from)
-                    .and_then(|path| check(args, &path, Reached::InFolder, out)),
+                    .and_then(|path| check(args, &path, Reached::AmongOthers, out)),
             )?;
         }
     }
@@ -71,11 +71,12 @@ pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure
     }
 }
 
-/// How a file came to be checked.
+/// How a text came to be checked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reached {
     ByName,
-    InFolder,
+    /// In a folder or a container, where much is expected not to be text.
+    AmongOthers,
 }
 
 /// Gives the number of findings.
@@ -85,78 +86,55 @@ fn check(
     reached: Reached,
     out: &mut dyn Write,
 ) -> Result<u64, Failure> {
-    if args.members {
-        return check_members(
-            args,
-            &args.read.request_for(place)?,
-            &place.display().to_string(),
-            out,
-        );
-    }
-    let opened = args.read.open(place, Inquiry::AsNeeded)?;
-    let path = super::shown_path(place, &opened.document);
-    let members =
-        (reached == Reached::ByName).then(|| args.read.members_of(&opened.document)).flatten();
-    match (opened.not_text(), members) {
-        (Some(_), Some(members)) => {
-            check_each(&members, |member| check_members(args, member, &path, out))
-        }
-        (Some(data), None) => {
-            if reached == Reached::ByName {
-                note(&format!("skipped {path}: it is {}, not text", data.what()));
-            } else if args.read.members_of(&opened.document).is_some() {
-                note(&format!("skipped {path}: to check the texts inside it, add --members"));
-            }
-            Ok(0)
-        }
-        // As one text, a message hides what its parts declare, and all that is in base64.
-        (None, Some(members)) if members.container.kind == Kind::Mail => {
-            let whole = check_text(args, opened, &path, |_| true, out)?;
-            let part = |request: &Request| {
-                let is_new = |group| whole == 0 || group == Group::Declaration;
-                check_text(args, request.open(&Progress::default())?, &path, is_new, out)
-            };
-            Ok(whole + check_each(&members, part)?)
-        }
-        (None, _) => check_text(args, opened, &path, |_| true, out),
-    }
+    check_request(args, &args.read.request_for(place)?, &super::shown_path(place), reached, out)
 }
 
 /// Checks a text, or each member of a container.
-fn check_members(
+fn check_request(
     args: &args::Check,
     request: &Request,
     path: &str,
+    reached: Reached,
     out: &mut dyn Write,
 ) -> Result<u64, Failure> {
     let progress = Progress::default();
-    match request.contents(&progress)? {
-        Contents::Text(input) => {
-            check_text(args, request.open_input(input, &progress)?, path, |_| true, out)
-        }
+    let input = match request.contents(&progress)? {
+        Contents::Text(input) => input,
         Contents::Members(container) => {
             let members = args.read.naming(Members::of(container, request, &progress));
-            let mut is_empty = true;
-            let found = check_each(&members, |member| {
-                is_empty = false;
-                check_members(args, member, path, out)
-            })?;
-            if is_empty {
-                note(&format!("skipped {path}: it has no {}s", members.container.kind.noun()));
-            }
-            Ok(found)
+            return check_members(args, &members, path, out);
         }
+    };
+    let opened = request.open_input(input, &progress)?;
+    if let Some(hop) = opened.document.input.error_page().filter(|_| reached == Reached::ByName) {
+        note(&format!("warning: {path} is the body of the response {}", hop.status_line));
     }
+    if let Some(damage) = opened.document.source().damage() {
+        let name = opened.document.source().origin().full_name();
+        note(&format!("warning: not all of {name} can be checked: {damage}"));
+    }
+    let Some(data) = opened.not_text() else { return check_text(args, opened, path, out) };
+    if reached == Reached::ByName {
+        note(&format!("skipped {path}: it is {}, not text", data.what()));
+    }
+    Ok(0)
 }
 
 /// One that cannot be read does not stop the rest.
-fn check_each(
+fn check_members(
+    args: &args::Check,
     members: &Members,
-    mut check: impl FnMut(&Request) -> Result<u64, Failure>,
+    path: &str,
+    out: &mut dyn Write,
 ) -> Result<u64, Failure> {
-    let (mut found, mut failure) = (0, None);
-    members.each(&Progress::default(), |member| {
-        match check(&member.request) {
+    let (source, kind) = (&members.container.source, members.container.kind);
+    let (mut found, mut failure, mut is_empty) = (0, None, true);
+    if kind == Kind::Mail {
+        found += super::headers::check(args, source, path, out)?;
+    }
+    let records = members.each(&Progress::default(), |member| {
+        is_empty = false;
+        match check_request(args, &member.request, path, Reached::AmongOthers, out) {
             Ok(count) => found += count,
             Err(Failure::Unusable(cause)) => {
                 note(&cause);
@@ -166,6 +144,19 @@ fn check_each(
         }
         matches!(failure, None | Some(Failure::Reported))
     })?;
+    super::tell_of_other_records(members, &records);
+    if is_empty {
+        let nothing = format!(
+            "nothing was checked in {}: it has no {}s",
+            source.origin().full_name(),
+            kind.noun()
+        );
+        // These do hold texts, so silence would pass for an all-clear.
+        if ["resource", "conversion"].iter().any(|kind| records.0.contains_key(kind)) {
+            return Err(Failure::Unusable(nothing));
+        }
+        note(&nothing);
+    }
     failure.map_or(Ok(found), Err)
 }
 
@@ -173,12 +164,8 @@ fn check_text(
     args: &args::Check,
     opened: Opened,
     path: &str,
-    is_shown: impl Fn(Group) -> bool + Sync,
     out: &mut dyn Write,
 ) -> Result<u64, Failure> {
-    if opened.not_text().is_some() {
-        return Ok(0);
-    }
     let origin = opened.reader.source().origin().clone();
     let member = if let Origin::Member { name, .. } = &origin { Some(name.as_str()) } else { None };
     let shown = inert(&if member.is_some() { origin.full_name() } else { path.into() });
@@ -216,8 +203,7 @@ fn check_text(
             writeln!(out, "{shown}:{line}:{column}: {cell}{} [{kind}]", inert(note))
         }
     };
-    let is_wanted =
-        |finding: &&Finding| is_shown(finding.group) && !args.skip.contains(&finding.group.kind());
+    let is_wanted = |finding: &&Finding| !args.skip.contains(&finding.group.kind());
     let scanned = with_progress("checking", Results::ToStandardOutput, |progress| {
         findings::scan(&scope, u64::MAX, None, progress, |_, new| {
             Ok(new.iter().filter(is_wanted).try_for_each(&mut print)?)

@@ -11,6 +11,7 @@ use crate::explain::report;
 use crate::explain::verdict::Verdict;
 use crate::identify::clients::Fate;
 use crate::identify::request::Inquiry;
+use crate::read::container::{Container, Kind};
 use crate::text::unicode::inert;
 
 /// Each client's text is held in memory.
@@ -31,6 +32,13 @@ struct Record<'a> {
 
 pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failure> {
     let opened = args.read.open(&args.file, Inquiry::Full)?;
+    if let Some(container) =
+        Container::recognise(opened.document.source()).filter(|_| !args.read.raw)
+        && matches!(container.kind, Kind::Mail | Kind::Har | Kind::Warc)
+    {
+        let (name, noun) = (super::shown_path(&args.file), container.kind.noun());
+        return Err(Failure::Unusable(format!("{name} holds {noun}s, so name one with --member")));
+    }
     let verdict = Verdict::of_head(&opened);
     let predictions = clients::predict(&opened, args.region, JUDGED_BYTES);
     predictions.notes.iter().for_each(|text| note(text));

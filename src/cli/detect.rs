@@ -1,25 +1,29 @@
 //! `mojiscope detect`.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::terminal::{json_line, note};
 use super::{Failure, args, shown_path};
+use crate::base::job::{self, Progress};
 use crate::explain::phrase;
+use crate::explain::verdict::Verdict;
+use crate::fix::members::Members;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Kind, Status};
-use crate::identify::request::{Inquiry, Opened};
+use crate::identify::request::{Contents, Inquiry, Opened, Request};
 use crate::read::charset::Charset;
-
-use crate::base::job;
-use crate::explain::verdict::Verdict;
+use crate::read::container;
+use crate::read::input::Input;
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]
 struct Answer<'a> {
-    path: String,
+    path: &'a str,
+    /// In mail or a crawl, the member that this is about.
+    member: Option<&'a str>,
     encoding: Option<Charset>,
     conflict: bool,
     declared: Option<Declared>,
@@ -60,36 +64,90 @@ struct Candidate {
 /// Files are examined this many at a time, so that output keeps coming and stays in order.
 const BATCH: usize = 256;
 
-pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
-    let mut outcome = Ok(());
-    for batch in args.files.chunks(BATCH) {
-        for described in job::map_in_parallel(batch, |path| describe(args, path)) {
-            match described {
-                Ok(text) => out.write_all(&text)?,
-                Err(Failure::Unusable(cause)) => {
-                    note(&cause);
-                    outcome = Err(Failure::Reported);
-                }
-                Err(other) => return Err(other),
-            }
-        }
-    }
-    outcome
+enum Described {
+    Text(Vec<u8>),
+    /// Mail or a crawl, whose members are described one by one.
+    Members(Box<Members>),
 }
 
-fn describe(args: &args::Detect, path: &Path) -> Result<Vec<u8>, Failure> {
-    let opened =
-        args.read.open(path, if args.guess_only { Inquiry::BytesAlone } else { Inquiry::Full })?;
+pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
+    let mut has_failed = false;
+    for batch in args.files.chunks(BATCH) {
+        let describe_file = |path: &PathBuf| {
+            let inquiry = if args.guess_only { Inquiry::BytesAlone } else { Inquiry::Full };
+            describe(
+                args,
+                &Request { inquiry, ..args.read.request_for(path)? },
+                &shown_path(path),
+                None,
+            )
+        };
+        for (path, described) in batch.iter().zip(job::map_in_parallel(batch, describe_file)) {
+            has_failed |= !print(args, described, &shown_path(path), out)?;
+        }
+    }
+    if has_failed { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Gives whether all of it could be read.
+fn print(
+    args: &args::Detect,
+    described: Result<Described, Failure>,
+    path: &str,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let members = match described {
+        Ok(Described::Text(text)) => return Ok(out.write_all(&text).map(|()| true)?),
+        Ok(Described::Members(members)) => members,
+        Err(Failure::Unusable(cause)) => {
+            note(&cause);
+            return Ok(false);
+        }
+        Err(other) => return Err(other),
+    };
+    let (mut printed, mut is_whole, mut is_empty) = (Ok(true), true, true);
+    let listed = members.each(&Progress::default(), |member| {
+        printed = print(args, describe(args, &member.request, path, Some(&member.name)), path, out);
+        (is_whole, is_empty) = (is_whole && matches!(printed, Ok(true)), false);
+        printed.is_ok()
+    });
+    printed?;
+    match &listed {
+        Ok(records) => super::tell_of_other_records(&members, records),
+        Err(error) => note(&error.to_string()),
+    }
+    if is_empty && listed.is_ok() {
+        note(&format!("{path} has no {}s", members.container.kind.noun()));
+    }
+    Ok(is_whole && listed.is_ok())
+}
+
+fn describe(
+    args: &args::Detect,
+    request: &Request,
+    path: &str,
+    member: Option<&str>,
+) -> Result<Described, Failure> {
+    use container::Kind::{Har, Mail, Warc};
+    let progress = &Progress::default();
+    let input = match request.contents(progress)? {
+        Contents::Text(input) => input,
+        Contents::Members(found) if matches!(found.kind, Mail | Har | Warc) => {
+            return Ok(Described::Members(Members::of(found, request, progress).into()));
+        }
+        Contents::Members(binary) => Input::plain(binary.source),
+    };
+    let opened = request.open_input(input, progress)?;
     let Opened { document, chosen, reader } = &opened;
     let is_text = document.best.or(*chosen).is_some();
     let (encoding, mut out) = (is_text.then_some(reader.charset()), Vec::new());
     if args.json {
-        json_line(&mut out, &answer(path, document, encoding))?;
+        json_line(&mut out, &answer(path, member, document, encoding))?;
     } else {
         writeln!(
             out,
             "{}: {}",
-            inert(&shown_path(path, document)),
+            inert(&member.map_or(path.into(), |_| document.source().origin().full_name())),
             encoding.map_or("not text", Charset::name)
         )?;
         // A verdict would speak of declarations that were not looked at.
@@ -99,10 +157,15 @@ fn describe(args: &args::Detect, path: &Path) -> Result<Vec<u8>, Failure> {
         }
         explain(document, args, &mut out)?;
     }
-    Ok(out)
+    Ok(Described::Text(out))
 }
 
-fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) -> Answer<'a> {
+fn answer<'a>(
+    path: &'a str,
+    member: Option<&'a str>,
+    document: &'a Document,
+    encoding: Option<Charset>,
+) -> Answer<'a> {
     let evidence = document.ladder.evidence.iter().map(|item| Evidence {
         kind: item.kind,
         label: &item.label,
@@ -114,7 +177,8 @@ fn answer<'a>(path: &Path, document: &'a Document, encoding: Option<Charset>) ->
     });
     let candidates = document.candidates().into_iter();
     Answer {
-        path: shown_path(path, document),
+        path,
+        member,
         encoding,
         conflict: document.conflict,
         declared: document

@@ -9,13 +9,19 @@ use super::terminal::{Results, with_progress};
 use super::{Failure, note};
 use crate::base::job::Progress;
 use crate::explain::{change_list, phrase};
-use crate::fix::export::{self, ChangeList, Changes, is_same_file};
+use crate::fix::export::mail::{MailExport, Mended};
+use crate::fix::export::{
+    self, ChangeList, Changes, ExportError, Remark, Subject, Unfit, Wanted, is_same_file,
+};
 use crate::fix::members::Members;
 use crate::fix::pipeline::{Choices, Destination, Format, Plan};
-use crate::fix::recipe::{Mismatch, Recipe, Replay};
+use crate::fix::recipe::{Recipe, Replay};
 use crate::format::table::Conventions;
-use crate::identify::request::{Inquiry, Opened};
-use crate::read::container::Kind;
+use crate::identify::request::{Opened, Request, Target};
+use crate::read::charset::Charset;
+use crate::read::container::Fault;
+use crate::read::error::{Cause, ReadError};
+use crate::read::source::{Origin, Source};
 use crate::text::unicode::clean::{Step, Steps};
 
 pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
@@ -58,26 +64,84 @@ pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failur
     }
     let (out, target): (&mut dyn Write, _) =
         if args.dry_run { (&mut io::sink(), &Destination::Undecided) } else { (out, &destination) };
-    let mut opened = args.read.open(file, Inquiry::AsNeeded)?;
-    if let Some(members) =
-        opened.document.not_text().and_then(|_| args.read.members_of(&opened.document))
-    {
-        let is_workbook = args.to.map_or(
-            destination.format() == Some(Format::Xlsx) || destination.has_extension("xlsm"),
-            |to| matches!(to, To::Xlsx),
-        );
-        match members.container.kind {
-            Kind::Workbook if is_workbook => {
-                return whole_workbook(&members, &preparation, target, out);
-            }
-            Kind::Zip if destination.has_extension("zip") => {
-                return whole_archive(&members, target, out);
-            }
-            _ => opened = usual_member(&members)?.unwrap_or(opened),
+    let wanted = Wanted {
+        destination: &destination,
+        format: args.to.map(To::format).or(args.table.map(|_| Format::Csv)),
+        takes_error_pages: args.allow_error_page,
+        name_charset: args.read.name_encoding,
+    };
+    let mut output =
+        Output { preparation: &preparation, destination: target, stream: out, results };
+    match wanted.subject(&args.read.request_for(file)?, &Progress::default()) {
+        Ok(Subject::Text(opened, left_out)) => {
+            text(opened, &mut output)?;
+            left_out.iter().flat_map(|left_out| left_out.notes()).for_each(|said| note(&said));
         }
+        Ok(Subject::Mail(members)) => whole_mail(&members, &mut output)?,
+        Ok(Subject::Workbook(members)) => whole_workbook(&members, &mut output)?,
+        Ok(Subject::Archive(members)) => whole_archive(&members, &mut output)?,
+        Err(Unfit::Unreadable(error)) => return Err(error.into()),
+        Err(Unfit::Refused(error)) => return Err(refusal(&error)),
     }
+    if args.dry_run {
+        note(&format!("would write {destination}"));
+    }
+    Ok(())
+}
+
+fn usage(message: &str) -> Failure {
+    Failure::Unusable(message.into())
+}
+
+/// For an input that gives no one text to export.
+pub(super) fn refusal(error: &ReadError) -> Failure {
+    let way_out = match &error.cause {
+        Cause::ErrorPage(_) => "To export it all the same, pass --allow-error-page",
+        Cause::Container(Fault::SeveralTexts(_) | Fault::NotWritten(_)) => {
+            "Name a --member, or export all with --out-dir"
+        }
+        Cause::Container(Fault::AllHidden) => "Name a --member",
+        Cause::Container(Fault::NoText(_)) => "mojiscope list says what it holds",
+        _ => return Failure::Refused(error.to_string()),
+    };
+    let name = error.origin.as_ref().map(|origin| origin.full_name()).unwrap_or_default();
+    Failure::Refused(format!("{name} was not exported: {}. {way_out}", error.cause))
+}
+
+/// Where one export goes.
+struct Output<'a> {
+    preparation: &'a Preparation<'a>,
+    destination: &'a Destination,
+    stream: &'a mut dyn Write,
+    results: Results,
+}
+
+impl Output<'_> {
+    /// Has `export` write what is called `name`, together with any list of changes.
+    fn write<T>(
+        &mut self,
+        name: &str,
+        separator: u8,
+        export: impl FnOnce(&mut Changes, &mut dyn Write, &Progress) -> Result<T, ExportError>,
+    ) -> Result<T, Failure> {
+        let list = self.preparation.list(separator);
+        let written = with_progress("exporting", self.results, |progress| {
+            Changes::listing_beside(list.as_ref(), self.stream, |changes, stream| {
+                export(changes, stream, progress)
+            })
+        });
+        written.map_err(|error| match (error.to_string(), failure(name, error)) {
+            // Or the last run's list would pass for this one's.
+            (cause, Failure::ClosedPipe) if list.is_some() => Failure::Unusable(cause),
+            (_, failure) => failure,
+        })
+    }
+}
+
+fn text(opened: Opened, output: &mut Output) -> Result<(), Failure> {
+    let (preparation, args) = (output.preparation, output.preparation.args);
     let (opened, choices) = preparation.apply(opened);
-    let mut plan = Plan::new(opened, choices, destination.clone());
+    let mut plan = Plan::new(opened, choices, preparation.destination.clone());
     match args.output_encoding.map(|named| named.charset) {
         Some(_) if plan.format == Format::Xlsx => {
             return Err(usage(
@@ -89,78 +153,70 @@ pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failur
         }
         _ => {}
     }
-    plan.destination = target.clone();
+    plan.destination = output.destination.clone();
     tell_reading(&plan);
-    let list = preparation.list(plan.separator);
-    let written = with_progress("exporting", results, |progress| {
-        Changes::listing(list.as_ref(), |changes| export::write(&plan, changes, out, progress))
-    });
-    tell(
-        &plan,
-        &written.map_err(|error| failure(&plan.reader().source().origin().full_name(), error))?,
-    );
-    if args.dry_run {
-        note(&format!("would write {destination}"));
-    }
-    Ok(())
-}
-
-fn usage(message: &str) -> Failure {
-    Failure::Unusable(message.into())
-}
-
-/// A workbook's first sheet, or an archive's only text.
-fn usual_member(members: &Members) -> Result<Option<Opened>, Failure> {
-    let (progress, is_archive, mut texts, mut fault) =
-        (Progress::default(), members.container.kind == Kind::Zip, Vec::new(), None);
-    let listed = members.each(&progress, |member| {
-        match member.request.open(&progress) {
-            Ok(opened) => texts.extend(opened.document.not_text().is_none().then_some(opened)),
-            Err(error) => fault = Some(error),
-        }
-        fault.is_none() && texts.len() <= usize::from(is_archive)
-    });
-    let name = members.container.source.origin().full_name();
-    match (fault.or(listed.err()), texts.len()) {
-        (Some(error), _) => Err(Failure::Refused(error.to_string())),
-        (None, 2..) if is_archive => Err(Failure::Refused(format!(
-            "{name} is an archive of several texts, not one text. Name a --member, or export all with --out-dir"
-        ))),
-        (None, _) => Ok(texts.pop()),
-    }
-}
-
-fn whole_workbook(
-    members: &Members,
-    preparation: &Preparation,
-    destination: &Destination,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    let (name, prepare) =
-        (members.container.source.origin().full_name(), |opened| preparation.apply(opened));
-    let repair = |changes: &mut Changes| {
-        export::repair_workbook(members, &prepare, destination, changes, out, &Progress::default())
+    let name = plan.reader().source().origin().full_name();
+    let write = |changes: &mut Changes, out: &mut dyn Write, progress: &Progress| {
+        export::write(&plan, changes, out, progress)
     };
-    tell_of_workbook(
-        &name,
-        &Changes::listing(preparation.list(b',').as_ref(), repair)
-            .map_err(|error| failure(&name, error))?,
-    );
+    tell(&plan, &output.write(&name, plan.separator, write)?);
     Ok(())
 }
 
-fn whole_archive(
-    members: &Members,
-    destination: &Destination,
-    out: &mut dyn Write,
-) -> Result<(), Failure> {
-    let renamed = export::rename_members(members, destination, out, &Progress::default())?;
+fn whole_mail(members: &Members, output: &mut Output) -> Result<(), Failure> {
+    let (name, destination) = (members.container.source.origin().full_name(), output.destination);
+    let (preparation, args) = (output.preparation, output.preparation.args);
+    if args.bom || args.output_encoding.is_some_and(|named| named.charset != Charset::UTF_8) {
+        return Err(usage(
+            "each part of a message names its own encoding, so leave out --bom and --output-encoding, or name a --member",
+        ));
+    }
+    let mended = output.write(&name, b',', |changes, out, progress| {
+        let (prepare, remark) = (&|opened| preparation.apply(opened), &tell_remark);
+        let (skips_repair, allows_loss) =
+            (preparation.usual_choices().skips_repair, args.allow_loss);
+        MailExport { members, prepare, skips_repair, allows_loss, remark, progress }.write(
+            destination,
+            changes,
+            out,
+        )
+    })?;
+    tell_of_mail(&name, &mended);
+    Ok(())
+}
+
+fn whole_workbook(members: &Members, output: &mut Output) -> Result<(), Failure> {
+    let (name, destination) = (members.container.source.origin().full_name(), output.destination);
+    let preparation = output.preparation;
+    let repaired = output.write(&name, b',', |changes, out, progress| {
+        let prepare = |opened| preparation.apply(opened);
+        export::repair_workbook(members, &prepare, destination, changes, out, progress)
+    })?;
+    tell_of_workbook(&name, &repaired);
+    Ok(())
+}
+
+fn whole_archive(members: &Members, output: &mut Output) -> Result<(), Failure> {
+    let (name, destination) = (members.container.source.origin().full_name(), output.destination);
+    let renamed = output.write(&name, b',', |changes, out, progress| {
+        export::rename_members(members, destination, changes, out, progress)
+    })?;
     note(&format!(
         "{} rewritten from {} to UTF-8. The contents are as they were",
         phrase::count(renamed, "name"),
         members.name_charset
     ));
     Ok(())
+}
+
+pub(super) fn tell_of_mail(name: &str, mended: &Mended) {
+    note(&format!("{name}: {}", mended.summary()));
+    mended.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+}
+
+pub(super) fn tell_remark(remark: Remark) {
+    let opening = if remark.is_warning() { "warning: " } else { "" };
+    remark.sentences().iter().for_each(|sentence| note(&format!("{opening}{sentence}")));
 }
 
 /// What the flags and any recipe say about each text.
@@ -173,7 +229,7 @@ pub(super) struct Preparation<'a> {
 impl Preparation<'_> {
     pub fn apply(&self, opened: Opened) -> (Opened, Choices) {
         let Replay { opened, choices, mismatches } = self.choose(opened);
-        mismatches.iter().for_each(warn);
+        mismatches.iter().map(Remark::Mismatch).for_each(tell_remark);
         (opened, choices)
     }
 
@@ -189,26 +245,34 @@ impl Preparation<'_> {
         }
     }
 
+    /// What holds whatever the text is.
+    pub fn usual_choices(&self) -> Choices {
+        let nothing = Request::new(Target::Held(Source::from_bytes(Origin::PastedText, [])));
+        let opened = nothing.open(&Progress::default());
+        opened.map(|opened| self.choose(opened).choices).unwrap_or_default()
+    }
+
     pub fn list(&self, separator: u8) -> Option<ChangeList> {
         let path = self.args.changes.as_deref().filter(|_| !self.args.dry_run)?;
         Some(change_list::to(Destination::typed(path), separator))
     }
 }
 
-pub(super) fn warn(mismatch: &Mismatch) {
-    note(&format!("warning: {mismatch}"));
+impl To {
+    fn format(self) -> Format {
+        match self {
+            Self::Text => Format::Text,
+            Self::Csv => Format::Csv,
+            Self::Xlsx => Format::Xlsx,
+        }
+    }
 }
 
 /// The flags, over what a recipe has `replayed`.
 fn choices(args: &args::Export, replayed: Choices) -> Choices {
-    let format = args.to.map(|to| match to {
-        To::Text => Format::Text,
-        To::Csv => Format::Csv,
-        To::Xlsx => Format::Xlsx,
-    });
     let wants_bom = args.bom || args.output_encoding.is_some_and(|named| named.asks_for_bom);
     let choices = Choices {
-        format: format.or(replayed.format),
+        format: args.to.map(To::format).or(replayed.format),
         encoding: args.output_encoding.map(|named| named.charset).or(replayed.encoding),
         bom: (wants_bom || args.no_bom).then_some(!args.no_bom).or(replayed.bom),
         conventions: Conventions {

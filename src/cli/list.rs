@@ -17,6 +17,10 @@ struct Line<'a> {
     name: &'a str,
     encoding: Option<Charset>,
     subject: Option<&'a str>,
+    /// A sheet that its spreadsheet does not show.
+    hidden: bool,
+    /// That of a response.
+    status: Option<u16>,
     /// Why it cannot be read.
     error: Option<String>,
 }
@@ -31,26 +35,32 @@ pub(super) fn run(args: &args::List, out: &mut dyn Write) -> Result<(), Failure>
         ));
     }
     let (mut written, mut has_failed) = (Ok(()), false);
-    let listed = members.each(&progress, |Member { index, name, subject, request, .. }| {
-        let opened = request.open(&progress).inspect_err(|error| note(&error.to_string()));
-        has_failed |= opened.is_err();
-        let encoding = opened
-            .as_ref()
-            .ok()
-            .filter(|opened| opened.not_text().is_none())
-            .map(|opened| opened.reader.charset());
-        let line = Line {
-            index,
-            name: &name,
-            encoding,
-            subject: subject.as_deref(),
-            error: opened.err().map(|error| error.cause.to_string()),
-        };
-        written = if args.json { json_line(out, &line) } else { print(&line, out) };
-        written.is_ok()
-    });
+    let listed =
+        members.each(&progress, |Member { index, name, subject, is_hidden, request, .. }| {
+            let opened = request.open(&progress).inspect_err(|error| note(&error.to_string()));
+            has_failed |= opened.is_err();
+            let encoding = opened
+                .as_ref()
+                .ok()
+                .filter(|opened| opened.not_text().is_none())
+                .map(|opened| opened.reader.charset());
+            let line = Line {
+                index,
+                name: &name,
+                encoding,
+                subject: subject.as_deref(),
+                hidden: is_hidden,
+                status: opened
+                    .as_ref()
+                    .ok()
+                    .and_then(|opened| Some(opened.document.input.hops.last()?.status)),
+                error: opened.err().map(|error| error.cause.to_string()),
+            };
+            written = if args.json { json_line(out, &line) } else { print(&line, out) };
+            written.is_ok()
+        });
     written?;
-    listed?;
+    super::tell_of_other_records(&members, &listed?);
     if has_failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
@@ -58,6 +68,9 @@ fn print(line: &Line, out: &mut dyn Write) -> std::io::Result<()> {
     let reading = line
         .encoding
         .map_or(if line.error.is_some() { "unreadable" } else { "not text" }, Charset::name);
-    let subject = line.subject.map(|subject| format!("  ({})", inert(subject))).unwrap_or_default();
-    writeln!(out, "{:>4}  {reading:<14} {}{subject}", line.index, inert(line.name))
+    let remark = (line.subject.map(inert))
+        .or(line.hidden.then(|| "hidden".into()))
+        .or(line.status.filter(|status| *status >= 300).map(|status| format!("status {status}")));
+    let remark = remark.map(|remark| format!("  ({remark})")).unwrap_or_default();
+    writeln!(out, "{:>4}  {reading:<14} {}{remark}", line.index, inert(line.name))
 }

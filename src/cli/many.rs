@@ -3,14 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::export::{Preparation, warn};
+use super::export::{Preparation, refusal, tell_of_mail, tell_remark};
 use super::notes::{failure, tell, tell_of_workbook, tell_reading};
 use super::terminal::note;
 use super::{Failure, args};
 use crate::base::job::Progress;
 use crate::explain::phrase::number;
-use crate::fix::export::{Changes, Folder, Item, Outcome, Report, is_same_file, items_of};
+use crate::fix::export::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
+use crate::fix::pipeline::{Format, Stop};
 use crate::identify::request::Target;
+use crate::read::error::Cause;
 
 #[derive(Default)]
 struct Counts {
@@ -39,14 +41,20 @@ pub(super) fn run(
         }
     }
     ensure_sources_are_safe(args, path, &items)?;
+    let usual = preparation.usual_choices();
     Changes::listing(preparation.list(b',').as_ref(), |changes| {
         Folder {
             path,
             is_dry_run: args.dry_run,
             splits_workbooks: matches!(args.to, Some(args::To::Csv | args::To::Text)),
+            splits_mail: args.to.is_some(),
+            compares_columns: usual.format == Some(Format::Xlsx),
+            takes_error_pages: args.allow_error_page,
+            skips_repair: usual.skips_repair,
+            allows_loss: usual.allows_loss,
             name_charset: args.read.name_encoding,
             choose: &|opened| preparation.choose(opened),
-            warn: &warn,
+            remark: &tell_remark,
             changes,
             progress: &Progress::default(),
             report: &mut |report| counts.tell(report, args.dry_run),
@@ -101,14 +109,27 @@ impl Counts {
     ) {
         let name = origin.map(|origin| origin.full_name()).unwrap_or_default();
         match outcome {
-            Outcome::Skipped(data) => {
+            Outcome::Skipped(skip) => {
                 self.skipped += 1;
-                return note(&format!("skipped {name}: it is {}, not text", data.what()));
+                let way_out = match skip {
+                    Skip::NotText(_) => "",
+                    Skip::Hidden => ". To export it, name it with --member",
+                    Skip::ErrorPage(_) => ". To export it, pass --allow-error-page",
+                };
+                return note(&format!("skipped {name}: {skip}{way_out}"));
             }
             Outcome::Failed(error) => {
-                let (count, message) = match failure(&name, error) {
+                let failure = match &*error.stop {
+                    Stop::Read(error) if matches!(error.cause, Cause::ErrorPage(_)) => {
+                        refusal(error)
+                    }
+                    _ => failure(&name, error),
+                };
+                let (count, message) = match failure {
                     Failure::Refused(message) => (&mut self.refused, message),
-                    Failure::Unusable(message) => (&mut self.failed, message),
+                    Failure::Unusable(message) | Failure::Unwritten(message) => {
+                        (&mut self.failed, message)
+                    }
                     Failure::Found | Failure::Reported | Failure::ClosedPipe => {
                         (&mut self.failed, format!("{name} was not exported"))
                     }
@@ -120,6 +141,7 @@ impl Counts {
                 tell_reading(&done.0);
                 tell(&done.0, &done.1)
             }
+            Outcome::Mail(mended) => tell_of_mail(&name, &mended),
             Outcome::Workbook(repaired) => tell_of_workbook(&name, &repaired),
         }
         self.written += 1;

@@ -8,6 +8,7 @@ mod clients;
 mod console;
 mod detect;
 mod export;
+mod headers;
 mod list;
 mod manual;
 mod many;
@@ -28,12 +29,11 @@ use clap::Parser;
 use crate::base::job::Progress;
 use crate::explain::phrase;
 use crate::fix::members::Members;
-use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Inquiry, Opened, Request, Target};
-use crate::read::container::Container;
+use crate::read::container::OtherRecords;
 use crate::read::error::ReadError;
-use crate::read::source::Origin;
+use crate::read::input;
 use args::{Cli, Command};
 use terminal::note;
 
@@ -47,6 +47,8 @@ enum Failure {
     Unusable(String),
     /// Exit code 2, with the causes already printed.
     Reported,
+    /// Exit code 2: standard output cannot be written, so there is no use in going on.
+    Unwritten(String),
     /// Whoever read our output has stopped, as `head` does.
     ClosedPipe,
 }
@@ -61,14 +63,24 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Unusable(format!("cannot write standard output: {}", phrase::cause(&error))),
+            _ => {
+                Self::Unwritten(format!("cannot write standard output: {}", phrase::cause(&error)))
+            }
         }
     }
 }
 
 pub fn run() -> ExitCode {
     memory::return_large_buffers();
-    let cli = Cli::parse();
+    signals::survive_size_limit();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // The help or the version, which clap would call printed even if it were not.
+        Err(answer) => {
+            return exit(answer.print().and_then(|()| io::stdout().flush()).map_err(Into::into));
+        }
+    };
     let Some(command) = &cli.command else { return exit(open_window(cli)) };
     let mut out = terminal::stdout();
     let done = match command {
@@ -85,17 +97,25 @@ pub fn run() -> ExitCode {
         Command::Completions { shell } => manual::completions(*shell, &mut out),
         Command::Manual { folder } => manual::pages(folder),
     };
-    exit(done.and(out.flush().map_err(Failure::from)))
+    exit(match (done, out.flush().map_err(Failure::from)) {
+        (Ok(()) | Err(Failure::Found | Failure::Reported), Err(lost @ Failure::Unwritten(_))) => {
+            Err(lost)
+        }
+        (done, _) => done,
+    })
 }
 
 fn exit(done: Result<(), Failure>) -> ExitCode {
-    if let Err(Failure::Refused(message) | Failure::Unusable(message)) = &done {
+    if let Err(
+        Failure::Refused(message) | Failure::Unusable(message) | Failure::Unwritten(message),
+    ) = &done
+    {
         note(message);
     }
     ExitCode::from(match done {
         Ok(()) | Err(Failure::ClosedPipe) => 0,
         Err(Failure::Refused(_) | Failure::Found) => 1,
-        Err(Failure::Unusable(_) | Failure::Reported) => 2,
+        Err(Failure::Unusable(_) | Failure::Unwritten(_) | Failure::Reported) => 2,
     })
 }
 
@@ -134,21 +154,16 @@ impl args::Read {
         members.name_charset = self.name_encoding.unwrap_or(members.name_charset);
         members
     }
-
-    /// Those of what has been opened as one text, if it has any.
-    fn members_of(&self, document: &Document) -> Option<Members> {
-        let container = Container::recognise(document.source()).filter(|_| !self.raw)?;
-        let request = self.request(Target::Held(container.source.clone()));
-        Some(self.naming(Members::of(container, &request, &Progress::default())))
-    }
 }
 
 /// As it was given, except that a URL loses its password.
-fn shown_path(path: &Path, document: &Document) -> String {
-    match (document.source().origin(), path.display().to_string()) {
-        (Origin::Url(url), given) if given.contains('@') => url.clone(),
-        (_, given) => given,
-    }
+fn shown_path(path: &Path) -> String {
+    let given = path.display().to_string();
+    if input::is_url(&given) { input::without_credentials(&given) } else { given }
+}
+
+fn tell_of_other_records(members: &Members, records: &OtherRecords) {
+    records.note(members.container.source.origin()).iter().for_each(|skipped| note(skipped));
 }
 
 #[cfg(feature = "gui")]

@@ -8,9 +8,12 @@ const INTERRUPTED: i32 = 130;
 /// If this cannot be arranged, a signal still leaves the destination as it was.
 #[cfg(unix)]
 pub fn tidy_up_before_ending() {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{
+        SIGALRM, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU,
+    };
 
-    let heeded = [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
+    let ending = [SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2];
+    let heeded = ending.into_iter().filter(|&signal| !is_ignored(signal));
     let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded.chain([SIGINT])) else {
         return;
     };
@@ -23,6 +26,15 @@ pub fn tidy_up_before_ending() {
         }
         std::process::exit(INTERRUPTED);
     });
+}
+
+/// A write past `ulimit -f` then fails like any other, instead of ending the program.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::default()),
+    );
 }
 
 /// As SIGHUP is under `nohup`, where the export has to go on.

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::fix::export::ChangeList;
-use crate::fix::pipeline::{Destination, Entry};
+use crate::fix::export::{ChangeList, Listed};
+use crate::fix::pipeline::Destination;
 use crate::format::table::{self, Hazard, RowWriter};
 use crate::read::source::Origin;
 
@@ -15,12 +15,10 @@ const FIELDS: [&str; 5] = ["path", "place", "before", "after", "reason"];
 pub fn to(destination: Destination, separator: u8) -> ChangeList {
     let is_json = destination.has_extension("jsonl");
     let separator = destination.separator().unwrap_or(if separator == b';' { b';' } else { b',' });
-    let line = move |origin: &Origin, entry: &Entry| {
-        let change = &entry.change;
-        let (path, place, reason) =
-            (origin.path_for_scripts(), change.place.key_in(origin), entry.reason());
-        let fields =
-            [&path, &place, &change.before.text, &change.after.text, &reason].map(String::as_str);
+    let line = move |origin: &Origin, change: Listed| {
+        let (path, [place, before, after, reason]) =
+            (origin.path_for_scripts(), change.fields(origin));
+        let fields = [&path, &place, &before, &after, &reason].map(String::as_str);
         if is_json { json_line(fields) } else { csv_line(fields, separator) }
     };
     let heading =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::repair::{self, Options};
+use super::repair::{self, Diagnosis, Options};
 use crate::base::job::Progress;
 use crate::fix::repair::FontEvidence;
 use crate::identify::detect::Basis;
@@ -12,7 +12,7 @@ use crate::identify::evidence::Circumstances;
 use crate::identify::names;
 use crate::identify::request::{Contents, Request, Target};
 use crate::read::charset::Charset;
-use crate::read::container::{Container, Entry, Fault, Kind, Name};
+use crate::read::container::{Container, Entry, Fault, Kind, Name, OtherRecords};
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::Origin;
 
@@ -42,9 +42,10 @@ pub struct Members {
     pub name_charset: Charset,
 }
 
-fn repaired(text: String) -> String {
+/// For a name or a header. `None` if it is ASCII.
+pub(super) fn diagnose_name(text: &str) -> Option<Diagnosis> {
     if text.is_ascii() {
-        return text;
+        return None;
     }
     let options = Options {
         offers_escapes: false,
@@ -52,10 +53,22 @@ fn repaired(text: String) -> String {
         seeks_manglings: false,
         ..Options::ALONE
     };
-    repair::diagnose(&text, options)
-        .sure
-        .filter(|sure| sure.gaps(&text) == 0)
-        .map_or(text.clone(), |sure| sure.result(&text))
+    Some(repair::diagnose(text, options))
+}
+
+fn repaired(text: String) -> String {
+    let sure = diagnose_name(&text).and_then(|diagnosis| diagnosis.sure);
+    sure.filter(|sure| sure.gaps(&text) == 0).map(|sure| sure.result(&text)).unwrap_or(text)
+}
+
+/// With accents joined to their letters. NFC alone would also swap one character for another, as 神 for U+FA19.
+fn composed(name: &str) -> String {
+    let is_swapped = |c: char| !std::iter::once(c).nfc().eq([c]);
+    let runs = name.split_inclusive(is_swapped).map(|run| {
+        let before = run.strip_suffix(is_swapped).unwrap_or(run);
+        before.nfc().chain(run[before.len()..].chars())
+    });
+    runs.flatten().collect()
 }
 
 impl Members {
@@ -101,12 +114,15 @@ impl Members {
                 opened.document.guess.as_ref().ok().filter(|guess| guess.basis != Basis::Ascii)?;
             guess.best().language
         };
-        let is_legacy = str::from_utf8(&lines).is_err();
+        let may_be_legacy = !lines.is_empty()
+            && str::from_utf8(&lines)
+                .ok()
+                .is_none_or(|text| text.lines().all(names::may_be_chance));
         let language = self
             .request
             .circumstances
             .language
-            .or_else(|| sampled.iter().take_while(|_| is_legacy).find_map(language));
+            .or_else(|| sampled.iter().take_while(|_| may_be_legacy).find_map(language));
         self.name_charset = names::of_archive(&lines, language);
         self.unlabelled_names = lines.into();
     }
@@ -119,19 +135,34 @@ impl Members {
             Name::Words(words) => repaired(names::of_words(words)),
         };
         // Only now, since the second byte of a character can be a backslash.
-        name.replace('\\', "/").nfc().collect()
+        composed(&name.replace('\\', "/"))
+    }
+
+    /// The flags that hold for each member.
+    pub(super) fn request(&self) -> &Request {
+        &self.request
+    }
+
+    fn shown_name(&self, name: Name) -> String {
+        match name {
+            Name::Known(name) if self.container.kind != Kind::Zip => name,
+            other => self.archive_name(&other),
+        }
+    }
+
+    pub(super) fn origin_named(&self, name: String) -> Origin {
+        let container = Arc::new(self.container.source.origin().clone());
+        Origin::Member { container, kind: self.container.kind, name }
+    }
+
+    pub(super) fn origin_of(&self, name: Name) -> Origin {
+        self.origin_named(self.shown_name(name))
     }
 
     fn member(&self, index: usize, entry: Entry) -> Member {
         let Entry { name, subject, size, is_hidden, content } = entry;
-        let (container, kind) =
-            (Arc::new(self.container.source.origin().clone()), self.container.kind);
-        let name = match name {
-            Name::Known(name) if kind != Kind::Zip => name,
-            other => self.archive_name(&other),
-        };
-        let target =
-            Target::Member(Origin::Member { container, kind, name: name.clone() }, content);
+        let name = self.shown_name(name);
+        let target = Target::Member(self.origin_named(name.clone()), content);
         Member {
             index,
             name,
@@ -147,7 +178,7 @@ impl Members {
         &self,
         progress: &Progress,
         mut visit: impl FnMut(Member) -> bool,
-    ) -> Result<(), ReadError> {
+    ) -> Result<OtherRecords, ReadError> {
         let (mut index, mut goes_on) = (0, true);
         let listed = self.container.list(self.request.size_limit(), progress, &mut |entry| {
             // An old archive marks a folder with a backslash.
@@ -158,17 +189,17 @@ impl Members {
             }
             if goes_on { Ok(()) } else { Err(Cause::Cancelled) }
         });
-        if goes_on { listed } else { Ok(()) }
+        if goes_on { listed } else { Ok(OtherRecords::default()) }
     }
 
     /// By its number, or else by its name.
     pub fn find(&self, wanted: &str, progress: &Progress) -> Result<Member, ReadError> {
-        let (number, name): (_, String) = (wanted.parse::<usize>().ok(), wanted.nfc().collect());
+        let (number, name) = (wanted.parse::<usize>().ok(), composed(wanted));
         let (mut found, mut members) = (None, 0);
         let listed = self.each(progress, |member| {
             members += 1;
             let is_numbered = number == Some(member.index);
-            if is_numbered || found.is_none() && member.name.nfc().eq(name.chars()) {
+            if is_numbered || found.is_none() && composed(&member.name) == name {
                 found = Some(member);
             }
             !is_numbered && (found.is_none() || number.is_some())

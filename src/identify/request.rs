@@ -1,6 +1,6 @@
 //! The one way in, for the window, the command line and the library.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::detect::{NotText, Sample};
@@ -10,7 +10,7 @@ use crate::base::job::Progress;
 use crate::read::charset::{Charset, NamedCharset, Reader};
 use crate::read::container::{Container, Content, Kind, Opening};
 use crate::read::error::ReadError;
-use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT};
+use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT, Unwrapping};
 use crate::read::source::{Origin, Source};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,15 +96,33 @@ impl Request {
     pub fn contents(&self, progress: &Progress) -> Result<Contents, ReadError> {
         let input = self.raw_input(progress)?;
         // A crawl is unpacked a record at a time.
-        let crawl = Container::recognise(&input.raw)
-            .filter(|found| found.kind == Kind::Warc && !self.is_raw);
+        let crawl = Container::recognise(&input.raw).filter(|found| {
+            found.kind == Kind::Warc && !self.is_raw && input.error_page().is_none()
+        });
         if let Some(crawl) = crawl {
             return Ok(Contents::Members(crawl));
         }
         let input = self.unwrapped(input, progress)?;
         Ok(Container::recognise(&input.body)
-            .filter(|_| !self.is_raw)
+            .filter(|_| {
+                !self.is_raw
+                    && input.error_page().is_none()
+                    && input.steps != [Unwrapping::SheetAsTable]
+            })
             .map_or(Contents::Text(input), Contents::Members))
+    }
+
+    /// One that can be opened again and again, though a URL or a pipe is read only now.
+    pub fn repeatable(&self, progress: &Progress) -> Self {
+        let origin = match &self.target {
+            Target::File(path) if path == Path::new("-") => Origin::StandardInput,
+            Target::File(path) if !path.is_file() => Origin::File(path.clone()),
+            Target::Url(url) => Origin::Url(input::without_credentials(url)),
+            Target::File(_) | Target::Held(_) | Target::Member(..) => return self.clone(),
+        };
+        let input = self.raw_input(progress).map_err(|error| error.cause);
+        let content = Content::new(move |_| input.clone());
+        Self { target: Target::Member(origin, content), ..self.clone() }
     }
 
     pub fn size_limit(&self) -> u64 {
@@ -182,7 +200,8 @@ impl Opened {
     }
 
     /// What it is instead of text, unless the user has named an encoding and so knows better.
+    /// A dBase table does have an encoding, but its head and padding are no text in any.
     pub fn not_text(&self) -> Option<NotText> {
-        self.document.not_text().filter(|_| self.chosen.is_none())
+        self.document.not_text().filter(|&data| self.chosen.is_none() || data == NotText::Dbase)
     }
 }

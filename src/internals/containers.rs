@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::path::Component;
 
 use crate::base::job::Progress;
-use crate::fix::export::Paths;
+use crate::fix::export::mail::MailExport;
+use crate::fix::export::{Paths, Remark};
 use crate::fix::members::Members;
 use crate::identify::request::{Request, Target};
+use crate::read::container::{Container, Kind};
 use crate::read::source::{Origin, Source};
 
 const SIZE_LIMIT: u64 = 1 << 16;
@@ -41,6 +43,9 @@ pub fn containers(data: &[u8]) {
             true
         });
         listed.err().inspect(|error| assert!(error.to_string().contains(name), "{error}"));
+        if members.container.kind == Kind::Mail {
+            mail_keeps_its_parts(&members, names.len());
+        }
     }
     names.extend(String::from_utf8_lossy(bytes).lines().map(String::from));
     let (mut paths, mut taken) = (Paths::default(), HashSet::new());
@@ -50,14 +55,50 @@ pub fn containers(data: &[u8]) {
     }
 }
 
+/// No rewritten header or body may start or end a part.
+fn mail_keeps_its_parts(members: &Members, parts: usize) {
+    let (progress, mut written) = (&Progress::default(), Vec::new());
+    let (prepare, remark) = (&|opened| (opened, Default::default()), &|_: Remark| {});
+    let export =
+        MailExport { members, prepare, skips_repair: false, allows_loss: false, remark, progress };
+    export.run(&mut written, &mut |_, _| Ok(())).expect("what cannot be mended stays");
+    let source = Source::from_bytes(members.container.source.origin().clone(), written);
+    let mut found = 0;
+    let listed = Container { source, kind: Kind::Mail }.list(SIZE_LIMIT, progress, &mut |_| {
+        found += 1;
+        Ok(())
+    });
+    assert_eq!(listed.map(|_| found).ok(), Some(parts));
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    const PIECES: [&str; 16] = [
-        "\n", "\r\n", "../", "A", "a", "/", "\\", "--b", "--", "\"}}}", "]}}", "?=", "utf-8?q?",
-        "=C3", "\0", "é",
+    const PIECES: [&str; 22] = [
+        "\n",
+        "\r\n",
+        "../",
+        "A",
+        "a",
+        "/",
+        "\\",
+        "--b",
+        "--",
+        "\"}}}",
+        "]}}",
+        "?=",
+        "utf-8?q?",
+        "=C3",
+        "\0",
+        "é",
+        "Ã©tÃ©",
+        "\n\n",
+        "\nTo: ",
+        "\"",
+        "<",
+        "; charset=koi8-r",
     ];
 
     proptest! {

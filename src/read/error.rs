@@ -36,6 +36,8 @@ pub enum Cause {
     TooDamaged(Packing),
     Fetch(FetchFault),
     Container(container::Fault),
+    /// It is the body of an error or of a redirect, with this status line, and was not asked for.
+    ErrorPage(String),
 }
 
 /// A cause that has passed through a stream as an `io::Error` comes out as it went in.

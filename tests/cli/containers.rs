@@ -9,7 +9,7 @@ use super::*;
 
 const LETTER: &str = "Добрый день! Высылаем вам список товаров на следующую неделю.\n";
 
-fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for (name, bytes) in members {
@@ -19,7 +19,7 @@ fn archive(members: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-fn part(archive: Vec<u8>, name: &str) -> String {
+pub fn part(archive: Vec<u8>, name: &str) -> String {
     let (mut archive, mut text) =
         (zip::ZipArchive::new(Cursor::new(archive)).unwrap(), String::new());
     archive.by_name(name).unwrap().read_to_string(&mut text).unwrap();
@@ -129,9 +129,11 @@ fn what_only_looks_like_the_start_of_a_message_is_text() {
     let shell = Shell::with(&[("in/note", note.as_bytes()), ("in/a.mbox", mailbox.as_bytes())]);
     shell.run(&["export", "in", "--out-dir", "out"]).says(0, "2 written");
     assert_eq!(
-        [shell.read("out/note"), shell.read("out/a/part-1.txt")],
-        [note.as_bytes(), body.as_bytes()]
+        [shell.read("out/note"), shell.read("out/a.mbox")],
+        [note.as_bytes(), mailbox.as_bytes()]
     );
+    shell.run(&["export", "in/a.mbox", "--out-dir", "parts"]).says(0, "1 written");
+    assert_eq!(shell.read("parts/part-1.txt"), body.as_bytes());
 }
 
 #[test]

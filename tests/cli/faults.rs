@@ -11,7 +11,7 @@ const BINARY: &str = env!("CARGO_BIN_EXE_mojiscope");
 
 impl Shell {
     /// In the script, `$0` is the binary.
-    fn script(&self, script: &str) -> Ran {
+    pub fn script(&self, script: &str) -> Ran {
         Ran::from(
             Command::new("sh")
                 .current_dir(self.0.path())
@@ -21,7 +21,7 @@ impl Shell {
         )
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         let entries = fs::read_dir(self.0.path()).unwrap();
         let mut names: Vec<_> = entries
             .map(|entry| entry.unwrap().file_name().to_string_lossy().into_owned())

@@ -1,5 +1,6 @@
 //! The command line, through the real binary.
 
+mod batches;
 mod check;
 mod containers;
 mod export;
@@ -8,8 +9,12 @@ mod faults;
 mod finishing;
 mod inspect;
 mod kinds;
+#[cfg(target_os = "linux")]
+mod landing;
+mod mail;
 mod pages;
 mod released;
+mod responses;
 mod sizes;
 
 use std::fs;

@@ -122,6 +122,7 @@ impl NotText {
             Self::Image => "an image",
             Self::Media => "an image, a video or a sound",
             Self::Sqlite => "an SQLite database",
+            Self::Dbase => "a dBase table",
             Self::Program => "a program",
             Self::Unknown => "binary data",
         }
@@ -140,6 +141,7 @@ impl NotText {
             }
             Self::Image | Self::Media | Self::Program => "It has no text encoding to inspect.",
             Self::Sqlite => "Export the table that you want as CSV, and open that.",
+            Self::Dbase => "Open it in a spreadsheet, save it as CSV, and open that.",
             Self::Unknown => "It is full of control bytes, which text does not have.",
         }
     }

@@ -8,6 +8,7 @@ mod declarations;
 mod detection;
 mod exporting;
 mod headers;
+mod mail;
 mod reading;
 mod repairs;
 mod syntax;

@@ -51,12 +51,13 @@ impl fmt::Display for Cause {
             Self::System(error) => phrase::cause(error),
             Self::Device => "it is a device, not a file".into(),
             Self::Cancelled => Cancelled.to_string(),
-Self::Changed => "another program has changed it since it was opened. Open it again once that program is done, or work on a copy".into(),
+            Self::Changed => "another program has changed it since it was opened. Open it again once that program is done, or work on a copy".into(),
             Self::TooLarge { limit } => too_large("is", *limit),
             Self::UnpacksTooLarge { limit } => too_large("unpacks to", *limit),
             Self::TooDamaged(packing) => format!("it is {packing} data, but too damaged to unpack"),
             Self::Fetch(fault) => fault.to_string(),
-Self::Container(fault) => fault.to_string(),
+            Self::Container(fault) => fault.to_string(),
+            Self::ErrorPage(status) => format!("the server answered “{status}”, so this is not the text that was asked for"),
         })
     }
 }
@@ -79,6 +80,9 @@ impl fmt::Display for FetchFault {
                 format!("it redirects to an {scheme} address, {ONLY_HTTP}")
             }
             Self::TooManyRedirects(most) => format!("it redirects more than {most} times"),
+            Self::UnusableProxy(variable) => {
+                format!("{variable} names no http or https proxy, and Mojiscope can use no other")
+            }
             Self::Host(host, fault) => explain_host(fault, host),
         })
     }
@@ -97,6 +101,7 @@ fn explain_host(fault: &HostFault, host: &str) -> String {
             format!("{host} closed the connection before the end of its answer")
         }
         HostFault::NotHttp(fault) => format!("the answer from {host} is not valid HTTP ({fault})"),
+        HostFault::NoTunnel(answer) => format!("the proxy would not connect to {host} ({answer})"),
         HostFault::Tls(fault) => explain_tls(fault, host),
         HostFault::Connection(error) => {
             format!("the connection to {host} failed: {}", phrase::cause(error))

@@ -1,14 +1,16 @@
 //! Saving a ZIP file again, with its names in UTF-8 and its contents as they are packed.
 
+use std::collections::HashSet;
 use std::io::{self, Seek, Write};
 
 use zip::{ZipArchive, ZipWriter};
 
-use super::{ExportError, HELD_BYTES, deliver};
+use super::{Alteration, Changes, ExportError, HELD_BYTES, Listed, Reason, Spot, deliver};
 use crate::base::job::Progress;
 use crate::fix::members::Members;
 use crate::fix::pipeline::{Destination, Refusal, Stop};
-use crate::read::container::{Fault, Name, open_archive};
+use crate::read::charset::Charset;
+use crate::read::container::{Directory, Fault, Name, open_archive};
 use crate::read::error::Cause;
 use crate::read::source::{Cursor, Source};
 
@@ -37,7 +39,7 @@ pub(super) fn rewrite<T>(
     let written = if destination.is_source(source) {
         Err(Refusal::OntoSource.into())
     } else {
-        deliver(destination, stream, write)
+        deliver(destination, source.access(), stream, write)
     };
     written.map_err(ExportError::at(destination))
 }
@@ -46,12 +48,16 @@ pub(super) fn rewrite<T>(
 pub fn rename_members(
     members: &Members,
     destination: &Destination,
+    changes: &mut Changes,
     stream: &mut dyn Write,
     progress: &Progress,
 ) -> Result<u64, ExportError> {
     let source = &members.container.source;
+    let refused = |fault: Fault| Err(source.error(fault.into()).into());
+    changes.ensure_apart(source, destination)?;
     rewrite(source, destination, stream, |archive, copy| {
         let (mut renamed, mut listed, entries) = (0, 0, archive.len());
+        let mut taken = HashSet::new();
         members.container.list(u64::MAX, progress, &mut |_| {
             listed += 1;
             Ok(())
@@ -60,22 +66,47 @@ pub fn rename_members(
             progress.report(index as u64, entries as u64)?;
             let file =
                 archive.by_index_raw(index).map_err(|error| source.error(Cause::from(error)))?;
-            if file.encrypted() {
-                return Err(source.error(Fault::Encrypted.into()).into());
-            }
-            let old = file.name_raw();
+            let entry = Directory::read(&mut source.cursor(file.central_header_start()));
+            let Some(entry) = entry.map_err(|cause| source.error(cause))? else {
+                return refused(Fault::Damaged);
+            };
+            let (old, stored) = (file.name_raw(), entry.name(file.name_raw()));
             listed -= usize::from(!old.ends_with(b"/")).min(listed);
-            let name = members.archive_name(
-                &str::from_utf8(old)
-                    .map_or(Name::Unlabelled(old.into()), |name| Name::Known(name.into())),
-            );
-            if str::from_utf8(old).is_err() && name.contains(char::REPLACEMENT_CHARACTER) {
-                return Err(source.error(Fault::UnreadName.into()).into());
+            let (name, before) = (members.archive_name(&stored), String::from_utf8_lossy(old));
+            let is_legacy =
+                matches!(stored, Name::Unlabelled(_)) && members.name_charset != Charset::UTF_8;
+            let was_lossy =
+                str::from_utf8(old).is_ok_and(|old| old.contains(char::REPLACEMENT_CHARACTER));
+            // The library writes the same bytes only for a name that stays.
+            let stays = old.is_ascii() && name.as_bytes() == old;
+            if file.encrypted() {
+                return refused(Fault::Encrypted);
+            } else if name.contains(char::REPLACEMENT_CHARACTER) && !was_lossy {
+                return refused(Fault::UnreadName);
+            } else if !stays && file.comment().as_bytes() != entry.comment() {
+                return refused(Fault::LegacyComment(name));
+            } else if !taken.insert(name.clone()) {
+                return refused(Fault::SameName(name));
             }
-            renamed += u64::from(name.as_bytes() != old);
-            copy.raw_copy_file_rename(file, name).map_err(io::Error::from)?;
+            if name.as_bytes() != old {
+                renamed += 1;
+                let reason = if is_legacy {
+                    Reason::Converted(members.name_charset)
+                } else {
+                    Reason::Respelled
+                };
+                let (spot, reasons) = (Spot::Name(index + 1), &[reason]);
+                let change = Alteration { spot, before: &before, after: &name, reasons };
+                changes.noting(|list| list(source.origin(), Listed::Other(change)))?;
+            }
+            let copied = if stays {
+                copy.raw_copy_file(file)
+            } else {
+                copy.raw_copy_file_rename(file, name)
+            };
+            copied.map_err(io::Error::from)?;
         }
         // The copy would lack one of two members that have the same name.
-        if listed > 0 { Err(source.error(Fault::Shadowed.into()).into()) } else { Ok(renamed) }
+        if listed > 0 { refused(Fault::Shadowed) } else { Ok(renamed) }
     })
 }

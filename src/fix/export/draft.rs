@@ -1,13 +1,16 @@
 //! A draft beside the destination, which takes its place only once it is whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
+use super::{landing, modes};
 use crate::fix::pipeline::Stop;
+use crate::read::source::Access;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -31,8 +34,8 @@ impl From<WriteFault> for Stop {
 }
 
 /// The drafts that exist. It is held while one is made or put in place.
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -44,36 +47,71 @@ pub fn discard_drafts() -> impl Sized {
     drafts
 }
 
-/// Has `write` fill a draft, which then takes the place of `path`.
+/// It is removed when it is dropped.
+struct Draft(Option<TempPath>);
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if let Some(path) = self.0.take() {
+            let mut drafts = drafts();
+            drafts.remove(&*path);
+            drop(path);
+        }
+    }
+}
+
+/// A draft that is ready to take the place of `path`.
+pub(super) struct Whole {
+    draft: Draft,
+    pub path: PathBuf,
+    /// Whether the old file has other names, and so cannot be replaced by a rename.
+    pub is_copied: bool,
+}
+
+impl Whole {
+    pub fn put_in_place(mut self) -> Result<(), Stop> {
+        let (mut drafts, path) = (drafts(), &self.path);
+        let Some(draft) = self.draft.0.take() else { return Ok(()) };
+        drafts.remove(&*draft);
+        if self.is_copied {
+            return Ok(copy_over(&mut File::open(&draft)?, path)?);
+        }
+        Ok(draft
+            .persist(path)
+            .map_err(|failure| ensure_unlocked(path).err().unwrap_or(failure.error))?)
+    }
+}
+
+/// Has `write` fill a draft, which then takes the place of `path`. A new file gets that `access`.
 pub(super) fn replace<T>(
     path: &Path,
+    access: Access,
     write: impl FnOnce(&mut File) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
+    let (mut file, whole) = begin(path, access)?;
+    let written = write(&mut file);
+    drop(file);
+    written.and_then(|written| landing::land(whole).map(|()| written))
+}
+
+/// Finds out early whether `path` can be written, as far as that can be known.
+pub(super) fn probe(path: &Path) -> Result<(), Stop> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => begin(path, Access::default()).map(drop),
+    }
+}
+
+fn begin(path: &Path, access: Access) -> Result<(File, Whole), Stop> {
     let path = behind_links(path)?;
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(WriteFault::ReadOnly.into());
     }
     ensure_unlocked(&path)?;
-    let mut draft = create_beside(&path, old.as_ref())?;
-    let written = write(draft.as_file_mut());
-    let mut drafts = drafts();
-    drafts.retain(|listed| listed != draft.path());
-    match (written, &old) {
-        (Ok(written), Some(old)) if has_other_names(old) => {
-            let copied = copy_over(draft.as_file_mut(), &path);
-            drop(draft);
-            Ok(copied.map(|()| written)?)
-        }
-        (Ok(written), _) => match draft.persist(&path) {
-            Ok(_) => Ok(written),
-            Err(failure) => Err(ensure_unlocked(&path).err().unwrap_or(failure.error).into()),
-        },
-        (Err(stop), _) => {
-            drop(draft);
-            Err(stop)
-        }
-    }
+    let (file, draft) = create_beside(&path, old.as_ref(), access)?;
+    Ok((file, Whole { draft, path, is_copied: old.as_ref().is_some_and(has_other_names) }))
 }
 
 /// Only plain files are compared, since opening a pipe would wait for its other end.
@@ -92,19 +130,20 @@ fn behind_links(path: &Path) -> Result<PathBuf, Stop> {
     Err(WriteFault::LinkLoop.into())
 }
 
-fn create_beside(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
+fn create_beside(path: &Path, old: Option<&Metadata>, access: Access) -> io::Result<(File, Draft)> {
     let mut drafts = drafts();
-    // `create_new` gives the usual permissions, where a temporary file's would be private.
+    let access = old.map_or(access, |old| Access::of(old).without_group());
     let draft = tempfile::Builder::new()
         .prefix(".mojiscope-")
-        .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
+        .make_in(path.parent().unwrap_or(path), |draft| modes::create_file(draft, access))?;
     if let Some(old) = old {
         // The owner first, since a change of owner clears some of the mode's bits.
         keep_owner(draft.as_file(), old);
         draft.as_file().set_permissions(old.permissions())?;
     }
-    drafts.push(draft.path().into());
-    Ok(draft)
+    drafts.insert(draft.path().into());
+    let (file, path) = draft.into_parts();
+    Ok((file, Draft(Some(path))))
 }
 
 /// Only root can give a file away, but anyone can give it to a group of their own.

@@ -7,6 +7,7 @@ use crate::fix::members::Member;
 use crate::identify::request::{Request, Target};
 use crate::read::container::{Kind, folder};
 use crate::read::error::ReadError;
+use crate::read::source::Access;
 
 /// Up to this size, a text is too small to share among cores, so several are made ready at once.
 const SMALL_BYTES: u64 = 128 << 10;
@@ -18,6 +19,17 @@ pub struct Item {
     pub request: Request,
     /// In bytes, if it is known without opening it.
     pub size: Option<u64>,
+    /// A sheet that its spreadsheet does not show.
+    pub is_hidden: bool,
+    pub reached: Reached,
+}
+
+/// How an item came to be among the many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reached {
+    ByName,
+    InFolder,
+    InContainer(Kind),
 }
 
 /// The files of a folder, or else what `request` names.
@@ -39,6 +51,8 @@ pub fn items_of(request: &Request) -> impl Iterator<Item = Result<Item, ReadErro
                 name: parts.join("/"),
                 request: Request { target: Target::File(path.clone()), ..request.clone() },
                 size: size_of_file(&path),
+                is_hidden: false,
+                reached: Reached::InFolder,
             })
         })
     });
@@ -57,7 +71,9 @@ pub fn items_of(request: &Request) -> impl Iterator<Item = Result<Item, ReadErro
         Target::File(path) if path != Path::new("-") => size_of_file(path),
         _ => None,
     };
-    inside.chain(folder.is_none().then(|| Ok(Item { name, request: request.clone(), size })))
+    let (is_hidden, reached) = (false, Reached::ByName);
+    let named = || Ok(Item { name, request: request.clone(), size, is_hidden, reached });
+    inside.chain(folder.is_none().then(named))
 }
 
 fn size_of_file(path: &Path) -> Option<u64> {
@@ -85,7 +101,22 @@ impl Item {
             (Kind::Mail, Some(("text", subtype))) => format!("part-{}.{subtype}", member.index),
             (Kind::Mail | Kind::Zip, _) => member.name,
         };
-        Self { name, request: member.request, size: Some(member.size) }
+        let Member { request, size, is_hidden, .. } = member;
+        Self { name, request, size: Some(size), is_hidden, reached: Reached::InContainer(kind) }
+    }
+
+    /// That of each folder on the way to it, from the one that was named.
+    pub(super) fn folders(&self) -> Vec<Access> {
+        let (Target::File(path), Reached::InFolder) = (&self.request.target, self.reached) else {
+            return Vec::new();
+        };
+        let above = path.ancestors().skip(1).take(self.name.split('/').count());
+        let mut found: Vec<_> = above
+            .map_while(|folder| fs::metadata(folder).ok())
+            .map(|folder| Access::of(&folder))
+            .collect();
+        found.reverse();
+        found
     }
 
     pub(super) fn is_small(&self) -> bool {

@@ -1,22 +1,26 @@
 //! Exporting many texts into a folder, each by its own name.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::columns::Censuses;
+use super::item::Reached;
+use super::mail::{MailExport, Mended};
 use super::paths::{Paths, split_extension};
 use super::ready::{Choose, Ready, each_ready};
-use super::{Changes, ExportError, Item, Repaired, WriteFault, book, draft};
+use super::{Changes, ExportError, Item, Remark, Repaired, WriteFault, book, draft, modes};
 use crate::base::job::Progress;
 use crate::fix::members::Members;
 use crate::fix::pipeline::{Choices, Destination, Format, Plan, Refusal, Stop, Tally};
-use crate::fix::recipe::{Mismatch, Replay};
+use crate::fix::recipe::Replay;
+use crate::format::table::ColumnType;
 use crate::identify::detect::NotText;
-use crate::identify::request::Target;
+use crate::identify::request::{Opened, Target};
 use crate::read::charset::Charset;
-use crate::read::container::Kind;
+use crate::read::container::{Container, Kind, OtherRecords};
 use crate::read::error::ReadError;
-use crate::read::source::Origin;
+use crate::read::source::{Access, Origin, Source};
 
 /// How many members of a container are listed before they are exported.
 const LISTED_AHEAD: usize = 64;
@@ -24,8 +28,17 @@ const LISTED_AHEAD: usize = 64;
 pub enum Outcome {
     Text(Box<(Plan, Tally)>),
     Workbook(Repaired),
-    Skipped(NotText),
+    Mail(Mended),
+    Skipped(Skip),
     Failed(ExportError),
+}
+
+pub enum Skip {
+    NotText(NotText),
+    /// A sheet that its spreadsheet does not show.
+    Hidden,
+    /// A response in a crawl, with its status line.
+    ErrorPage(String),
 }
 
 pub struct Report {
@@ -43,11 +56,19 @@ pub struct Folder<'a, 'b> {
     pub is_dry_run: bool,
     /// Whether a workbook is written as its sheets.
     pub splits_workbooks: bool,
+    /// Whether a message in a folder or an archive is written as its parts, as one that is named always is.
+    pub splits_mail: bool,
+    /// Whether tables may become workbooks, so that their columns have to be compared first.
+    pub compares_columns: bool,
+    pub takes_error_pages: bool,
+    /// For mail as a whole, which has no choices of its own.
+    pub skips_repair: bool,
+    pub allows_loss: bool,
     /// That of the names in archives, if the user has said.
     pub name_charset: Option<Charset>,
     pub choose: &'a Choose<'a>,
     /// It is called before the report of the text that it is about.
-    pub warn: &'a dyn Fn(&Mismatch),
+    pub remark: &'a dyn Fn(Remark),
     pub changes: &'a mut Changes<'b>,
     pub progress: &'a Progress,
     pub report: &'a mut dyn FnMut(Report),
@@ -58,6 +79,10 @@ pub struct Folder<'a, 'b> {
 struct Claims {
     paths: Paths,
     sources: HashSet<PathBuf>,
+    /// By heading.
+    column_types: BTreeMap<String, ColumnType>,
+    /// That of each folder above the source that is being exported.
+    folders: Vec<Access>,
 }
 
 impl Folder<'_, '_> {
@@ -72,15 +97,67 @@ impl Folder<'_, '_> {
             Claims { sources: items.iter().filter_map(file).collect(), ..Claims::default() };
         // Each text reports its own progress, which would hide that of the whole.
         let each = self.progress.for_a_part();
+        let repeatable: Vec<_>;
+        let items = if self.compares_columns {
+            let held =
+                |item: &Item| Item { request: item.request.repeatable(&each), ..item.clone() };
+            repeatable = items.iter().map(held).collect();
+            let mut censuses = Censuses::default();
+            self.count_columns(&repeatable, items.len() == 1, &mut censuses, &each);
+            claims.column_types = censuses.shared_types(self.remark);
+            &repeatable
+        } else {
+            items
+        };
         let mut done = 0;
-        let _ = each_ready(items, self.choose, &each, |item, ready| {
+        let _ = each_ready(items, (self.choose, self.takes_error_pages), &each, |item, ready| {
             self.progress.report(done, items.len() as u64)?;
             let is_alone = items.len() == 1 && !item.name.contains('/');
             let under = if is_alone { "" } else { split_extension(&item.name).0 };
+            claims.folders = item.folders();
             self.item(item, ready, under, &mut claims, &each);
             done += 1;
             Ok(())
         });
+    }
+
+    /// A fault shows again when they are exported.
+    fn count_columns(
+        &self,
+        items: &[Item],
+        is_alone: bool,
+        censuses: &mut Censuses,
+        progress: &Progress,
+    ) {
+        let _ =
+            each_ready(items, (self.choose, self.takes_error_pages), progress, |item, ready| {
+                match ready {
+                    Ok(Ready::Text(plan, _)) if plan.format == Format::Xlsx && !is_alone => {
+                        let tally = plan.run(&mut |_| Ok(()), progress);
+                        tally.into_iter().for_each(|tally| censuses.add(&plan, tally));
+                    }
+                    Ok(Ready::Members(container)) if !self.keeps_whole(item, container.kind) => {
+                        let members = self.members_of(item, container, progress);
+                        let _ = in_batches(&members, "", progress, |items| {
+                            self.count_columns(&items, false, censuses, progress);
+                            true
+                        });
+                    }
+                    Ok(_) | Err(_) => {}
+                }
+                Ok(())
+            });
+    }
+
+    fn keeps_whole(&self, item: &Item, kind: Kind) -> bool {
+        kind == Kind::Workbook && !self.splits_workbooks
+            || kind == Kind::Mail && !self.splits_mail && item.reached != Reached::ByName
+    }
+
+    fn members_of(&self, item: &Item, container: Container, progress: &Progress) -> Members {
+        let mut members = Members::of(container, &item.request, progress);
+        members.name_charset = self.name_charset.unwrap_or(members.name_charset);
+        members
     }
 
     /// Its members, if it has any, go `under` that name.
@@ -94,20 +171,19 @@ impl Folder<'_, '_> {
     ) {
         let done = ready.and_then(|ready| match ready {
             Ready::Text(plan, mismatches) => {
-                mismatches.iter().for_each(self.warn);
+                mismatches.iter().map(Remark::Mismatch).for_each(self.remark);
                 Ok(Some(self.text(item, &plan, claims, progress)))
             }
-            Ready::NotText(origin, data) => Ok(Some(Report {
+            Ready::Skipped(origin, skip) => Ok(Some(Report {
                 origin: Some(origin),
                 destination: Destination::Undecided,
                 is_renamed: false,
-                outcome: Outcome::Skipped(data),
+                outcome: Outcome::Skipped(skip),
             })),
             Ready::Members(container) => {
-                let mut members = Members::of(container, &item.request, progress);
-                members.name_charset = self.name_charset.unwrap_or(members.name_charset);
-                if members.container.kind == Kind::Workbook && !self.splits_workbooks {
-                    return Ok(Some(self.workbook(item, &members, claims, progress)));
+                let members = self.members_of(item, container, progress);
+                if self.keeps_whole(item, members.container.kind) {
+                    return Ok(Some(self.whole(item, &members, claims, progress)));
                 }
                 self.members(&members, under, claims, progress).map(|()| None)
             }
@@ -134,26 +210,20 @@ impl Folder<'_, '_> {
         claims: &mut Claims,
         progress: &Progress,
     ) -> Result<(), ReadError> {
-        let mut export = |items: Vec<Item>| {
-            let exported = each_ready(&items, self.choose, progress, |item, ready| {
-                self.item(item, ready, split_extension(&item.name).0, claims, progress);
-                Ok(())
-            });
+        let records = in_batches(members, under, progress, |items| {
+            let exported = each_ready(
+                &items,
+                (self.choose, self.takes_error_pages),
+                progress,
+                |item, ready| {
+                    self.item(item, ready, split_extension(&item.name).0, claims, progress);
+                    Ok(())
+                },
+            );
             exported.is_ok()
-        };
-        let mut waiting = Vec::new();
-        let listed = members.each(progress, |member| {
-            let mut item = Item::of_member(member, members.container.kind);
-            if !under.is_empty() {
-                item.name = format!("{under}/{}", item.name);
-            }
-            // A large member may be held in memory until its turn.
-            let can_wait = item.is_small() && waiting.len() < LISTED_AHEAD;
-            waiting.push(item);
-            can_wait || export(std::mem::take(&mut waiting))
-        });
-        export(waiting);
-        listed
+        })?;
+        (self.remark)(Remark::OtherRecords(members.container.source.origin(), &records));
+        Ok(())
     }
 
     fn text(
@@ -163,7 +233,6 @@ impl Folder<'_, '_> {
         claims: &mut Claims,
         progress: &Progress,
     ) -> Report {
-        let origin = Some(plan.reader().source().origin().clone());
         let own = if plan.opened.document.input.unannounced.is_some() {
             split_extension(&item.name).0
         } else {
@@ -175,11 +244,16 @@ impl Folder<'_, '_> {
             (Format::Csv, _) => format!("{}.csv", split_extension(own).0),
             (Format::Xlsx, _) => format!("{}.xlsx", split_extension(own).0),
         };
-        self.write(origin, &name, claims, |folder, destination| {
-            let plan = plan.with(
-                Choices { format: Some(plan.format), ..plan.choices.clone() },
-                destination.clone(),
-            );
+        let mut choices = Choices { format: Some(plan.format), ..plan.choices.clone() };
+        for heading in
+            plan.rows().map(|dialect| dialect.column_keys()).into_iter().flatten().flatten()
+        {
+            if let Some(&shared) = claims.column_types.get(&heading) {
+                choices.column_types.entry(heading).or_insert(shared);
+            }
+        }
+        self.write(plan.reader().source(), &name, claims, |folder, destination| {
+            let plan = plan.with(choices, destination.clone());
             let tally = match folder.is_dry_run {
                 true => {
                     plan.run(&mut |_| Ok(()), progress).map_err(ExportError::at(destination))?
@@ -190,42 +264,40 @@ impl Folder<'_, '_> {
         })
     }
 
-    fn workbook(
+    /// A workbook or a message.
+    fn whole(
         &mut self,
         item: &Item,
         members: &Members,
         claims: &mut Claims,
         progress: &Progress,
     ) -> Report {
-        self.write(
-            Some(members.container.source.origin().clone()),
-            &item.name,
-            claims,
-            |folder, destination| {
-                let destination =
-                    if folder.is_dry_run { &Destination::Undecided } else { destination };
-                let (choose, warn) = (folder.choose, folder.warn);
-                let prepare = |opened| {
-                    let Replay { opened, choices, mismatches } = choose(opened);
-                    mismatches.iter().for_each(warn);
-                    (opened, choices)
-                };
-                book::repair_workbook(
-                    members,
-                    &prepare,
-                    destination,
-                    folder.changes,
-                    &mut std::io::sink(),
-                    progress,
-                )
+        let source = &members.container.source;
+        // It has been unpacked.
+        let is_packed = [".gz", ".br", ".zst"].contains(&split_extension(&item.name).1);
+        let name = if is_packed { split_extension(&item.name).0 } else { &item.name };
+        self.write(source, name, claims, |folder, destination| {
+            let destination = if folder.is_dry_run { &Destination::Undecided } else { destination };
+            let (choose, remark, sink) = (folder.choose, folder.remark, &mut std::io::sink());
+            let prepare = &|opened: Opened| {
+                let Replay { opened, choices, mismatches } = choose(opened);
+                mismatches.iter().map(Remark::Mismatch).for_each(remark);
+                (opened, choices)
+            };
+            if members.container.kind == Kind::Mail {
+                let (skips_repair, allows_loss) = (folder.skips_repair, folder.allows_loss);
+                let export =
+                    MailExport { members, prepare, skips_repair, allows_loss, remark, progress };
+                return export.write(destination, folder.changes, sink).map(Outcome::Mail);
+            }
+            book::repair_workbook(members, prepare, destination, folder.changes, sink, progress)
                 .map(Outcome::Workbook)
-            },
-        )
+        })
     }
 
     fn write(
         &mut self,
-        origin: Option<Origin>,
+        source: &Source,
         name: &str,
         claims: &mut Claims,
         write: impl FnOnce(&mut Self, &Destination) -> Result<Outcome, ExportError>,
@@ -233,14 +305,15 @@ impl Folder<'_, '_> {
         let relative = claims.paths.claim(name);
         let destination = Destination::File(self.path.join(&relative));
         let written = self
-            .make_way(&relative, claims)
+            .make_way(&relative, source.access(), claims)
             .map_err(ExportError::at(&destination))
             .and_then(|()| write(self, &destination));
         let is_renamed = !relative.iter().eq(name.split('/'));
+        let origin = Some(source.origin().clone());
         Report { origin, destination, is_renamed, outcome: written.unwrap_or_else(Outcome::Failed) }
     }
 
-    fn make_way(&self, relative: &Path, claims: &Claims) -> Result<(), Stop> {
+    fn make_way(&self, relative: &Path, access: Access, claims: &Claims) -> Result<(), Stop> {
         let path = self.path.join(relative);
         if fs::canonicalize(&path).is_ok_and(|path| claims.sources.contains(&path)) {
             return Err(Refusal::OntoSource.into());
@@ -253,6 +326,40 @@ impl Folder<'_, '_> {
         if relative.ancestors().any(|part| part != Path::new("") && is_link(part)) {
             return Err(WriteFault::Link.into());
         }
-        Ok(path.parent().filter(|_| !self.is_dry_run).map_or(Ok(()), fs::create_dir_all)?)
+        if self.is_dry_run {
+            return Ok(());
+        }
+        modes::follow(&path, access);
+        let mut folders: Vec<_> = path.ancestors().skip(1).take(relative.iter().count()).collect();
+        folders.reverse();
+        for (folder, &access) in
+            folders.iter().zip(&claims.folders).filter(|(folder, _)| !folder.exists())
+        {
+            folder.parent().map_or(Ok(()), fs::create_dir_all)?;
+            modes::create_folder(folder, access)?;
+        }
+        Ok(path.parent().map_or(Ok(()), fs::create_dir_all)?)
     }
+}
+
+/// Gives `take` the members a few at a time, named to go `under` that name. It gives whether to go on.
+fn in_batches(
+    members: &Members,
+    under: &str,
+    progress: &Progress,
+    mut take: impl FnMut(Vec<Item>) -> bool,
+) -> Result<OtherRecords, ReadError> {
+    let mut waiting = Vec::new();
+    let listed = members.each(progress, |member| {
+        let mut item = Item::of_member(member, members.container.kind);
+        if !under.is_empty() {
+            item.name = format!("{under}/{}", item.name);
+        }
+        // A large member may be held in memory until its turn.
+        let can_wait = item.is_small() && waiting.len() < LISTED_AHEAD;
+        waiting.push(item);
+        can_wait || take(std::mem::take(&mut waiting))
+    });
+    take(waiting);
+    listed
 }

@@ -3,12 +3,18 @@
 mod archive;
 mod book;
 mod changes;
+mod columns;
 mod draft;
 mod item;
+mod landing;
+pub mod mail;
 mod many;
+mod modes;
 mod paths;
 mod ready;
+mod remark;
 mod strings;
+mod subject;
 mod workbook;
 
 use std::fs::{self, File};
@@ -17,17 +23,19 @@ use std::path::Path;
 
 pub use archive::rename_members;
 pub use book::{Repaired, repair_workbook};
-pub use changes::{ChangeList, Changes};
+pub use changes::{Alteration, ChangeList, Changes, Listed, Reason, Spot, Unlanded};
 pub use draft::{WriteFault, discard_drafts, is_locked, is_same_file};
 pub use item::{Item, items_of};
-pub use many::{Folder, Outcome, Report};
+pub use many::{Folder, Outcome, Report, Skip};
 #[cfg(any(test, feature = "internals"))]
 pub use paths::Paths;
+pub use remark::Remark;
+pub use subject::{LeftOut, Subject, Unfit, Wanted};
 
 use crate::base::job::Progress;
 use crate::fix::pipeline::{Destination, Format, Plan, Recorder, Refusal, Stop, Tally};
 use crate::read::charset::Charset;
-use crate::read::source::Source;
+use crate::read::source::{Access, Source};
 
 /// A stream cannot take anything back, so up to this much is held until all of it is made.
 const HELD_BYTES: usize = 4 << 20;
@@ -48,7 +56,7 @@ pub fn write(
     changes.ensure_apart(plan.reader().source(), &plan.destination)?;
     let export = |recorder: Option<&mut Recorder>| {
         plan.refusal.clone().map_or(Ok(()), Err)?;
-        deliver(&plan.destination, stream, |out| {
+        deliver(&plan.destination, plan.reader().source().access(), stream, |out| {
             let tally = fill(plan, out, recorder, progress)?;
             progress.report(1, 1)?;
             Ok(tally)
@@ -60,7 +68,7 @@ pub fn write(
 }
 
 impl ExportError {
-    fn at<S: Into<Stop>>(destination: &Destination) -> impl Fn(S) -> Self {
+    pub fn at<S: Into<Stop>>(destination: &Destination) -> impl Fn(S) -> Self {
         |stop| Self { destination: destination.clone(), stop: Box::new(stop.into()) }
     }
 }
@@ -82,9 +90,10 @@ fn fill(
     plan.run_recording(&mut write, recorder, progress)
 }
 
-/// Has `write` fill the destination's file, or `stream` if it has none.
+/// Has `write` fill the destination's file, or `stream` if it has none. A new file gets that `access`.
 fn deliver<T>(
     destination: &Destination,
+    access: Access,
     stream: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
@@ -93,7 +102,7 @@ fn deliver<T>(
         Ok(found) if found.is_dir() => Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
         // A device or a pipe must be written to, not replaced.
         Ok(found) if !found.is_file() => to_stream(&mut File::create(path)?, write),
-        found => draft::replace(path, |draft| {
+        found => draft::replace(path, access, |draft| {
             let written = write(draft)?;
             // A power cut must not cost the old file. With none to lose, waiting for the disk is only slow.
             if found.is_ok() {
@@ -147,7 +156,7 @@ pub fn save<'a>(
     let written = match fs::metadata(path) {
         _ if open.any(|source| destination.is_source(source)) => Err(Refusal::OntoSource.into()),
         Ok(found) if !found.is_file() => Err(WriteFault::NoPlainFile.into()),
-        _ => draft::replace(path, |draft| Ok(draft.write_all(bytes)?)),
+        _ => draft::replace(path, Access::default(), |draft| Ok(draft.write_all(bytes)?)),
     };
     written.map_err(|stop| ExportError { destination, stop: Box::new(stop) })
 }

@@ -13,6 +13,7 @@ pub enum NotText {
     Image,
     Media,
     Sqlite,
+    Dbase,
     Program,
     Unknown,
 }
@@ -43,8 +44,23 @@ pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
         | [0xCF, 0xFA, 0xED, 0xFE, ..]
         | [0xCA, 0xFE, 0xBA, 0xBE, 0, ..]
         | [0, b'a', b's', b'm', ..] => NotText::Program,
+        _ if is_dbase(head) => NotText::Dbase,
         _ => return None,
     })
+}
+
+/// It has no signature, but a date, two lengths, and then a description of each column.
+fn is_dbase(head: &[u8]) -> bool {
+    let [version, _year, 0..=12, 0..=31, _, _, _, _, low, high, _, _, 0, 0, ..] = *head else {
+        return false;
+    };
+    // Level 7 has longer names, after a longer head.
+    let (start, name_len) = if matches!(version, 0x04 | 0x8C) { (68, 32) } else { (32, 11) };
+    let Some([name @ .., kind]) = head.get(start..=start + name_len) else { return false };
+    usize::from(u16::from_le_bytes([low, high])) > start + 32
+        && name[0] > b' '
+        && name.contains(&0)
+        && b"BCDFGILMNOPQTVWY@+".contains(kind)
 }
 
 /// A control byte that text files do not use. Logs have bells, backspaces and escapes.

@@ -16,15 +16,18 @@ use crate::read::source::{Cursor, Source};
 
 pub(super) const IS_UTF8: u16 = 1 << 11;
 /// In bytes: an entry of the central directory, up to its name.
-const FIXED_PART: u64 = 46;
+const FIXED_PART: usize = 46;
+/// Stored, deflate, deflate64, bzip2, LZMA and xz.
+const READ_METHODS: [u16; 6] = [0, 8, 9, 12, 14, 95];
 
 impl From<ZipError> for Cause {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(error) => super::damage_or(error.into()),
-            ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_) => {
-                Fault::UnknownPacking.into()
+            ZipError::CompressionMethodNotSupported(method) => {
+                Fault::UnknownPacking(Some(method)).into()
             }
+            ZipError::UnsupportedArchive(_) => Fault::UnknownPacking(None).into(),
             _ => Fault::Damaged.into(),
         }
     }
@@ -71,6 +74,44 @@ pub(super) fn name(bytes: &[u8], is_utf8: bool) -> Name {
     }
 }
 
+/// An entry of the central directory, as it is written.
+pub struct Directory {
+    fixed: [u8; FIXED_PART],
+    written: Vec<u8>,
+    comment: Vec<u8>,
+}
+
+impl Directory {
+    /// `None` after the last.
+    pub fn read(cursor: &mut Cursor) -> Result<Option<Self>, Cause> {
+        let mut fixed = [0; FIXED_PART];
+        if cursor.read_exact(&mut fixed).is_err() || !fixed.starts_with(b"PK\x01\x02") {
+            return Ok(None);
+        }
+        let [mut written, mut comment] = [28, 32].map(|at| vec![0; number(&fixed, at).into()]);
+        cursor.read_exact(&mut written)?;
+        cursor.position += u64::from(number(&fixed, 30));
+        cursor.read_exact(&mut comment)?;
+        Ok(Some(Self { fixed, written, comment }))
+    }
+
+    /// `read` is the library's name, which is another only if it comes from a Unicode Path field.
+    pub fn name(&self, read: &[u8]) -> Name {
+        name(read, number(&self.fixed, 8) & IS_UTF8 != 0 || read != self.written)
+    }
+
+    pub fn comment(&self) -> &[u8] {
+        &self.comment
+    }
+
+    /// That of a plain file that was packed on Unix or macOS.
+    fn mode(&self) -> Option<u32> {
+        let (system, mode) = (self.fixed[5], u32::from(number(&self.fixed, 40)));
+        let is_plain = matches!(mode & 0o170_000, 0 | 0o100_000);
+        (matches!(system, 3 | 19) && is_plain && mode & 0o777 != 0).then_some(mode & 0o777)
+    }
+}
+
 /// The directory is walked here too, since the library hides the flags and all but the last of one name.
 pub(super) fn list(
     source: &Source,
@@ -100,23 +141,15 @@ pub(super) fn list(
     let mut directory = source.cursor(archive.central_directory_start());
     let shared = std::sync::Arc::new(archive);
     loop {
-        let (start, mut fixed) = (directory.position, [0; FIXED_PART as usize]);
+        let start = directory.position;
         super::report(progress, start, source)?;
-        if directory.read_exact(&mut fixed).is_err() || !fixed.starts_with(b"PK\x01\x02") {
-            return Ok(());
-        }
-        let mut written = vec![0; number(&fixed, 28).into()];
-        directory.read_exact(&mut written)?;
-        directory.position += u64::from(number(&fixed, 30)) + u64::from(number(&fixed, 32));
-        let is_utf8 = number(&fixed, 8) & IS_UTF8 != 0;
+        let Some(entry) = Directory::read(&mut directory)? else { return Ok(()) };
+        let (method, mode) = (number(&entry.fixed, 10), entry.mode());
         let Some((index, read, size, is_encrypted)) = known.remove(&start) else {
-            let fault = if names.contains(&written) { Fault::Shadowed } else { Fault::Damaged };
+            let written = &entry.written;
+            let fault = if names.contains(written) { Fault::Shadowed } else { Fault::Damaged };
             if !written.ends_with(b"/") {
-                visit(Entry::new(
-                    name(&written, is_utf8),
-                    0,
-                    Content::new(move |_| Err(fault.clone().into())),
-                ))?;
+                visit(Entry::unreadable(entry.name(written), fault))?;
             }
             continue;
         };
@@ -124,20 +157,22 @@ pub(super) fn list(
         let content = Content::new(move |opening| {
             if is_encrypted {
                 return Err(Fault::Encrypted.into());
+            } else if !READ_METHODS.contains(&method) {
+                return Err(Fault::UnknownPacking(Some(method)).into());
             } else if size > opening.size_limit {
                 return Err(Cause::UnpacksTooLarge { limit: opening.size_limit });
             }
             // One byte more than is stated, so that the checksum is reached.
-            let input = opening.keep(
+            let input = opening.keep_with_mode(
                 &source,
                 ZipArchive::clone(&archive).by_index(index)?.take(size + 1),
                 None,
+                mode,
             )?;
             if input.raw.len() == size { Ok(input) } else { Err(Fault::Damaged.into()) }
         });
         if !read.ends_with(b"/") {
-            // The library has taken another name only from a Unicode Path field.
-            visit(Entry::new(name(&read, is_utf8 || read != written), size, content))?;
+            visit(Entry::new(entry.name(&read), size, content))?;
         }
     }
 }

@@ -174,6 +174,7 @@ fn open(archive: &Source, span: Span, opening: &Opening) -> Result<Input, Cause>
         status: response.status.try_into().unwrap_or(0),
         headers,
         oddities: Vec::new(),
+        location: None,
     };
     Ok(Input { hops: vec![hop], steps, ..opening.keep(archive, &body[..], None)? })
 }

@@ -3,15 +3,16 @@
 mod archive;
 pub mod folder;
 mod har;
-mod mail;
+pub mod mail;
 mod salvage;
 mod warc;
 mod workbook;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-pub use archive::open as open_archive;
+pub use archive::{Directory, open as open_archive};
 pub use mail::Word;
 pub use workbook::{LARGEST_WORKBOOK, MOST_CELLS};
 
@@ -65,14 +66,30 @@ pub enum Fault {
     /// An archive's list of its members is missing, so these are the ones that were found.
     NoDirectory,
     Encrypted,
-    UnknownPacking,
+    /// With the number that ZIP gives the method.
+    UnknownPacking(Option<u16>),
     /// A later member of the archive has the same name.
     Shadowed,
     /// The encoding that was taken for an archive's names cannot read one of them.
     UnreadName,
     /// The HAR has no body for it.
     NotRecorded,
+    /// Two names of an archive would become this one.
+    SameName(String),
+    /// The comment on this member of an archive would be garbled in a copy.
+    LegacyComment(String),
+    /// One text is wanted, and it has several that would do.
+    SeveralTexts(Kind),
+    NoText(Kind),
+    /// Every sheet is hidden.
+    AllHidden,
+    /// The destination is named as a crawl, which is not written.
+    NotWritten(Kind),
 }
+
+/// How many records of each type a crawl has that are no responses, and so no members.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OtherRecords(pub BTreeMap<&'static str, u64>);
 
 impl From<Fault> for Cause {
     fn from(fault: Fault) -> Self {
@@ -101,7 +118,7 @@ type Opener = dyn Fn(&Opening) -> Result<Input, Cause> + Send + Sync;
 pub struct Content(Arc<Opener>);
 
 impl Content {
-    fn new(open: impl Fn(&Opening) -> Result<Input, Cause> + Send + Sync + 'static) -> Self {
+    pub fn new(open: impl Fn(&Opening) -> Result<Input, Cause> + Send + Sync + 'static) -> Self {
         Self(Arc::new(open))
     }
 
@@ -136,6 +153,10 @@ impl Entry {
     fn new(name: Name, size: u64, content: Content) -> Self {
         Self { name, subject: None, size, is_hidden: false, content }
     }
+
+    fn unreadable(name: Name, fault: Fault) -> Self {
+        Self::new(name, 0, Content::new(move |_| Err(fault.clone().into())))
+    }
 }
 
 /// An error ends the listing.
@@ -160,10 +181,11 @@ impl Container {
                 is_named("xls xlsx xlsm").then_some(Kind::OtherWorkbook)?
             }
             _ if warc::starts(source) => Kind::Warc,
-            [0x1F, 0x8B, ..] => return None,
+            // Its first record may be the damaged one.
+            [0x1F, 0x8B, ..] => is_named("warc").then_some(Kind::Warc)?,
             _ if is_named("har") || har::starts(&head) => Kind::Har,
-            _ => (is_named("eml mbox mbx mht mhtml")
-                || !is_named("txt csv md log") && mail::starts(&head))
+            _ => (is_named("eml mbox mbx mht mhtml") && mail::may_start(&head)
+                || !is_named("txt csv md log patch diff") && mail::starts(&head))
             .then_some(Kind::Mail)?,
         };
         Some(Self { source: source.clone(), kind })
@@ -175,8 +197,8 @@ impl Container {
         size_limit: u64,
         progress: &Progress,
         visit: &mut Visitor,
-    ) -> Result<(), ReadError> {
-        let (source, mut members) = (&self.source, 0);
+    ) -> Result<OtherRecords, ReadError> {
+        let (source, mut members, mut others) = (&self.source, 0, OtherRecords::default());
         let mut counting = |entry| {
             members += 1;
             if members > MOST_MEMBERS { Err(Fault::TooMany.into()) } else { visit(entry) }
@@ -187,9 +209,9 @@ impl Container {
             Kind::Workbook | Kind::OtherWorkbook => workbook::list(source, &mut counting),
             Kind::Mail => mail::list(source, progress, &mut counting),
             Kind::Har => har::list(source, progress, &mut counting),
-            Kind::Warc => warc::list(source, size_limit, progress, &mut counting),
+            Kind::Warc => warc::list(source, size_limit, progress, &mut others, &mut counting),
         };
-        listed.map_err(|cause| match damage_or(cause) {
+        listed.map(|()| others).map_err(|cause| match damage_or(cause) {
             Cause::Container(Fault::Damaged) if members > 0 => {
                 source.error(Fault::BreaksOff { members }.into())
             }
@@ -226,10 +248,21 @@ impl Opening<'_> {
         stream: impl Read,
         damage: Option<Damage>,
     ) -> Result<Input, Cause> {
+        self.keep_with_mode(container, stream, damage, None)
+    }
+
+    /// For a member that has a Unix `mode` of its own.
+    fn keep_with_mode(
+        &self,
+        container: &Source,
+        stream: impl Read,
+        damage: Option<Damage>,
+        mode: Option<u32>,
+    ) -> Result<Input, Cause> {
         let stream =
             Metered { inner: stream, read: 0, limit: self.size_limit, progress: self.progress };
         container
-            .derive_as(self.origin, stream, damage)
+            .derive_as(self.origin, container.access().of_member(mode), stream, damage)
             .map(Input::plain)
             .map_err(|error| damage_or(error.cause))
     }

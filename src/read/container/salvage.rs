@@ -36,7 +36,8 @@ pub(super) fn list(
         let fault =
             (flags & IS_ENCRYPTED != 0)
                 .then_some(Fault::Encrypted)
-                .or((![STORED, DEFLATED].contains(&method)).then_some(Fault::UnknownPacking));
+                .or((![STORED, DEFLATED].contains(&method))
+                    .then_some(Fault::UnknownPacking(Some(method))));
         // Its length may be stated only after it, but deflated data ends by itself.
         let (size, is_whole) = if method == DEFLATED && fault.is_none() {
             let mut measured = Metered {

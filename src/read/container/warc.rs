@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::{GzDecoder, MultiGzDecoder};
 
-use super::{Content, Entry, Fault, Name, Visitor};
+use super::{Content, Entry, Fault, Name, OtherRecords, Visitor};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::error::{Cause, Damage};
@@ -13,11 +13,15 @@ use crate::read::source::Source;
 
 const LONGEST_HEAD: u64 = 64 << 10;
 const MOST_HEADERS: usize = 100;
+const GZIP_START: [u8; 3] = [0x1F, 0x8B, 8];
+const RECORD_TYPES: [&str; 7] =
+    ["warcinfo", "request", "resource", "metadata", "revisit", "conversion", "continuation"];
 
 /// What a record's header says.
 struct Head {
     /// Only a response to an HTTP request has one here.
     url: Option<String>,
+    record_type: &'static str,
     len: u64,
     is_truncated: bool,
 }
@@ -36,9 +40,14 @@ fn record_at(source: &Source, start: u64) -> Box<dyn BufRead> {
     }
 }
 
+fn starts_at(source: &Source, start: u64) -> bool {
+    let mut version = [0; 6];
+    record_at(source, start).read_exact(&mut version).is_ok()
+        && matches!(&version, b"WARC/0" | b"WARC/1")
+}
+
 pub(super) fn starts(source: &Source) -> bool {
-    let mut start = [0; 6];
-    record_at(source, 0).read_exact(&mut start).is_ok() && matches!(&start, b"WARC/0" | b"WARC/1")
+    starts_at(source, 0)
 }
 
 /// `None` at the end of the stream.
@@ -64,15 +73,16 @@ fn read_head(stream: &mut impl BufRead) -> Result<Option<Head>, Cause> {
             .map(|header| header_text(header.value))
     };
     let url = field("warc-target-uri").map(|url| without_credentials(url.trim_matches(['<', '>'])));
+    let stated = field("warc-type").ok_or(Fault::Damaged)?.to_lowercase();
+    let other = if stated == "response" { "non-HTTP response" } else { "unknown" };
     Ok(Some(Head {
-        url: url.filter(|url| {
-            url.starts_with("http") && field("warc-type").as_deref() == Some("response")
-        }),
+        url: url.filter(|url| url.to_lowercase().starts_with("http") && stated == "response"),
+        record_type: RECORD_TYPES.into_iter().find(|known| *known == stated).unwrap_or(other),
         len: field("content-length")
             .and_then(|len| len.parse::<u64>().ok())
             .filter(|&len| len < 1 << 60)
             .ok_or(Fault::Damaged)?,
-        is_truncated: field("warc-truncated").is_some(),
+        is_truncated: field("warc-truncated").or(field("warc-segment-number")).is_some(),
     }))
 }
 
@@ -97,61 +107,100 @@ fn entry(source: &Source, start: u64, head: Head, held: u64) -> Option<Entry> {
     Some(Entry::new(Name::Known(url), held, content))
 }
 
+/// What one gzip member turns out to be.
+enum Packed {
+    /// With how much of its block is there, which is all unless the file ends in it.
+    Record(Head, u64),
+    /// With the URL, if that much can be read.
+    Damaged(Option<String>),
+    SeveralRecords,
+    Blank,
+}
+
+/// Reads to its end, since the checksum comes last and covers the head too.
+fn unpack(packed: impl BufRead, limit: u64, progress: &Progress) -> Result<Packed, Cause> {
+    let mut record = BufReader::new(GzDecoder::new(packed));
+    let head = match read_head(&mut record) {
+        Ok(Some(head)) => head,
+        Ok(None) if record.fill_buf().is_ok_and(<[u8]>::is_empty) => return Ok(Packed::Blank),
+        Ok(None) | Err(_) => return Ok(Packed::Damaged(None)),
+    };
+    let mut block = Metered { inner: record.by_ref().take(head.len), read: 0, limit, progress };
+    let (copied, held) = (io::copy(&mut block, &mut io::sink()), block.read);
+    if held > limit {
+        return Err(Cause::UnpacksTooLarge { limit });
+    }
+    Ok(match copied.map(|_| read_head(&mut record)) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && held < head.len => {
+            Packed::Record(head, held)
+        }
+        Ok(Ok(None)) => Packed::Record(head, held),
+        Ok(Ok(Some(_))) => Packed::SeveralRecords,
+        Ok(Err(_)) | Err(_) => Packed::Damaged(head.url),
+    })
+}
+
+/// Where the first packed record after `start` begins.
+fn next_packed(source: &Source, start: u64) -> Option<u64> {
+    const STEP: u64 = 64 << 10;
+    (start + 1..source.len()).step_by(STEP as usize).find_map(|offset| {
+        let window = source.peek(Span::at(offset, STEP + GZIP_START.len() as u64));
+        let mut found =
+            memchr::memmem::find_iter(&window, &GZIP_START).map(|at| offset + at as u64);
+        found.find(|&found| starts_at(source, found))
+    })
+}
+
+/// A packed record that is damaged is a member that cannot be read, and the list goes on after it.
 pub(super) fn list(
     source: &Source,
     size_limit: u64,
     progress: &Progress,
+    others: &mut OtherRecords,
     visit: &mut Visitor,
 ) -> Result<(), Cause> {
-    let mut cursor = source.cursor(0);
+    let (mut cursor, is_packed) = (source.cursor(0), is_packed(source));
     while cursor.position < source.len() {
         let start = cursor.position;
         super::report(progress, start, source)?;
-        let (head, held) = if is_packed(source) {
-            let mut record = BufReader::new(GzDecoder::new(&mut cursor));
-            let Some(head) = read_head(&mut record)? else { continue };
-            let mut block = Metered {
-                inner: record.by_ref().take(head.len),
-                read: 0,
-                limit: size_limit,
-                progress,
+        let (head, held) = if is_packed {
+            let unpacked = match unpack(&mut cursor, size_limit, progress)? {
+                Packed::Record(head, held)
+                    if held < head.len && next_packed(source, start).is_some() =>
+                {
+                    Packed::Damaged(head.url)
+                }
+                other => other,
             };
-            let (is_whole, held) = (io::copy(&mut block, &mut io::sink()).is_ok(), block.read);
-            if held > size_limit {
-                return Err(Cause::UnpacksTooLarge { limit: size_limit });
+            match unpacked {
+                Packed::Record(head, held) => (head, held),
+                Packed::Blank => continue,
+                Packed::Damaged(url) => {
+                    super::report(progress, start, source)?;
+                    let name = url.unwrap_or_else(|| format!("record-at-byte-{start}"));
+                    visit(Entry::unreadable(Name::Known(name), Fault::Damaged))?;
+                    cursor.position = next_packed(source, start).unwrap_or(source.len());
+                    continue;
+                }
+                // Packed as one, it has no place to start reading but its beginning.
+                Packed::SeveralRecords => {
+                    let inner = MultiGzDecoder::new(source.cursor(start));
+                    let rest = Metered { inner, read: 0, limit: size_limit, progress };
+                    let rest = source.derive(rest, None).map_err(|error| error.cause)?;
+                    return list(&rest, size_limit, progress, others, visit);
+                }
             }
-            let next = if is_whole { read_head(&mut record) } else { Ok(None) };
-            // The checksum comes after the record.
-            if let Err(Cause::System(_)) = next {
-                let content = Content::new(|_| Err(Fault::Damaged.into()));
-                head.url
-                    .map_or(Ok(()), |url| visit(Entry::new(Name::Known(url), held, content)))?;
-                continue;
-            }
-            // Packed as one, it has no place to start reading but its beginning.
-            if next.is_ok_and(|next| next.is_some()) {
-                let rest = Metered {
-                    inner: MultiGzDecoder::new(source.cursor(start)),
-                    read: 0,
-                    limit: size_limit,
-                    progress,
-                };
-                return list(
-                    &source.derive(rest, None).map_err(|error| error.cause)?,
-                    size_limit,
-                    progress,
-                    visit,
-                );
-            }
-            (head, held)
         } else {
-            let Some(head) = read_head(&mut cursor)? else { break };
+            let Some(head) = read_head(&mut cursor)? else { continue };
             let held = head.len.min(source.len() - cursor.position);
             cursor.position += held;
             (head, held)
         };
-        let is_cut = held < head.len;
-        entry(source, start, head, held).map_or(Ok(()), &mut *visit)?;
+        let (is_cut, record_type) = (held < head.len, head.record_type);
+        match entry(source, start, head, held) {
+            Some(entry) => visit(entry)?,
+            None => *others.0.entry(record_type).or_default() += 1,
+        }
         if is_cut {
             return Err(Fault::Damaged.into());
         }

@@ -4,14 +4,16 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
 
+use base64::Engine;
+use percent_encoding::percent_decode_str;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::{Connector, DefaultConnector};
-use url::{Host, Url};
+use url::{Position, Url};
 
 use super::lenient::HeadReader;
 use super::unpack::Metered;
-use super::{Hop, RequestHeader};
+use super::{Hop, RequestHeader, proxy};
 use crate::base::job::Progress;
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::{Origin, Source};
@@ -28,6 +30,8 @@ pub enum FetchFault {
     RedirectToOtherScheme(String),
     TooManyRedirects(usize),
     Host(String, HostFault),
+    /// This variable names no HTTP proxy.
+    UnusableProxy(&'static str),
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +42,8 @@ pub enum HostFault {
     ClosedEarly,
     /// With the library's own words.
     NotHttp(String),
+    /// A proxy would not connect to it, likewise.
+    NoTunnel(String),
     Tls(rustls::Error),
     Connection(Arc<io::Error>),
 }
@@ -62,7 +68,7 @@ pub(super) fn fetch(
     let asked = without_credentials(&url);
     let origin = Origin::Url(asked);
     let failure = |cause: Cause| ReadError::new(&origin, cause);
-    let (mut hops, first_origin, heads) = (Vec::new(), url.origin(), HeadReader::default());
+    let (mut hops, first_origin) = (Vec::new(), url.origin());
     loop {
         if !["http", "https"].contains(&url.scheme()) {
             let fault = if hops.is_empty() {
@@ -76,20 +82,9 @@ pub(super) fn fetch(
         let sent = headers
             .iter()
             .filter(|header| header.suits_any_origin() || url.origin() == first_origin);
-        let request = sent.fold(agent(&url, &heads).get(url.as_str()), |request, header| {
-            request.header(&header.name, &header.value)
-        });
-        let response = request.call().map_err(|error| failure(cause_of(error, &url)))?;
-        let head = heads.replace(None).ok_or_else(|| {
-            failure(cause_at(&url, HostFault::NotHttp("its status line is unknown".into())))
-        })?;
+        let (head, response) = get(&url, sent.collect()).map_err(failure)?;
         let hop = Hop { url: Some(without_credentials(&url)), ..head };
-        let location = hop
-            .headers
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case("location"))
-            .map(|(_, value)| value.clone())
-            .filter(|_| matches!(hop.status, 301..=303 | 307 | 308));
+        let location = hop.location.clone().filter(|_| matches!(hop.status, 301..=303 | 307 | 308));
         hops.push(hop);
         let Some(location) = location else {
             if response.body().content_length().is_some_and(|len| len > limit) {
@@ -112,7 +107,59 @@ pub(super) fn fetch(
     }
 }
 
-fn agent(url: &Url, heads: &HeadReader) -> ureq::Agent {
+type Response = ureq::http::Response<ureq::Body>;
+
+/// One request, through any proxy.
+fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, Response), Cause> {
+    let proxy = proxy::for_url(url, |name| std::env::var(name).ok()).map_err(Cause::Fetch)?;
+    let (mut heads, mut address) = (HeadReader::default(), without_credentials(url));
+    let (mut own_headers, mut tunnel) = (vec![("authorization", basic_credentials(url))], None);
+    match &proxy {
+        Some(proxy) if url.scheme() == "http" => {
+            heads.proxied_origin = Some(url.origin().ascii_serialization());
+            address = proxy.origin().ascii_serialization()
+                + &url[Position::BeforePath..Position::AfterQuery];
+            own_headers.push(("host", Some(url[Position::BeforeHost..Position::AfterPort].into())));
+            own_headers.push(("proxy-authorization", basic_credentials(proxy)));
+        }
+        Some(proxy) => {
+            tunnel = Some(ureq::Proxy::new(proxy.as_str()).map_err(|error| cause_of(error, proxy))?)
+        }
+        None => {}
+    }
+    let mut request = agent(tunnel, &heads).get(address);
+    for header in &headers {
+        request = request.header(&header.name, &header.value);
+    }
+    for (name, value) in own_headers {
+        if let Some(value) = value.filter(|_| headers.iter().all(|given| given.name != name)) {
+            request = request.header(name, value);
+        }
+    }
+    let response = request.call().map_err(|error| match (cause_of(error, url), &proxy) {
+        // The proxy is the only host that is looked up and connected to.
+        (
+            Cause::Fetch(FetchFault::Host(_, fault @ (HostFault::Unknown | HostFault::Refused))),
+            Some(proxy),
+        ) => {
+            let name = format!("the proxy {}", proxy.host_str().unwrap_or_default());
+            Cause::Fetch(FetchFault::Host(name, fault))
+        }
+        (other, _) => other,
+    })?;
+    let unknown = || cause_at(url, HostFault::NotHttp("its status line is unknown".into()));
+    Ok((heads.replace(None).ok_or_else(unknown)?, response))
+}
+
+/// `ureq` would send a URL's password without decoding it.
+fn basic_credentials(url: &Url) -> Option<String> {
+    let pair = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    let bytes: Vec<_> = percent_decode_str(&pair).collect();
+    (pair != ":")
+        .then(|| format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(bytes)))
+}
+
+fn agent(tunnel: Option<ureq::Proxy>, heads: &HeadReader) -> ureq::Agent {
     #[allow(
         deprecated,
         reason = "ring has no post-quantum key exchange, but builds with a C compiler alone"
@@ -120,14 +167,9 @@ fn agent(url: &Url, heads: &HeadReader) -> ureq::Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let is_local = match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        _ => url.domain() == Some("localhost"),
-    };
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
+        .proxy(tunnel)
         .http_status_as_error(false)
         .max_redirects(0)
         .user_agent(concat!("Mojiscope/", env!("CARGO_PKG_VERSION")))
@@ -165,6 +207,7 @@ fn cause_of(error: ureq::Error, url: &Url) -> Cause {
         ureq::Error::Timeout(_) => HostFault::Silent,
         ureq::Error::Rustls(fault) => HostFault::Tls(fault),
         ureq::Error::Protocol(fault) => HostFault::NotHttp(fault.to_string()),
+        ureq::Error::ConnectProxyFailed(answer) => HostFault::NoTunnel(answer),
         ureq::Error::Io(fault) => connection_fault(fault),
         other => HostFault::Connection(Arc::new(other.into_io())),
     };

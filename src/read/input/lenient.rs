@@ -11,11 +11,15 @@ use super::response::{self, Arrival, Hop};
 
 /// Wraps each connection, and keeps the latest head that came over one.
 #[derive(Clone, Debug, Default)]
-pub(super) struct HeadReader(Arc<Mutex<Option<Hop>>>);
+pub(super) struct HeadReader {
+    head: Arc<Mutex<Option<Hop>>>,
+    /// The site to ask a proxy for. `ureq` can only ask for a tunnel, which most allow for TLS alone.
+    pub proxied_origin: Option<String>,
+}
 
 impl HeadReader {
     pub fn replace(&self, head: Option<Hop>) -> Option<Hop> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), head)
+        std::mem::replace(&mut self.head.lock().unwrap_or_else(PoisonError::into_inner), head)
     }
 }
 
@@ -93,6 +97,14 @@ impl<Inner: Transport> Transport for Connection<Inner> {
     }
 
     fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), ureq::Error> {
+        let origin = self.heads.proxied_origin.take().unwrap_or_default();
+        let output = self.inner.buffers().output();
+        if let Some(rest) = output[..amount].strip_prefix(b"GET ").filter(|_| !origin.is_empty()) {
+            let request = [b"GET ", origin.as_bytes(), rest].concat();
+            let too_long = || std::io::Error::from(std::io::ErrorKind::InvalidInput);
+            output.get_mut(..request.len()).ok_or_else(too_long)?.copy_from_slice(&request);
+            return self.inner.transmit_output(request.len(), timeout);
+        }
         self.inner.transmit_output(amount, timeout)
     }
 

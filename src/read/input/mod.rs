@@ -6,6 +6,7 @@ mod curl;
 mod fetch;
 mod headers;
 mod lenient;
+mod proxy;
 mod response;
 #[cfg(test)]
 pub mod tests;
@@ -35,7 +36,7 @@ use crate::read::source::Source;
 pub const USUAL_SIZE_LIMIT: u64 = 1 << 30;
 
 /// An address that someone else has recorded, as it can be shown.
-pub(super) fn without_credentials(address: &str) -> String {
+pub fn without_credentials(address: &str) -> String {
     let Some(mut url) = url::Url::parse(address)
         .ok()
         .filter(|url| !url.username().is_empty() || url.password().is_some())
@@ -175,6 +176,13 @@ impl Input {
             .last()
             .map(|hop| hop.header("content-type").unwrap_or_default())
             .or(self.part_type.clone())
+    }
+
+    /// The final response, if its body is not what was asked for: that of an error or a redirect.
+    pub fn error_page(&self) -> Option<&Hop> {
+        // For "Not Modified", a HAR has the body from the browser's cache.
+        let is_cached = |hop: &Hop| hop.status == 304 && !self.body.is_empty();
+        self.hops.last().filter(|hop| hop.status >= 300 && !is_cached(hop))
     }
 
     /// Whether it came as text, so that its bytes say nothing.

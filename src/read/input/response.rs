@@ -3,6 +3,8 @@
 //! `httparse` can skip bad lines but does not say which, and it refuses what only saved responses
 //! have: `HTTP/2 200`, an indent, a lost blank line.
 
+use percent_encoding::{CONTROLS, percent_encode};
+
 use crate::base::span::Span;
 use crate::read::source::Source;
 
@@ -18,6 +20,8 @@ pub struct Hop {
     pub headers: Vec<(String, String)>,
     /// Each line that breaks the standard, and how.
     pub oddities: Vec<(Oddity, String)>,
+    /// The first `Location`, with its bytes beyond ASCII percent-encoded, as browsers follow it.
+    pub location: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +91,8 @@ pub(super) fn head(bytes: &[u8], arrival: Arrival) -> Option<(Hop, usize)> {
     if !["0.9", "1.0", "1.1", "2", "2.0", "3"].contains(&version) {
         return None;
     }
-    let mut hop = Hop { url: None, status_line, status, headers: Vec::new(), oddities: Vec::new() };
+    let (headers, oddities) = (Vec::new(), Vec::new());
+    let mut hop = Hop { url: None, status_line, status, headers, oddities, location: None };
     let (mut len, mut margin) = (first.len(), None);
     let mut is_whole = arrival == Arrival::Fetched;
     for line in lines {
@@ -105,6 +110,10 @@ pub(super) fn head(bytes: &[u8], arrival: Arrival) -> Option<(Hop, usize)> {
                 Some(Oddity::Folded)
             }
             (_, Ok((name, value, oddity))) => {
+                if name.eq_ignore_ascii_case("location") && hop.location.is_none() {
+                    let sent = line.splitn(2, |&byte| byte == b':').nth(1).unwrap_or_default();
+                    hop.location = Some(percent_encode(sent.trim_ascii(), CONTROLS).to_string());
+                }
                 hop.headers.push((name.into(), value.into()));
                 oddity
             }

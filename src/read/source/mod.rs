@@ -1,5 +1,6 @@
 //! Bytes by offset, from a file, a paste or standard input. They are never changed.
 
+mod access;
 mod cursor;
 mod origin;
 pub mod spelled;
@@ -10,6 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub use access::Access;
 pub use cursor::Cursor;
 pub use origin::Origin;
 use same_file::Handle;
@@ -38,6 +40,7 @@ struct Shared {
     /// The version of the file that was opened.
     stamp: Option<Stamp>,
     damage: Option<Damage>,
+    access: Access,
     fault: OnceLock<ReadError>,
 }
 
@@ -86,6 +89,8 @@ impl Source {
             .as_ref()
             .filter(|_| matches!(store, Store::File(_)))
             .map_or(len, fs::Metadata::len);
+        let file = metadata.as_ref().filter(|found| found.is_file() && origin.file().is_some());
+        let access = file.map(Access::of).unwrap_or_default();
         let (stamp, identity) = (metadata.as_ref().and_then(Stamp::of), identity.map(Arc::new));
         Self(Arc::new(Shared {
             origin,
@@ -94,6 +99,7 @@ impl Source {
             identity,
             stamp,
             damage: None,
+            access,
             fault: OnceLock::new(),
         }))
     }
@@ -105,13 +111,14 @@ impl Source {
 
     /// Other bytes from the same origin, such as these unpacked. `damage` says what is missing.
     pub fn derive(&self, stream: impl Read, damage: Option<Damage>) -> Result<Self, ReadError> {
-        self.derive_as(self.origin(), stream, damage)
+        self.derive_as(self.origin(), self.access(), stream, damage)
     }
 
     /// Like [`Self::derive`], for bytes with an `origin` of their own.
     pub fn derive_as(
         &self,
         origin: &Origin,
+        access: Access,
         stream: impl Read,
         damage: Option<Damage>,
     ) -> Result<Self, ReadError> {
@@ -128,6 +135,7 @@ impl Source {
             identity,
             stamp: None,
             damage,
+            access,
             fault: OnceLock::new(),
         })))
     }
@@ -135,6 +143,10 @@ impl Source {
     /// Why these bytes are only a part of what was sent, if they are.
     pub fn damage(&self) -> Option<Damage> {
         self.0.damage
+    }
+
+    pub fn access(&self) -> Access {
+        self.0.access
     }
 
     pub fn error(&self, cause: Cause) -> ReadError {

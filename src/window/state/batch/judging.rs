@@ -26,13 +26,17 @@ pub struct Judged {
     pub verdict: String,
     pub questions: u64,
     pub is_skipped: bool,
+    /// Whether it is the body of an error or of a redirect.
+    pub is_error_page: bool,
 }
 
 impl Judged {
     fn of(opened: &Opened, findings: &Findings, verdict: &Verdict, questions: u64) -> Self {
         let (document, is_skipped) = (&opened.document, opened.not_text().is_some());
+        let error_page = document.input.error_page();
         let cause = match (&findings.first_garbled, document.ladder.declared()) {
             _ if is_skipped => "not text".into(),
+            _ if let Some(hop) = error_page => format!("status {}", hop.status),
             (_, Some((by, declared))) if document.conflict => {
                 format!("wrong {}: says {declared}", by.kind.noun())
             }
@@ -60,11 +64,20 @@ impl Judged {
             verdict: format!("{} {}", verdict.headline, verdict.advice),
             questions,
             is_skipped,
+            is_error_page: error_page.is_some(),
         }
     }
 
     fn unread(tone: Tone, cause: String, verdict: String) -> Self {
-        Self { tone, encoding: None, cause, verdict, questions: 0, is_skipped: false }
+        Self {
+            tone,
+            encoding: None,
+            cause,
+            verdict,
+            questions: 0,
+            is_skipped: false,
+            is_error_page: false,
+        }
     }
 }
 

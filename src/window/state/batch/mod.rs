@@ -44,7 +44,7 @@ pub enum BatchCommand {
     /// Into a folder, with the form that tables get unless the user has chosen one for them.
     Export(PathBuf, Preset),
     CancelExport,
-    /// Writes the archive with UTF-8 names, or the workbook repaired.
+    /// Writes the archive with UTF-8 names, or the workbook or the mail repaired.
     SaveContainer(PathBuf),
 }
 
@@ -73,6 +73,8 @@ pub struct Batch {
     pub members: Option<Members>,
     /// Why the list is not whole.
     pub fault: Option<Notice>,
+    /// What the list leaves out, since it is no text of its own.
+    pub omission: Option<String>,
     pub order: Order,
     pub exporting: Option<ExportAll>,
     /// Where its exports are suggested to go, without an extension.
@@ -81,13 +83,18 @@ pub struct Batch {
     names: Option<Source>,
     shared: Option<Arc<Shared>>,
     arrivals: mpsc::Receiver<Found>,
-    lister: Option<Job<Result<(), ReadError>>>,
+    lister: Option<Job<Result<Option<String>, ReadError>>>,
     judge: Option<Job<Vec<(usize, Judged)>>>,
     sharing: Option<Job<Result<Shared, Notice>>>,
     saving: Option<Job<Notice>>,
 }
 
 impl Found {
+    /// Whether it is a sheet that its spreadsheet does not show.
+    pub fn is_hidden(&self) -> bool {
+        self.item.is_hidden
+    }
+
     fn of_item(item: Item) -> Self {
         let size = match &item.request.target {
             Target::File(path) => std::fs::metadata(path)
@@ -102,7 +109,9 @@ impl Found {
 impl Batch {
     fn new(
         origin: Option<Origin>,
-        list: impl FnOnce(&mpsc::Sender<Found>, &Progress) -> Result<(), ReadError> + Send + 'static,
+        list: impl FnOnce(&mpsc::Sender<Found>, &Progress) -> Result<Option<String>, ReadError>
+        + Send
+        + 'static,
     ) -> Self {
         let (sender, arrivals) = mpsc::channel();
         let file =
@@ -116,6 +125,7 @@ impl Batch {
             current: 0,
             members: None,
             fault: None,
+            omission: None,
             order: Order::default(),
             exporting: None,
             base: base.unwrap_or_else(|| {
@@ -142,7 +152,7 @@ impl Batch {
         };
         let whole = origin.clone().unwrap_or(Origin::Bundled("the list".into()));
         Self::new(origin, move |sender, progress| {
-            let mut fault = Ok(());
+            let mut fault = Ok(None);
             for (count, item) in requests
                 .iter()
                 .flat_map(items_of)
@@ -164,7 +174,7 @@ impl Batch {
     pub(super) fn of_members(members: Members) -> Self {
         let listed = members.clone();
         let list = move |sender: &mpsc::Sender<Found>, progress: &Progress| {
-            listed.each(progress, |member| {
+            let records = listed.each(progress, |member| {
                 let (subject, size) = (member.subject.clone(), Some(member.size));
                 let Target::Member(origin, _) = &member.request.target else { return true };
                 sender
@@ -175,7 +185,8 @@ impl Batch {
                         item: Item::of_member(member, listed.container.kind),
                     })
                     .is_ok()
-            })
+            })?;
+            Ok(records.note(&Origin::Bundled("the crawl".into())))
         };
         Self {
             members: Some(members.clone()),
@@ -236,6 +247,9 @@ impl Batch {
             kept: None,
         }));
         self.order.is_stale |= self.files.len() > known;
+        if let Some(Ok(Ok(omission))) = &ended {
+            self.omission.clone_from(omission);
+        }
         self.fault = ended
             .and_then(|ended| {
                 ended.map_or_else(
@@ -244,11 +258,17 @@ impl Batch {
                 )
             })
             .or(self.fault.take());
-        if self.files.len() <= self.current || std::mem::replace(&mut self.has_opened_one, true) {
+        let may_show_more =
+            !self.is_whole() && self.files.iter().all(|file| file.found.is_hidden());
+        if self.files.len() <= self.current
+            || may_show_more
+            || std::mem::replace(&mut self.has_opened_one, true)
+        {
             return None;
         }
         let is_text = |file: &Listed| {
             Media::of_file(file.found.item.name.as_ref()).is_some()
+                && !file.found.is_hidden()
                 && !file.found.name.starts_with("__MACOSX")
         };
         Some(if self.current > 0 {

@@ -1,18 +1,23 @@
 //! Exporting all of a list, or its container as a whole.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::Batch;
 use super::sharing::prepared;
 use crate::base::job::Job;
+use crate::base::span::Span;
 use crate::explain::phrase::{self, capitalised};
 use crate::explain::verdict::Tone;
-use crate::fix::export::{self, Changes, Folder, Item, Outcome, Report};
-use crate::fix::pipeline::{Choices, Destination, Preset};
+use crate::fix::export::mail::MailExport;
+use crate::fix::export::{self, Changes, Folder, Item, Outcome, Remark, Report};
+use crate::fix::members::Members;
+use crate::fix::pipeline::{Choices, Destination, Format, Preset};
 use crate::fix::recipe::Replay;
 use crate::identify::request::Opened;
 use crate::read::container::Kind;
+use crate::read::source::Source;
 use crate::window::state::{Notice, Session, Settings};
 
 /// The counts go on.
@@ -41,30 +46,37 @@ impl ExportAll {
     }
 }
 
+/// Members can share a name, as the bodies in a mailbox do.
+fn likeness(source: &Source) -> (String, u64, Vec<u8>) {
+    (source.origin().full_name(), source.len(), source.peek(Span::at(0, 4 << 10)))
+}
+
+/// A notice has room for no more.
+fn first_few(mut warnings: Vec<String>) -> Vec<String> {
+    const MOST: usize = 3;
+    let more = warnings.len().saturating_sub(MOST) as u64;
+    warnings.truncate(MOST);
+    warnings
+        .extend((more > 0).then(|| format!("and {}", phrase::count(more, "more such warning"))));
+    warnings
+}
+
 impl Summary {
+    fn remark(&mut self, remark: &Remark) {
+        let tone = if remark.is_warning() { Tone::Fixable } else { Tone::Neutral };
+        let said = remark.sentences().into_iter().take(MOST_NOTES.saturating_sub(self.notes.len()));
+        let notes: Vec<_> =
+            said.map(|sentence| Notice { tone, text: capitalised(&sentence) + "." }).collect();
+        self.notes.extend(notes);
+    }
+
     fn add(&mut self, Report { origin, destination, is_renamed, outcome }: Report) {
         let (tone, mut notes) = match outcome {
-            Outcome::Skipped(data) => {
-                (Tone::Neutral, vec![format!("skipped, since it is {}", data.what())])
-            }
+            Outcome::Skipped(skip) => (Tone::Neutral, vec![format!("skipped, since {skip}")]),
             Outcome::Failed(error) => (Tone::Damaged, vec![error.to_string()]),
             Outcome::Workbook(repaired) => (Tone::Fixable, repaired.warnings()),
-            Outcome::Text(done) => {
-                let (plan, tally) = &*done;
-                let guess =
-                    plan.opened.document.deciding_guess().filter(|_| plan.opened.chosen.is_none());
-                let doubt = guess
-                    .and_then(|guess| guess.close_call())
-                    .map(|rival| format!("its encoding is a close call, since {rival}"));
-                (
-                    Tone::Fixable,
-                    doubt
-                        .into_iter()
-                        .chain(tally.warnings(plan))
-                        .chain(tally.spreadsheet_warnings(plan))
-                        .collect(),
-                )
-            }
+            Outcome::Mail(mended) => (Tone::Fixable, mended.warnings()),
+            Outcome::Text(done) => (Tone::Fixable, done.0.doubts(&done.1)),
         };
         *match tone {
             Tone::Neutral => &mut self.skipped,
@@ -102,14 +114,13 @@ impl Batch {
             .origin()
             .file_name()
             .and_then(|name| name.extension())
-            .unwrap_or("xlsx".as_ref());
+            .unwrap_or(if container.kind == Kind::Mail { "eml" } else { "xlsx" }.as_ref());
+        let repaired = self.suggested(&format!("-repaired.{}", extension.display()));
         match container.kind {
             Kind::Zip => Some(("Save with UTF-8 names…", self.suggested("-utf8.zip"))),
-            Kind::Workbook => Some((
-                "Save a repaired workbook…",
-                self.suggested(&format!("-repaired.{}", extension.display())),
-            )),
-            Kind::OtherWorkbook | Kind::Mail | Kind::Har | Kind::Warc => None,
+            Kind::Workbook => Some(("Save a repaired workbook…", repaired)),
+            Kind::Mail => Some(("Save as repaired mail…", repaired)),
+            Kind::OtherWorkbook | Kind::Har | Kind::Warc => None,
         }
     }
 
@@ -120,14 +131,14 @@ impl Batch {
     ) -> impl Fn(Opened) -> (Opened, Choices) + Send + use<> {
         let own = |session: &Session| {
             (
-                session.source().origin().full_name(),
+                likeness(session.source()),
                 (session.decoding.opened.chosen, session.output.choices.clone()),
             )
         };
         let own: HashMap<_, _> =
             self.sessions().chain(shown.filter(|session| session.has_choices())).map(own).collect();
         let shared = self.shared.clone();
-        move |opened| match own.get(&opened.reader.source().origin().full_name()) {
+        move |opened| match own.get(&likeness(opened.reader.source())) {
             Some((chosen, choices)) => {
                 (Opened::new(opened.document, chosen.or(opened.chosen)), choices.clone())
             }
@@ -150,6 +161,14 @@ impl Batch {
         let item = |item: &Item| Item { request: settings.limiting(&item.request), ..item.clone() };
         let items: Vec<_> = self.files.iter().map(|file| item(&file.found.item)).collect();
         let (as_decided, fault) = (self.preparation(shown), self.fault.clone());
+        let is_workbook = |session: &Session| session.output.choices.format == Some(Format::Xlsx);
+        let compares_columns =
+            tables == Preset::Workbook || self.sessions().chain(shown).any(is_workbook);
+        let omission = self
+            .omission
+            .iter()
+            .map(|said| Notice { tone: Tone::Neutral, text: capitalised(said) + "." });
+        let notes = fault.into_iter().chain(omission).collect();
         let choose = move |opened| {
             let (opened, choices) = as_decided(opened);
             let is_usual = tables == Preset::CsvForExcel || choices.format.is_some();
@@ -159,28 +178,31 @@ impl Batch {
         };
         let Some(exporting) = &mut self.exporting else { return };
         exporting.job = Some(Job::spawn(move |progress| {
-            let mut summary = Summary {
-                folder: path.clone(),
-                notes: fault.into_iter().collect(),
-                ..Summary::default()
-            };
+            let summary =
+                RefCell::new(Summary { folder: path.clone(), notes, ..Summary::default() });
             let (changes, report) = (&mut Changes::default(), &mut |report| {
                 if progress.for_a_part().report(0, 1).is_ok() {
-                    summary.add(report)
+                    summary.borrow_mut().add(report)
                 }
             });
             Folder {
                 path: &path,
                 is_dry_run: false,
                 splits_workbooks: false,
+                splits_mail: false,
+                compares_columns,
+                takes_error_pages: false,
+                skips_repair: false,
+                allows_loss: false,
                 name_charset: None,
                 choose: &choose,
-                warn: &|_| {},
+                remark: &|remark| summary.borrow_mut().remark(&remark),
                 changes,
                 progress,
                 report,
             }
             .export(&items);
+            let mut summary = summary.into_inner();
             summary.was_cancelled = progress.report(1, 1).is_err();
             summary
                 .notes
@@ -203,14 +225,32 @@ impl Batch {
         };
         self.saving = Some(Job::spawn(move |progress| {
             let (destination, sink) = (Destination::File(path), &mut std::io::sink());
+            let changes = &mut Changes::default();
             let saved = match members.container.kind {
-                Kind::Zip => export::rename_members(&members, &destination, sink, progress)
-                    .map(|renamed| vec![format!("{} rewritten", phrase::count(renamed, "name"))]),
+                Kind::Zip => {
+                    export::rename_members(&members, &destination, changes, sink, progress).map(
+                        |renamed| vec![format!("{} rewritten", phrase::count(renamed, "name"))],
+                    )
+                }
+                Kind::Mail => {
+                    let warnings = RefCell::new(Vec::new());
+                    let export = MailExport {
+                        members: &members,
+                        prepare: &prepare,
+                        skips_repair: false,
+                        allows_loss: false,
+                        remark: &|remark| warnings.borrow_mut().extend(remark.sentences()),
+                        progress,
+                    };
+                    export.write(&destination, changes, sink).map(|done| {
+                        [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
+                    })
+                }
                 _ => export::repair_workbook(
                     &members,
                     &prepare,
                     &destination,
-                    &mut Changes::default(),
+                    changes,
                     sink,
                     progress,
                 )
@@ -224,12 +264,13 @@ impl Batch {
     }
 
     pub(super) fn poll_writing(&mut self, shown: Option<&mut Session>) -> Option<Notice> {
-        let has_sheets =
-            self.members.as_ref().is_some_and(|members| members.container.kind == Kind::Workbook);
+        let holds_texts =
+            |members: &Members| matches!(members.container.kind, Kind::Workbook | Kind::Mail);
+        let saves_decisions = self.members.as_ref().is_some_and(holds_texts);
         let mut notice =
             Job::finish(&mut self.saving).map(|done| done.unwrap_or_else(Notice::failure));
         let mut is_saved =
-            has_sheets && notice.as_ref().is_some_and(|notice| notice.tone != Tone::Damaged);
+            saves_decisions && notice.as_ref().is_some_and(|notice| notice.tone != Tone::Damaged);
         if let Some(exporting) = &mut self.exporting
             && let Some(done) = Job::finish(&mut exporting.job)
         {

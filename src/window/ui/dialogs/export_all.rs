@@ -134,13 +134,17 @@ impl ExportAllDialog {
 }
 
 fn forecast(batch: &Batch) -> Vec<String> {
-    let judged = || batch.files.iter().filter_map(|file| file.judged.as_ref());
+    let shown = || batch.files.iter().filter(|file| !file.found.is_hidden());
+    let judged = || shown().filter_map(|file| file.judged.as_ref());
     let having =
         |is_so: fn(&Judged) -> bool| judged().filter(|judged| is_so(judged)).count() as u64;
     let (all, skipped, noun) =
-        (batch.files.len() as u64, having(|judged| judged.is_skipped), batch.noun());
+        (shown().count() as u64, having(|judged| judged.is_skipped), batch.noun());
+    let error_pages = having(|judged| judged.is_error_page && !judged.is_skipped);
     let notes = [
         (skipped, noun, "will be skipped, as not text"),
+        (batch.files.len() as u64 - all, "hidden sheet", "will be skipped"),
+        (error_pages, noun, "will be left out, as an error page or a redirect"),
         (
             having(|judged| judged.tone == Tone::Damaged),
             noun,
@@ -155,7 +159,7 @@ fn forecast(batch: &Batch) -> Vec<String> {
     ];
     let main = format!(
         "{} will be written as UTF-8, repaired and cleaned where needed.",
-        count(all - skipped, noun)
+        count(all - skipped - error_pages, noun)
     );
     let notes = notes
         .into_iter()

@@ -57,6 +57,9 @@ pub fn list(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox)
     if let Some(fault) = &batch.fault {
         ui.colored_label(Palette::of(ui).red.ink, inert(&fault.text));
     }
+    if let Some(omission) = &batch.omission {
+        ui.label(muted(format!("{}.", capitalised(omission))));
+    }
     let foot = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
     egui::Panel::bottom("list").frame(foot).show(ui, |ui| {
         if ui.button("Close the list").clicked() {
@@ -168,6 +171,7 @@ fn row(ui: &mut Ui, batch: &Batch, place: usize, out: &mut Outbox) {
         file.judged.as_ref().map_or(["Not checked yet".into(), String::new()], |judged| {
             [summary(judged), inert(&judged.verdict)]
         });
+    let brief = if file.found.is_hidden() { format!("Hidden sheet · {brief}") } else { brief };
     let fill = if place == batch.current { palette.blue.fill } else { Color32::TRANSPARENT };
     let row =
         widgets::card(ui, fill, Some(&format!("{}: {brief}. {verdict}", inert(&name))), |ui| {

@@ -1,5 +1,6 @@
 //! The window, driven through AccessKit with no display.
 
+mod batches;
 mod containers;
 mod explaining;
 pub mod exporting;
