@@ -60,7 +60,8 @@ pub fn changes(
             let plan = Plan::new(opened, options.choices(), Destination::Undecided);
             let mut record =
                 |entry: &Entry| list(plan.reader().source().origin(), Listed::Value(entry));
-            plan.run_recording(&mut |_| Ok(()), Some(&mut record), &Progress::default()).map(drop)
+            plan.run_writing(&mut std::io::sink(), Some(&mut record), &Progress::default())
+                .map(drop)
         }
         Subject::Mail(members) => options
             .with_mail(&members, |mail| mail.run(&mut std::io::sink(), &mut list))

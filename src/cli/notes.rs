@@ -6,6 +6,7 @@ use crate::fix::export::{ExportError, Repaired};
 use crate::fix::pipeline::{Format, Plan, Refusal, Stop, Tally};
 use crate::format::table::Ambiguity;
 use crate::format::{FlawKind, PageFault};
+use crate::identify::detect::NotText;
 use crate::identify::request::Opened;
 use std::io;
 
@@ -78,9 +79,9 @@ pub(super) fn failure(name: &str, error: ExportError) -> Failure {
         | Stop::Cancelled(_) => return Failure::Unusable(error.to_string()),
         Stop::Refused(Refusal::NotText(data)) => {
             let (what, advice) = (data.what(), data.advice());
-            return Failure::Refused(format!(
-                "{name} is {what}, not text. {advice} If it is text, name its --encoding"
-            ));
+            let if_text =
+                if *data == NotText::Dbase { "" } else { " If it is text, name its --encoding" };
+            return Failure::Refused(format!("{name} is {what}, not text. {advice}{if_text}"));
         }
         Stop::Refused(Refusal::Undecodable { .. }) => {
             "Name another --encoding, or pass --allow-loss to write U+FFFD for such bytes"

@@ -9,7 +9,6 @@ use super::evidence::Circumstances;
 use crate::base::job::Progress;
 use crate::read::charset::{Charset, NamedCharset, Reader};
 use crate::read::container::{Container, Content, Kind, Opening};
-use crate::read::dump::Dump;
 use crate::read::error::ReadError;
 use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT, Unwrapping};
 use crate::read::source::{Origin, Source};
@@ -155,7 +154,7 @@ impl Request {
     }
 
     pub fn identify(&self, input: Input, progress: &Progress) -> Result<Document, ReadError> {
-        let input = Input { dump: Dump::scan(&input.body, progress)?.map(Arc::new), ..input };
+        let input = input.with_dump(progress)?;
         let (given, body) = (&self.circumstances, input.text_bytes().clone());
         let thorough = || Sample::thorough(&body, progress);
         let document = match self.inquiry {

@@ -89,7 +89,7 @@ impl Verdict {
         }
         if let Some(damage) = document.source().damage() {
             verdict.tone = Tone::Damaged;
-            verdict.advice += &format!(" The end is missing: {damage}.");
+            verdict.advice += &format!(" It is not whole: {damage}.");
         }
         if let Some(hop) = document.input.hops.last().filter(|hop| hop.status >= 400) {
             if verdict.tone == Tone::Fine {

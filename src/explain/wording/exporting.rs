@@ -325,7 +325,6 @@ impl fmt::Display for WriteFault {
             Self::ReadOnly => "it is read-only",
             Self::NoPlainFile => "it is not a plain file",
             Self::LinkLoop => "it is a link that leads round in a circle",
-            Self::Encoding => "the text cannot be written in that encoding",
             Self::Link => "a link is in the way, and could lead out of the folder",
             Self::Workbook => "the workbook could not be put together. The disk may be full",
         })

@@ -24,7 +24,6 @@ pub enum WriteFault {
     /// It could lead out of the folder that is being filled.
     Link,
     Workbook,
-    Encoding,
 }
 
 impl From<WriteFault> for Stop {

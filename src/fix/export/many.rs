@@ -133,7 +133,7 @@ impl Folder<'_, '_> {
             each_ready(items, (self.choose, self.takes_error_pages), progress, |item, ready| {
                 match ready {
                     Ok(Ready::Text(plan, _)) if plan.format == Format::Xlsx && !is_alone => {
-                        let tally = plan.run(&mut |_| Ok(()), progress);
+                        let tally = plan.run_writing(&mut std::io::sink(), None, progress);
                         tally.into_iter().for_each(|tally| censuses.add(&plan, tally));
                     }
                     Ok(Ready::Members(container)) if !self.keeps_whole(item, container.kind) => {
@@ -255,9 +255,9 @@ impl Folder<'_, '_> {
         self.write(plan.reader().source(), &name, claims, |folder, destination| {
             let plan = plan.with(choices, destination.clone());
             let tally = match folder.is_dry_run {
-                true => {
-                    plan.run(&mut |_| Ok(()), progress).map_err(ExportError::at(destination))?
-                }
+                true => plan
+                    .run_writing(&mut std::io::sink(), None, progress)
+                    .map_err(ExportError::at(destination))?,
                 false => super::write(&plan, folder.changes, &mut std::io::sink(), progress)?,
             };
             Ok(Outcome::Text(Box::new((plan, tally))))

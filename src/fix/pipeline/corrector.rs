@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::holds::Hold;
 use super::answers::Given;
+use super::holds::Hold;
 use super::picking::{Repaired, Round};
 use super::questions::Doubtful;
 use super::review::Judged;
 use super::row_keys::{Claim, spread_answers};
-use super::{Answer, Block, Cause, Change, Diagnoser, Doubt, Escapes, Excerpt, Plan, Rule, Site, Tally};
+use super::{
+    Answer, Block, Cause, Change, Diagnoser, Doubt, Escapes, Excerpt, Plan, Rule, Site, Tally,
+};
 use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
 

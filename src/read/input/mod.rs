@@ -16,6 +16,7 @@ mod wide;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::dump::Dump;
 use super::font::Font;
 #[cfg(feature = "gui")]
 pub use curl::{CurlFault, CurlLine};
@@ -64,8 +65,8 @@ pub struct Input {
     /// The `Content-Type` of a part of a message.
     pub part_type: Option<String>,
     pub cell_fonts: Arc<CellFonts>,
-    /// Known once it has been identified.
-    pub dump: Option<Arc<super::dump::Dump>>,
+    /// See [`Self::with_dump`].
+    pub dump: Option<Arc<Dump>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +194,11 @@ impl Input {
         self.steps
             .iter()
             .any(|step| matches!(step, Unwrapping::DecodedByBrowser | Unwrapping::SheetAsTable))
+    }
+
+    /// With what it defines, if it is an SQL dump. That takes a pass over all of it.
+    pub fn with_dump(self, progress: &Progress) -> Result<Self, ReadError> {
+        Ok(Self { dump: Dump::scan(&self.body, progress)?.map(Arc::new), ..self })
     }
 
     /// The body, with any bytes masked that are known to be no part of its text.

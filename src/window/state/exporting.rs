@@ -33,7 +33,9 @@ impl Exporting {
     /// The plan and what it did, once it is written.
     fn poll(&mut self, session: &Session) -> Option<(Plan, Tally)> {
         let plan = self.plan.as_ref()?;
-        let is_in_doubt = plan.opened.chosen.is_none() && !session.decoding.looking.is_done();
+        // Only the last look finds a dump's tables and binary values.
+        let is_in_doubt = (plan.opened.chosen.is_none() || plan.segmenter.is_dump())
+            && !session.decoding.looking.is_done();
         let written = match Job::finish(&mut self.job) {
             Some(Ok(written)) => written.map_err(Notice::failure),
             Some(Err(crash)) => Err(Notice::failure(crash)),
@@ -46,7 +48,12 @@ impl Exporting {
                 )))
             }
             None => {
-                let plan = plan.clone();
+                let plan = match plan.segmenter.is_dump() {
+                    true => {
+                        session.output.plan.with(plan.choices.clone(), plan.destination.clone())
+                    }
+                    false => plan.clone(),
+                };
                 let list = plan.destination.path().filter(|_| self.lists_changes).map(|export| {
                     change_list::to(Destination::File(changes_path(export)), plan.separator)
                 });

@@ -1,6 +1,6 @@
 //! Making up our mind about a large input in stages, so that it shows at once.
 
-use crate::base::job::{self, Crashed, INSTANT_BYTES, Job};
+use crate::base::job::{self, Crashed, INSTANT_BYTES, Job, Progress};
 use crate::identify::detect::{Candidate, Readings, Sample};
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
@@ -36,9 +36,13 @@ pub struct Looking {
 impl Looking {
     pub fn start(input: Input, given: &Circumstances) -> (Self, Look) {
         // The quick sample of a small input is all of it.
-        let (stage, sample) = match input.body.len() > INSTANT_BYTES {
-            true => (Stage::Glance, Sample::glance(&input.body)),
-            false => (Stage::Final, Sample::quick(&input.body)),
+        let (stage, sample, input) = match input.body.len() > INSTANT_BYTES {
+            true => (Stage::Glance, Sample::glance(&input.body), input),
+            false => {
+                // The source keeps the cause of a failed read.
+                let input = input.clone().with_dump(&Progress::default()).unwrap_or(input);
+                (Stage::Final, Sample::quick(input.text_bytes()), input)
+            }
         };
         (Self { stage, job: None }, Look::at(Document::new(sample, input, given)))
     }

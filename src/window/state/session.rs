@@ -295,7 +295,13 @@ impl Session {
     /// A closer look that agrees with the first leaves the scan and the preview to go on.
     fn look_again(&mut self, look: Look) {
         let outcome = |session: &Self| {
-            (encodings(session.reader()), session.document().best, session.document().conflict)
+            let document = session.document();
+            (
+                encodings(session.reader()),
+                document.best,
+                document.conflict,
+                document.input.dump.is_some(),
+            )
         };
         let before = outcome(self);
         self.decoding.adopt(look);

@@ -80,7 +80,7 @@ impl Action {
             Open => "Open…".into(),
             OpenFolder => "Open a folder…".into(),
             ExportAll => "Export all…".into(),
-            SaveContainer => "Save the archive or workbook whole…".into(),
+            SaveContainer => "Save the archive, workbook or mail whole…".into(),
             Share => "Use these decisions for all files like it".into(),
             OpenPath => "Open a typed path…".into(),
             OpenUrl => "Open a URL…".into(),

@@ -3,6 +3,7 @@
 use crate::explain::phrase;
 use crate::fix::pipeline::{Choices, Format, Refusal, Stop, Survey};
 use crate::format::table::{Dialect, Parser};
+use crate::identify::detect::NotText;
 use crate::text::unicode::{inert, lines};
 use crate::window::state::{Command, Notice, Session};
 use crate::window::ui::theme::{self, Palette};
@@ -14,12 +15,18 @@ use std::path::Path;
 pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
     let survey = session.output.preview.survey.as_ref()?;
     let plan = &session.output.plan;
-    if let Some(refusal) = &plan.refusal {
+    let error_page = session.document().input.error_page();
+    if let Some(kind) = session.supply.holds {
+        Some(format!(
+            "This holds {}s, and is not one text. Close this, and press “Open what is inside”.",
+            kind.noun()
+        ))
+    } else if let Some(refusal) = &plan.refusal {
         Some(match refusal {
             Refusal::OntoSource => {
                 "That is the source, which Mojiscope never changes. Choose another name.".into()
             }
-            Refusal::NotText(_) => format!(
+            Refusal::NotText(data) if *data != NotText::Dbase => format!(
                 "This cannot be exported: {refusal}. If it is text, choose its encoding first."
             ),
             _ => format!("{}.", phrase::capitalised(&refusal.to_string())),
@@ -36,8 +43,15 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
         survey.tally.unfit_refusal(plan).filter(|_| !session.output.choices.allows_loss)
     {
         Some(format!("{refusal}. Correct it, choose another encoding, or tick the box above."))
-    } else if session.source().damage().is_some() && !session.output.choices.allows_loss {
-        Some("The end of the text is missing. Get it again, or tick the box above.".into())
+    } else if let Some(damage) =
+        session.source().damage().filter(|_| !session.output.choices.allows_loss)
+    {
+        Some(format!("This is not whole: {damage}. To export it all the same, tick the box above."))
+    } else if let Some(hop) = error_page.filter(|_| !session.output.choices.allows_loss) {
+        Some(format!(
+            "The server answered with status {}, so this is not what was asked for. To export it all the same, tick the box above.",
+            hop.status
+        ))
     } else if survey.tally.spoiled.count > 0 && !session.output.choices.allows_loss {
         Some(
             "This has binary data. Have it written in hex, as mysqldump --hex-blob does, or tick the box above."
@@ -152,6 +166,9 @@ pub fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox
         )),
         None if session.source().damage().is_some() => {
             widgets::bold("Accept the loss: export the part that is there")
+        }
+        None if session.document().input.error_page().is_some() => {
+            widgets::bold("Export the server’s error page")
         }
         None if tally.spoiled.count > 0 => {
             widgets::bold("Accept the loss: convert the binary data as if it were text")
