@@ -3,6 +3,7 @@
 mod archive;
 mod book;
 mod changes;
+mod codes;
 mod draft;
 mod item;
 mod many;

@@ -21,6 +21,8 @@ pub(super) enum Scheme {
     /// 256 code units of UTF-16LE, made by `tools/make_charset_tables.py`.
     Table(&'static [u8]),
     MultiByte(&'static Encoding),
+    /// Big5, with the codes that are left to the user as private-use characters.
+    Big5Eudc,
     Johab,
     Cesu8,
     Iso2022Jp,
@@ -153,6 +155,7 @@ pub(super) static CATALOGUE: &[Entry] = &[
     entry("UTF-7", None, Utf7, "u7 unicode-1-1-utf-7", UNICODE),
     entry("US-ASCII", None, Ascii, "ascii us ansi_x3.4-1968 iso646-us 646 cp367 csascii ansi_x3.4-1986 ibm367 iso-ir-6 iso_646.irv:1991", "English without accents"),
     entry("x-user-defined", None, SingleByte(&whatwg::X_USER_DEFINED_INIT), "", "Raw bytes, as private-use characters"),
+    entry("Big5-EUDC", None, Big5Eudc, "", "Traditional Chinese, with user-defined characters as Windows reads them"),
     entry("replacement", None, Replacement, "", "What browsers make of a forbidden encoding"),
 ];
 

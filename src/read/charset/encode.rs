@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::catalogue::{Endian, Scheme};
-use super::{Charset, Content};
+use super::{Charset, Content, repertoire};
 
 /// The bytes that a decoder must have seen to show each character.
 #[derive(Clone, Copy)]
@@ -73,22 +73,49 @@ impl Charset {
         self != Self::REPLACEMENT && self.encode("a").is_some()
     }
 
-    /// The characters of `text` that it cannot hold.
+    /// The characters of `text` that its readers would not get back.
     pub fn lacking(self, text: &str) -> impl Iterator<Item = char> {
-        let doubtful = if self.is_unicode() || self.encode(text).is_some() { "" } else { text };
+        let holds_all = self.variant().is_none()
+            && (self.is_unicode()
+                || self.repertoire().is_none()
+                    && self != Self::GB18030
+                    && self.encode(text).is_some());
+        let doubtful = if holds_all { "" } else { text };
         doubtful.chars().filter(move |c| self.lacks(*c))
     }
 
     fn lacks(self, c: char) -> bool {
-        self.encode(c.encode_utf8(&mut [0; 4])).is_none()
+        if let Some(variant) = self.variant() {
+            return !variant.holds(c, self.keeps_codes());
+        }
+        // The web's tables fill the gaps of a code page, and differ from it in a few signs.
+        match self.repertoire().map(|strict| strict.code(c)) {
+            Some(Some(code)) => u8::try_from(code).is_ok_and(|byte| self.char_for(byte) != Some(c)),
+            Some(None) => true,
+            None if self == Self::GB18030 => repertoire::has_moved_in_gb18030(c),
+            None => self.encode(c.encode_utf8(&mut [0; 4])).is_none(),
+        }
     }
 
     pub fn with_question_marks(self, text: &str) -> String {
         text.chars().map(|c| if self.lacks(c) { '?' } else { c }).collect()
     }
 
-    /// `None` if the encoding lacks one of the characters, or is one that we only read.
+    /// `None` if the encoding lacks one of the characters, or is one that we only read. It is as
+    /// lenient as browsers are, so an export asks what is [`Self::lacking`] first.
     pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        if let Some(variant) = self.variant() {
+            return variant.encode(text, self.keeps_codes());
+        }
+        // Most Vietnamese letters are a byte and a tone mark, which the web's encoder does not know.
+        let is_vietnamese = self == const { Self::called("windows-1258") };
+        self.encode_by_scheme(text).or_else(|| {
+            let strict = is_vietnamese.then(|| self.repertoire())??;
+            repertoire::bytes_of(text.chars().map(|c| strict.code(c)))
+        })
+    }
+
+    fn encode_by_scheme(self, text: &str) -> Option<Vec<u8>> {
         let wide = text.chars().map(u32::from);
         Some(match (self.entry().scheme, self.whatwg()) {
             (Scheme::Utf16(Endian::Little), _) => {

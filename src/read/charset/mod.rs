@@ -3,14 +3,17 @@
 mod catalogue;
 mod encode;
 mod names;
+mod output;
 mod passage;
 mod reader;
 mod regions;
+mod repertoire;
 mod shifting;
 mod step;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod user_defined;
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -21,6 +24,7 @@ use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 use catalogue::{CATALOGUE, Entry, Scheme, row};
 pub use encode::Origins;
 pub use names::{NameError, NamedCharset};
+pub use output::stored_output;
 pub use passage::Passage;
 pub use reader::Reader;
 pub use regions::{Mix, Region};
@@ -28,6 +32,7 @@ pub use stream::{Piece, StreamDecoder};
 
 use crate::base::span::Span;
 
+/// A row of the catalogue or, beyond those, one of the [`output`] variants of a row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Charset(u8);
 
@@ -82,6 +87,8 @@ impl Charset {
     pub const UTF_7: Self = Self(row("UTF-7"));
     pub const CESU_8: Self = Self(row("CESU-8"));
     pub const GB18030: Self = Self(row("gb18030"));
+    pub const BIG5: Self = Self(row("Big5"));
+    pub const BIG5_EUDC: Self = Self(row("Big5-EUDC"));
     pub const USER_DEFINED: Self = Self(row("x-user-defined"));
     pub const REPLACEMENT: Self = Self(row("replacement"));
 
@@ -96,12 +103,17 @@ impl Charset {
     }
 
     fn entry(self) -> &'static Entry {
-        &CATALOGUE[usize::from(self.0)]
+        &CATALOGUE[self.index()]
     }
 
-    /// WHATWG's name, or IANA's where WHATWG has none.
+    /// WHATWG's name, or IANA's where WHATWG has none. It is the one that a declaration gives.
     pub fn name(self) -> &'static str {
-        self.entry().name
+        self.variant().map_or(self.entry().name, |variant| variant.label)
+    }
+
+    /// The name that tells it from every other.
+    fn title(self) -> &'static str {
+        self.variant().map_or(self.entry().name, |variant| variant.title)
     }
 
     pub fn languages(self) -> &'static str {
@@ -109,7 +121,7 @@ impl Charset {
     }
 
     pub fn index(self) -> usize {
-        self.0.into()
+        self.variant().map_or(self, |variant| variant.read_as).0.into()
     }
 
     /// In bits, if it is one of the encodings that are told apart by language.
@@ -158,7 +170,7 @@ impl Charset {
             Scheme::Utf32(_) | Scheme::Latin1 | Scheme::Ascii | Scheme::Dos(_) => None,
             // It would report one bad byte and swallow the rest, which leaves nothing to show.
             Scheme::Replacement => None,
-            _ => Encoding::for_label_no_replacement(self.name().as_bytes()),
+            _ => Encoding::for_label_no_replacement(self.entry().name.as_bytes()),
         }
     }
 
@@ -220,13 +232,13 @@ fn single(scheme: Scheme, byte: u8) -> Option<char> {
 
 impl fmt::Display for Charset {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
+        formatter.pad(self.title())
     }
 }
 
 impl fmt::Debug for Charset {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
+        formatter.pad(self.title())
     }
 }
 
@@ -238,7 +250,7 @@ impl<'de> serde::Deserialize<'de> for Charset {
 
 impl serde::Serialize for Charset {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        serializer.serialize_str(self.title())
     }
 }
 

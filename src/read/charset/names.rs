@@ -24,7 +24,12 @@ impl NamedCharset {
     pub fn parse(name: &str) -> Result<Self, NameError> {
         let unordered = ["utf16", "u16", "ucs2", "unicode", "utf32", "u32", "ucs4", "iso10646ucs4"];
         let omits_byte_order = unordered.contains(&squeezed(name).trim_start_matches("cs"));
-        Ok(Self { charset: Charset::for_name(name)?, omits_byte_order })
+        let charset = match Charset::for_name(name)? {
+            // Windows has its user-defined characters where the web has those of Hong Kong.
+            Charset::BIG5 if name.contains("950") => Charset::BIG5_EUDC,
+            other => other,
+        };
+        Ok(Self { charset, omits_byte_order })
     }
 
     /// Takes a missing byte order from the encoding that was `detected`.
@@ -118,7 +123,7 @@ impl Charset {
 }
 
 /// Without case and punctuation, in which `Shift_JIS`, `shift-jis` and `shiftjis` differ.
-fn squeezed(name: &str) -> String {
+pub(super) fn squeezed(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -4,7 +4,7 @@ use encoding_rs::{DecoderResult, Encoding};
 
 use super::catalogue::{Endian, Scheme};
 use super::shifting::{self, Shift};
-use super::{Charset, Content};
+use super::{Charset, Content, user_defined};
 
 /// A step never needs more bytes than this, unless the input ends first.
 pub(super) const LOOKAHEAD: usize = 8;
@@ -15,13 +15,19 @@ static JOHAB: &[u8] = include_bytes!("../../../assets/charset/johab.bin");
 /// The length and content of the unit that starts `bytes`, which is not empty.
 pub(super) fn step(charset: Charset, shift: &mut Shift, bytes: &[u8]) -> (usize, Content) {
     match charset.entry().scheme {
-        Scheme::Utf8 | Scheme::MultiByte(_) | Scheme::Johab if bytes[0].is_ascii() => {
+        Scheme::Utf8 | Scheme::MultiByte(_) | Scheme::Big5Eudc | Scheme::Johab
+            if bytes[0].is_ascii() =>
+        {
             ascii(bytes[0])
         }
         Scheme::Utf8 => utf8(bytes),
         Scheme::Utf16(endian) => utf16(endian, bytes),
         Scheme::Utf32(endian) => utf32(endian, bytes),
         Scheme::MultiByte(encoding) => feed_bytewise(encoding, &[], bytes),
+        Scheme::Big5Eudc => user_defined::big5(bytes).map_or_else(
+            || feed_bytewise(encoding_rs::BIG5, &[], bytes),
+            |c| (2, Content::Char(c)),
+        ),
         Scheme::Johab => johab(bytes),
         Scheme::Cesu8 => cesu8(bytes),
         Scheme::Iso2022Jp => shifting::iso_2022_jp(shift, bytes),
