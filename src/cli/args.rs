@@ -287,7 +287,7 @@ pub struct OutputEncoding {
 }
 
 fn output_encoding(name: &str) -> Result<OutputEncoding, String> {
-    let charset = Charset::for_name(name).map_err(|error| error.to_string())?;
+    let charset = Charset::for_output(name).map_err(|error| error.to_string())?;
     let found =
         OutputEncoding { charset, asks_for_bom: name.to_ascii_lowercase().ends_with("sig") };
     charset

@@ -178,6 +178,10 @@ impl Preparation<'_> {
     }
 
     pub fn choose(&self, opened: Opened) -> Replay {
+        self.replay(opened).keeping_codes()
+    }
+
+    fn replay(&self, opened: Opened) -> Replay {
         let named = Choices { input_separator: self.args.input_delimiter, ..Choices::default() };
         let Some(recipe) = &self.recipe else {
             return Replay { opened, choices: choices(self.args, named), mismatches: Vec::new() };

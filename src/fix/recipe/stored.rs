@@ -48,6 +48,7 @@ pub(super) struct Reading {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Export {
     pub format: Option<Format>,
+    #[serde(deserialize_with = "crate::read::charset::stored_output")]
     pub encoding: Option<Charset>,
     pub bom: Option<bool>,
     pub separator: Option<Separator>,
