@@ -2,6 +2,7 @@
 
 mod check;
 mod containers;
+mod encodings;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;
