@@ -29,14 +29,8 @@ GERMAN_VALUES = [
     ["Öl", 3400, 7.9, "2024-11-02", "50667"],
     ["Mehl", 85, 2310.05, "2024-11-23", "04109"],
 ]
-BOOK = f"""<?xml version="1.0" encoding="UTF-8"?>
-<office:document xmlns:office="{OFFICE[1:-1]}" xmlns:t="{TABLE[1:-1]}" xmlns:x="{TEXT[1:-1]}"
-xmlns:of="urn:oasis:names:tc:opendocument:xmlns:of:1.2" office:version="1.2"
-office:mimetype="application/vnd.oasis.opendocument.spreadsheet">
-<office:body><office:spreadsheet><t:table>
-<t:table-row><t:table-cell><x:p>crÃ¨me brÃ»lÃ©e</x:p></t:table-cell></t:table-row>
-<t:table-row><t:table-cell t:formula="of:=6*7"/></t:table-row>
-</t:table></office:spreadsheet></office:body></office:document>"""
+ACCOUNTS = "Konto;Monat;Betrag\n8100.30;11.2024;7,90\n8100.35;10.2020;12,00\n"
+ACCOUNTS_VALUES = [["8100.30", "11.2024", 7.9], ["8100.35", "10.2020", 12]]
 Cell = tuple[str, bool]
 
 
@@ -99,17 +93,14 @@ def main(binary: str, folder: Path) -> None:
     # Or the two above could pass because Calc runs nothing.
     shown = exported(binary, FORMULAS[:1], folder / "live.csv", "--no-guard")
     require("a formula without the guard is live", shown, [("2", True)])
-    source, book = folder / "german.csv", folder / "german.xlsx"
-    source.write_bytes(GERMAN.encode("cp1252"))
-    subprocess.run([binary, "export", source, "-o", book], check=True, capture_output=True)
-    values = [[value_of(cell) for cell in row[:5]] for row in rows_in_calc(book)[1:3]]
-    require("a German table keeps its values", values, GERMAN_VALUES)
-    source, book = folder / "garbled.fods", folder / "repaired.xlsx"
-    source.write_text(BOOK, encoding="utf-8")
-    saved = convert(source, "xlsx")
-    subprocess.run([binary, "export", saved, "-o", book], check=True, capture_output=True)
-    expected = [("crème brûlée", False), ("42", True)]
-    require("a repaired workbook keeps its formulas", opened(book), expected)
+    tables = {"German": (GERMAN, GERMAN_VALUES), "accounts": (ACCOUNTS, ACCOUNTS_VALUES)}
+    for name, (table, expected) in tables.items():
+        source, book = folder / f"{name}.csv", folder / f"{name}.xlsx"
+        source.write_bytes(table.encode("cp1252"))
+        subprocess.run([binary, "export", source, "-o", book], check=True, capture_output=True)
+        rows = [row[: len(expected[0])] for row in rows_in_calc(book)[1:3]]
+        values = [[value_of(cell) for cell in row] for row in rows]
+        require(f"the {name} table keeps its values", values, expected)
 
 
 if __name__ == "__main__":

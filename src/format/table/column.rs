@@ -53,6 +53,55 @@ pub struct Census {
     /// How many look like a code, and the fewest and the most digits among them.
     codes: u64,
     code_digits: Option<[usize; 2]>,
+    dotted: Dotted,
+}
+
+/// What speaks for cells such as `11.2020` and `1.10` being two numbers with a dot between.
+#[derive(Clone, Copy, Debug, Default)]
+struct Dotted {
+    /// How many are a month and a year.
+    months: u64,
+    /// How many could be a version: two short numbers, with no leading zero.
+    versions: u64,
+    /// A bit for each major version that has a minor one such as `9`, and for one such as `10`.
+    with_short_minor: u64,
+    with_round_minor: u64,
+    is_headed_version: bool,
+}
+
+impl Dotted {
+    fn of(cell: &str) -> Self {
+        let (first, second) = cell.trim().split_once('.').unwrap_or((cell.trim(), "0"));
+        let (Ok(major), Ok(minor)) = (first.parse::<u32>(), second.parse::<u32>()) else {
+            return Self::default();
+        };
+        let is_month = |month, year| (1..=12).contains(&month) && (1950..2100).contains(&year);
+        let is_version = major < 1000 && minor < 1000 && second == minor.to_string();
+        let bit = |is_set: bool| u64::from(is_set && cell.contains('.')) << (major % 64);
+        Self {
+            months: (second.len() == 4 && is_month(major, minor)
+                || second.len() == 2 && is_month(minor, major))
+            .into(),
+            versions: is_version.into(),
+            with_short_minor: bit(second.len() == 1),
+            with_round_minor: bit(second.len() > 1 && second.ends_with('0')),
+            is_headed_version: false,
+        }
+    }
+
+    fn absorb(&mut self, later: Self) {
+        self.months += later.months;
+        self.versions += later.versions;
+        self.with_short_minor |= later.with_short_minor;
+        self.with_round_minor |= later.with_round_minor;
+        self.is_headed_version |= later.is_headed_version;
+    }
+
+    /// No one writes an amount as `1.9` in one row and as `1.10` in the next.
+    fn explains(self, figures: u64) -> bool {
+        let is_uneven = self.with_short_minor & self.with_round_minor != 0;
+        self.months == figures || self.versions == figures && (is_uneven || self.is_headed_version)
+    }
 }
 
 impl Census {
@@ -86,11 +135,14 @@ impl Census {
             .into(),
             codes: code.is_some().into(),
             code_digits: code.map(|code| [code.digits; 2]),
+            dotted: Dotted::of(cell),
         });
     }
 
-    /// It counts only if it is a code, since then the table has no header.
+    /// It counts as a cell only if it is a code, since then the table has no header.
     pub fn add_heading(&mut self, cell: &str) {
+        let mut words = cell.split(|c: char| !c.is_alphabetic());
+        self.dotted.is_headed_version |= words.any(|word| word.eq_ignore_ascii_case("version"));
         if cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
         {
             self.add(cell);
@@ -104,6 +156,7 @@ impl Census {
         self.has_dots |= later.has_dots;
         self.has_decimals |= later.has_decimals;
         self.addresses += later.addresses;
+        self.dotted.absorb(later.dotted);
         for kind in 0..2 {
             self.differs[kind] |= later.differs[kind];
             (0..2).for_each(|way| self.fitting[kind][way] += later.fitting[kind][way]);
@@ -131,8 +184,10 @@ impl Census {
         let is_codes = self.codes > 1
             && self.codes == self.figures
             && self.code_digits.is_some_and(|[fewest, most]| fewest == most);
-        let is_text =
-            is_codes || self.addresses == self.figures || self.figures < self.words.max(1);
+        let is_text = is_codes
+            || self.has_dots && self.dotted.explains(self.figures)
+            || self.addresses == self.figures
+            || self.figures < self.words.max(1);
         let ways = (0..2).filter(|&way| !is_text && self.fitting[kind][way] == self.figures);
         ways.map(|way| READINGS[kind][way]).collect()
     }
@@ -156,6 +211,11 @@ pub fn column_types(
     let named =
         [named.decimal_mark.map(ColumnType::Number), named.date_order.map(ColumnType::Date)];
     let mark = named[0].or(shown(0, &|column| column.has_decimals).filter(is_at_home));
+    // A table has one decimal mark. Where its columns disagree, the other mark is a sign in a code.
+    let own_mark = READINGS[0].into_iter().find(is_at_home).filter(|&home| {
+        columns.iter().any(|column| column.has_decimals && column.fits(0) == [home])
+    });
+    let settled = [named[0].or(own_mark), named[1]];
     let judge = |column: &Census| {
         let Some((kind, fits)) =
             (0..2).map(|kind| (kind, column.fits(kind))).find(|(_, fits)| !fits.is_empty())
@@ -170,9 +230,13 @@ pub fn column_types(
             named[1].or_else(|| shown(1, &|other| other.has_dots == column.has_dots)).or(by_custom)
         };
         match (&fits[..], column.ambiguity()) {
-            (&[only], _) if named[kind].is_some_and(|named| named != only) => Ok(ColumnType::Text),
+            (&[only], _) if settled[kind].is_some_and(|settled| settled != only) => {
+                Ok(ColumnType::Text)
+            }
             (_, Some(ambiguity)) => usual.ok_or(ambiguity),
-            (_, None) => Ok(usual.filter(|usual| fits.contains(usual)).unwrap_or(fits[0])),
+            (_, None) => {
+                Ok(usual.or(settled[kind]).filter(|usual| fits.contains(usual)).unwrap_or(fits[0]))
+            }
         }
     };
     columns.iter().map(judge).collect()
@@ -207,6 +271,14 @@ mod tests {
         );
         assert_eq!(types(&["3.500", "1.234.567"])[0], Err(Ambiguity::Numbers));
         assert_eq!(types(&["3,500", "0.5", "0,5"])[0], Err(Ambiguity::Numbers));
+    }
+
+    #[test]
+    fn a_dot_between_two_numbers_is_no_decimal_mark() {
+        let [point, comma] = READINGS[0].map(Ok);
+        assert_eq!(types(&["8100.30|8100.35", "7,25|19", "3|4"]), [TEXT, comma, comma]);
+        assert_eq!(types(&["9.2031|10.2031", "1999.01|1999.10", "2.8|2.9|2.10|3"]), [TEXT; 3]);
+        assert_eq!(types(&["2.80|2.90", "2.5|3.10", "2.5|2.10|2.05", "1.2031|0.9876"]), [point; 4]);
     }
 
     #[test]
