@@ -12,6 +12,7 @@ mod kinds;
 mod pages;
 mod released;
 mod sizes;
+mod workbooks;
 
 use std::fs;
 

@@ -9,7 +9,6 @@ mod item;
 mod many;
 mod paths;
 mod ready;
-mod strings;
 mod workbook;
 
 use std::fs::{self, File};
@@ -17,6 +16,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use archive::rename_members;
+pub use book::{Hindrance, MacroFault};
 pub use book::{Repaired, repair_workbook};
 pub use changes::{ChangeList, Changes};
 pub use draft::{WriteFault, discard_drafts, is_locked, is_same_file};

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use archive::open as open_archive;
 pub use mail::Word;
-pub use workbook::{LARGEST_WORKBOOK, MOST_CELLS};
+pub use workbook::{MOST_CELLS, package, xml};
 
 use super::error::{Cause, Damage, ReadError};
 use super::input::{Input, Metered};

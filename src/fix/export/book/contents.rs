@@ -1,0 +1,120 @@
+//! All that a workbook has of text: its cells, and whatever quotes or reads them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::area::{Area, Reach, Spot};
+use super::formula::{Formula, Target};
+
+/// A cell that has no formula.
+pub(super) struct Cell {
+    pub whole: Range<usize>,
+    pub text: Stored,
+}
+
+pub(super) enum Stored {
+    /// The number of a shared string, and where that number stands.
+    Shared(usize, Range<usize>),
+    /// The text, and where its runs stand.
+    Inline(String, Range<usize>),
+    /// A text in the form of a formula's result.
+    Plain(String),
+    NoText,
+}
+
+/// Some text in the XML that repeats what cells say.
+pub(super) struct Quote {
+    pub part: usize,
+    pub range: Range<usize>,
+    pub is_attribute: bool,
+    pub text: String,
+    pub kind: QuoteKind,
+    /// The cell whose formula it is.
+    pub spot: Option<Spot>,
+}
+
+pub(super) enum QuoteKind {
+    Formula(Formula),
+    /// A formula whose one literal lists the values that cells may have.
+    List(Formula),
+    /// All of a cell's text.
+    Value,
+    /// A part of it, perhaps with wildcards.
+    Pattern,
+}
+
+impl Quote {
+    pub fn formula(&self) -> Option<&Formula> {
+        match &self.kind {
+            QuoteKind::Formula(formula) | QuoteKind::List(formula) => Some(formula),
+            QuoteKind::Value | QuoteKind::Pattern => None,
+        }
+    }
+}
+
+/// What a formula gave when the workbook was saved, in one cell.
+pub(super) struct StoredResult {
+    pub spot: Spot,
+    /// Where its element stands, and where its text does.
+    pub element: Option<[Range<usize>; 2]>,
+    pub text: Option<String>,
+    /// Whether it is a number, a truth value or a text in the usual form.
+    pub is_ordinary: bool,
+}
+
+/// What reads cells: a formula in a cell, a rule, a filter or a pivot table.
+#[derive(Default)]
+pub(super) struct Reader {
+    pub sheet: usize,
+    pub quote: Option<usize>,
+    pub reach: Reach,
+    /// The cells that it checks or filters.
+    pub own: Vec<Area>,
+    /// What a pivot table is made of.
+    pub pivot_source: Option<Target>,
+    pub results: Vec<StoredResult>,
+}
+
+pub(super) struct Table {
+    pub name: String,
+    pub area: Area,
+    pub headings: Vec<String>,
+    pub has_header_row: bool,
+    /// Whether a query fills it, which knows its columns by their names.
+    pub is_queried: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Contents {
+    /// Each one's name, and the number of its part.
+    pub sheets: Vec<(String, Option<usize>)>,
+    pub cells: BTreeMap<Spot, Cell>,
+    /// The number of their part, and each one's text and the place of its runs.
+    pub shared: (usize, Vec<(String, Range<usize>)>),
+    pub quotes: Vec<Quote>,
+    pub readers: Vec<Reader>,
+    /// The quotes of each defined name, in lower case. Each sheet can have its own.
+    pub names: BTreeMap<String, Vec<usize>>,
+    pub tables: Vec<Table>,
+    /// The quotes of each field of a pivot table, which have to differ from each other.
+    pub pivot_items: Vec<Range<usize>>,
+    /// Whether a pivot table has formulas that name its items.
+    pub has_calculated_items: bool,
+    /// Whether it has macros or connections, whose quotes cannot be seen.
+    pub has_programs: bool,
+}
+
+impl Contents {
+    pub fn text<'a>(&'a self, cell: &'a Cell) -> Option<&'a str> {
+        match &cell.text {
+            Stored::Shared(number, _) => self.shared.1.get(*number).map(|(text, _)| text.as_str()),
+            Stored::Inline(text, _) | Stored::Plain(text) => Some(text),
+            Stored::NoText => None,
+        }
+    }
+
+    /// Each cell that has a text of its own.
+    pub fn texts(&self) -> impl Iterator<Item = (Spot, &str)> {
+        self.cells.iter().filter_map(|(&spot, cell)| Some((spot, self.text(cell)?)))
+    }
+}

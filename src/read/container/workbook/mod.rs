@@ -1,0 +1,174 @@
+//! Workbooks: each sheet is a member, with its cells written out as a table.
+
+mod number_format;
+mod ods;
+pub mod package;
+mod time;
+mod value;
+mod xls;
+mod xlsx;
+pub mod xml;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufWriter, Seek, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use calamine::{Reader, SheetType, SheetVisible, Sheets};
+
+use self::number_format::NumberFormat;
+use self::package::Position;
+use self::time::Epoch;
+use super::{Content, Entry, Fault, Name, Visitor, archive};
+use crate::base::job;
+use crate::read::error::{Cause, Damage};
+use crate::read::input::{CellFonts, Input, Unwrapping};
+use crate::read::source::{Cursor, Source};
+
+/// Unpacked, in bytes. Its strings are held in memory.
+const LARGEST_WORKBOOK: u64 = 512 << 20;
+/// In one sheet, from A1 to its last row and column.
+pub const MOST_CELLS: u64 = 100_000_000;
+const HELD_BYTES: usize = 4 << 20;
+
+/// With its text in the table.
+type Cell = (Position, String);
+
+pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
+    let unpacked = archive::open(source).ok().and_then(|archive| archive.decompressed_size());
+    if unpacked.unwrap_or(source.len().into()) > LARGEST_WORKBOOK.into() {
+        return Err(Fault::TooLarge { limit: LARGEST_WORKBOOK }.into());
+    }
+    let opened = job::catch_quietly(|| calamine::open_workbook_auto_from_rs(source.cursor(0)).ok());
+    let book = opened.ok().flatten().ok_or(Fault::UnreadWorkbook)?;
+    let sheets = book.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let names: Vec<_> =
+        sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
+    let book = Arc::new(Mutex::new(Book { sheets: book, source: source.clone(), details: None }));
+    names.into_iter().try_for_each(|(name, is_hidden)| {
+        let (sheet, book, container) = (name.clone(), Arc::clone(&book), source.clone());
+        let content = Content::new(move |opening| {
+            let found = job::catch_quietly(|| {
+                book.lock().unwrap_or_else(PoisonError::into_inner).read(&sheet)
+            });
+            let Sheet { cells, fonts, damage, .. } = found.unwrap_or(Err(Fault::Damaged))?;
+            let mut table = BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES));
+            write_table(cells, &mut table)?;
+            table.rewind()?;
+            Ok(Input {
+                steps: vec![Unwrapping::SheetAsTable],
+                cell_fonts: Arc::new(fonts),
+                ..opening.keep(&container, table.get_mut(), damage)?
+            })
+        });
+        visit(Entry { is_hidden, ..Entry::new(Name::Known(name), source.len(), content) })
+    })
+}
+
+/// What a sheet says of its cells, beyond the values that the library gives.
+#[derive(Default)]
+struct Details {
+    /// Texts that stand in place of the library's value.
+    shown: BTreeMap<Position, String>,
+    formats: BTreeMap<Position, Arc<NumberFormat>>,
+    /// The formulas that have no result.
+    uncalculated: BTreeSet<Position>,
+    /// Whether LibreOffice saved it.
+    is_from_calc: bool,
+}
+
+struct Book {
+    sheets: Sheets<Cursor>,
+    source: Source,
+    /// By the sheets' names, for a file that has all of its sheets in one stream.
+    details: Option<BTreeMap<String, Details>>,
+}
+
+#[derive(Default)]
+struct Sheet {
+    cells: Vec<Cell>,
+    fonts: CellFonts,
+    damage: Option<Damage>,
+    size: u64,
+}
+
+impl Sheet {
+    /// With the cells that the `details` settle.
+    fn of(details: &Details) -> Result<Self, Fault> {
+        let cells = details.uncalculated.len() as u64;
+        let damage =
+            details.uncalculated.first().map(|&first| Damage::Uncalculated { cells, first });
+        let mut sheet = Self { damage, ..Self::default() };
+        for (&position, text) in &details.shown {
+            sheet.add(position, Some(value::quoted(text)))?;
+        }
+        Ok(sheet)
+    }
+
+    fn add(&mut self, position: Position, text: Option<String>) -> Result<(), Fault> {
+        // Any number of cells can share one long string.
+        self.size += text.as_ref().map_or(0, String::len) as u64;
+        self.cells.extend(text.map(|text| (position, text)));
+        if self.size > LARGEST_WORKBOOK {
+            Err(Fault::TooLarge { limit: LARGEST_WORKBOOK })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Details {
+    fn settles(&self, position: Position) -> bool {
+        self.shown.contains_key(&position) || self.uncalculated.contains(&position)
+    }
+}
+
+impl Book {
+    fn read(&mut self, name: &str) -> Result<Sheet, Fault> {
+        let (names, source) = (self.sheets.sheet_names(), &self.source);
+        let (is_1904, known) = match &mut self.sheets {
+            Sheets::Xlsx(book) => return xlsx::read(book, source, name),
+            Sheets::Xls(book) => (
+                book.has_1904_epoch(),
+                self.details.take().or_else(|| xls::details(source, &names)),
+            ),
+            Sheets::Ods(_) => (false, self.details.take().or_else(|| ods::details(source))),
+            Sheets::Xlsb(book) => (book.has_1904_epoch(), Some(BTreeMap::new())),
+        };
+        let details =
+            self.details.insert(known.ok_or(Fault::Damaged)?).entry(name.into()).or_default();
+        let epoch = Epoch::of(is_1904, details.is_from_calc);
+        let range = self.sheets.worksheet_range(name).map_err(|_| Fault::Damaged)?;
+        let ((top, left), mut sheet) = (range.start().unwrap_or_default(), Sheet::of(details)?);
+        for (row, column, data) in range.used_cells() {
+            let position = (top + row as u32, left + column as u32);
+            if !details.settles(position) {
+                let format = details.formats.get(&position).map(Arc::as_ref);
+                sheet.add(position, value::written(data, format, epoch))?;
+            }
+        }
+        Ok(sheet)
+    }
+}
+
+/// Each cell is in its own row and column, so that it has the name that the sheet gives it.
+fn write_table(mut cells: Vec<Cell>, out: &mut impl Write) -> Result<(), Cause> {
+    cells.sort_by_key(|cell| cell.0);
+    cells.dedup_by_key(|cell| cell.0);
+    let Some(&((last_row, _), _)) = cells.last() else { return Ok(()) };
+    let last_column = cells.iter().map(|((_, column), _)| *column).max().unwrap_or(0);
+    if (u64::from(last_row) + 1).saturating_mul(u64::from(last_column) + 1) > MOST_CELLS {
+        return Err(Fault::TooManyCells.into());
+    }
+    let mut cells = cells.into_iter().peekable();
+    for row in 0..=last_row {
+        for column in 0..=last_column {
+            let text = cells
+                .next_if(|cell| cell.0 == (row, column))
+                .map(|cell| cell.1)
+                .unwrap_or_default();
+            out.write_all(text.as_bytes())?;
+            out.write_all(if column == last_column { b"\r\n" } else { b"," })?;
+        }
+    }
+    Ok(())
+}
