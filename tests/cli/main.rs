@@ -3,6 +3,7 @@
 mod batches;
 mod check;
 mod containers;
+mod encodings;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -16,6 +17,7 @@ mod pages;
 mod released;
 mod responses;
 mod sizes;
+mod workbooks;
 
 use std::fs;
 

@@ -3,6 +3,7 @@
 mod archive;
 mod book;
 mod changes;
+mod codes;
 mod columns;
 mod draft;
 mod item;
@@ -13,7 +14,6 @@ mod modes;
 mod paths;
 mod ready;
 mod remark;
-mod strings;
 mod subject;
 mod workbook;
 
@@ -22,6 +22,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use archive::rename_members;
+pub use book::{Hindrance, MacroFault};
 pub use book::{Repaired, repair_workbook};
 pub use changes::{Alteration, ChangeList, Changes, Listed, Reason, Spot, Unlanded};
 pub use draft::{WriteFault, discard_drafts, is_locked, is_same_file};
