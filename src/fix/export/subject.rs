@@ -68,7 +68,8 @@ impl Wanted<'_> {
         let wants_page = destination.path().and_then(Media::of_file) == Some(Media::Html);
         match kind {
             Kind::Workbook
-                if format == Some(Format::Xlsx) || format.is_none() && is_named("xlsm") =>
+                if format == Some(Format::Xlsx)
+                    || format.is_none() && is_named("xlsm xltx xltm") =>
             {
                 Ok(Subject::Workbook(members))
             }

@@ -44,7 +44,7 @@ impl Destination {
 
     /// Whether it is named as a kind of workbook that is not written.
     pub fn is_other_workbook(&self) -> bool {
-        ["xls", "xlsm", "ods"].iter().any(|extension| self.has_extension(extension))
+        ["xls", "xlsm", "xltx", "xltm", "ods"].iter().any(|extension| self.has_extension(extension))
     }
 
     /// Whether it leads to the file that `source` was read from.

@@ -83,6 +83,9 @@ impl Plan {
         let needed = (need == Some(Need::OwnEncoding) && own.can_be_written()).then_some(own);
         let encoding =
             choices.encoding.or(needed).filter(|_| is_plain_text).unwrap_or(Charset::UTF_8);
+        let (read_as, keeping_codes) = encoding.with_source(own);
+        let encoding =
+            if read_as == own && opened.reader.mix().is_none() { keeping_codes } else { encoding };
         // A mark that contradicts a header or a tag goes, and the tag is put right.
         let keeps_mark = segmenter.is_code()
             && opened.reader.is_utf8()

@@ -146,19 +146,14 @@ impl Run<'_, '_> {
         let walked = walk.up_to(limit).run(progress, work, |block, mut done| {
             self.admit(block, std::mem::take(&mut done.tally))?;
             let text = done.text.as_ref().unwrap_or(&block.text);
-            let wanted = head.as_ref().map_or(0, |held| HEAD_BYTES as usize - held.len());
-            let (start, rest) = text.split_at(match done.refusal {
-                Some(_) if head.is_some() => text.len(),
-                _ => text.ceil_char_boundary(wanted),
-            });
-            head.iter_mut().for_each(|held| *held += start);
+            match &mut head {
+                Some(held) => *held += text,
+                None => out(text, restored(plan, text, block)?)?,
+            }
             if let Some(held) =
                 head.take_if(|held| held.len() as u64 >= HEAD_BYTES && done.refusal.is_none())
             {
                 out(&plan.opening(held, &mut self.tally), None)?;
-            }
-            if head.is_none() {
-                out(rest, restored(plan, rest, block)?)?;
             }
             Ok(done.refusal.map_or(Ok(()), Err)?)
         });

@@ -75,6 +75,16 @@ impl Charset {
         (0..VARIANTS.len() as u8).map(|index| Self(FIRST_VARIANT + 2 * index))
     }
 
+    /// Those to choose from for an output. A name that browsers take more widely means its own standard here.
+    pub fn outputs() -> impl Iterator<Item = Self> {
+        let is_own =
+            |charset: &Self| Self::for_output(charset.name()).is_ok_and(|meant| meant == *charset);
+        Self::all()
+            .filter(is_own)
+            .chain(Self::variants())
+            .filter(|charset| charset.can_be_written())
+    }
+
     pub(super) fn variant(self) -> Option<&'static Variant> {
         VARIANTS.get(usize::from(self.0.checked_sub(FIRST_VARIANT)? / 2))
     }

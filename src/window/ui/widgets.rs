@@ -189,9 +189,29 @@ pub fn charset_picker(
     current: Charset,
     fit: fn(Charset) -> bool,
 ) -> Option<Charset> {
+    picker_among(
+        ui,
+        name,
+        current,
+        Charset::all().filter(|&charset| fit(charset)),
+        Charset::for_name,
+    )
+}
+
+pub fn output_picker(ui: &mut Ui, name: &str, current: Charset) -> Option<Charset> {
+    picker_among(ui, name, current, Charset::outputs(), Charset::for_output)
+}
+
+fn picker_among<E>(
+    ui: &mut Ui,
+    name: &str,
+    current: Charset,
+    all: impl Iterator<Item = Charset>,
+    meant_by: fn(&str) -> Result<Charset, E>,
+) -> Option<Charset> {
     let (id, mut picked) = (ui.scope_id().with(name), None);
     let choice = egui::ComboBox::from_id_salt(name)
-        .selected_text(current.name())
+        .selected_text(current.to_string())
         .height(300.0)
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     let choice = choice.show_ui(ui, |ui| {
@@ -203,10 +223,12 @@ pub fn charset_picker(
         if typed.is_none() {
             search.request_focus();
         }
-        let mut found: Vec<_> = Charset::all()
-            .filter(|&charset| fit(charset) && (query.is_empty() || charset.matches(&query)))
+        let named = meant_by(&query).ok();
+        let mut found: Vec<_> = all
+            .filter(|&charset| {
+                query.is_empty() || charset.matches(&query) || Some(charset) == named
+            })
             .collect();
-        let named = Charset::for_name(&query).ok();
         found.sort_by_key(|&charset| Some(charset) != named);
         picked = found.first().copied().filter(|_| !query.is_empty() && submitted(ui, &search));
         if found.is_empty() {
@@ -214,7 +236,7 @@ pub fn charset_picker(
         }
         for charset in found {
             let option = ui
-                .selectable_label(charset == current, charset.name())
+                .selectable_label(charset == current, charset.to_string())
                 .on_hover_text(charset.languages());
             picked = picked.or(option.clicked().then_some(charset));
         }

@@ -134,7 +134,8 @@ pub fn repair_workbook(
             io::copy(&mut source.cursor(0), out)?;
             Ok(source.ensure_unchanged()?)
         };
-        deliver(destination, stream, copy).map_err(ExportError::at(destination))?;
+        deliver(destination, members.container.source.access(), stream, copy)
+            .map_err(ExportError::at(destination))?;
     } else {
         archive::rewrite(source, destination, stream, |archive, copy| {
             parts.write(source, archive, copy, progress)

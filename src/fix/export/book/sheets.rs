@@ -78,8 +78,12 @@ fn open(members: &Members, request: &Request, progress: &Progress) -> Result<Ope
         return request.open(progress);
     };
     if let Some(Damage::Uncalculated { .. }) = input.body.damage() {
-        input.body =
-            members.container.source.derive_as(input.body.origin(), input.body.cursor(0), None)?;
+        input.body = members.container.source.derive_as(
+            input.body.origin(),
+            input.body.access(),
+            input.body.cursor(0),
+            None,
+        )?;
     }
     request.open_input(input, progress)
 }

@@ -5,6 +5,7 @@ use egui::{ComboBox, Ui};
 use crate::explain::phrase::capitalised;
 use crate::explain::wording::separator_name;
 use crate::fix::pipeline::{Choices, Format, Preset, Survey};
+use crate::format::Need;
 use crate::format::table::SEPARATORS;
 use crate::read::charset::Charset;
 use crate::window::state::{Command, Session};
@@ -46,23 +47,20 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) -
             list.response.accessible_name("Separator to write");
         }
         if plan.format != Format::Xlsx
-            && let Some(charset) = widgets::charset_picker(
-                ui,
-                "Encoding to write",
-                plan.encoding,
-                Charset::can_be_written,
-            )
+            && let Some(charset) = widgets::output_picker(ui, "Encoding to write", plan.encoding)
         {
             // Consent was to what another encoding lacks.
             chosen = Some(Choices {
-                encoding: Some(charset).filter(|&charset| charset != Charset::UTF_8),
+                encoding: Some(charset)
+                    .filter(|&charset| charset != Charset::UTF_8 || plan.need.is_some()),
                 allows_loss: false,
                 ..choices.clone()
             });
         }
     });
     ui.label(widgets::muted(match (plan.format, plan.has_bom) {
-_ if plan.encoding != Charset::UTF_8 => "For a program that takes only this encoding. Most others want UTF-8.",
+        _ if plan.need == Some(Need::OwnEncoding) => "In its own encoding, since the program that reads such a file does not take UTF-8.",
+        _ if plan.encoding != Charset::UTF_8 => "For a program that takes only this encoding. Most others want UTF-8.",
         (Format::Csv, true) => "UTF-8 with a byte order mark, so that Excel shows every letter right. Excel wants semicolons where the decimal mark is a comma (1,50), and commas elsewhere.",
         (Format::Csv, false) => "UTF-8 with no byte order mark, which a script would take for part of the first column’s name. Formulas are left as they are. In Python:",
         (Format::Xlsx, _) => "Each column keeps its meaning: numbers and dates keep their values, while leading zeros, long numbers and codes such as SEPT2 are kept as text, and nothing runs as a formula.",

@@ -125,3 +125,31 @@ fn a_choice_outlives_a_reload_and_another_format_and_is_undone() {
     window.click("Undo");
     assert_eq!(window.copy_with("Copy the result"), "a,b\r\ncafé,thé\r\n");
 }
+
+#[test]
+fn a_dump_keeps_its_binary_values_whatever_its_size() {
+    for rows in [1, 12_000] {
+        let dump = |names: &str, text: &[u8]| {
+            let start = format!("SET NAMES {names};\nCREATE TABLE `t` (a text, b blob);\n");
+            let row = [b"INSERT INTO t VALUES ('", text, b"','\xFF\xD8\x01');\n"].concat();
+            [start.into_bytes(), row.repeat(rows)].concat()
+        };
+        let mut window = Window::with_file("a.sql", dump("latin1", b"caf\xE9"));
+        window.finish_checking();
+        window.click("Export…");
+        window.click("Export");
+        let written = std::fs::read(window.path("a-utf8.sql")).unwrap();
+        assert!(written == dump("utf8mb4", "café".as_bytes()), "{rows}");
+    }
+}
+
+#[test]
+fn an_error_page_is_exported_only_when_that_is_asked_for() {
+    let mut window = Window::with_file("a.http", "HTTP/1.1 404 Not Found\r\n\r\nNo such page");
+    window.click("Export…");
+    export_to(&mut window, "page.txt");
+    assert!(!window.path("page.txt").exists());
+    window.click("Export the server’s error page");
+    window.click("Export");
+    assert_eq!(window.read("page.txt"), "No such page");
+}
