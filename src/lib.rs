@@ -17,17 +17,19 @@
 mod api;
 mod base;
 mod cli;
-mod explain;
-mod fix;
 mod format;
 mod identify;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
+mod issues;
 mod read;
+mod repair;
+mod report;
 mod text;
 #[cfg(feature = "gui")]
 mod window;
+mod write;
 
 pub use api::{
     Change, Cleaned, Detection, ExportError, ExportErrorKind, ExportFormat, ExportOptions,

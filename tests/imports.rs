@@ -63,9 +63,9 @@ fn each_library_has_one_home() {
 }
 
 #[test]
-fn the_folders_above_explain_have_no_sentences() {
+fn the_folders_above_report_have_no_sentences() {
     let order = documented_order();
-    let core = &order[..order.iter().position(|folder| folder == "explain").unwrap()];
+    let core = &order[..order.iter().position(|folder| folder == "report").unwrap()];
     let sentence =
         Regex::new(r#"(?m)^[^/"\n]*"[^"\n]*\b(it is|is not|cannot|has been|the \w+ (is|has))\b"#)
             .unwrap();

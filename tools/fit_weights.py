@@ -23,7 +23,7 @@ import wide_text
 from garbling import Garbler, Stages, cases
 
 WEIGHTS = Path(__file__).resolve().parent.parent / "assets" / "repair" / "weights.tsv"
-# In the order of `Kind` in src/fix/repair/weights.rs.
+# In the order of `Kind` in src/repair/score/weights.rs.
 KINDS = [
     "Utf8AsWestern",
     "Utf8AsSingleByte",

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::export::{ExportError, ExportOptions};
 use crate::base::job::Progress;
-use crate::fix::export::{self, Listed, Subject};
-use crate::fix::pipeline::{Destination, Entry, Format, Plan};
+use crate::issues::{Destination, Entry, Format, Plan};
 use crate::read::source::Origin;
+use crate::write::{self, Listed, Subject};
 
 /// A cell, line or other value that an export changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +72,6 @@ pub fn changes(
         }
     };
     let failed =
-        |stop| ExportError::of(source, &export::ExportError::at(&Destination::Undecided)(stop));
+        |stop| ExportError::of(source, &write::ExportError::at(&Destination::Undecided)(stop));
     listed.map(|()| changes).map_err(failed)
 }

@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use crate::base::job::Progress;
-use crate::explain::phrase;
-use crate::fix::export::mail::MailExport;
-use crate::fix::export::{self as writing, Changes, Remark, Subject, Unfit, Wanted};
-use crate::fix::members::Members;
-use crate::fix::pipeline::{Choices, Destination, Format, Plan, Preset, Refusal, Stop};
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Opened, Request, Target};
+use crate::issues::members::Members;
+use crate::issues::{Choices, Destination, Format, Plan, Preset, Refusal, Stop};
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::container::Fault;
 use crate::read::error::{Cause, ReadError};
+use crate::report::phrase;
 use crate::text::unicode::clean::Steps;
+use crate::write::mail::MailExport;
+use crate::write::{self as writing, Changes, Remark, Subject, Unfit, Wanted};
 use ExportErrorKind::*;
 
 /// What [`export()`] writes. All of it is UTF-8.

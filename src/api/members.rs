@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::export::{ExportError, ExportErrorKind, because};
 use crate::base::job::Progress;
-use crate::fix::members::Members;
 use crate::identify::request::{Request, Target};
+use crate::issues::members::Members;
 
 /// A file in a ZIP, a sheet of a workbook, a part of a message, or a response in a HAR or WARC.
 #[derive(Clone, Debug, PartialEq, Eq)]

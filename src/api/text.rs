@@ -1,6 +1,6 @@
 //! Repairing and cleaning a string.
 
-use crate::fix::repair::Outcome;
+use crate::repair::Outcome;
 use crate::text::unicode::clean::{self as cleaning, Counts, Step, Steps};
 use crate::text::unicode::lines;
 

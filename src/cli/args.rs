@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::explain::findings::Group;
-use crate::explain::snippet::CodeLanguage;
 use crate::format::table::{DateOrder, DecimalMark};
 use crate::identify::clients::Region;
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::font::Font;
 use crate::read::input::RequestHeader;
+use crate::report::findings::Group;
+use crate::report::snippet::CodeLanguage;
 use crate::text::language::Language;
 use crate::text::unicode::clean::Step;
 

@@ -8,10 +8,10 @@ use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::base::span::Span;
 use crate::cli::Progress;
-use crate::explain::{phrase, wording};
 use crate::identify::request::{Inquiry, Opened, Request, Target};
 use crate::read::charset::{Content, Unit};
 use crate::read::source::{Origin, Source};
+use crate::report::{phrase, wording};
 use crate::text::unicode::{self, Look};
 
 const WINDOW_BYTES: u64 = 64 << 10;

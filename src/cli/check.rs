@@ -8,14 +8,14 @@ use serde::Serialize;
 use super::terminal::{Results, json_line, note, with_progress};
 use super::{Failure, args};
 use crate::base::job::Progress;
-use crate::explain::findings::{self, Finding, Scope};
-use crate::fix::members::Members;
-use crate::fix::pipeline::{Choices, Destination, Plan, Stop};
 use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
+use crate::issues::members::Members;
+use crate::issues::{Choices, Destination, Plan, Stop};
 use crate::read::container::{Kind, folder};
 use crate::read::input;
 use crate::read::source::Origin;
+use crate::report::findings::{self, Finding, Scope};
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]

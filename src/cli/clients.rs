@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use super::terminal::{json_line, note};
 use super::{Failure, args};
-use crate::explain::clients::{self, Prediction, Predictions};
-use crate::explain::report;
-use crate::explain::verdict::Verdict;
 use crate::identify::clients::Fate;
 use crate::identify::request::Inquiry;
 use crate::read::container::{Container, Kind};
+use crate::report::clients::{self, Prediction, Predictions};
+use crate::report::markdown;
+use crate::report::verdict::Verdict;
 use crate::text::unicode::inert;
 
 /// Each client's text is held in memory.
@@ -43,7 +43,7 @@ pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failu
     let predictions = clients::predict(&opened, args.region, JUDGED_BYTES);
     predictions.notes.iter().for_each(|text| note(text));
     if args.report {
-        out.write_all(report::markdown(&opened.document, &verdict, &predictions).as_bytes())?;
+        out.write_all(markdown::markdown(&opened.document, &verdict, &predictions).as_bytes())?;
     } else if args.json {
         predictions.rows.iter().try_for_each(|row| json_line(out, &record(row)))?;
     } else {

@@ -8,15 +8,15 @@ use serde::Serialize;
 use super::terminal::{json_line, note};
 use super::{Failure, args, shown_path};
 use crate::base::job::{self, Progress};
-use crate::explain::phrase;
-use crate::explain::verdict::Verdict;
-use crate::fix::members::Members;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Kind, Status};
 use crate::identify::request::{Contents, Inquiry, Opened, Request};
+use crate::issues::members::Members;
 use crate::read::charset::Charset;
 use crate::read::container;
 use crate::read::input::Input;
+use crate::report::phrase;
+use crate::report::verdict::Verdict;
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]

@@ -8,21 +8,21 @@ use super::notes::{failure, tell, tell_of_workbook, tell_reading};
 use super::terminal::{Results, with_progress};
 use super::{Failure, note};
 use crate::base::job::Progress;
-use crate::explain::{change_list, phrase};
-use crate::fix::export::mail::{MailExport, Mended};
-use crate::fix::export::{
-    self, ChangeList, Changes, ExportError, Remark, Subject, Unfit, Wanted, is_same_file,
-};
-use crate::fix::members::Members;
-use crate::fix::pipeline::{Choices, Destination, Format, Plan};
-use crate::fix::recipe::{Recipe, Replay};
 use crate::format::table::Conventions;
 use crate::identify::request::{Opened, Request, Target};
+use crate::issues::members::Members;
+use crate::issues::recipe::{Recipe, Replay};
+use crate::issues::{Choices, Destination, Format, Plan};
 use crate::read::charset::Charset;
 use crate::read::container::Fault;
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::{Origin, Source};
+use crate::report::{change_list, phrase};
 use crate::text::unicode::clean::{Step, Steps};
+use crate::write::mail::{MailExport, Mended};
+use crate::write::{
+    self, ChangeList, Changes, ExportError, Remark, Subject, Unfit, Wanted, is_same_file,
+};
 
 pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
     let recipe = args
@@ -157,7 +157,7 @@ fn text(opened: Opened, output: &mut Output) -> Result<(), Failure> {
     tell_reading(&plan);
     let name = plan.reader().source().origin().full_name();
     let write = |changes: &mut Changes, out: &mut dyn Write, progress: &Progress| {
-        export::write(&plan, changes, out, progress)
+        write::write(&plan, changes, out, progress)
     };
     tell(&plan, &output.write(&name, plan.separator, write)?);
     Ok(())
@@ -190,7 +190,7 @@ fn whole_workbook(members: &Members, output: &mut Output) -> Result<(), Failure>
     let preparation = output.preparation;
     let repaired = output.write(&name, b',', |changes, out, progress| {
         let prepare = |opened| preparation.apply(opened);
-        export::repair_workbook(members, &prepare, destination, changes, out, progress)
+        write::repair_workbook(members, &prepare, destination, changes, out, progress)
     })?;
     tell_of_workbook(&name, &repaired);
     Ok(())
@@ -199,7 +199,7 @@ fn whole_workbook(members: &Members, output: &mut Output) -> Result<(), Failure>
 fn whole_archive(members: &Members, output: &mut Output) -> Result<(), Failure> {
     let (name, destination) = (members.container.source.origin().full_name(), output.destination);
     let renamed = output.write(&name, b',', |changes, out, progress| {
-        export::rename_members(members, destination, changes, out, progress)
+        write::rename_members(members, destination, changes, out, progress)
     })?;
     note(&format!(
         "{} rewritten from {} to UTF-8. The contents are as they were",

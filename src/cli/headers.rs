@@ -7,11 +7,11 @@ use super::terminal::json_line;
 use super::{Failure, args};
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::fix::export::Spot;
-use crate::fix::export::mail::HeaderContext;
 use crate::read::container::mail;
 use crate::read::source::{Origin, Source};
 use crate::text::unicode::inert;
+use crate::write::Spot;
+use crate::write::mail::HeaderContext;
 
 /// Gives the number of findings.
 pub(super) fn check(

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::base::job::Progress;
-use crate::fix::members::{Member, Members};
+use crate::issues::members::{Member, Members};
 use crate::read::charset::Charset;
 use crate::text::unicode::inert;
 

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 
 use super::Failure;
 use super::args::Cli;
-use crate::explain::phrase;
+use crate::report::phrase;
 
 pub(super) fn completions(shell: Shell, out: &mut dyn Write) -> Result<(), Failure> {
     // The generator panics when a write fails.

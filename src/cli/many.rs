@@ -8,11 +8,11 @@ use super::notes::{failure, tell, tell_of_workbook, tell_reading};
 use super::terminal::note;
 use super::{Failure, args};
 use crate::base::job::Progress;
-use crate::explain::phrase::number;
-use crate::fix::export::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
-use crate::fix::pipeline::{Format, Stop};
 use crate::identify::request::Target;
+use crate::issues::{Format, Stop};
 use crate::read::error::Cause;
+use crate::report::phrase::number;
+use crate::write::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
 
 #[derive(Default)]
 struct Counts {

@@ -27,13 +27,13 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::base::job::Progress;
-use crate::explain::phrase;
-use crate::fix::members::Members;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Inquiry, Opened, Request, Target};
+use crate::issues::members::Members;
 use crate::read::container::OtherRecords;
 use crate::read::error::ReadError;
 use crate::read::input;
+use crate::report::phrase;
 use args::{Cli, Command};
 use terminal::note;
 

@@ -2,12 +2,12 @@
 
 use super::Failure;
 use super::terminal::note;
-use crate::fix::export::{ExportError, Repaired};
-use crate::fix::pipeline::{Format, Plan, Refusal, Stop, Tally};
 use crate::format::table::Ambiguity;
 use crate::format::{FlawKind, PageFault};
 use crate::identify::detect::NotText;
 use crate::identify::request::Opened;
+use crate::issues::{Format, Plan, Refusal, Stop, Tally};
+use crate::write::{ExportError, Repaired};
 use std::io;
 
 pub(super) fn tell_reading(plan: &Plan) {

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::base::job;
-use crate::explain::wording::lost_warning;
-use crate::explain::{phrase, snippet};
-use crate::fix::repair::{self, Options, Outcome};
+use crate::repair::{self, Options, Outcome};
+use crate::report::wording::lost_warning;
+use crate::report::{phrase, snippet};
 
 fn summarise(total: &Outcome) {
     note(&match total.steps.0.is_empty() {

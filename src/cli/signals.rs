@@ -1,6 +1,6 @@
 //! Removing unfinished files when the program is told to end.
 
-use crate::fix::export::discard_drafts;
+use crate::write::discard_drafts;
 
 /// The exit code of a program that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;

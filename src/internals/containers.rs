@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::Component;
 
 use crate::base::job::Progress;
-use crate::fix::export::mail::MailExport;
-use crate::fix::export::{Paths, Remark};
-use crate::fix::members::Members;
 use crate::identify::request::{Request, Target};
+use crate::issues::members::Members;
 use crate::read::container::{Container, Kind};
 use crate::read::source::{Origin, Source};
+use crate::write::mail::MailExport;
+use crate::write::{Paths, Remark};
 
 const SIZE_LIMIT: u64 = 1 << 16;
 /// Each name, with a start that leads the bytes after it into a member.

@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use crate::base::job::Progress;
-use crate::explain::findings::{self, Scope};
-use crate::fix::pipeline::{Choices, Destination, Format, Plan, Tally};
 use crate::format::page::Page;
 use crate::identify::request::{Opened, Request, Target};
+use crate::issues::{Choices, Destination, Format, Plan, Tally};
 use crate::read::charset::Charset;
 use crate::read::source::{Origin, Source};
+use crate::report::findings::{self, Scope};
 use crate::text::unicode::clean::Steps;
 
 /// Each name, with the start that settles its flavour.

@@ -4,6 +4,6 @@ pub mod containers;
 pub mod formats;
 pub mod properties;
 #[cfg(feature = "internals")]
-pub use crate::fix::repair::{MEASURE_NAMES, describe_candidates};
+pub use crate::repair::{MEASURE_NAMES, describe_candidates};
 #[cfg(feature = "gui")]
 pub use crate::window::ui::headless::Headless;

@@ -2,16 +2,16 @@
 
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::explain::findings::{self, Scope};
-use crate::explain::verdict::Verdict;
-use crate::fix::pipeline::{self, Choices, Destination, Format, Plan};
-use crate::fix::repair::{self, Fidelity, Options};
 use crate::format::table::{self, Dialect, Parser, Row};
 use crate::identify::evidence::{self, Circumstances, Ladder, Media};
 use crate::identify::request::{Opened, Request, Target};
+use crate::issues::{self, Choices, Destination, Format, Plan};
 use crate::read::charset::{Charset, Content, Reader};
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
+use crate::repair::{self, Fidelity, Options};
+use crate::report::findings::{self, Scope};
+use crate::report::verdict::Verdict;
 use crate::text::unicode::clean::Steps;
 use crate::text::unicode::lines::LineEnds;
 
@@ -191,7 +191,7 @@ pub fn export(data: &[u8]) {
             assert!(!out.starts_with("sep="));
         }
         _ if plan.cleaning.is_empty() && plan.choices.skips_repair && !plan.choices.unescapes => {
-            assert_eq!(out, reader.text(pipeline::text_span(&reader)).text)
+            assert_eq!(out, reader.text(issues::text_span(&reader)).text)
         }
         _ => {}
     }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::playground::Playground;
 use crate::base::span::Span;
-use crate::explain::phrase;
-use crate::fix::repair::{Edit, Fidelity, Layer, Repair};
 use crate::read::charset::{Charset, Content, Reader, Unit};
 use crate::read::source::{Origin, Source};
+use crate::repair::{Edit, Fidelity, Layer, Repair};
+use crate::report::phrase;
 
 /// A stretch of columns. A column is as wide as a byte.
 pub type Across = Range<f32>;
@@ -441,7 +441,7 @@ fn over_bytes(bytes: &[Cell], units: impl IntoIterator<Item = Unit>) -> Vec<Cell
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fix::repair::{Options, diagnose};
+    use crate::repair::{Options, diagnose};
 
     /// What each row has under the last character.
     fn last_column(text: &str) -> Vec<String> {

@@ -1,8 +1,8 @@
 //! Garbling a text on purpose, a layer at a time.
 
 use crate::base::span::Span;
-use crate::fix::repair::Misreading;
 use crate::read::charset::{Charset, Content, Unit};
+use crate::repair::Misreading;
 
 /// In characters. Each layer can make a text several times longer.
 pub const LONGEST_TEXT: usize = 120;

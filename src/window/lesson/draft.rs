@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Scene, Specimen, file};
-use crate::fix::repair::Misreading;
 use crate::read::charset::Charset;
+use crate::repair::Misreading;
 
 /// What is on show, apart from its caption.
 pub struct Recorded {

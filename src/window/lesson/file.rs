@@ -9,9 +9,9 @@ use toml::Spanned;
 use super::sentence::{charset, client};
 use super::specimen::PADDING;
 use super::{Goal, Lesson, LessonStep, Pointed, Question, Scene, Sentence, Slider, Specimen};
-use crate::explain::phrase;
-use crate::fix::repair::Misreading;
 use crate::read::charset::Charset;
+use crate::repair::Misreading;
+use crate::report::phrase;
 use crate::window::playground::{self, LONGEST_TEXT, MOST_LAYERS, Written};
 
 /// Version 2 has more views, so it reads every file of version 1.

@@ -17,8 +17,8 @@ pub use file::{LONGEST_SAMPLE, LONGEST_SENTENCE, LONGEST_TITLE, Mistake};
 pub use sentence::{Fact, Sentence};
 pub use specimen::Specimen;
 
-use crate::explain::phrase;
 use crate::read::charset::Charset;
+use crate::report::phrase;
 
 const LONGEST_FILE: u64 = 256 << 10;
 

@@ -1,8 +1,8 @@
 //! A lesson's sample: a text, and how it becomes bytes.
 
 use crate::base::span::Span;
-use crate::fix::repair::Misreading;
 use crate::read::charset::Charset;
+use crate::repair::Misreading;
 use crate::window::playground::{Playground, Written};
 
 pub(super) const PADDING: &str = "{padding}";

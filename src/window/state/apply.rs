@@ -5,13 +5,13 @@ use super::opening::Arrival;
 use super::seeking::Seeking;
 use super::supply::Supply;
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
-use crate::explain::findings::Group;
-use crate::explain::phrase;
-use crate::explain::verdict::Tone;
-use crate::fix::pipeline::Destination;
 use crate::identify::evidence::Circumstances;
+use crate::issues::Destination;
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
+use crate::report::findings::Group;
+use crate::report::phrase;
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 
 impl Inspector {

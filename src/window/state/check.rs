@@ -1,10 +1,10 @@
 //! What is known about the text in its current reading.
 
 use crate::base::job::Crashed;
-use crate::explain::findings::{Findings, Scan, Scope};
-use crate::explain::verdict::{Standing, Verdict};
-use crate::fix::pipeline::{Destination, Plan, Rows, rows_of};
 use crate::identify::request::Opened;
+use crate::issues::{Destination, Plan, Rows, rows_of};
+use crate::report::findings::{Findings, Scan, Scope};
+use crate::report::verdict::{Standing, Verdict};
 
 pub struct Check {
     pub findings: Findings,

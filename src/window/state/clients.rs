@@ -1,9 +1,9 @@
 //! What browsers and HTTP clients would make of the open input.
 
 use crate::base::job::{Crashed, INSTANT_BYTES, Job, Progress};
-use crate::explain::clients::{self, Predictions};
 use crate::identify::clients::Region;
 use crate::identify::request::Opened;
+use crate::report::clients::{self, Predictions};
 
 /// How much of the body is judged.
 const PREDICTED_BYTES: u64 = 1 << 20;

@@ -8,15 +8,15 @@ use super::{
     ReviewCommand, Side, TableMode, Theme, View, WindowState,
 };
 use crate::base::span::Span;
-use crate::explain::explanations::Supposition;
-use crate::explain::findings::Group;
-use crate::fix::pipeline::{Choices, Preset, Ruling, Settlement};
-use crate::fix::repair::Chain;
 use crate::identify::clients::Region;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{self, Request};
+use crate::issues::{Choices, Preset, Ruling, Settlement};
 use crate::read::charset::Charset;
 use crate::read::search::{Direction, Target};
+use crate::repair::Chain;
+use crate::report::explanations::Supposition;
+use crate::report::findings::Group;
 use crate::window::playground::Playground;
 
 #[derive(Clone, Debug)]

@@ -3,10 +3,10 @@
 use super::Session;
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::explain::phrase;
-use crate::fix::pipeline::{Choices, Destination, Format, Ruling};
-use crate::fix::repair::Chain;
+use crate::issues::{Choices, Destination, Format, Ruling};
 use crate::read::charset::{Content, Reader};
+use crate::repair::Chain;
+use crate::report::phrase;
 use crate::text::unicode;
 
 /// Clipboards are not made for more.

@@ -2,8 +2,8 @@
 
 use super::{Session, TableMode};
 use crate::base::job::{Crashed, Job};
-use crate::explain::phrase;
-use crate::fix::pipeline::{Answer, Corrector, Located, Purpose, Question, Suggestion};
+use crate::issues::{Answer, Corrector, Located, Purpose, Question, Suggestion};
+use crate::report::phrase;
 
 /// In bytes: a text field is slow with more.
 const LONGEST_EDITED: usize = 96 << 10;

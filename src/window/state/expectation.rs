@@ -1,9 +1,9 @@
 //! The word that the user expects in the text, and the readings and repairs that bring it out.
 
-use crate::fix::repair::ExpectedWord;
 use crate::identify::detect::{Readings, Sighting};
 use crate::read::charset::Charset;
 use crate::read::search::Target;
+use crate::repair::ExpectedWord;
 
 #[derive(Default)]
 pub struct Expectation {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::base::span::Span;
-use crate::explain::explanations::{self, Explanation, Supposition};
-use crate::explain::findings::Case;
-use crate::explain::verdict::Verdict;
-use crate::fix::pipeline::{Decisions, Ruling};
-use crate::fix::repair::ExpectedWord;
+use crate::issues::{Decisions, Ruling};
 use crate::read::search::Direction;
+use crate::repair::ExpectedWord;
+use crate::report::explanations::{self, Explanation, Supposition};
+use crate::report::findings::Case;
+use crate::report::verdict::Verdict;
 use crate::window::alignment::Alignment;
 
 #[derive(Default)]

@@ -6,12 +6,12 @@ use super::decoding::encodings;
 use super::settings::TableExport;
 use super::{Inspector, Notice, Session};
 use crate::base::job::Job;
-use crate::explain::verdict::Tone;
-use crate::explain::{change_list, phrase};
-use crate::fix::export::{self, Changes, ExportError};
-use crate::fix::pipeline::{Choices, Destination, Format, Plan, Preset, Tally};
 use crate::format::table::SEPARATORS;
 use crate::identify::evidence::Media;
+use crate::issues::{Choices, Destination, Format, Plan, Preset, Tally};
+use crate::report::verdict::Tone;
+use crate::report::{change_list, phrase};
+use crate::write::{self, Changes, ExportError};
 
 #[derive(Default)]
 pub struct Exporting {
@@ -59,7 +59,7 @@ impl Exporting {
                 });
                 self.job = Some(Job::spawn(move |progress| {
                     Changes::listing(list.as_ref(), |changes| {
-                        export::write(&plan, changes, &mut std::io::sink(), progress)
+                        write::write(&plan, changes, &mut std::io::sink(), progress)
                     })
                 }));
                 return None;
@@ -176,7 +176,7 @@ impl Inspector {
     /// Gives whether it was saved. `noun` says what it is.
     pub(super) fn save_file(&mut self, noun: &str, path: &Path, bytes: &[u8]) -> bool {
         let sources = self.session.iter().chain(&self.previous).map(Session::source);
-        let saved = export::save(bytes, path, sources);
+        let saved = write::save(bytes, path, sources);
         let (is_saved, text) = (saved.is_ok(), format!("Saved the {noun} as {}.", path.display()));
         self.notice =
             Some(saved.map_or_else(Notice::failure, |()| Notice { tone: Tone::Fine, text }));

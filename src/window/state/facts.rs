@@ -2,11 +2,11 @@
 
 use super::Session;
 use crate::base::span::Span;
-use crate::explain::phrase::{self, count};
-use crate::fix::repair::Outcome;
 use crate::format::table;
 use crate::identify::evidence::Kind;
 use crate::read::charset::Reader;
+use crate::repair::Outcome;
+use crate::report::phrase::{self, count};
 use crate::text::unicode;
 use crate::text::unicode::clean::{self, Steps};
 use crate::window::lesson::Fact;

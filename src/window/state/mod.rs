@@ -55,11 +55,11 @@ pub use tour::{Answered, LessonCommand, Tour};
 pub use view::{TableMode, View};
 
 use crate::base::span::Span;
-use crate::explain::phrase;
-use crate::explain::verdict::Tone;
 use crate::identify::evidence::Circumstances;
 use crate::read::error::FileChange;
 use crate::read::source::{Origin, Source};
+use crate::report::phrase;
+use crate::report::verdict::Tone;
 use crate::window::playground::Playground;
 use opening::Opening;
 use preview::Extent;

@@ -3,8 +3,8 @@
 use super::supply::Supply;
 use super::{Batch, Inspector, Notice, Session};
 use crate::base::job::Job;
-use crate::fix::members::Members;
 use crate::identify::request::{Contents, Request, Target};
+use crate::issues::members::Members;
 use crate::read::error::ReadError;
 use crate::read::input::Input;
 use crate::window::state::Tone;

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 
 use super::Preview;
 use super::decoding::encodings;
-use crate::fix::pipeline::{Choices, Decisions, Destination, Format, Plan, Preset, Rule};
-use crate::fix::recipe::{Mismatch, fingerprint, has_fingerprint};
 use crate::identify::request::Opened;
+use crate::issues::recipe::{Mismatch, fingerprint, has_fingerprint};
+use crate::issues::{Choices, Decisions, Destination, Format, Plan, Preset, Rule};
 use crate::read::search::Direction;
 
 /// What the export dialog makes of a table for Excel, while the user has named no format.

@@ -2,8 +2,8 @@
 
 use crate::base::job::{Crashed, Job, Progress};
 use crate::base::span::Span;
-use crate::fix::pipeline::Block;
 use crate::format::page::{LONGEST_PAGE, Look, Page, Phrase};
+use crate::issues::Block;
 use crate::read::charset::Reader;
 
 /// What the Page view lists, from top to bottom.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::job::{self, Crashed, Job, Progress};
-use crate::fix::pipeline::{Corrector, Plan, Purpose, Survey};
+use crate::issues::{Corrector, Plan, Purpose, Survey};
 
 /// How much is surveyed before anything is shown.
 const FIRST_LOOK: u64 = 32 << 10;

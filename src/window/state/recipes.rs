@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Inspector, Notice, Session, TableMode};
 use crate::base::job::Job;
-use crate::explain::phrase;
-use crate::explain::verdict::Tone;
-use crate::fix::export;
-use crate::fix::pipeline::Decisions;
-use crate::fix::recipe::{LARGEST, Mismatch, Recipe};
+use crate::issues::Decisions;
+use crate::issues::recipe::{LARGEST, Mismatch, Recipe};
+use crate::report::phrase;
+use crate::report::verdict::Tone;
+use crate::write;
 
 const MOST_NAMED_STEPS: usize = 6;
 
@@ -67,7 +67,7 @@ impl Inspector {
                     phrase::size(LARGEST)
                 ))
             })?;
-            export::save(text.as_bytes(), &path, [plan.reader().source()].into_iter())
+            write::save(text.as_bytes(), &path, [plan.reader().source()].into_iter())
                 .map_err(Notice::failure)?;
             Ok((path, plan.choices.decisions))
         }));

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{Inspector, Notice, Session, TableMode, View};
 use crate::base::span::Span;
-use crate::explain::verdict::Tone;
 use crate::read::charset::Charset;
+use crate::report::verdict::Tone;
 use crate::window::lesson::{Draft, LONGEST_SAMPLE, Recorded, Scene, Specimen};
 
 #[derive(Clone, Debug)]

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::editing::Intent;
 use super::{Inspector, Session, TableMode, View};
-use crate::explain::verdict::Standing;
-use crate::fix::pipeline::{
+use crate::issues::{
     Answer, Cause, Decisions, Doubt, Options, Question, Questions, Record, Ruling, Support, Survey,
 };
 use crate::read::search::Direction;
 use crate::read::source::Source;
+use crate::report::verdict::Standing;
 
 #[derive(Clone, Debug)]
 pub enum ReviewCommand {

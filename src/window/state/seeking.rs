@@ -3,8 +3,8 @@
 use super::{Inspector, Notice, Session};
 use crate::base::job::Job;
 use crate::base::span::Span;
-use crate::explain::phrase;
 use crate::read::search::{self, Direction, Target};
+use crate::report::phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Address {

@@ -15,17 +15,17 @@ use super::view::Display;
 use super::{Pasted, Reach};
 use crate::base::job::Crashed;
 use crate::base::span::Span;
-use crate::explain::clients::Predictions;
-use crate::explain::findings::Group;
-use crate::explain::report;
-use crate::explain::verdict::Standing;
-use crate::fix::pipeline::{Choices, Decisions, Ruling};
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
+use crate::issues::{Choices, Decisions, Ruling};
 use crate::read::charset::{Charset, Reader};
 use crate::read::input::Input;
 use crate::read::search::Direction;
 use crate::read::source::Source;
+use crate::report::clients::Predictions;
+use crate::report::findings::Group;
+use crate::report::markdown;
+use crate::report::verdict::Standing;
 
 pub struct Session {
     pub supply: Supply,
@@ -265,7 +265,7 @@ impl Session {
     }
 
     pub(super) fn report(&self) -> String {
-        report::markdown(self.document(), &self.check.verdict, &self.predict_now())
+        markdown::markdown(self.document(), &self.check.verdict, &self.predict_now())
     }
 
     /// Takes in what the workers have found. Gives the progress of one that is still going.

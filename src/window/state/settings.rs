@@ -6,8 +6,8 @@ use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
-use crate::fix::pipeline::Preset;
 use crate::identify::request::Request;
+use crate::issues::Preset;
 
 pub const ZOOMS: [f32; 8] = [0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 const VERSION: u32 = 1;

@@ -5,7 +5,7 @@ use egui::{ColorImage, Id, LayerId, Order, Rect, Ui, UiBuilder, pos2, vec2};
 use super::aligned::Drawing;
 use super::raster;
 use super::theme::Palette;
-use crate::explain::phrase;
+use crate::report::phrase;
 use crate::window::alignment::Alignment;
 use crate::window::state::Inspector;
 

@@ -7,10 +7,10 @@ use egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 
 use super::App;
 use super::desktop::Native;
-use crate::explain::findings::Group;
-use crate::explain::verdict::Tone;
-use crate::fix::pipeline::Ruling;
-use crate::fix::repair::{Chain, Layer, Misreading};
+use crate::issues::Ruling;
+use crate::repair::{Chain, Layer, Misreading};
+use crate::report::findings::Group;
+use crate::report::verdict::Tone;
 use crate::window::state::{Command, Inspector};
 
 /// A window of 1280×800.

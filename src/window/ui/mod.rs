@@ -126,7 +126,7 @@ fn start_lesson(named: PathBuf) -> Command {
 pub fn alert(message: &str) {
     let dialog =
         rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Mojiscope");
-    dialog.set_description(crate::explain::phrase::capitalised(message)).show();
+    dialog.set_description(crate::report::phrase::capitalised(message)).show();
 }
 
 fn no_display() -> String {

@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::{Outbox, widgets};
-use crate::explain::phrase;
-use crate::fix::pipeline::{Format, Survey};
+use crate::issues::{Format, Survey};
+use crate::report::phrase;
 use crate::text::unicode::clean::{Step, Steps};
 use crate::window::state::{Command, Session};
 

@@ -4,8 +4,8 @@ use egui::{
     Color32, Context, CornerRadius, FontFamily, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
 
-use crate::explain::verdict::Tone;
 use crate::identify::evidence::Kind;
+use crate::report::verdict::Tone;
 
 pub const BODY: f32 = 13.5;
 pub const SMALL: f32 = 11.5;

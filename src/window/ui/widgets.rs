@@ -7,12 +7,12 @@ use egui::{
 
 use super::fonts;
 use super::theme::{self, Palette};
-use crate::explain::findings::shortened;
-use crate::explain::phrase;
-use crate::explain::verdict::Tone;
-use crate::fix::pipeline::{Question, Suggestion};
+use crate::issues::{Question, Suggestion};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
+use crate::report::findings::shortened;
+use crate::report::phrase;
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::ui::text_box;
 

@@ -5,11 +5,11 @@ use std::error::Error;
 use super::Batch;
 use super::sharing::{Shared, prepared};
 use crate::base::job::{self, Job, Progress};
-use crate::explain::findings::{self, Findings, Group, Scope};
-use crate::explain::verdict::{Tone, Verdict};
-use crate::fix::pipeline::{Corrector, Destination, Plan, Purpose};
 use crate::identify::request::{Contents, Opened, Request};
+use crate::issues::{Corrector, Destination, Plan, Purpose};
 use crate::read::charset::Charset;
+use crate::report::findings::{self, Findings, Group, Scope};
+use crate::report::verdict::{Tone, Verdict};
 use crate::window::state::{Notice, Session, Settings};
 
 /// One job takes this many files, or as many as have this many bytes.

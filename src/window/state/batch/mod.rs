@@ -15,16 +15,16 @@ pub use writing::{ExportAll, Summary};
 use super::opening::Arrival;
 use super::{Inspector, Notice, Session};
 use crate::base::job::{Job, Progress};
-use crate::fix::export::{Item, items_of};
-use crate::fix::members::Members;
-use crate::fix::pipeline::Preset;
 use crate::identify::evidence::Media;
 use crate::identify::request::{Request, Target};
+use crate::issues::Preset;
+use crate::issues::members::Members;
 use crate::read::charset::Charset;
 use crate::read::container::{Fault, MOST_MEMBERS};
 use crate::read::error::ReadError;
 use crate::read::search::Direction;
 use crate::read::source::{Origin, Source};
+use crate::write::{Item, items_of};
 use sharing::Shared;
 
 #[derive(Clone, Debug)]

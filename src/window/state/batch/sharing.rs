@@ -2,12 +2,12 @@
 
 use super::Batch;
 use crate::base::job::Job;
-use crate::explain::verdict::Tone;
-use crate::fix::pipeline::{Choices, Plan};
-use crate::fix::recipe::Recipe;
 use crate::identify::evidence::Media;
 use crate::identify::request::Opened;
+use crate::issues::recipe::Recipe;
+use crate::issues::{Choices, Plan};
 use crate::read::charset::Charset;
+use crate::report::verdict::Tone;
 use crate::window::state::{Notice, Session};
 
 pub(super) struct Shared {

@@ -8,17 +8,17 @@ use super::Batch;
 use super::sharing::prepared;
 use crate::base::job::Job;
 use crate::base::span::Span;
-use crate::explain::phrase::{self, capitalised};
-use crate::explain::verdict::Tone;
-use crate::fix::export::mail::MailExport;
-use crate::fix::export::{self, Changes, Folder, Item, Outcome, Remark, Report};
-use crate::fix::members::Members;
-use crate::fix::pipeline::{Choices, Destination, Format, Preset};
-use crate::fix::recipe::Replay;
 use crate::identify::request::Opened;
+use crate::issues::members::Members;
+use crate::issues::recipe::Replay;
+use crate::issues::{Choices, Destination, Format, Preset};
 use crate::read::container::Kind;
 use crate::read::source::Source;
+use crate::report::phrase::{self, capitalised};
+use crate::report::verdict::Tone;
 use crate::window::state::{Notice, Session, Settings};
+use crate::write::mail::MailExport;
+use crate::write::{self, Changes, Folder, Item, Outcome, Remark, Report};
 
 /// The counts go on.
 const MOST_NOTES: usize = 2_000;
@@ -227,11 +227,8 @@ impl Batch {
             let (destination, sink) = (Destination::File(path), &mut std::io::sink());
             let changes = &mut Changes::default();
             let saved = match members.container.kind {
-                Kind::Zip => {
-                    export::rename_members(&members, &destination, changes, sink, progress).map(
-                        |renamed| vec![format!("{} rewritten", phrase::count(renamed, "name"))],
-                    )
-                }
+                Kind::Zip => write::rename_members(&members, &destination, changes, sink, progress)
+                    .map(|renamed| vec![format!("{} rewritten", phrase::count(renamed, "name"))]),
                 Kind::Mail => {
                     let warnings = RefCell::new(Vec::new());
                     let export = MailExport {
@@ -246,7 +243,7 @@ impl Batch {
                         [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
                     })
                 }
-                _ => export::repair_workbook(
+                _ => write::repair_workbook(
                     &members,
                     &prepare,
                     &destination,

@@ -8,8 +8,8 @@ use egui::{Button, Ui};
 use super::Outbox;
 use super::capture::Area;
 use super::panels::search::Mode;
-use crate::explain::phrase;
 use crate::read::search::Direction;
+use crate::report::phrase;
 use crate::window::lesson;
 use crate::window::state::{CopyAs, Inspector, Side, Theme, View};
 

@@ -2,7 +2,7 @@
 
 use egui::{Context, Id, Key, KeyboardShortcut, Modal, Modifiers, ScrollArea, TextEdit, Ui};
 
-use crate::explain::phrase;
+use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Editor, Inspector, ReviewCommand};
 use crate::window::ui::theme::Palette;

@@ -7,7 +7,7 @@ use egui::{Context, Id, Modal, ProgressBar, ScrollArea, Ui};
 use super::export_summary::{consent, hazards, obstacle, preview, summary};
 use super::{export_columns, export_formats};
 use crate::base::job::Job;
-use crate::fix::pipeline::{Choices, Destination, Format};
+use crate::issues::{Choices, Destination, Format};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Exporting, Inspector, Session, changes_path, typed};
 use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};

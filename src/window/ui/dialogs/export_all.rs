@@ -4,9 +4,9 @@ use egui::{Context, Id, Modal, ProgressBar, ScrollArea, Ui};
 
 use super::export_formats::PRESETS;
 use crate::base::job::Job;
-use crate::explain::phrase::{self, count};
-use crate::explain::verdict::Tone;
-use crate::fix::pipeline::Preset;
+use crate::issues::Preset;
+use crate::report::phrase::{self, count};
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::state::{
     Batch, BatchCommand, Command, ExportAll, Inspector, Judged, Summary, typed,

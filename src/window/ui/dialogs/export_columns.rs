@@ -2,10 +2,10 @@
 
 use egui::{ComboBox, Grid, Ui};
 
-use crate::explain::findings::shortened;
-use crate::explain::phrase::capitalised;
-use crate::fix::pipeline::Survey;
 use crate::format::table::{ColumnType, column_name};
+use crate::issues::Survey;
+use crate::report::findings::shortened;
+use crate::report::phrase::capitalised;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session};
 use crate::window::ui::theme::Palette;

@@ -2,12 +2,12 @@
 
 use egui::{ComboBox, Ui};
 
-use crate::explain::phrase::capitalised;
-use crate::explain::wording::separator_name;
-use crate::fix::pipeline::{Choices, Format, Preset, Survey};
 use crate::format::Need;
 use crate::format::table::SEPARATORS;
+use crate::issues::{Choices, Format, Preset, Survey};
 use crate::read::charset::Charset;
+use crate::report::phrase::capitalised;
+use crate::report::wording::separator_name;
 use crate::window::state::{Command, Session};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, widgets};

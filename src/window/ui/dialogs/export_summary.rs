@@ -1,9 +1,9 @@
 //! What the export dialog says of the result: its changes, its start, and what stands in its way.
 
-use crate::explain::phrase;
-use crate::fix::pipeline::{Choices, Format, Refusal, Stop, Survey};
 use crate::format::table::{Dialect, Parser};
 use crate::identify::detect::NotText;
+use crate::issues::{Choices, Format, Refusal, Stop, Survey};
+use crate::report::phrase;
 use crate::text::unicode::{inert, lines};
 use crate::window::state::{Command, Notice, Session};
 use crate::window::ui::theme::{self, Palette};

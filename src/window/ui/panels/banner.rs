@@ -3,8 +3,8 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui};
 
-use crate::explain::findings::Group;
-use crate::explain::verdict::{Answer, Tone, Verdict};
+use crate::report::findings::Group;
+use crate::report::verdict::{Answer, Tone, Verdict};
 use crate::text::unicode::inert;
 use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
 use crate::window::ui::theme::Palette;

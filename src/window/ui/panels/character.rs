@@ -5,9 +5,9 @@ use egui::{
     Align, Color32, FontId, Layout, Rect, RichText, Sense, StrokeKind, TextFormat, Ui, vec2,
 };
 
-use crate::explain::phrase::{self, count};
-use crate::explain::wording;
 use crate::read::charset::{Charset, Content, Unit};
+use crate::report::phrase::{self, count};
+use crate::report::wording;
 use crate::text::misreading::misread;
 use crate::text::unicode::{self, Look};
 use crate::window::state::{Command, Selection, Session};

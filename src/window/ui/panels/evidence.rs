@@ -2,10 +2,10 @@
 
 use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
-use crate::explain::phrase::{self, capitalised};
 use crate::identify::document::Document;
 use crate::identify::evidence::{Circumstances, Kind, Status};
 use crate::read::source::Origin;
+use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session};
 use crate::window::ui::theme::{self, Palette};

@@ -3,9 +3,9 @@
 use egui::accesskit::Role;
 use egui::{Color32, ScrollArea, Sense, Ui, WidgetInfo};
 
-use crate::explain::explanations::{Explanation, Supposition};
-use crate::fix::repair::Misreading;
 use crate::read::charset::Charset;
+use crate::repair::Misreading;
+use crate::report::explanations::{Explanation, Supposition};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector, Session, View};
 use crate::window::ui::action::Action;

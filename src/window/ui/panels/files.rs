@@ -2,9 +2,9 @@
 
 use egui::{Button, Color32, ComboBox, Label, ScrollArea, Ui};
 
-use crate::explain::phrase::{self, capitalised};
-use crate::explain::verdict::Tone;
 use crate::read::charset::Charset;
+use crate::report::phrase::{self, capitalised};
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::state::{Batch, BatchCommand, Command, Inspector, Judged, Sorting};
 use crate::window::ui::theme::{self, Palette};

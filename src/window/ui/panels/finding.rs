@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use crate::explain::findings::Group;
-use crate::explain::phrase::capitalised;
+use crate::report::findings::Group;
+use crate::report::phrase::capitalised;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session, View};
 use crate::window::ui::theme::Palette;

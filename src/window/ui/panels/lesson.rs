@@ -2,8 +2,8 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 
-use crate::explain::verdict::Tone;
 use crate::read::search::Direction::{Backward, Forward};
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::lesson::{Goal, LessonStep, Question, Scene, Slider};
 use crate::window::state::{Answered, Command, Inspector, LessonCommand, Tour};

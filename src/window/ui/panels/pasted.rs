@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{FontId, ScrollArea, TextBuffer, TextEdit, TextFormat, Ui};
 
-use crate::explain::phrase;
+use crate::report::phrase;
 use crate::text::unicode::{self, Look};
 use crate::window::state::{Command, Pasted};
 use crate::window::ui::theme::{self, Palette};

@@ -2,10 +2,10 @@
 
 use egui::{Align, Button, Frame, Layout, Margin, ScrollArea, Ui};
 
-use crate::explain::phrase;
-use crate::explain::verdict::Tone;
-use crate::fix::repair::Misreading;
 use crate::read::charset::Charset;
+use crate::repair::Misreading;
+use crate::report::phrase;
+use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::alignment::Alignment;
 use crate::window::lesson::Scene;

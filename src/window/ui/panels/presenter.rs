@@ -4,9 +4,9 @@ use egui::accesskit::Role;
 use egui::{Align, Button, Label, Layout, Rect, RichText, Sense, Ui, WidgetInfo, vec2};
 
 use super::readings::ReadingList;
-use crate::explain::{phrase, wording};
 use crate::identify::evidence::Status;
 use crate::read::charset::Charset;
+use crate::report::{phrase, wording};
 use crate::text::unicode;
 use crate::text::unicode::{capitalised, inert};
 use crate::window::lesson::Pointed;

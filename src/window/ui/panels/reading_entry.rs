@@ -2,9 +2,9 @@
 
 use egui::{Align2, Button, FontId, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::explain::phrase;
 use crate::identify::detect::{Candidate, Reading, Sighting};
 use crate::read::charset::Charset;
+use crate::report::phrase;
 use crate::window::state::{Command, Session};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::{Outbox, fonts, typeset, widgets};

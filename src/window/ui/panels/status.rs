@@ -2,7 +2,7 @@
 
 use egui::{Sides, Ui};
 
-use crate::explain::phrase;
+use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::widgets::{bold, muted};

@@ -3,8 +3,8 @@
 use egui::{Key, Modifiers};
 
 use super::Window;
-use crate::fix::repair::Misreading;
 use crate::read::charset::{Charset, encode, named};
+use crate::repair::Misreading;
 
 #[test]
 fn a_paste_shows_what_happened_and_the_bytes_that_explain_it() {

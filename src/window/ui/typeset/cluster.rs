@@ -12,8 +12,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::memo::Memo;
 use super::{Badge, BadgeStyle, Line};
 use crate::base::span::Span;
-use crate::explain::phrase;
 use crate::read::charset::{Content, Reader};
+use crate::report::phrase;
 use crate::text::unicode::{self, Look, look};
 use crate::window::ui::fonts;
 

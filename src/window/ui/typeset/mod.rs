@@ -14,7 +14,7 @@ pub use cluster::Paragraph;
 pub use line::Line;
 
 use super::theme::{Palette, Tint};
-use crate::fix::pipeline::Excerpt;
+use crate::issues::Excerpt;
 
 /// In bytes: more than fits on any one line.
 const LONGEST_LABEL: usize = 800;

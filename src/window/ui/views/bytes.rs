@@ -10,8 +10,8 @@ use super::{
     regions,
 };
 use crate::base::span::Span;
-use crate::explain::{phrase, wording};
 use crate::read::charset::{Content, Reader, Unit};
+use crate::report::{phrase, wording};
 use crate::window::state::{Command, Reach, Session};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::{Outbox, widgets};

@@ -2,9 +2,9 @@
 
 use egui::{Button, ComboBox, Frame, Margin, RichText, ScrollArea, Ui};
 
-use crate::explain::phrase::{self, capitalised};
-use crate::fix::pipeline::{Cause, Entry, MOST_LISTED, Record};
+use crate::issues::{Cause, Entry, MOST_LISTED, Record};
 use crate::read::search::Direction;
+use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Address, Command, ReviewCommand, Session};
 use crate::window::ui::theme::{self, Palette};

@@ -7,8 +7,8 @@ use egui::{
 
 use super::paint_unit;
 use crate::base::span::Span;
-use crate::explain::{phrase, wording};
 use crate::read::charset::{Charset, Content};
+use crate::report::{phrase, wording};
 use crate::text::unicode;
 use crate::window::state::{Chart, Command, Session};
 use crate::window::ui::Outbox;

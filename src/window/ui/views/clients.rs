@@ -2,9 +2,9 @@
 
 use egui::{Button, ComboBox, Frame, Label, RichText, ScrollArea, Ui};
 
-use crate::explain::clients::{Prediction, Predictions};
-use crate::explain::verdict::Tone;
 use crate::identify::clients::{Fate, Region};
+use crate::report::clients::{Prediction, Predictions};
+use crate::report::verdict::Tone;
 use crate::text::unicode::{capitalised, inert};
 use crate::window::lesson::Pointed;
 use crate::window::state::{Command, Inspector, Session};

@@ -6,11 +6,11 @@ use egui::{
 };
 
 use crate::base::span::Span;
-use crate::explain::findings::{Finding, Found, Group, STRIP};
-use crate::explain::phrase::{self, capitalised};
-use crate::fix::pipeline::{Format, Preset};
 use crate::format::table::Hazard;
+use crate::issues::{Format, Preset};
 use crate::read::search::Direction;
+use crate::report::findings::{Finding, Found, Group, STRIP};
+use crate::report::phrase::{self, capitalised};
 use crate::window::state::{Command, Session, View};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::{self, bold, muted};

@@ -4,8 +4,8 @@ use egui::{Pos2, ScrollArea, Sense, Ui, vec2};
 
 use super::surface::{Motion, Surface};
 use crate::base::span::Span;
-use crate::explain::findings::MOST_CASES;
-use crate::explain::phrase::capitalised;
+use crate::report::findings::MOST_CASES;
+use crate::report::phrase::capitalised;
 use crate::text::unicode::inert;
 use crate::window::alignment::Alignment;
 use crate::window::state::{Command, Session};

@@ -2,11 +2,11 @@
 
 use egui::{Align, Button, CollapsingHeader, Frame, Layout, RichText, ScrollArea, Ui};
 
-use crate::explain::phrase::{self, capitalised};
-use crate::explain::snippet::{self, CodeLanguage};
-use crate::fix::pipeline::{ChainGroup, Change, Excerpt, Proposal, Ruling, Survey};
-use crate::fix::repair::{Chain, Edit, Fidelity, Repair};
+use crate::issues::{ChainGroup, Change, Excerpt, Proposal, Ruling, Survey};
 use crate::read::search::Direction;
+use crate::repair::{Chain, Edit, Fidelity, Repair};
+use crate::report::phrase::{self, capitalised};
+use crate::report::snippet::{self, CodeLanguage};
 use crate::window::alignment::Alignment;
 use crate::window::state::{Address, Command, Session};
 use crate::window::ui::theme::{self, Palette, Tint};

@@ -3,9 +3,9 @@
 use egui::text::LayoutJob;
 use egui::{FontId, Frame, Label, ScrollArea, TextFormat, Ui};
 
-use crate::explain::phrase;
 use crate::identify::evidence::Kind;
 use crate::read::input::Hop;
+use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session};
 use crate::window::ui::Outbox;

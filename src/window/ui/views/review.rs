@@ -2,9 +2,9 @@
 
 use egui::{Button, Context, Frame, Key, Margin, Modifiers, Panel, Ui};
 
-use crate::explain::phrase::{self, capitalised};
-use crate::fix::pipeline::{Excerpt, Question, Suggestion};
+use crate::issues::{Excerpt, Question, Suggestion};
 use crate::read::search::Direction::{Backward, Forward};
+use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, ReviewCommand, Session, View};
 use crate::window::ui::theme::Palette;

@@ -3,8 +3,8 @@
 use egui::accesskit::Role;
 use egui::{Align, Button, Layout, RichText, Ui, WidgetInfo, vec2};
 
-use crate::explain::phrase;
 use crate::read::search::Direction;
+use crate::report::phrase;
 use crate::window::state::{Command, Session, View};
 use crate::window::ui::action::Action;
 use crate::window::ui::panels::search::Mode;

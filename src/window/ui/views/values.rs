@@ -3,9 +3,9 @@
 use egui::{Frame, Key, Margin, Modifiers, ScrollArea, Ui};
 
 use super::findings::{ROW_HEIGHT, entry};
-use crate::explain::phrase;
 use crate::format::Place;
 use crate::read::search::Direction;
+use crate::report::phrase;
 use crate::window::state::Session;
 use crate::window::ui::{Action, Outbox, widgets};
 

@@ -7,9 +7,9 @@ use egui::{Frame, Margin, Pos2, Rect, StrokeKind, Ui, vec2};
 
 use super::surface::{Motion, Surface};
 use crate::base::span::Span;
-use crate::explain::findings::Group;
-use crate::explain::phrase;
 use crate::format::page::{Look, Phrase};
+use crate::report::findings::Group;
+use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector, Item, Reach, Readable, Session, View};
 use crate::window::ui::theme::Palette;

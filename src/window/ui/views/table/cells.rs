@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use crate::base::span::Span;
-use crate::explain::phrase::capitalised;
-use crate::explain::wording::lost_warning;
-use crate::fix::pipeline::{Cause, Format, Rows, Tally};
 use crate::format::table::{self, Hazard, Limit, Row};
+use crate::issues::{Cause, Format, Rows, Tally};
 use crate::read::charset::Charset;
+use crate::report::phrase::capitalised;
+use crate::report::wording::lost_warning;
 use crate::window::state::{Session, TableMode};
 
 const MOST_COLUMNS: usize = 500;

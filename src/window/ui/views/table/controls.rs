@@ -2,11 +2,11 @@
 
 use egui::{ComboBox, Ui};
 
-use crate::explain::findings::MOST_FLAGGED_ROWS;
-use crate::explain::phrase;
-use crate::explain::wording::separator_name;
-use crate::fix::pipeline::{Choices, Format, Rows};
 use crate::format::table::{Dialect, SEPARATORS};
+use crate::issues::{Choices, Format, Rows};
+use crate::report::findings::MOST_FLAGGED_ROWS;
+use crate::report::phrase;
+use crate::report::wording::separator_name;
 use crate::text::unicode::clean::Step;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session, TableMode};

@@ -13,9 +13,9 @@ use egui::{
 
 use super::surface::{Motion, Surface, bringing_into_view, keeping_in_view};
 use crate::base::span::Span;
-use crate::explain::phrase;
-use crate::fix::pipeline::Rows;
 use crate::format::table::column_name;
+use crate::issues::Rows;
+use crate::report::phrase;
 use crate::window::state::{Command, Inspector, Session, TableMode, View};
 use crate::window::ui::theme::{self, Palette, Tint};
 use crate::window::ui::typeset::{self, Paragraph};

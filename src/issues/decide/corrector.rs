@@ -1,0 +1,344 @@
+//! What a plan does to one value: take the user's answer, or else repair and clean it.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
+use crate::issues::decide::holds::Hold;
+use crate::issues::decide::picking::{Repaired, Round};
+use crate::issues::decisions::answers::Given;
+use crate::issues::decisions::row_keys::{Claim, spread_answers};
+use crate::issues::list::questions::Doubtful;
+use crate::issues::list::review::Judged;
+use crate::issues::{
+    Answer, Block, Cause, Change, Diagnoser, Doubt, Escapes, Excerpt, Plan, Rule, Site, Tally,
+};
+use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
+
+/// In bytes: in a longer value, a question mark at the edge of a word is taken at its word.
+const LONGEST_NAME: usize = 48;
+const SIGNS: &str = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\r\n";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Export,
+    /// It also lists each change.
+    RecordedExport,
+    /// It also counts what is switched off, and keeps examples.
+    Survey,
+}
+
+pub struct Corrector {
+    pub(in crate::issues) plan: Plan,
+    pub(in crate::issues) purpose: Purpose,
+    pub(in crate::issues) diagnoser: Diagnoser,
+    /// The cleaning steps whose work is counted.
+    counted: Steps,
+    /// The answers for one row that fit several.
+    spread: BTreeSet<Claim>,
+}
+
+impl Corrector {
+    pub fn new(plan: &Plan, purpose: Purpose) -> Self {
+        let (choices, is_survey) = (&plan.choices, purpose == Purpose::Survey);
+        let seeks_escapes = is_survey || choices.unescapes || choices.decisions.accept_escapes();
+        let mut diagnoser =
+            Diagnoser::new(plan, if seeks_escapes { Escapes::Offered } else { Escapes::Ignored });
+        if is_survey || !choices.skips_repair {
+            diagnoser = diagnoser.informed(plan);
+        }
+        let counted = if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning };
+        Self { plan: plan.clone(), purpose, diagnoser, counted, spread: spread_answers(plan) }
+    }
+
+    /// Whether it changes and counts nothing in any value.
+    pub(in crate::issues) fn is_idle(&self) -> bool {
+        self.plan.choices.skips_repair
+            && !self.diagnoser.offers_escapes()
+            && self.plan.cleaning.is_empty()
+            && self.plan.choices.decisions.answers.is_empty()
+            && self.purpose == Purpose::Export
+    }
+
+    /// Whether the user may have said something about a value of `block`.
+    pub(in crate::issues) fn may_be_decided(&self, block: &Block) -> bool {
+        let decisions = &self.plan.choices.decisions;
+        decisions.concern(block.span) || decisions.answers.may_concern(block.span)
+    }
+
+    /// What has no escapes has no way to write a sign as text.
+    pub(in crate::issues) fn reserved_from_typing(&self, site: &Site) -> &str {
+        let (quoting, segmenter) = (site.value.label.quoting, &self.plan.segmenter);
+        let reserved = segmenter.reserved(&site.value);
+        let is_bare = quoting.leeway < Leeway::RepairAndClean
+            || segmenter.is_code() && quoting.markers.is_empty() && !reserved.is_empty();
+        if is_bare { SIGNS } else { reserved }
+    }
+
+    pub(in crate::issues) fn answer(&self, site: &Site, tally: &mut Tally) -> Option<&Answer> {
+        let (_, answer) = self.given_answer(site, tally)?;
+        if let (Purpose::Survey, Answer::Text(text)) = (self.purpose, answer) {
+            tally.questions.vocabulary.mark_answered(site.value.label.kin, text);
+        }
+        Some(answer)
+    }
+
+    pub(in crate::issues) fn given_answer(
+        &self,
+        site: &Site,
+        tally: &mut Tally,
+    ) -> Option<(Given, &Answer)> {
+        let text = site.value.text;
+        let holds = |(given, answer): &(Given, &Answer)| {
+            if let Answer::Text(typed) = answer
+                && !keeps_reserved(self.reserved_from_typing(site), text, typed)
+            {
+                return false;
+            }
+            tally.fitting_decisions += u64::from(*given == Given::AtPlace);
+            let Given::ForText(context) = given else { return true };
+            tally.count_use(Rule::Value(text.into(), context.clone()));
+            !self.spread.contains(&Claim::Value(text.into(), context.clone()))
+        };
+        self.plan.choices.decisions.answers.for_site(site, &self.plan).into_iter().find(holds)
+    }
+
+    /// The value's new text, if it changes.
+    pub(in crate::issues) fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+        self.correct_as(site, self.answer(site, tally), tally)
+    }
+
+    fn correct_as(
+        &self,
+        site: &Site,
+        answer: Option<&Answer>,
+        tally: &mut Tally,
+    ) -> Option<Rewritten> {
+        let original = site.value.text;
+        let serialised = site.value.serialised(self.plan.reader().charset());
+        if answer.is_none() && serialised.is_none() && original.len() > LONGEST_WHOLE {
+            return self.correct_in_pieces(site, tally);
+        }
+        if self.merges_headings(site, answer) {
+            tally.count_hold(Hold::Key, site.place());
+            return None;
+        }
+        let new = match answer {
+            Some(Answer::Text(text)) if text != original => {
+                tally.answered += 1;
+                self.note(tally, || Cause::Answer);
+                Some(Rewritten::between(original, text.clone()))
+            }
+            Some(Answer::Text(_)) => None,
+            Some(Answer::Untouched) => {
+                // What is wrong with it is still to be told.
+                let mut spared = Tally::default();
+                self.mend(site, true, &mut spared);
+                tally.unrepaired += spared.garbled;
+                tally.lost_characters.add(spared.lost_characters.count, || site.place());
+                None
+            }
+            Some(Answer::Seen) | None => match &serialised {
+                Some(strings) => self.mend_serialised(site, strings, answer.is_some(), tally),
+                None => self.mend(site, answer.is_some(), tally),
+            },
+        };
+        let text = new.as_ref().map_or(original, |new| &new.text);
+        if self.purpose == Purpose::Survey && !text.is_ascii() {
+            tally.questions.vocabulary.add(site.value.label.kin, text);
+        }
+        let faults = site.faults();
+        let remains = !faults.is_empty() && text.contains(char::REPLACEMENT_CHARACTER);
+        if remains && (answer.is_some() || self.plan.choices.allows_loss) {
+            self.note(tally, || Cause::Undecodable);
+        }
+        if let Some(answer) = answer {
+            tally.count_answered_faults(faults, remains, answer);
+        }
+        new
+    }
+
+    /// A script that reads a table by its headings would lose one of two columns that have the same.
+    fn merges_headings(&self, site: &Site, answer: Option<&Answer>) -> bool {
+        let mended = || self.mend(site, false, &mut Tally::default());
+        site.value.label.role == Role::Heading
+            && answer.is_none()
+            && mended().is_some_and(|new| site.has_rival_heading(&new.text))
+    }
+
+    /// A cell is one value at any length, and the repairs of all of it would take many times its memory.
+    fn correct_in_pieces(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+        let mut text = String::with_capacity(site.value.text.len());
+        for value in site.value.pieces() {
+            let piece = Site { value, ..*site };
+            text += self.correct(&piece, tally).as_ref().map_or(piece.value.text, |new| &new.text);
+        }
+        (text != site.value.text).then(|| Rewritten::between(site.value.text, text))
+    }
+
+    pub(in crate::issues) fn mend(
+        &self,
+        site: &Site,
+        is_seen: bool,
+        tally: &mut Tally,
+    ) -> Option<Rewritten> {
+        let (original, choices) = (site.value.text, &self.plan.choices);
+        let decided = choices.decisions.at(site);
+        tally.fitting_decisions += decided.len() as u64;
+        if decided.is_empty()
+            && (self.is_idle() || self.diagnoser.leaves(&site.value, self.counted))
+        {
+            if self.purpose == Purpose::Survey && !is_seen {
+                self.ask(site, original, Repaired::default(), tally);
+            }
+            return None;
+        }
+        let (mut text, mut judged) = (Cow::from(original), Judged::AsRead);
+        // Where the changes are is known for as long as only one repair has made them.
+        let mut changes = None;
+        let last = loop {
+            let mut round =
+                self.repair(site, &text, Round { decided: &decided, judged, is_seen }, tally);
+            let is_partly_repaired = round.text.is_some() && !round.spared.is_empty();
+            let before = text.len();
+            if let Some(repaired) = round.text.take() {
+                changes = Some(repaired.changes).filter(|_| judged == Judged::AsRead);
+                text = repaired.text.into();
+            }
+            let Some(cleaned) = self.clean(site, &text, &round.spared, tally) else { break round };
+            text = cleaned.into();
+            changes = None;
+            // Cleaning can bring the parts of a garbled character together.
+            let is_settled = choices.skips_repair || is_partly_repaired || !decided.is_empty();
+            if is_settled || text.len() >= before || !self.is_surely_garbled(site, &text) {
+                break round;
+            }
+            judged = Judged::AfterCleaning;
+        };
+        tally.lost_characters.add(last.lost as u64, || site.place());
+        let is_doubtful = last.offer.as_ref().is_some_and(|(chain, _)| !chain.has_escapes());
+        tally.doubtful.add(is_doubtful.into(), || site.place());
+        if self.purpose == Purpose::Survey && !is_seen {
+            self.ask(site, &text, last, tally);
+        }
+        (text != original).then(|| match changes {
+            Some(changes) => Rewritten::new(text.into_owned(), changes),
+            None => Rewritten::between(original, text.into_owned()),
+        })
+    }
+
+    /// `current` is the value as it would be exported, after the `last` round of repair.
+    fn ask(&self, site: &Site, current: &str, last: Repaired, tally: &mut Tally) {
+        let cleaned =
+            |text: String| self.clean(site, &text, &[], &mut Tally::default()).unwrap_or(text);
+        let needs_a_spelling = site.faults().is_empty() && last.offer.is_none() && last.lost == 0;
+        let doubt = match last.offer {
+            _ if !site.faults().is_empty() => Doubt::Undecodable,
+            Some((chain, result)) => Doubt::Offer(chain, cleaned(result)),
+            None if last.lost > 0 || current.len() <= LONGEST_NAME && current.contains('?') => {
+                Doubt::Lost
+            }
+            None => return,
+        };
+        let current = last.marked.map_or(current.into(), cleaned);
+        tally.questions.ask(site, &self.plan, Doubtful { doubt, current, needs_a_spelling });
+    }
+
+    /// A cell as it is exported. The guard comes last, because cleaning can uncover a `=`.
+    pub(in crate::issues) fn correct_cell<'a>(
+        &self,
+        site: &Site<'a>,
+        tally: &mut Tally,
+    ) -> Cow<'a, str> {
+        let answer = self.answer(site, tally);
+        let mut cell = self
+            .correct_as(site, answer, tally)
+            .map_or(site.value.text.into(), |new| Cow::Owned(new.text));
+        if !cell.is_ascii()
+            && tally.count_unfit(self.plan.encoding, &cell, |_| site.place())
+            && self.plan.choices.allows_loss
+        {
+            self.note(tally, || Cause::Unfit);
+            cell = self.plan.encoding.with_question_marks(&cell).into();
+        }
+        let is_formula = table::looks_like_formula(&cell);
+        let inside = table::hazard::with_hidden_calls_guarded(&cell, self.plan.separator);
+        if (is_formula || inside.is_some()) && answer != Some(&Answer::Untouched) {
+            tally.formulas += 1;
+            if self.plan.guards {
+                self.note(tally, || Cause::Guard);
+                let lead = if is_formula { "'" } else { "" };
+                cell = format!("{lead}{}", inside.as_deref().unwrap_or(&cell)).into();
+            }
+        }
+        self.record(site, &cell, tally);
+        cell
+    }
+
+    pub(in crate::issues) fn note(&self, tally: &mut Tally, cause: impl FnOnce() -> Cause) {
+        if self.purpose != Purpose::Export {
+            tally.record.note(cause());
+        }
+    }
+
+    /// Lists the value, if anything has been noted about it.
+    pub(in crate::issues) fn record(&self, site: &Site, after: &str, tally: &mut Tally) {
+        if !tally.record.causes.is_empty() {
+            let change = self.change(site.place(), site.span().start, site.value.text, after);
+            tally.record.close(change);
+        }
+    }
+
+    pub(in crate::issues) fn change(
+        &self,
+        place: Place,
+        start: u64,
+        before: &str,
+        after: &str,
+    ) -> Change {
+        let [before, after] = match self.purpose {
+            Purpose::Survey => Excerpt::pair(before, after),
+            Purpose::Export | Purpose::RecordedExport => {
+                [before, after].map(|text| Excerpt { text: text.into(), marks: Vec::new() })
+            }
+        };
+        Change { place, start, before, after }
+    }
+
+    fn is_surely_garbled(&self, site: &Site, text: &str) -> bool {
+        let diagnosis =
+            (!text.is_ascii()).then(|| self.diagnoser.diagnose(&site.value, text)).flatten();
+        diagnosis.is_some_and(|found| found.sure.as_ref().is_some_and(|sure| sure.gaps(text) == 0))
+    }
+
+    fn clean(
+        &self,
+        site: &Site,
+        text: &str,
+        spared: &[Range<usize>],
+        tally: &mut Tally,
+    ) -> Option<String> {
+        let (plan, counted) = (&self.plan, self.counted);
+        let cleaning = Cleaning { steps: plan.cleaning, counted, wide_spaces: plan.wide_spaces };
+        let uncounted = tally.cleaning;
+        let Cow::Owned(cleaned) = clean::clean(text, spared, cleaning, &mut tally.cleaning) else {
+            return None;
+        };
+        // Cleaning can make any sign, where a repair only moves the few that are half of a character.
+        let reserved = if plan.segmenter.reserved(&site.value).is_empty() { "" } else { SIGNS };
+        if site.value.label.quoting.leeway < Leeway::RepairAndClean
+            || !keeps_reserved(reserved, text, &cleaned)
+        {
+            tally.cleaning = uncounted;
+            tally.uncleaned.add(1, || site.place());
+            return None;
+        }
+        for step in Step::ALL {
+            if plan.cleaning.has(step) && tally.cleaning[step] > uncounted[step] {
+                self.note(tally, || Cause::Cleaning(step));
+            }
+        }
+        Some(cleaned)
+    }
+}

@@ -1,0 +1,177 @@
+//! The values that have to stay as they are, since their reader would lose data if they changed.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use crate::base::job::Progress;
+use crate::format::{Place, Rewritten, Role};
+use crate::issues::decide::columns::{Columns, Survey};
+use crate::issues::decide::keys::{Claims, Collisions, Hashed};
+use crate::issues::{Block, Corrector, Site, Stop, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    /// It would be the same as another key.
+    Key,
+    /// Its column lacks the letters or the room, and cannot be given them.
+    Column,
+    /// It is one of the values that its column's type lists.
+    Choice,
+    /// A statement that passes through as bytes quotes it.
+    Quoted,
+    /// It is serialised, with lengths in the legacy encoding of its column.
+    Lengths,
+}
+
+/// Those with one cause.
+#[derive(Clone, Debug, Default)]
+pub struct Held {
+    pub count: u64,
+    /// The first few.
+    pub places: Vec<Place>,
+}
+
+impl Held {
+    pub(in crate::issues) fn absorb(&mut self, later: Self) {
+        const MOST_NAMED: usize = 10;
+        self.count += later.count;
+        self.places.extend(later.places);
+        self.places.dedup();
+        self.places.truncate(MOST_NAMED);
+    }
+}
+
+/// For the values of a block that change, by where each is written: the old text and the new.
+pub(in crate::issues) type Changes = BTreeMap<usize, [String; 2]>;
+
+/// What all of the source shows.
+#[derive(Default)]
+pub(in crate::issues) struct Limits {
+    pub columns: Columns,
+    pub collisions: Collisions,
+}
+
+/// A corrector for one run, which reads ahead the first time that a change could cost something.
+pub(in crate::issues) struct Holder<'a> {
+    pub corrector: &'a Corrector,
+    /// How many bytes of the source the run looks at.
+    pub reach: u64,
+    pub progress: Progress,
+    limits: OnceLock<Result<Limits, Stop>>,
+}
+
+impl<'a> Holder<'a> {
+    pub fn new(corrector: &'a Corrector, reach: u64, progress: &Progress) -> Self {
+        Self { corrector, reach, progress: progress.for_a_part(), limits: OnceLock::new() }
+    }
+
+    /// `None` if the source could not be read, which [`Self::finish`] then tells.
+    pub fn limits(&self) -> Option<&Limits> {
+        self.limits.get_or_init(|| self.find_limits()).as_ref().ok()
+    }
+
+    pub fn finish(self) -> Result<(), Stop> {
+        self.limits.into_inner().transpose().map(drop)
+    }
+
+    fn find_limits(&self) -> Result<Limits, Stop> {
+        let (survey, mut claims) = self.look_ahead(&Columns::default())?;
+        let mut columns = Columns::of(&self.corrector.plan, survey);
+        let mut is_outdated = columns.recollates_keys();
+        loop {
+            if is_outdated {
+                claims = self.look_ahead(&columns)?.1;
+            }
+            let collisions = std::mem::take(&mut claims).collisions(self, &columns)?;
+            is_outdated = columns.bar(&collisions.columns);
+            if !is_outdated {
+                return Ok(Limits { columns, collisions });
+            }
+        }
+    }
+
+    /// What the changes ask of any dump's columns, and what they make of the keys.
+    fn look_ahead(&self, columns: &Columns) -> Result<(Survey, Claims), Stop> {
+        let (dump, mut survey, mut claims) =
+            (self.corrector.plan.dump(), Survey::default(), Claims::default());
+        let work = |block: &Block| {
+            let bears = |site: &Site| {
+                dump.is_some() || block.segments.key_at(&site.value.written).is_some()
+            };
+            let change = |site: Site| Some((site.value.written.start, self.change(&site)?));
+            let changes = block.sites().filter(bears).filter_map(change).collect();
+            let survey = dump.map(|dump| Survey::of_block(block, &changes, dump));
+            (survey.unwrap_or_default(), Hashed::all_in(block, &changes, columns))
+        };
+        self.walk(work, |(later, parts)| {
+            survey.absorb(later);
+            claims.add(parts);
+        })?;
+        Ok((survey, claims))
+    }
+
+    /// One more pass over the source.
+    pub fn walk<R: Send>(
+        &self,
+        work: impl Fn(&Block) -> R + Sync,
+        mut take: impl FnMut(R),
+    ) -> Result<(), Stop> {
+        self.corrector.plan.walk().up_to(self.reach).run(&self.progress, work, |_, done| {
+            take(done);
+            Ok(())
+        })
+    }
+
+    /// What its reader gets from the source and would get from the export, if those differ.
+    fn change(&self, site: &Site) -> Option<[String; 2]> {
+        let (corrector, text) = (self.corrector, site.value.text);
+        let loaded = corrector.plan.as_loaded(site);
+        let is_left = !corrector.may_be_decided(site.block)
+            && corrector.diagnoser.leaves(&site.value, corrector.plan.cleaning);
+        let new = if is_left { None } else { corrector.correct(site, &mut Tally::default()) };
+        if loaded.is_none() && new.is_none() {
+            return None;
+        }
+        let [old, new] =
+            [loaded, new.map(|new| new.text)].map(|own| own.unwrap_or_else(|| text.into()));
+        (old != new).then_some([old, new])
+    }
+
+    /// The value's new text, if it changes.
+    pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+        let Some((hold, old)) = self.hold(site) else { return self.corrector.correct(site, tally) };
+        tally.count_hold(hold, site.place());
+        (old != site.value.text).then(|| Rewritten::between(site.value.text, old))
+    }
+
+    /// Why it stays, and as what.
+    fn hold(&self, site: &Site) -> Option<(Hold, String)> {
+        let dump = self.corrector.plan.dump();
+        if dump.is_none() && site.block.segments.key_at(&site.value.written).is_none() {
+            return None;
+        }
+        // A dump's limits are known before its first table is written. Others are worth a pass only
+        // once a key changes.
+        let is_in_doubt =
+            |limits: &Limits| limits.collisions.has(site) || limits.columns.may_hold(site);
+        if dump.is_some() && !is_in_doubt(self.limits()?) {
+            return None;
+        }
+        let [old, new] = self.change(site)?;
+        let Limits { columns, collisions } = self.limits()?;
+        let hold = columns.hold(site, &old, &new).or(collisions.has(site).then_some(Hold::Key))?;
+        Some((hold, old))
+    }
+}
+
+impl Site<'_> {
+    /// Whether it is a table's heading, and another one says `text`.
+    pub(in crate::issues) fn has_rival_heading(&self, text: &str) -> bool {
+        let Place::Cell { column, .. } = self.value.label.place else { return false };
+        let is_heading = |site: &Site| site.value.label.role == Role::Heading;
+        let cells =
+            self.block.sites_in(self.index.saturating_sub(column)..self.block.segments.len());
+        let mut headings = cells.take_while(is_heading);
+        is_heading(self) && !text.is_empty() && headings.any(|other| other.value.text == text)
+    }
+}

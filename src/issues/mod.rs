@@ -1,0 +1,86 @@
+//! A [`Plan`], and how it is run over a source as a stream.
+
+mod decide;
+mod decisions;
+mod list;
+pub mod members;
+mod output;
+mod plan;
+pub mod recipe;
+mod scan;
+mod table;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::io;
+
+pub use decide::corrector::{Corrector, Purpose};
+pub use decide::holds::{Held, Hold};
+pub use decisions::answers::{Among, Answer, Answers, Context};
+pub use decisions::lookup::Located;
+pub use decisions::neighbours::Neighbours;
+pub use decisions::row_keys::RowKey;
+pub use decisions::rulings::{Decisions, Offers, Rule, Ruling, Settlement};
+pub use list::questions::{Doubt, Question, Questions, Suggestion};
+pub use list::record::{Cause, Entry, MOST_LISTED, Record};
+pub use list::review::{ChainGroup, Change, Excerpt, Proposal};
+pub use list::tally::{Occurrences, Tally};
+pub use list::vocabulary::{Options, Support};
+pub use output::rewrite::replaced;
+pub use output::run::{Recorder, Survey};
+pub use plan::choices::{Choices, Format, Preset};
+pub use plan::destination::Destination;
+pub use plan::resolved::Plan;
+pub use scan::diagnoser::{Diagnoser, Escapes};
+pub use table::rows::{Rows, rows_of};
+pub use walk::block::{Block, Position};
+pub use walk::blocks::{Walk, text_span};
+pub use walk::site::Site;
+
+use crate::base::job::Cancelled;
+use crate::format::table::Limit;
+use crate::format::{FlawKind, Place};
+use crate::identify::detect::NotText;
+use crate::read::charset::Charset;
+use crate::read::error::{Damage, ReadError};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Refusal {
+    OntoSource,
+    /// The destination is named as a kind of workbook that is not written.
+    OtherWorkbook,
+    NotText(NotText),
+    /// A table is asked for by its number.
+    NotAPage,
+    Undecodable {
+        offset: u64,
+        charset: Charset,
+    },
+    /// The encoding that is to be written lacks a character.
+    Unfit {
+        character: char,
+        place: Place,
+        charset: Charset,
+    },
+    /// The text names its own encoding or counts its own bytes, in ways that are known for UTF-8 alone.
+    OnlyUtf8,
+    /// The list of changes would take the place of the export.
+    OntoExport,
+    Incomplete(Damage),
+    /// A dump has bytes there that are no text.
+    BinaryData {
+        line: u64,
+    },
+    /// The rows cannot be made out.
+    Table(FlawKind),
+    BeyondWorkbook(Limit),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Stop {
+    Refused(#[from] Refusal),
+    Read(#[from] ReadError),
+    Write(#[from] io::Error),
+    Cancelled(#[from] Cancelled),
+}

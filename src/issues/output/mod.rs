@@ -1,0 +1,6 @@
+//! The text that a plan gives.
+
+pub(super) mod opening;
+pub(super) mod rewrite;
+mod rows;
+pub(super) mod run;

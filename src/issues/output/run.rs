@@ -1,0 +1,218 @@
+//! Running a plan: in earnest, or to see what it would do.
+
+use std::borrow::Cow;
+use std::io;
+
+use crate::base::job::Progress;
+use crate::format::Unsplit;
+use crate::identify::evidence::HEAD_BYTES;
+use crate::issues::decide::holds::Holder;
+use crate::issues::output::rewrite;
+use crate::issues::{
+    Block, Corrector, Entry, Format, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
+};
+use crate::read::charset::Charset;
+use crate::read::dump::MASK;
+
+/// What a plan would do, found by running it with nowhere to write.
+pub struct Survey {
+    pub tally: Tally,
+    /// The start of the output.
+    pub preview: String,
+    /// Why the export would stop on the way, even with consent to loss.
+    pub obstacle: Option<Stop>,
+    /// How many bytes of the source were looked at, if not all.
+    pub only_first: Option<u64>,
+}
+
+/// A stretch of the output that has binary data, which starts on `line`.
+struct Restored {
+    bytes: Vec<u8>,
+    line: u64,
+}
+
+type Sink<'a> = dyn FnMut(&str) -> io::Result<()> + 'a;
+type Output<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
+pub type Recorder<'a> = dyn FnMut(&Entry) -> Result<(), Stop> + 'a;
+
+impl Plan {
+    /// Gives `out` the whole output, or stops at the first byte that would be lost without consent.
+    /// For a workbook, the output is its cells as CSV.
+    pub fn run(&self, out: &mut Sink, progress: &Progress) -> Result<Tally, Stop> {
+        self.run_recording(out, None, progress)
+    }
+
+    /// Like [`Self::run`], and gives any `recorder` each change.
+    pub fn run_recording(
+        &self,
+        out: &mut Sink,
+        recorder: Option<&mut Recorder>,
+        progress: &Progress,
+    ) -> Result<Tally, Stop> {
+        let mut as_text = |text: &str, restored: Option<Restored>| {
+            let Some(Restored { bytes, line }) = restored else { return Ok(out(text)?) };
+            match String::from_utf8_lossy(&bytes) {
+                Cow::Owned(_) if !self.choices.allows_loss => {
+                    Err(Refusal::BinaryData { line }.into())
+                }
+                text => Ok(out(&text)?),
+            }
+        };
+        self.run_into(&mut as_text, recorder, progress)
+    }
+
+    /// Like [`Self::run_recording`], in the plan's encoding and with any binary data as it is.
+    pub fn run_writing(
+        &self,
+        out: &mut dyn io::Write,
+        recorder: Option<&mut Recorder>,
+        progress: &Progress,
+    ) -> Result<Tally, Stop> {
+        let mut write = |text: &str, restored: Option<Restored>| {
+            let bytes = match (self.encoding, restored) {
+                (Charset::UTF_8, None) => Cow::from(text.as_bytes()),
+                (Charset::UTF_8, Some(restored)) => restored.bytes.into(),
+                (other, None) => {
+                    other.encode(text).ok_or(io::Error::from(io::ErrorKind::InvalidData))?.into()
+                }
+                (_, Some(_)) => return Err(Refusal::OnlyUtf8.into()),
+            };
+            Ok(out.write_all(&bytes)?)
+        };
+        self.run_into(&mut write, recorder, progress)
+    }
+
+    fn run_into(
+        &self,
+        out: &mut Output,
+        recorder: Option<&mut Recorder>,
+        progress: &Progress,
+    ) -> Result<Tally, Stop> {
+        let damage = self.reader().source().damage().filter(|_| !self.choices.allows_loss);
+        if let Some(refusal) = self.refusal.clone().or(damage.map(Refusal::Incomplete)) {
+            return Err(refusal.into());
+        }
+        let purpose = if recorder.is_some() { Purpose::RecordedExport } else { Purpose::Export };
+        let mut run =
+            Run { corrector: &Corrector::new(self, purpose), recorder, tally: Tally::default() };
+        run.stream(u64::MAX, progress, out)?;
+        Ok(run.tally)
+    }
+}
+
+impl Corrector {
+    /// Looks at the first `limit` bytes of the source.
+    pub fn survey(&self, limit: u64, progress: &Progress) -> Survey {
+        const PREVIEW_BYTES: usize = 8 << 10;
+        let (mut preview, mut run) =
+            (String::new(), Run { corrector: self, recorder: None, tally: Tally::default() });
+        let ended = run.stream(limit, progress, &mut |text, _| {
+            preview +=
+                &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
+            Ok(())
+        });
+        run.tally.questions.finish();
+        let only_first = (limit < self.plan.reader().source().len()).then_some(limit);
+        Survey { tally: run.tally, preview, obstacle: ended.err(), only_first }
+    }
+}
+
+struct Run<'a, 'b> {
+    corrector: &'a Corrector,
+    recorder: Option<&'a mut Recorder<'b>>,
+    tally: Tally,
+}
+
+impl Run<'_, '_> {
+    fn stream(&mut self, limit: u64, progress: &Progress, out: &mut Output) -> Result<(), Stop> {
+        let (corrector, plan) = (self.corrector, &self.corrector.plan);
+        self.tally.had_bom = text_span(plan.reader()).start > 0;
+        if plan.has_bom {
+            out("\u{FEFF}", None)?;
+        }
+        let only_converts = corrector.is_idle()
+            && plan.format == Format::Text
+            && !plan.segmenter.is_code()
+            && plan.segmenter.dialect().is_none()
+            && plan.encoding.is_unicode();
+        let walk = if only_converts {
+            Walk { segmenter: &Unsplit, counts_lines: false, ..plan.walk() }
+        } else {
+            plan.walk()
+        };
+        // The start is held back until it can be searched for declarations. A dump's are known.
+        let mut head = plan.dump().is_none().then(String::new);
+        let holder = Holder::new(corrector, limit, progress);
+        let work = |block: &Block| rewrite::block(block, &holder);
+        let walked = walk.up_to(limit).run(progress, work, |block, mut done| {
+            self.admit(block, std::mem::take(&mut done.tally))?;
+            let text = done.text.as_ref().unwrap_or(&block.text);
+            match &mut head {
+                Some(held) => *held += text,
+                None => out(text, restored(plan, text, block)?)?,
+            }
+            if let Some(held) =
+                head.take_if(|held| held.len() as u64 >= HEAD_BYTES && done.refusal.is_none())
+            {
+                out(&plan.opening(held, &mut self.tally), None)?;
+            }
+            Ok(done.refusal.map_or(Ok(()), Err)?)
+        });
+        if let Some((dump, limits)) = plan.dump().zip(plan.dump().and_then(|_| holder.limits())) {
+            let named = |&column: &usize| {
+                (dump.schema.full_name(column), dump.schema.columns[column].wide_collation())
+            };
+            self.tally.widened = limits.columns.widened.iter().map(named).collect();
+            self.tally.rewrite.relabelled += limits.columns.relabelled;
+        }
+        let walked = holder.finish().and(walked);
+        // A preview shows the rows before the one that stops it.
+        if let Some(held) = head.filter(|_| walked.is_ok() || corrector.purpose == Purpose::Survey)
+        {
+            out(&plan.opening(held, &mut self.tally), None)?;
+        }
+        let is_whole = walked.is_ok()
+            && !only_converts
+            && self.tally.page_table.is_none()
+            && limit >= plan.reader().source().len();
+        self.tally.has_unfit_decisions =
+            is_whole && self.tally.fitting_decisions < plan.choices.decisions.placed();
+        walked
+    }
+
+    fn admit(&mut self, block: &Block, mut tally: Tally) -> Result<(), Stop> {
+        let plan = &self.corrector.plan;
+        if let Some(recorder) = &mut self.recorder {
+            tally.record.entries.drain(..).try_for_each(|entry| recorder(&entry))?;
+        }
+        let mut is_open = vec![true; block.faults.len()];
+        tally.answered_faults.drain(..).for_each(|faults| is_open[faults].fill(false));
+        let mut open = block
+            .faults
+            .iter()
+            .zip(is_open)
+            .filter_map(|(fault, is_open)| is_open.then_some(fault.1.start));
+        let first_fault = open.next();
+        self.tally.malformed += u64::from(first_fault.is_some()) + open.count() as u64;
+        self.tally.first_malformed = self.tally.first_malformed.or(first_fault);
+        self.tally.absorb(tally);
+        let undecodable = first_fault.map(|offset| Refusal::Undecodable {
+            offset,
+            charset: plan.reader().charset_at(offset),
+        });
+        let loss = undecodable.or_else(|| self.tally.unfit_refusal(plan));
+        let needs_consent = self.corrector.purpose != Purpose::Survey && !plan.choices.allows_loss;
+        let beyond = self.tally.exceeded_limit().filter(|_| plan.format == Format::Xlsx);
+        let refusal = loss.filter(|_| needs_consent).or(beyond.map(Refusal::BeyondWorkbook));
+        refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
+    }
+}
+
+/// `text`, which was made from `block`, with the bytes that were masked in it.
+fn restored(plan: &Plan, text: &str, block: &Block) -> Result<Option<Restored>, Stop> {
+    let Some(masked) = plan.dump().and_then(|dump| dump.masked.as_ref()) else { return Ok(None) };
+    let Some(first) = memchr::memchr(MASK, block.text.as_bytes()) else { return Ok(None) };
+    let line = block.start.after(&block.text[..first]).lines.line();
+    let bytes = masked.restore(text, block.span, plan.opened.reader.source())?;
+    Ok(Some(Restored { bytes: bytes.ok_or(Refusal::BinaryData { line })?, line }))
+}

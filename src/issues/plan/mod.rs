@@ -1,0 +1,5 @@
+//! What the user has chosen, joined with a document and a destination.
+
+pub(super) mod choices;
+pub(super) mod destination;
+pub(super) mod resolved;

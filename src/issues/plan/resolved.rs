@@ -1,0 +1,219 @@
+//! The one way out: a document, choices and a destination, resolved once.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::format::page::TableOfPage;
+use crate::format::table::{Cells, Dialect, column_name};
+use crate::format::{Clues, Need, Place, Segmenter};
+use crate::identify::request::Opened;
+use crate::issues::output::opening::names_own_encoding;
+use crate::issues::scan::evidence::Evidence;
+use crate::issues::walk::blocks::{BLOCK_BYTES, Walk, text_span};
+use crate::issues::{Choices, Destination, Format, Preset, Refusal, Site};
+use crate::read::charset::{Charset, Reader};
+use crate::read::dump::Dump;
+use crate::text::unicode::clean::{Step, Steps, WideSpaces};
+
+/// The preview, Copy, the export and the scan all run one of these. Cheap to clone.
+#[derive(Clone)]
+pub struct Plan {
+    pub opened: Opened,
+    pub choices: Choices,
+    pub destination: Destination,
+    pub format: Format,
+    /// The one that is written.
+    pub encoding: Charset,
+    pub has_bom: bool,
+    /// Whether cells that look like formulas get a `'`. A workbook marks them as text instead.
+    pub guards: bool,
+    /// The one that a table is written with.
+    pub separator: u8,
+    pub cleaning: Steps,
+    pub wide_spaces: WideSpaces,
+    /// What the program that reads such a file needs, where the user has chosen nothing else.
+    pub need: Option<Need>,
+    /// Why it cannot start. What only the text can show stops it on the way.
+    pub refusal: Option<Refusal>,
+    pub segmenter: Arc<dyn Segmenter>,
+    /// That of `opened`, with any binary data masked.
+    reader: Reader,
+    evidence: Arc<OnceLock<Arc<Evidence>>>,
+    column_keys: Arc<[Option<String>]>,
+    block_bytes: u64,
+}
+
+impl Plan {
+    /// What the user has chosen comes first, then what the destination is called, then the input.
+    pub fn new(opened: Opened, choices: Choices, destination: Destination) -> Self {
+        let usual = if opened.document.is_table() || choices.table.is_some() {
+            Format::Csv
+        } else {
+            Format::Text
+        };
+        let named =
+            destination.format().filter(|&named| named != Format::Text || choices.table.is_none());
+        // A named separator says that it is no page after all.
+        let is_page = opened.document.is_page() && choices.input_separator.is_none();
+        let is_copied = destination == Destination::Clipboard;
+        let format = match choices.format.or(named).unwrap_or(usual) {
+            Format::Xlsx if is_copied => Format::Csv,
+            format => format,
+        };
+        let clues = Clues::new(&opened, choices.input_separator);
+        let segmenter: Arc<dyn Segmenter> = match format {
+            Format::Text => clues.segmenter().into(),
+            Format::Csv | Format::Xlsx if is_page => Arc::new(TableOfPage::new(choices.table)),
+            Format::Csv | Format::Xlsx => {
+                Arc::new(Cells::new(Dialect::detect(&opened.reader, choices.input_separator)))
+            }
+        };
+        let as_read =
+            segmenter.dialect().map(|dialect| dialect.separator).filter(|&read| read == b';');
+        let separator = choices.separator.or(destination.separator()).or(as_read);
+        let usual_steps = if segmenter.is_code() { Steps::default() } else { Steps::usual() };
+        let is_on =
+            |step: &Step| choices.cleaning.get(step).copied().unwrap_or(usual_steps.has(*step));
+        let is_plain_text = format != Format::Xlsx && !is_copied;
+        let need = clues.need().filter(|&need| {
+            let is_overruled = choices.encoding.is_some() && need != Need::Mark
+                || choices.unescapes && need == Need::Escapes;
+            format == Format::Text && !is_copied && !is_overruled
+        });
+        let (source, own) = (opened.document.input.text_bytes(), opened.reader.charset());
+        let needed = (need == Some(Need::OwnEncoding) && own.can_be_written()).then_some(own);
+        let encoding =
+            choices.encoding.or(needed).filter(|_| is_plain_text).unwrap_or(Charset::UTF_8);
+        let (read_as, keeping_codes) = encoding.with_source(own);
+        let encoding =
+            if read_as == own && opened.reader.mix().is_none() { keeping_codes } else { encoding };
+        // A mark that contradicts a header or a tag goes, and the tag is put right.
+        let keeps_mark = segmenter.is_code()
+            && opened.reader.is_utf8()
+            && text_span(&opened.reader).start > 0
+            && opened.document.ladder.is_unanimous();
+        let wants_mark = format == Format::Csv
+            || encoding.code_unit() > 1
+            || keeps_mark
+            || need == Some(Need::Mark);
+        let is_stale = format == Format::Text
+            && encoding != Charset::UTF_8
+            && (encoding != own || segmenter.is_dump())
+            && names_own_encoding(&opened);
+        Self {
+            format,
+            encoding,
+            need,
+            has_bom: choices.bom.unwrap_or(wants_mark) && is_plain_text && encoding.is_unicode(),
+            reader: match segmenter.is_dump() && source != opened.reader.source() {
+                true => Reader::new(source.clone(), own).mixed(opened.reader.mix().copied()),
+                false => opened.reader.clone(),
+            },
+            column_keys: segmenter.dialect().map(Dialect::column_keys).unwrap_or_default().into(),
+            guards: format == Format::Csv && !choices.skips_guard,
+            separator: separator.filter(|_| format != Format::Xlsx).unwrap_or(b','),
+            cleaning: Step::ALL.into_iter().filter(is_on).collect(),
+            wide_spaces: WideSpaces::in_text(&clues.start),
+            refusal: refusal(&opened, &choices, &destination)
+                .or(is_stale.then_some(Refusal::OnlyUtf8)),
+            segmenter,
+            evidence: Arc::default(),
+            block_bytes: BLOCK_BYTES,
+            opened,
+            choices,
+            destination,
+        }
+    }
+
+    pub fn usual(opened: Opened) -> Self {
+        Self::new(opened, Choices::default(), Destination::Undecided)
+    }
+
+    /// For the same reading. It shares the evidence if the values are the same.
+    pub fn with(&self, choices: Choices, destination: Destination) -> Self {
+        let mut other = Self::new(self.opened.clone(), choices, destination);
+        if (other.format == Format::Text) == (self.format == Format::Text)
+            && other.choices.table == self.choices.table
+            && other.choices.for_reading() == self.choices.for_reading()
+        {
+            other.evidence = Arc::clone(&self.evidence);
+        }
+        other
+    }
+
+    /// For showing that the size of the blocks makes no difference.
+    #[cfg(any(test, feature = "internals"))]
+    pub fn in_blocks_of(&self, block_bytes: u64) -> Self {
+        Self { block_bytes, evidence: Arc::default(), ..self.clone() }
+    }
+
+    pub fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
+    pub fn dump(&self) -> Option<&Arc<Dump>> {
+        self.opened.document.input.dump.as_ref().filter(|_| self.segmenter.is_dump())
+    }
+
+    /// How the input is split, if rows are written.
+    pub fn rows(&self) -> Option<&Dialect> {
+        self.segmenter.dialect().filter(|_| self.format != Format::Text)
+    }
+
+    /// What decisions know a column by: its heading, or else its letter in brackets.
+    pub fn column_key(&self, column: usize) -> String {
+        self.column_keys
+            .get(column)
+            .cloned()
+            .flatten()
+            .unwrap_or_else(|| format!("({})", column_name(column).to_lowercase()))
+    }
+
+    pub(in crate::issues) fn column_key_of(&self, site: &Site) -> Option<String> {
+        let Place::Cell { column, .. } = site.value.label.place else { return None };
+        Some(self.column_key(column))
+    }
+
+    pub fn preset(&self) -> Preset {
+        match self.format {
+            Format::Csv
+                if self.has_bom || !self.encoding.is_unicode() && self.choices.bom.is_none() =>
+            {
+                Preset::CsvForExcel
+            }
+            Format::Csv => Preset::CsvForPrograms,
+            Format::Xlsx => Preset::Workbook,
+            Format::Text => Preset::Text,
+        }
+    }
+
+    pub fn walk(&self) -> Walk<'_> {
+        Walk { block_bytes: self.block_bytes, ..Walk::new(self.reader(), &*self.segmenter) }
+    }
+
+    #[cfg(feature = "gui")]
+    pub fn has_evidence(&self) -> bool {
+        self.evidence.get().is_some()
+    }
+
+    /// Now, so that a later run need not.
+    pub fn gather_evidence(&self) {
+        self.evidence();
+    }
+
+    /// It takes a moment the first time.
+    pub(in crate::issues) fn evidence(&self) -> Arc<Evidence> {
+        Arc::clone(self.evidence.get_or_init(|| Arc::new(Evidence::gather(self))))
+    }
+}
+
+fn refusal(opened: &Opened, choices: &Choices, destination: &Destination) -> Option<Refusal> {
+    if choices.format.is_none() && destination.is_other_workbook() {
+        Some(Refusal::OtherWorkbook)
+    } else if destination.is_source(opened.reader.source()) {
+        Some(Refusal::OntoSource)
+    } else if choices.table.is_some() && !opened.document.is_page() {
+        Some(Refusal::NotAPage)
+    } else {
+        opened.not_text().map(Refusal::NotText)
+    }
+}

@@ -1,0 +1,148 @@
+//! Working through a source on every core, in blocks of whole values.
+
+use std::sync::mpsc;
+
+use crate::base::job::{self, Progress};
+use crate::base::span::Span;
+use crate::format::{Ending, Segmenter, Segments};
+use crate::issues::{Block, Stop};
+use crate::read::charset::Reader;
+
+pub(in crate::issues) const BLOCK_BYTES: u64 = 256 << 10;
+/// A value that has not ended is tried again once it has doubled, or grown by this much.
+const LONGEST_WAIT: usize = 32 << 20;
+
+/// All of the source after its byte order mark.
+pub fn text_span(reader: &Reader) -> Span {
+    // A UTF-8 mark in front of other bytes is no part of their text either.
+    let has_utf8_bom = reader.source().peek(Span::at(0, 3)) == "\u{FEFF}".as_bytes()
+        && reader.charset().code_unit() == 1;
+    let own_bom = reader.unit_at(0).filter(|unit| unit.content.chars().eq(['\u{FEFF}']));
+    Span::new(
+        if has_utf8_bom { 3 } else { own_bom.map_or(0, |unit| unit.span.end) },
+        reader.source().len(),
+    )
+}
+
+pub struct Walk<'a> {
+    pub(in crate::issues) reader: &'a Reader,
+    pub(in crate::issues) segmenter: &'a (dyn Segmenter + 'static),
+    pub(in crate::issues) limit: u64,
+    pub(in crate::issues) block_bytes: u64,
+    /// Whether each block is to know where it starts.
+    pub(in crate::issues) counts_lines: bool,
+}
+
+/// What each block gets from the one before it. Only this step is done for one block at a time.
+struct Handover {
+    segmenter: Box<dyn Segmenter>,
+    /// The text that the segmenter has not dealt with yet, and how long it was at the last try.
+    rest: Option<Block>,
+    tried: usize,
+    counts_lines: bool,
+}
+
+impl Handover {
+    /// The whole values that are known once `next` has been read, if there are any.
+    fn advance(&mut self, next: Block, ending: Ending) -> Option<Block> {
+        let mut block = match self.rest.take() {
+            Some(mut rest) => {
+                rest.append(next);
+                rest
+            }
+            None => next,
+        };
+        if ending == Ending::More && block.text.len() < self.tried + self.tried.min(LONGEST_WAIT) {
+            self.rest = Some(block);
+            return None;
+        }
+        // These may be the start of a CRLF, or of the CR CR LF that text mode makes of one.
+        let is_held = |byte: &u8| *byte == b'\r' && ending != Ending::Last;
+        let held = block.text.bytes().rev().take(2).take_while(is_held).count();
+        let text = &block.text[..block.text.len() - held];
+        block.segments = Segments::after(block.start.lines);
+        let taken = self.segmenter.segment(text, ending, &mut block.segments);
+        self.tried = block.text.len() - taken;
+        if taken == 0 && ending != Ending::Last {
+            self.rest = Some(block);
+            return None;
+        }
+        let mut rest = block.split_off(taken);
+        if self.counts_lines {
+            rest.start = block.start.after(&block.text);
+        }
+        self.rest = Some(rest);
+        Some(block)
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(reader: &'a Reader, segmenter: &'a (dyn Segmenter + 'static)) -> Self {
+        Self { reader, segmenter, limit: u64::MAX, block_bytes: BLOCK_BYTES, counts_lines: true }
+    }
+
+    /// Only the values that end within the first `limit` bytes.
+    pub fn up_to(self, limit: u64) -> Self {
+        Self { limit, ..self }
+    }
+
+    /// `work` runs on any core. `take` sees each byte once, in order, without its segments.
+    pub fn run<R: Send>(
+        self,
+        progress: &Progress,
+        work: impl Fn(&Block) -> R + Sync,
+        mut take: impl FnMut(&Block, R) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (to_first, mut handed) = mpsc::channel();
+        let _ = to_first.send(Handover {
+            segmenter: dyn_clone::clone_box(self.segmenter),
+            rest: None,
+            tried: 0,
+            counts_lines: self.counts_lines,
+        });
+        let tasks = self.cuts().map(|cut| {
+            let (to_next, next) = mpsc::channel();
+            (cut, std::mem::replace(&mut handed, next), to_next)
+        });
+        let run = |((span, ending), from_last, to_next): (
+            _,
+            mpsc::Receiver<Handover>,
+            mpsc::Sender<_>,
+        )| {
+            let mut block = Block::read(self.reader, span)?;
+            block.cancellation = progress.cancellation();
+            // An earlier block has failed, and the walk ends there.
+            let Ok(mut handover) = from_last.recv() else { return Ok((span, None)) };
+            let block = handover.advance(block, ending);
+            let _ = to_next.send(handover);
+            let worked = block.map(|mut block| {
+                let done = work(&block);
+                block.segments = Segments::default();
+                (block, done)
+            });
+            Ok((span, worked))
+        };
+        job::in_order(tasks, run, |result: Result<(Span, _), Stop>| {
+            let (span, worked) = result?;
+            // Work that has been cancelled is not whole.
+            progress.report(span.end, self.reader.source().len())?;
+            worked.map_or(Ok(()), |(block, done)| take(&block, done))
+        })
+    }
+
+    fn cuts(&self) -> impl Iterator<Item = (Span, Ending)> {
+        let all = text_span(self.reader);
+        let end = self.reader.boundary(self.limit.min(all.end));
+        let last = if end == all.end { Ending::Last } else { Ending::Cut };
+        let (mut start, mut near) = (all.start, all.start);
+        std::iter::from_fn(move || {
+            let mut cut = start;
+            while cut <= start && start < end {
+                near += self.block_bytes;
+                cut = self.reader.boundary(near.min(end));
+            }
+            let span = Span::new(std::mem::replace(&mut start, cut), cut);
+            (!span.is_empty()).then_some((span, if cut == end { last } else { Ending::More }))
+        })
+    }
+}

@@ -1,0 +1,288 @@
+//! What the rest of a column or a file says about one of its values.
+//!
+//! Each value's candidates get a share of it by their odds. From those shares come how much of the
+//! column each established misreading explains and which letters the column really has, and from
+//! those come new odds. A few rounds settle it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use icu_properties::props::GeneralCategory;
+
+use crate::repair::column::established::established;
+use crate::repair::column::kin::JudgedValues;
+use crate::repair::column::spellings::Spellings;
+use crate::repair::score::measures::Candidate;
+use crate::repair::score::weights::Kind;
+use crate::repair::{Misreading, mixups};
+use crate::text::language::fold;
+use crate::text::unicode::general_category;
+
+const ROUNDS: usize = 6;
+/// How many swaps are tried on every value for leading one value to a right spelling.
+const MOST_SPELLED: usize = 4;
+/// The odds for a value alone suppose that about one in this many has a given misreading.
+const ALONE_ONE_IN: f32 = 128.0;
+/// A column that has shown no clean value is taken to have this much of one.
+const UNSEEN_CLEAN: f32 = 0.1;
+/// How much clean values count against misread UTF-8 and controls. Against a swap they count in full.
+const CLEAN_AGAINST_STRUCTURE: f32 = 0.3;
+/// For each bit by which the column has the letters that come more than those that go, up to a most.
+const LETTER_WEIGHT: f32 = 1.25;
+const MOST_FROM_LETTERS: f32 = 8.0;
+/// In bits: for a result that the column has more often than the value itself, if the value has a
+/// character that no more than a few values have. Else the two may just be similar words.
+const RIGHT_SPELLING: f32 = 12.0;
+const FEW_VALUES: f32 = 2.0;
+/// How many distinct characters a swap has to change to be sure, if no other value bears it out: in
+/// a text alone, and as an exception among many.
+const LEAST_CHANGED_ALONE: usize = 2;
+const LEAST_CHANGED_AS_AN_EXCEPTION: usize = 3;
+/// In bits: the odds that it takes, if all the evidence is one ideograph after a word.
+const ENOUGH_FOR_ONE_IDEOGRAPH: f32 = 7.0;
+/// With this many clean values, a column speaks for itself.
+const TELLING_CLEAN: f32 = 2.5;
+
+/// A misreading is settled if it explains this many values, and this share of all that are explained.
+const LEAST_SETTLING: f32 = 8.0;
+const SETTLING_SHARE: f32 = 0.9;
+/// The kin lack a letter that they have less often than this share of their commonest.
+const LACKED_SHARE: f32 = 0.02;
+/// They also lack one that repairs leave less than this share of.
+const STAYING_SHARE: f32 = 0.25;
+
+#[derive(Clone, Debug, Default)]
+pub struct Precedents {
+    settled: Option<Misreading>,
+    /// The characters that are not lacked, in order.
+    usual: Vec<char>,
+    /// The established misreadings, and how many distinct values each explains.
+    explained: BTreeMap<Misreading, f32>,
+    /// How many distinct values beyond ASCII are as they were written.
+    clean: f32,
+    /// How many of the values have each character, once they are repaired.
+    letters: BTreeMap<char, f32>,
+    /// How much of that comes from repairs that take away only quotes and dashes.
+    from_punctuation: BTreeMap<char, f32>,
+    /// The swaps between legacy encodings that are tried on every value.
+    swaps: Vec<Misreading>,
+    /// `None` for a text that is judged alone.
+    spellings: Option<Arc<Spellings>>,
+}
+
+impl Precedents {
+    pub const NONE: &Self = &Self {
+        settled: None,
+        usual: Vec::new(),
+        explained: BTreeMap::new(),
+        clean: 0.0,
+        letters: BTreeMap::new(),
+        from_punctuation: BTreeMap::new(),
+        swaps: Vec::new(),
+        spellings: None,
+    };
+
+    pub fn among(kin: &JudgedValues) -> Self {
+        if kin.is_alone {
+            return Self::default();
+        }
+        let (established, mut precedents) = (established(&kin.values), Self::default());
+        // A word says no more for being in many values.
+        let mut repeats: HashMap<(Misreading, &str), f32> = HashMap::new();
+        for candidate in kin.values.iter().flat_map(|value| &value.candidates) {
+            *repeats.entry((candidate.family(), &candidate.words)).or_default() += 1.0;
+        }
+        let mut before = Self { spellings: Some(Arc::clone(&kin.spellings)), ..Self::default() };
+        kin.values.iter().for_each(|value| before.count_letters(&value.letters, 1.0));
+        for _ in 0..ROUNDS {
+            let mut next = before.clone();
+            for value in &kin.values {
+                let odds = |candidate| precedents.odds(candidate);
+                let chances = Candidate::chances(value.candidates.iter().map(odds));
+                next.clean += kin.scale * (1.0 - chances.iter().sum::<f32>()).max(0.0);
+                for (candidate, share) in value.candidates.iter().zip(chances) {
+                    let misreading = candidate.family();
+                    if established.contains(&misreading) {
+                        *next.explained.entry(misreading).or_default() +=
+                            share * kin.scale / repeats[&(misreading, &*candidate.words)];
+                        next.count_letters(&candidate.removed, -share);
+                        next.count_letters(&candidate.added, share);
+                        if removes_only_punctuation(candidate) {
+                            for &c in &candidate.added {
+                                *next.from_punctuation.entry(c).or_default() += share;
+                            }
+                        }
+                    }
+                }
+            }
+            precedents = next;
+        }
+        // A rival that gives the same results, or worse ones, has lost its share by now.
+        precedents.explained.retain(|_, explained| *explained >= 1.0);
+        let spelled = kin
+            .values
+            .iter()
+            .flat_map(|value| value.candidates.iter().filter(|each| precedents.has_spelling(each)));
+        let mut swaps: Vec<_> = spelled.map(Candidate::family).take(MOST_SPELLED).collect();
+        swaps.extend(precedents.explained.keys());
+        swaps.retain(|&swap| mixups::rarity_of_swap(swap).is_some());
+        swaps.sort_unstable();
+        swaps.dedup();
+        precedents.swaps = swaps;
+        let least = LEAST_SETTLING.max(SETTLING_SHARE * precedents.explained.values().sum::<f32>());
+        precedents.settled =
+            precedents.explained.iter().find(|each| *each.1 >= least).map(|each| *each.0);
+        let most = precedents.letters.values().copied().fold(0.0, f32::max);
+        let stays = |(c, count): &(&char, &f32)| {
+            **count
+                >= (LACKED_SHARE * most).max(STAYING_SHARE * before.letters.get(c).unwrap_or(&0.0))
+        };
+        precedents.usual = precedents.letters.iter().filter(stays).map(|each| *each.0).collect();
+        precedents
+    }
+
+    fn count_letters(&mut self, letters: &[char], change: f32) {
+        letters.iter().for_each(|&c| *self.letters.entry(c).or_default() += change);
+    }
+
+    /// On the user's word.
+    pub fn assume(&mut self, misreading: Misreading) {
+        let misreading = misreading.family();
+        self.settled.take_if(|settled| *settled != misreading);
+        let explained = self.explained.entry(misreading).or_default();
+        *explained = explained.max(self.clean + 1.0);
+        if mixups::rarity_of_swap(misreading).is_some() && !self.swaps.contains(&misreading) {
+            self.swaps.push(misreading);
+        }
+    }
+
+    /// Whether it has seen enough to speak for itself.
+    pub fn is_telling(&self) -> bool {
+        !self.is_empty() || self.clean >= TELLING_CLEAN
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.explained.is_empty() && self.swaps.is_empty()
+    }
+
+    pub(in crate::repair) fn has_only_classic(&self) -> bool {
+        self.swaps.is_empty()
+            && self.explained.keys().all(|misreading| *misreading == Misreading::CLASSIC)
+    }
+
+    /// The one misreading that accounts for nearly all that is garbled, if there is much.
+    pub(in crate::repair) fn settled(&self) -> Option<Misreading> {
+        self.settled
+    }
+
+    /// Whether the values, once repaired, hardly ever have `c`, even as a small letter.
+    pub(in crate::repair) fn lack(&self, c: char) -> bool {
+        self.usual.binary_search(&c).is_err() && self.usual.binary_search(&fold(c)).is_err()
+    }
+
+    pub(in crate::repair) fn swaps(&self) -> &[Misreading] {
+        &self.swaps
+    }
+
+    /// Changes the odds of the candidates for a value, and puts the best first.
+    pub(in crate::repair) fn reweigh(&self, candidates: &mut [Candidate]) {
+        for candidate in &mut *candidates {
+            candidate.odds = self.odds(candidate);
+        }
+        candidates.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+    }
+
+    fn odds(&self, candidate: &Candidate) -> f32 {
+        let has_structure = candidate.has_structure();
+        // The others say nothing about a layer beneath one that has come off.
+        if has_structure && candidate.measures.under_a_layer > 0.0 {
+            return candidate.odds;
+        }
+        // They speak for undoing all of a misreading.
+        let explained = self.explained.get(&candidate.family());
+        let explained = explained.filter(|_| candidate.attempt.spared == 0);
+        let mut shift = match explained {
+            Some(explained) => {
+                // The value itself may have been counted as clean.
+                let clean = (self.clean - 1.0).max(0.0) + UNSEEN_CLEAN;
+                ((1.0 + ALONE_ONE_IN * explained) / clean).log2() + self.for_letters(candidate)
+            }
+            None => -(1.0 + self.clean).log2(),
+        };
+        if has_structure && shift < 0.0 {
+            shift *= CLEAN_AGAINST_STRUCTURE;
+        }
+        candidate.odds + shift + if self.has_spelling(candidate) { RIGHT_SPELLING } else { 0.0 }
+    }
+
+    fn has_spelling(&self, candidate: &Candidate) -> bool {
+        let is_rare = |c: char| self.letters.get(&c).is_none_or(|&values| values <= FEW_VALUES);
+        let is_foreign = |&c: &char| is_rare(c) && is_rare(fold(c));
+        self.spellings
+            .as_ref()
+            .is_some_and(|spellings| spellings.prefer(&candidate.new_words, &candidate.words))
+            && candidate.removed.iter().any(is_foreign)
+    }
+
+    /// Whether there is enough evidence to be sure of `candidate`.
+    pub(in crate::repair) fn have_enough_for(&self, candidate: &Candidate) -> bool {
+        let least = match self.spellings {
+            Some(_) => LEAST_CHANGED_AS_AN_EXCEPTION,
+            None => LEAST_CHANGED_ALONE,
+        };
+        let is_enough_alone = match candidate.has_structure() {
+            true if candidate.rests_on_one_ending => {
+                candidate.kind == Kind::Utf8AsDoubleByte
+                    && candidate.odds > ENOUGH_FOR_ONE_IDEOGRAPH
+            }
+            true => true,
+            false => {
+                candidate.removed.len() >= least
+                    || candidate.attempt.is_wide()
+                    || candidate.removed.iter().any(|c| c.is_control())
+            }
+        };
+        // Beside clean text beyond ASCII, one ending is likelier as it was written, whatever the kin have.
+        let is_beside_clean = candidate.rests_on_one_ending && candidate.attempt.strays > 0;
+        let is_borne_out = || {
+            self.explained.contains_key(&candidate.family())
+                && !is_beside_clean
+                && (candidate.has_structure() || self.have_letters_for(candidate))
+        };
+        is_enough_alone || is_borne_out() || self.has_spelling(candidate)
+    }
+
+    /// Whether the column's letters allow a swap: it must not have those that go more than those
+    /// that come. Clean values of any language have quotes and dashes, so among clean values these
+    /// only give way to a letter that the column has on other evidence.
+    fn have_letters_for(&self, candidate: &Candidate) -> bool {
+        let is_attested = |c: char| {
+            let count = |counts: &BTreeMap<char, f32>| counts.get(&c).copied().unwrap_or(0.0);
+            count(&self.letters) - count(&self.from_punctuation) > 0.5
+        };
+        let may_be_clean = self.clean >= TELLING_CLEAN && removes_only_punctuation(candidate);
+        let has_attested = candidate.added.iter().any(|&c| is_attested(c) || is_attested(fold(c)));
+        self.for_letters(candidate) >= 0.0 && (has_attested || !may_be_clean)
+    }
+
+    /// In bits: how much more the column has the characters that come than those that go.
+    fn for_letters(&self, candidate: &Candidate) -> f32 {
+        let known = |c: &char| (1.0 + self.letters.get(c).map_or(0.0, |n| n.max(0.0))).log2();
+        // The capital of a plain letter, as Turkish has one, is as known as any letter is.
+        let most = || self.letters.keys().map(known).fold(0.0, f32::max);
+        let coming =
+            candidate.added.iter().map(|c| if fold(*c).is_ascii() { most() } else { known(c) });
+        let coming = coming.sum::<f32>();
+        // The rarest of those that go is the one that tells.
+        let going = candidate.removed.iter().map(known).reduce(f32::min).unwrap_or(0.0);
+        let lead = coming / candidate.added.len().max(1) as f32 - going;
+        (LETTER_WEIGHT * lead).clamp(-MOST_FROM_LETTERS, MOST_FROM_LETTERS)
+    }
+}
+
+fn removes_only_punctuation(candidate: &Candidate) -> bool {
+    use GeneralCategory::{DashPunctuation, FinalPunctuation, InitialPunctuation};
+    candidate.removed.iter().all(|&c| {
+        matches!(general_category(c), InitialPunctuation | FinalPunctuation | DashPunctuation)
+    })
+}

@@ -1,0 +1,12 @@
+//! The ways in which a text could have been garbled, each undone as an attempt.
+
+pub(super) mod altered;
+pub(super) mod attempt;
+pub(super) mod escapes;
+pub(super) mod expected;
+pub(super) mod fonts;
+pub(super) mod legacy;
+pub(super) mod mangled;
+pub(super) mod search;
+pub(super) mod sequences;
+pub(super) mod words;

@@ -1,0 +1,129 @@
+//! The ways in which one layer could come off a text.
+
+use crate::read::charset::Charset;
+use crate::repair::edit::{Edit, Fidelity};
+use crate::repair::propose::legacy;
+use crate::repair::propose::sequences;
+use crate::repair::propose::words::{self, telling_words};
+use crate::repair::score::measures::{Candidate, Gauge};
+use crate::repair::triage::cleared;
+use crate::repair::{Attempt, Effort, Misreading, mixups};
+use crate::text::language;
+
+const MOST_READERS: usize = 4;
+/// In bits: with these odds for misread UTF-8 throughout a text, no swap is tried.
+const SETTLED: f32 = 16.0;
+/// How many of the best attempts are tried again without their clean words.
+const MOST_SPARING: usize = 2;
+/// How much of the words beyond ASCII decides whether swaps are worth trying.
+const GLANCED_BYTES: usize = 120;
+/// In bits: how far beyond usual writing words have to cost for swaps to be tried in bulk.
+const LEAST_EXCESS_IN_BULK: f32 = 10.0;
+/// In bits: how much worse than the text a swap may look by its single characters.
+const SLACK_IN_BULK: f32 = 4.0;
+const SLACK_ALONE: f32 = 20.0;
+
+#[derive(Clone, Copy)]
+pub(in crate::repair) struct Query<'a> {
+    pub effort: Effort,
+    /// The layer that has just come off.
+    pub last: Option<Misreading>,
+    /// Tried however the text reads, because its kin have them.
+    pub swaps: &'a [Misreading],
+}
+
+/// Best first, each judged without the text's kin.
+pub(in crate::repair) fn candidates(text: &str, query: Query) -> Vec<Candidate> {
+    let has_rhythm = legacy::has_wide_rhythm(text);
+    if text.is_ascii() && !has_rhythm {
+        return Vec::new();
+    }
+    let mut gauge = Gauge::new(text, query.last);
+    let spellings = misread_utf8(text);
+    gauge.compare_with(&spellings);
+    let mut found: Vec<_> = spellings.into_iter().map(|attempt| gauge.measure(attempt)).collect();
+    if !found.iter().any(|found| found.attempt.is_whole() && found.odds > SETTLED) {
+        let others = match has_rhythm || text.contains('\0') {
+            true => legacy::wide_attempts(text),
+            false => swaps(text, query, &mut gauge),
+        };
+        found.extend(others.into_iter().map(|attempt| gauge.measure(attempt)));
+    }
+    found.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+    for place in (0..found.len().min(MOST_SPARING)).rev() {
+        let Candidate { attempt, language, .. } = &found[place];
+        let Some(sparing) = words::sparing_clean_words(text, attempt, *language) else { continue };
+        let mut spared = attempt.edits.iter().filter(|edit| !sparing.edits.contains(edit));
+        // A word's ending spells UTF-8 by chance, and gains nothing from the words that do so surely.
+        if attempt.has_structure() && spared.all(|edit| words::is_word_ending(text, edit)) {
+            found.remove(place);
+        }
+        found.push(gauge.measure(sparing));
+    }
+    found.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+    found
+}
+
+/// Most mojibake is the classic, and needs no model once its result reads as writing.
+pub(in crate::repair) fn obvious_classic(text: &str) -> Option<Attempt> {
+    let attempt = sequences::attempt(text, Charset::WINDOWS_1252, 0.0)?;
+    // Western text has no sequence but a letter before closing signs, and never several in a row.
+    let is_telling = |edit: &Edit| {
+        let after_small = text[..edit.range.start].ends_with(|c: char| c.is_ascii_lowercase());
+        edit.recovered() > 2 || after_small && text[edit.range.start..].starts_with('Ã')
+    };
+    let is_usual = |edit: &Edit| edit.fidelity == Fidelity::Exact && edit.is_usual();
+    let is_obvious = attempt.strays == 0
+        && attempt.edits.iter().all(is_usual)
+        && attempt.edits.iter().any(is_telling)
+        && cleared::reads_as_writing(&attempt.result(text));
+    is_obvious.then_some(attempt)
+}
+
+fn misread_utf8(text: &str) -> Vec<Attempt> {
+    let mut attempts = sequences::attempts(text);
+    if attempts.iter().any(Attempt::is_whole) {
+        attempts.retain(|attempt| attempt.strays == 0);
+    }
+    attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.bytes()));
+    attempts.truncate(MOST_READERS);
+    let with_drops = sequences::attempt_with_drops(text)
+        .and_then(|attempt| words::sparing_plain_accents(text, attempt))
+        .filter(|dropped| attempts.iter().all(|attempt| attempt.edits != dropped.edits));
+    attempts.iter_mut().for_each(|attempt| words::restore_merged_spaces(text, attempt));
+    attempts.extend(with_drops);
+    attempts
+}
+
+fn swaps(text: &str, query: Query, gauge: &mut Gauge) -> Vec<Attempt> {
+    let words = telling_words(text);
+    let named = query.swaps.iter().map(|&swap| {
+        legacy::attempt(text, &words, swap, mixups::rarity_of_swap(swap).unwrap_or_default())
+    });
+    let mut attempts: Vec<_> = named.filter(|attempt| !attempt.edits.is_empty()).collect();
+    let is_alone = query.effort == Effort::Thorough && query.last.is_none();
+    if !(is_alone && text.contains(is_easily_swapped)) && language::is_familiar(text) {
+        return attempts;
+    }
+    let mut glanced = String::new();
+    for word in words.iter().map(|range| &text[range.clone()]) {
+        if glanced.len() < GLANCED_BYTES {
+            glanced.extend([&word[..word.floor_char_boundary(GLANCED_BYTES)], " "]);
+        }
+    }
+    let slack = match query.effort {
+        Effort::Thorough => SLACK_ALONE,
+        Effort::Bulk if text.contains(char::is_control) => SLACK_IN_BULK,
+        Effort::Bulk if gauge.excess(&glanced) > LEAST_EXCESS_IN_BULK => SLACK_IN_BULK,
+        Effort::Bulk => return attempts,
+    };
+    let mut others = legacy::attempts(text, slack);
+    others.retain(|other| attempts.iter().all(|named| named.edits != other.edits));
+    attempts.extend(others.into_iter().chain(legacy::wide_attempts(text)));
+    attempts
+}
+
+/// A wrong Latin accent, Cyrillic capital or ideograph often makes a word that could be real.
+fn is_easily_swapped(c: char) -> bool {
+    matches!(c, 'a'..='z' | '\u{80}'..'\u{250}' | 'Ѐ'..='Я' | '\u{2000}'..'\u{3000}' | '\u{4E00}'..)
+}

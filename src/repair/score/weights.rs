@@ -1,0 +1,136 @@
+//! The weights of the rule for "sure". `tools/fit_weights.py` fits them and writes their table.
+
+use std::sync::LazyLock;
+
+/// Attempts of one kind go wrong in the same ways, so each kind has its own weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::repair) enum Kind {
+    Utf8AsWestern,
+    Utf8AsSingleByte,
+    Utf8AsDoubleByte,
+    /// Misread as a single-byte encoding, with more trail bytes than chance gives.
+    Utf8BeyondChance,
+    /// Classic mojibake from which bytes were dropped.
+    Utf8WithDrops,
+    /// The signs of windows-1252, read as the controls of Latin-1.
+    Controls,
+    /// Swaps between legacy encodings, by what the result is written in.
+    SwapToLatin,
+    SwapToAlphabet,
+    SwapToDoubleByte,
+    Utf16,
+}
+
+const KINDS: usize = Kind::Utf16 as usize + 1;
+
+macro_rules! measures {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// What is known about an attempt. The odds for it are the sum of these times their weights.
+        #[derive(Clone, Copy, Default)]
+        pub(in crate::repair) struct Measures {
+            $($(#[$doc])* pub $name: f32,)*
+        }
+
+        impl Measures {
+            #[cfg(feature = "internals")]
+            pub const NAMES: &[&str] = &[$(stringify!($name),)*];
+
+            #[cfg(feature = "internals")]
+            pub fn values(&self) -> Vec<f32> {
+                vec![$(self.$name,)*]
+            }
+
+            /// In bits: how much likelier the attempt is right than the text is as it was written.
+            pub fn odds(&self, kind: Kind) -> f32 {
+                static WEIGHTS: LazyLock<[Measures; KINDS]> = LazyLock::new(|| {
+                    std::array::from_fn(|kind| Measures {
+                        $($name: weight(stringify!($name), kind),)*
+                    })
+                });
+                let weights = &WEIGHTS[kind as usize];
+                0.0 $(+ self.$name * weights.$name)*
+            }
+        }
+    };
+}
+
+measures! {
+    /// Always 1.
+    base,
+    /// How rare the misreading is.
+    rarity,
+    /// Whether another layer has just come off, and whether it was of the same misreading.
+    under_a_layer,
+    under_the_same,
+
+    // Is the input plausible as it is?
+    /// How much its changed words cost beyond usual writing, for each character and in all.
+    input_excess_each,
+    input_excess,
+    /// How much they are real words, and how far they are from any.
+    input_words,
+    input_non_words,
+    /// Whether the characters that change are all signs.
+    input_only_signs,
+    /// Whether it changes only the last letter of words, and signs that often follow a word.
+    input_ends_in_signs,
+    /// Whether the plain letters of the text are all capitals.
+    input_in_capitals,
+    /// How far its longest run of accents in the order of the alphabet goes beyond chance.
+    input_in_order,
+    /// For other attempts: how many characters it spells as misread UTF-8, if all of it does.
+    input_spells_utf8,
+
+    // Is the result good by itself?
+    result_excess_each,
+    result_excess,
+    result_words,
+    result_non_words,
+    /// Whether their language is not one that the encoding is used for.
+    result_unsuited,
+    /// How many of the characters that come back are no letters, and how many are no text at all.
+    result_signs,
+    result_junk,
+    /// Whether they are all in windows-1252, as in most mojibake.
+    result_is_western,
+    /// Whether a word has letters of two alphabets.
+    result_mixes_scripts,
+    /// How many characters the result spells if it is taken for misread UTF-8 once more.
+    result_goes_on,
+
+    // How much evidence is there?
+    /// How much less the result costs than the input: as characters, and with its words known.
+    character_gain,
+    total_gain,
+    /// How much more the result costs than the best one that misread UTF-8 gives.
+    behind_the_best,
+    /// How many distinct characters come back, and how many distinct words change.
+    distinct_characters,
+    distinct_words,
+    /// How many bytes had to be trail bytes of UTF-8, in all and in the longest run.
+    trail_bytes,
+    trail_bytes_in_a_run,
+    /// Whether any place beyond ASCII is left unexplained, and what share of them.
+    has_strays,
+    stray_share,
+    /// How many letters and signs beyond ASCII stay in the words that change.
+    letters_left,
+    signs_left,
+    /// Whether it leaves words that it could change.
+    spares_words,
+    /// How many bytes it puts back where a space stood.
+    restored,
+    /// How many lost characters have several of their bytes left, and how many only the first.
+    gaps,
+    bare_gaps,
+    /// Whether nothing comes back exactly.
+    nothing_exact,
+}
+
+/// The table has a row for each measure, and a column for each kind.
+fn weight(measure: &str, kind: usize) -> f32 {
+    let mut rows = include_str!("../../../assets/repair/weights.tsv").lines();
+    let row = rows.find_map(|row| row.strip_prefix(measure)?.strip_prefix('\t'));
+    // A new measure counts for nothing until it has been fitted.
+    row.and_then(|row| row.split('\t').nth(kind)?.parse().ok()).unwrap_or(0.0)
+}

@@ -1,0 +1,77 @@
+//! What a sample of a column's values says about faults that even plain ASCII can have.
+
+use std::collections::BTreeMap;
+
+use crate::repair::FontEvidence;
+use crate::repair::column::spellings::quick_fingerprint;
+use crate::repair::propose::mangled;
+use crate::text::fonts;
+
+const MOST_KEPT: usize = 64;
+const KEPT_BYTES: usize = 200;
+/// If none of the first so many speaks for a font or a mangling, the rest are not asked.
+const FIRST_ASKED: usize = 20;
+/// How many values have to look mangled for all of their kin to be searched.
+const LEAST_MANGLED: usize = 2;
+
+/// The distinct values with the lowest fingerprints, so that it is the same in whatever order they come.
+#[derive(Clone, Default)]
+pub struct PlainSample {
+    kept: BTreeMap<u64, String>,
+    /// Once it is full, the highest of their fingerprints.
+    highest: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Disguises {
+    pub font: FontEvidence,
+    pub is_mangled: bool,
+}
+
+impl PlainSample {
+    pub fn add(&mut self, text: &str) {
+        let text = &text[..text.floor_char_boundary(KEPT_BYTES)];
+        self.keep(quick_fingerprint(text.as_bytes()), text);
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.kept.iter().for_each(|(&fingerprint, text)| self.keep(fingerprint, text));
+    }
+
+    fn keep(&mut self, fingerprint: u64, text: &str) {
+        if self.highest.is_none_or(|highest| fingerprint < highest)
+            && text.contains(char::is_alphabetic)
+        {
+            self.kept.entry(fingerprint).or_insert_with(|| text.into());
+            if self.kept.len() > MOST_KEPT {
+                self.kept.pop_last();
+                self.highest = self.kept.keys().next_back().copied();
+            }
+        }
+    }
+
+    pub fn judged(&self) -> Disguises {
+        // A few values in a Vietnamese font can pass for ordinary, but not all of many.
+        let is_ordinary =
+            |text: &str| self.kept.len() >= FIRST_ASKED && fonts::is_ordinary_latin(text);
+        let mut first = self.kept.values().take(FIRST_ASKED).filter(|text| !is_ordinary(text));
+        let is_suspected =
+            first.any(|text| fonts::likeliest(text).is_some_and(|(_, evidence)| evidence > 0.0));
+        let spoken: Vec<_> = self
+            .kept
+            .values()
+            .filter(|_| is_suspected)
+            .map(|text| fonts::likeliest(text))
+            .collect();
+        let font = FontEvidence::among(&spoken);
+        let odd = self.kept.values().take(FIRST_ASKED / 2).filter(|text| {
+            !font.is_sure()
+                && !fonts::is_ordinary_ascii(text)
+                && (text.is_ascii() || !is_ordinary(text))
+        });
+        let mangled =
+            odd.filter_map(|text| mangled::offer(text)).filter(|(_, offer)| offer.is_likely);
+        let least = LEAST_MANGLED.min(self.kept.len().max(1));
+        Disguises { font, is_mangled: mangled.take(least).count() == least }
+    }
+}

@@ -1,0 +1,49 @@
+//! The list of changes as a file: a CSV that is safe to open, or JSON Lines.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::format::table::{self, Hazard, RowWriter};
+use crate::issues::Destination;
+use crate::read::source::Origin;
+use crate::write::{ChangeList, Listed};
+
+const FIELDS: [&str; 5] = ["path", "place", "before", "after", "reason"];
+
+/// One that is a CSV has semicolons if that is the export's `separator`.
+pub fn to(destination: Destination, separator: u8) -> ChangeList {
+    let is_json = destination.has_extension("jsonl");
+    let separator = destination.separator().unwrap_or(if separator == b';' { b';' } else { b',' });
+    let line = move |origin: &Origin, change: Listed| {
+        let (path, [place, before, after, reason]) =
+            (origin.path_for_scripts(), change.fields(origin));
+        let fields = [&path, &place, &before, &after, &reason].map(String::as_str);
+        if is_json { json_line(fields) } else { csv_line(fields, separator) }
+    };
+    let heading =
+        if is_json { String::new() } else { format!("\u{FEFF}{}", csv_line(FIELDS, separator)) };
+    ChangeList { destination, heading, line: Box::new(line) }
+}
+
+fn json_line([path, place, before, after, reason]: [&str; 5]) -> String {
+    serde_json::json!({"path": path, "place": place, "before": before, "after": after, "reason": reason}).to_string() + "\n"
+}
+
+fn csv_line(fields: [&str; 5], separator: u8) -> String {
+    static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"([,;|\t\r\n]"*)([-=+@＝＋－＠])"#).expect("the pattern is valid")
+    });
+    let (writer, mut line) = (RowWriter::new(separator), String::new());
+    for (column, field) in fields.into_iter().enumerate() {
+        // One that has a guard gets another, or it would look like the one that has none.
+        let guard =
+            if table::looks_like_formula(field.trim_start_matches('\'')) { "'" } else { "" };
+        let mut cell = format!("{guard}{field}");
+        if table::hazard(&cell, separator) == Some(Hazard::HiddenFormula) {
+            cell = HIDDEN.replace_all(&cell, "$1'$2").into_owned();
+        }
+        writer.write_cell(&cell, column, fields.len(), &mut line);
+    }
+    line + "\r\n"
+}

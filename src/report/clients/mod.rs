@@ -1,0 +1,195 @@
+//! What each client ends up with, and how to put it right.
+
+mod fixes;
+mod owner;
+mod rules;
+mod runtimes;
+#[cfg(test)]
+mod tests;
+
+use fixes::Fixes;
+pub use owner::OwnerFix;
+
+use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, Region};
+use crate::identify::evidence::Media;
+use crate::identify::request::Opened;
+use crate::report::findings::Findings;
+use crate::report::phrase;
+
+#[derive(Clone, Debug)]
+pub struct Prediction {
+    pub client: Client,
+    pub encoding: Option<String>,
+    pub rule: String,
+    /// Whether it rests on the client's own detector, for which ours stands in, or on its taking a broken header.
+    pub is_guess: bool,
+    pub result: Result<String, String>,
+    pub fate: Fate,
+    /// A line of the text from where it goes wrong, or from its first non-ASCII character.
+    pub excerpt: String,
+    pub fix: String,
+}
+
+impl Prediction {
+    /// A guess may go the other way next time, so it is worth fixing even when it is right.
+    pub fn needs_fix(&self) -> bool {
+        self.fate != Fate::Right || self.is_guess
+    }
+
+    pub fn outcome(&self) -> String {
+        format!("{}{}", if self.is_guess { "probably " } else { "" }, self.fate.words())
+    }
+
+    pub fn explanation(&self) -> String {
+        let encoding =
+            self.encoding.as_ref().map(|name| format!("Reads it as {name}. ")).unwrap_or_default();
+        let caveat = if self.is_guess { " The real result may differ." } else { "" };
+        format!("{encoding}{}{caveat}", self.rule)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Predictions {
+    pub rows: Vec<Prediction>,
+    pub owner_fixes: Vec<OwnerFix>,
+    /// What had to be assumed or left out.
+    pub notes: Vec<String>,
+}
+
+impl Predictions {
+    /// The clients by what they end up with. That of `first` leads, and it leads its group.
+    pub fn groups(&self, first: Option<&str>) -> Vec<Vec<&Prediction>> {
+        let mut rows: Vec<_> = self.rows.iter().collect();
+        rows.sort_by_key(|row| Some(row.client.key) != first);
+        let mut groups: Vec<Vec<&Prediction>> = Vec::new();
+        for row in rows {
+            let ends_alike = |other: &Prediction| {
+                other.fate == row.fate && (row.fate == Fate::Raises || other.result == row.result)
+            };
+            match groups.iter_mut().find(|group| ends_alike(group[0])) {
+                Some(group) => group.push(row),
+                None => groups.push(vec![row]),
+            }
+        }
+        groups
+    }
+}
+
+/// What is wrong with the body itself, so that no way of decoding it gives the right text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BodyFault {
+    Mixed,
+    Mojibake,
+    Losses,
+}
+
+impl BodyFault {
+    fn of(opened: &Opened, limit: u64) -> Option<Self> {
+        let findings = Findings::of_first(opened, limit);
+        [
+            (opened.reader.mix().is_some(), Self::Mixed),
+            (findings.garbled > 0, Self::Mojibake),
+            (findings.lost + findings.malformed > 0, Self::Losses),
+        ]
+        .into_iter()
+        .find_map(|(applies, fault)| applies.then_some(fault))
+    }
+
+    fn note(self) -> &'static str {
+        match self {
+            Self::Mixed => {
+                "This is in more than one encoding, so no setting of any client cures it. An export writes each part as UTF-8."
+            }
+            Self::Mojibake => {
+                "Garbled text is stored in this, so no setting of any client cures it. An export repairs it; at the source, repair the stored data."
+            }
+            Self::Losses => {
+                "Some characters in this are damaged or already lost, so no setting of any client gets them back. Go back to the original data."
+            }
+        }
+    }
+}
+
+/// Judges the first `limit` bytes, taking the reading of `opened` to be the right one.
+pub fn predict(opened: &Opened, region: Region, limit: u64) -> Predictions {
+    let Opened { document, reader, .. } = opened;
+    if document.is_mangled_paste() {
+        let note = "What the clients would do cannot be told from this paste. Open the URL or a saved response.";
+        return Predictions { rows: Vec::new(), owner_fixes: Vec::new(), notes: vec![note.into()] };
+    }
+    let len = reader.boundary(limit);
+    let exchange = Exchange::new(document, reader, region, len);
+    let fault = BodyFault::of(opened, len);
+    let fixes = Fixes::new(&exchange, fault);
+    let rows =
+        exchange.behaviours().map(|(client, behaviour)| row(&exchange, client, behaviour, &fixes));
+    Predictions {
+        rows: rows.collect(),
+        owner_fixes: fixes.for_owner(),
+        notes: fault
+            .map(|fault| fault.note().into())
+            .into_iter()
+            .chain(notes(&exchange, len))
+            .collect(),
+    }
+}
+
+fn row(exchange: &Exchange, client: Client, behaviour: Behaviour, fixes: &Fixes) -> Prediction {
+    let (fate, blame) = match (exchange.fate(&behaviour), fixes.fault) {
+        (Fate::Right | Fate::Bom, Some(fault)) => (
+            if fault == BodyFault::Losses { Fate::Lost } else { Fate::Garbled },
+            " The fault is in the text that it is given.",
+        ),
+        (fate, _) => (fate, ""),
+    };
+    let Behaviour { encoding, rule, certainty, result } = behaviour;
+    let may_refuse = has_broken_header(exchange)
+        && !["browser", "browser-file", "beautifulsoup", "python-open"].contains(&client.key);
+    let rule = match &encoding {
+        Some(name) if certainty == Certainty::Unmodelled => format!(
+            "{rule} Mojiscope cannot decode {name}, so the text shown is only its own reading."
+        ),
+        _ if may_refuse => format!(
+            "{rule}{blame} But it may refuse the broken header line, or miss the headers after it."
+        ),
+        _ if certainty == Certainty::Guessed => {
+            format!("{rule}{blame} This rests on its own guess.")
+        }
+        _ => format!("{rule}{blame}"),
+    };
+    let result = result.map_err(|raised| raised.to_string());
+    Prediction {
+        client,
+        encoding,
+        rule,
+        is_guess: certainty != Certainty::Known || may_refuse,
+        excerpt: result.as_ref().map_or_else(Clone::clone, |text| exchange.excerpt(text)),
+        result,
+        fate,
+        fix: fixes.for_client(client),
+    }
+}
+
+fn has_broken_header(exchange: &Exchange) -> bool {
+    exchange.document.input.hops.iter().any(|hop| !hop.oddities.is_empty())
+}
+
+fn notes(exchange: &Exchange, len: u64) -> Vec<String> {
+    let document = exchange.document;
+    let assumed = document.ladder.circumstances.content_type.is_none().then(|| {
+        format!(
+            "No header was given, so the clients are assumed to get Content-Type: {}.",
+            exchange.content_type
+        )
+    });
+    let cut = (len < document.source().len())
+        .then(|| format!("Only the first {} are judged.", phrase::size(len)));
+    let is_included = matches!(document.ladder.media, Media::Script | Media::Css)
+        && document.declared().is_none();
+    let included = is_included.then(|| "These browsers open the file by itself. Inside a page it takes the page's encoding, so name that to see what happens there.".into());
+    let packed = document.input.unannounced.map(|packing| {
+format!("This is for the unpacked body. Unless a Content-Encoding header announces the {packing}, your code must unpack it first.")
+});
+    let broken = has_broken_header(exchange).then(|| "A header line is broken. Browsers forgive that, but many libraries fail before they get to the text, and only the server can cure it.".into());
+    [broken, assumed, cut, packed, included].into_iter().flatten().collect()
+}

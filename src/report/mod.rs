@@ -1,0 +1,11 @@
+//! What was found and done, in words for people.
+
+pub mod change_list;
+pub mod clients;
+pub mod explanations;
+pub mod findings;
+pub mod markdown;
+pub mod phrase;
+pub mod snippet;
+pub mod verdict;
+pub mod wording;

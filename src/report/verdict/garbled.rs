@@ -1,0 +1,143 @@
+//! The verdict on text that is read right, and was garbled before.
+
+use std::cmp::Reverse;
+
+use super::cases::Situation;
+use super::{Answer, Tone, Verdict};
+use crate::identify::evidence::Media;
+use crate::issues::Change;
+use crate::repair::{Chain, ExpectedWord};
+use crate::report::explanations::{Explanation, Supposition};
+use crate::report::findings::Group;
+use crate::report::phrase::{count, number};
+
+/// Any further chains are counted.
+const MOST_NAMED: usize = 4;
+
+impl Situation<'_> {
+    pub(super) fn mojibake(&self) -> Option<Verdict> {
+        let (change, chain) = self.findings.first_garbled.as_ref()?;
+        let (losses, chains) = (self.losses(), self.chains());
+        let tone = if losses.is_some() { Tone::Damaged } else { Tone::Fixable };
+        if self.is_pasted_text() {
+            let headline = match self.findings.chains.len() {
+                1 => format!("This was {}.", chain.brief()),
+                ways => format!("This was garbled in {ways} ways: {chains}."),
+            };
+            let answer = Answer { text: self.answer(change), chain: chain.clone(), is_sure: true };
+            return Some(Verdict {
+                answer: Some(answer),
+                ..Verdict::new(tone, headline, losses.unwrap_or_default())
+            });
+        }
+        let them = if self.garbled_values() == 1 { "it" } else { "them" };
+        let cure = match losses {
+            Some(losses) => format!("An export repairs {them}. {losses}"),
+            None => format!("An export repairs {them}. Nothing is lost."),
+        };
+        let (headline, cause) = self.stored_mojibake().unwrap_or_else(|| {
+            (format!("{} has {}.", self.subject, self.garbled_amount()), String::new())
+        });
+        Some(Verdict::new(tone, headline, format!("The cause: {chains}. {cause}{cure}")))
+    }
+
+    /// A sentence and a space, for a verdict that leads with another fault.
+    pub(super) fn also_garbled(&self) -> String {
+        match self.garbled_values() {
+            0 => String::new(),
+            _ => format!("An export also repairs {}: {}. ", self.garbled_amount(), self.chains()),
+        }
+    }
+
+    fn garbled_values(&self) -> u64 {
+        self.findings.groups.get(&Group::Mojibake).map_or(0, |found| found.count)
+    }
+
+    fn garbled_amount(&self) -> String {
+        let noun = match self.document.ladder.media {
+            _ if self.document.is_table() => "garbled cell",
+            Media::Html | Media::Json | Media::Xml => "garbled value",
+            _ => "garbled line",
+        };
+        count(self.garbled_values(), noun)
+    }
+
+    /// The commonest first.
+    fn chains(&self) -> String {
+        let mut chains: Vec<(&Chain, &u64)> = self.findings.chains.iter().collect();
+        chains.sort_by_key(|(_, values)| Reverse(**values));
+        if let [(only, _)] = chains[..] {
+            return only.brief();
+        }
+        let named = chains
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(chain, values)| format!("{} ({})", chain.brief(), number(**values)));
+        let others = chains.len().saturating_sub(MOST_NAMED) as u64;
+        let rest = (others > 0).then(|| format!("garbled in {}", count(others, "other way")));
+        named.chain(rest).collect::<Vec<_>>().join("; ")
+    }
+
+    /// No header cures a page that is read right and was handed garbled values.
+    fn stored_mojibake(&self) -> Option<(String, String)> {
+        let values = Some(self.garbled_values()).filter(|_| self.document.is_page())?;
+        if self.findings.sound_values == 0 && values > 1 {
+            let cause = "The page was saved that way, so no header or meta tag cures it. ";
+            return Some(("All of this page’s text beyond ASCII is garbled.".into(), cause.into()));
+        }
+        let (verb, pronoun) = if values == 1 { ("was", "it") } else { ("were", "they") };
+        Some((
+            format!(
+                "{} {verb} garbled before {pronoun} reached this page.",
+                count(values, "value")
+            ),
+            format!(
+                "The page itself is sound {}, so look at where its data is stored. ",
+                self.charset
+            ),
+        ))
+    }
+
+    fn answer(&self, change: &Change) -> String {
+        let has_more = self.findings.line_ends.line() > 2 && !change.after.text.ends_with('…');
+        format!("{}{}", change.after.text, if has_more { " …" } else { "" })
+    }
+
+    pub(super) fn offer(&self) -> Option<Verdict> {
+        let (change, chain) =
+            self.findings.first_offer.as_ref().filter(|_| self.is_pasted_text())?;
+        let verb = if chain.has_escapes() { "was" } else { "may have been" };
+        let answer =
+            Some(Answer { text: self.answer(change), chain: chain.clone(), is_sure: false });
+        Some(Verdict {
+            answer,
+            ..Verdict::new(Tone::Fixable, format!("This {verb} {}.", chain.brief()), "")
+        })
+    }
+}
+
+impl Verdict {
+    /// In place of this one, once the user has put an explanation of their own before ours.
+    pub fn supposing(&self, chosen: &Explanation, is_pasted: bool) -> Self {
+        let chain = match &chosen.supposition {
+            Supposition::AsWritten => None,
+            Supposition::Found(chain) => Some(chain.clone()),
+            Supposition::Pair(pair) => Some(ExpectedWord::by_hand(*pair).chain),
+        };
+        let taken = chain.as_ref().map_or("written".into(), Chain::brief);
+        if !is_pasted {
+            let effect = if chain.is_some() {
+                "an export undoes that instead"
+            } else {
+                "an export leaves it garbled"
+            };
+            return Self {
+                advice: format!("You are taking it as {taken}, so {effect}."),
+                ..self.clone()
+            };
+        }
+        let answer =
+            chain.map(|chain| Answer { text: chosen.result.clone(), chain, is_sure: true });
+        Self { answer, ..Self::new(Tone::Neutral, format!("You are taking this as {taken}."), "") }
+    }
+}

@@ -1,0 +1,330 @@
+//! Words for what an export changes, leaves and refuses.
+
+use std::fmt;
+
+use super::separator_name;
+use crate::format::table::{Ambiguity, Census, ColumnType, Limit, column_name};
+use crate::format::{FlawKind, Need, SyntaxFault};
+use crate::issues::{Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally};
+use crate::repair::Chain;
+use crate::report::phrase::{self, count, number};
+use crate::text::unicode;
+use crate::text::unicode::clean::Step;
+use crate::write::{ExportError, WriteFault};
+
+const UNFIT_DECISIONS: &str = "some of your edits, or of the repairs that you accepted or rejected, are not applied, since the text at their place is now different";
+
+impl Occurrences {
+    /// What `sentence` makes of the count, and where to look. `None` if there are none.
+    fn said(&self, sentence: impl FnOnce(u64) -> String) -> Option<String> {
+        self.first.as_ref().map(|first| format!("{} (see {first})", sentence(self.count)))
+    }
+}
+
+impl Plan {
+    /// What its values are called.
+    pub fn value_noun(&self) -> &'static str {
+        match self.segmenter.dialect() {
+            Some(_) => "cell",
+            None if self.segmenter.starts_at_any_line() => "line",
+            None => "value",
+        }
+    }
+}
+
+impl Tally {
+    /// Each kind of change that `plan` makes, in words.
+    pub fn changes(&self, plan: &Plan) -> Vec<String> {
+        let (mut changes, label) = (Vec::new(), plan.encoding.name().to_lowercase());
+        let mut note = |amount: u64, is_on: bool, noun: &str, fate: &str| {
+            changes
+                .extend((amount > 0 && is_on).then(|| format!("{} {fate}", count(amount, noun))));
+        };
+        note(self.malformed + self.kept_malformed, true, "undecodable sequence", "written as �");
+        note(self.answered, true, plan.value_noun(), "corrected as you decided");
+        note(
+            self.unfit.count,
+            plan.choices.allows_loss,
+            "character",
+            &format!("that {} lacks written as ?", plan.encoding),
+        );
+        let (escaped, garbled): (Vec<_>, Vec<_>) =
+            self.repaired.iter().partition(|(chain, _)| chain.has_escapes());
+        let total = |chains: &[(&Chain, &u64)]| chains.iter().map(|(_, count)| **count).sum();
+        let cause = match garbled.iter().max_by_key(|(_, count)| **count) {
+            Some((chain, _)) if garbled.len() > 1 => format!("repaired (mostly {chain})"),
+            Some((chain, _)) => format!("repaired ({chain})"),
+            None => String::new(),
+        };
+        note(total(&garbled), true, "garbled character", &cause);
+        note(total(&escaped) + self.written_out, true, "escaped character", "written out");
+        note(self.restored, true, "byte", "restored from a space");
+        note(self.guessed, true, "repaired character", "picked as the likeliest of those that fit");
+        note(self.remains, plan.choices.allows_loss, "lost character", "marked with �");
+        note(
+            self.formulas,
+            plan.guards,
+            "formula-like cell",
+            "given a leading ', which becomes part of the text",
+        );
+        note(self.lengths, true, "length", "in PHP-serialised data brought up to date");
+        note(
+            self.escaped_for_java,
+            true,
+            "character",
+            "written as escapes, which Java reads right in any encoding",
+        );
+        note(self.row_boms, true, "stray byte order mark", "dropped");
+        note(self.had_end_mark.into(), true, "DOS end mark", "dropped");
+        note(self.rewrite.relabelled, true, "declaration", &format!("rewritten to {label}"));
+        note(
+            self.rewrite.added_meta.into(),
+            true,
+            "meta tag",
+            &format!("added to declare {label}"),
+        );
+        let steps = Step::ALL
+            .into_iter()
+            .filter(|&step| plan.cleaning.has(step) && self.cleaning[step] > 0);
+        changes.extend(steps.map(|step| step.change(self.cleaning[step])));
+        let has_bom = plan.has_bom || self.rewrite.added_mark;
+        if self.had_bom != has_bom && plan.format != Format::Xlsx {
+            changes.push(format!("byte order mark {}", if has_bom { "added" } else { "dropped" }));
+        }
+        if plan.need == Some(Need::OwnEncoding) {
+            changes.push(format!(
+                "written as {} again, since such a file is not read as UTF-8",
+                plan.encoding
+            ));
+        }
+        let widened = self.widened.iter();
+        changes.extend(widened.map(|(column, collation)| {
+            format!("column {column} made utf8mb4 ({collation}), to hold its repaired letters")
+        }));
+        if let Some((number, tables)) = self.page_table {
+            changes.push(format!("only table {} is written (the page has {tables})", number + 1));
+        }
+        if let Some(dialect) = plan.rows() {
+            changes.extend(dialect.has_sep_line.then(|| "sep= line dropped".into()));
+            changes.extend(dialect.quotes_note().map(Into::into));
+            if !plan.cleaning.has(Step::TitleRows) {
+                changes.extend(dialect.title_note().map(|title| format!("{title} kept")));
+            }
+            let (read, written) =
+                (separator_name(dialect.separator), separator_name(plan.separator));
+            let manner = match plan.format {
+                Format::Xlsx => "to a workbook".into(),
+                _ if read == written || dialect.columns == 1 => {
+                    format!("with {written} and CRLF line ends")
+                }
+                _ => format!("with {written} instead of {read}, and CRLF line ends"),
+            };
+            changes.push(format!("{} written {manner}", count(self.rows, "row")));
+            let types = self.column_types(plan);
+            let typed = |is_of: fn(&ColumnType) -> bool| {
+                types.iter().flatten().filter(|kind| is_of(kind)).count() as u64
+            };
+            let amounts = [
+                (typed(|kind| matches!(kind, ColumnType::Number(_))), "numbers"),
+                (typed(|kind| matches!(kind, ColumnType::Date(_))), "dates"),
+            ];
+            changes.extend(
+                amounts
+                    .iter()
+                    .filter(|(amount, _)| *amount > 0)
+                    .map(|(amount, kind)| format!("{} stored as {kind}", count(*amount, "column"))),
+            );
+        }
+        changes
+    }
+
+    /// The changes and warnings, to follow a word such as "Exported".
+    pub fn account(&self, plan: &Plan) -> String {
+        let notes =
+            [self.changes(plan), self.warnings(plan), self.spreadsheet_warnings(plan)].concat();
+        if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) }
+    }
+
+    /// What stays wrong in the output.
+    pub fn warnings(&self, plan: &Plan) -> Vec<String> {
+        let (noun, is_repairing) = (plan.value_noun(), !plan.choices.skips_repair);
+        let warnings = [
+            plan.reader().source().damage().map(|damage| damage.to_string()),
+            self.lost_characters.said(|_| lost_warning(self.lost())).filter(|_| self.lost() > 0),
+            (self.unrepaired > 0).then(|| format!("{} left unrepaired", count(self.unrepaired, "garbled character"))),
+            self.doubtful.said(|amount| format!("{} may be garbled, which is too uncertain to repair unasked", count(amount, noun))).filter(|_| is_repairing),
+            self.broken.1.map(|first| match self.broken.0 {
+1 => first.to_string(),
+all => format!("{first}, and there {} {}", if all == 2 { "is" } else { "are" }, count(all - 1, "more such fault")),
+}),
+self.spoiled.said(|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
+self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
+            self.uncleaned.said(|amount| format!("{} left uncleaned, since cleaning would change the syntax", count(amount, noun))),
+            (self.stray_quotes > 0).then(|| format!("the quotes in {} do not pair up, and are kept as text", count(self.stray_quotes, "cell"))),
+            self.swallowing.said(|amount| format!("rows may have merged in {}, where a quote runs on over lines that look like rows", count(amount, "cell"))),
+            (self.rewrite.is_late && !plan.has_bom).then(|| "the doctype comes so late that browsers may miss the meta tag after it".into()),
+            plan.rows().and_then(|dialect| dialect.doubt()),
+self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
+self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
+            self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
+        ];
+        let held = self.held.iter().map(|(&hold, held)| held.said(hold, noun));
+        held.chain(warnings.into_iter().flatten()).collect()
+    }
+
+    /// The columns of a workbook that can be read in two ways, where the user has not said which.
+    pub fn ambiguities(&self, plan: &Plan) -> Vec<(Ambiguity, String)> {
+        let (choices, types) = (&plan.choices, self.column_types(plan));
+        let is_named = |why| {
+            if why == Ambiguity::Numbers {
+                choices.conventions.decimal_mark.is_some()
+            } else {
+                choices.conventions.date_order.is_some()
+            }
+        };
+        let say = |(column, census): (usize, &Census)| {
+            let why = census.ambiguity().filter(|&why| {
+                !is_named(why) && !choices.column_types.contains_key(&plan.column_key(column))
+            })?;
+            Some((
+                why,
+                match types[column] {
+                    Ok(kind) => format!(
+                        "column {} is taken as {}, to match the other columns, though {}",
+                        column_name(column),
+                        kind.title().to_lowercase(),
+                        why.cause()
+                    ),
+                    Err(_) => {
+                        format!("column {} stays text, since {}", column_name(column), why.cause())
+                    }
+                },
+            ))
+        };
+        self.censuses.iter().enumerate().filter_map(say).collect()
+    }
+
+    /// What Excel would still do to a CSV that is meant for it.
+    pub fn spreadsheet_warnings(&self, plan: &Plan) -> Vec<String> {
+        if plan.format != Format::Csv || !plan.has_bom {
+            return Vec::new();
+        }
+        let hazards = self.hazards.iter().filter_map(|(hazard, cells)| {
+            cells.said(|amount| format!("in {}, {}", count(amount, "cell"), hazard.effect()))
+        });
+        let limit = Limit::exceeded_by(self.rows, self.columns)
+            .map(|limit| format!("Excel opens no more than {limit}"));
+        hazards.chain(limit).collect()
+    }
+}
+
+impl Held {
+    fn said(&self, hold: Hold, noun: &str) -> String {
+        let cause = match hold {
+            Hold::Key => {
+                "a repair would give two keys the same name, and one of them would be lost"
+            }
+            Hold::Column => {
+                "the column lacks the letters or the room, and a key or another column keeps it from being changed"
+            }
+            Hold::Choice => "a column's type lists the values that it takes",
+            Hold::Quoted => {
+                "a view, a trigger or a constraint quotes the same text in an encoding of its own"
+            }
+            Hold::Lengths => {
+                "the site counts the lengths in its PHP-serialised data in the column's own encoding"
+            }
+        };
+        let places: Vec<_> = self.places.iter().map(ToString::to_string).collect();
+        format!(
+            "{} left unchanged, since {cause} (see {})",
+            count(self.count, noun),
+            places.join(", ")
+        )
+    }
+}
+
+pub fn lost_warning(lost: u64) -> String {
+    let subject = if lost == 1 {
+        "1 character is".into()
+    } else {
+        format!("{} characters are", number(lost))
+    };
+    format!(
+        "{subject} lost: an earlier program dropped bytes or left ? or �, so go back to the original"
+    )
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::Undecodable { offset, charset } => {
+                format!("the byte at offset {offset} (0x{offset:X}) cannot be read as {charset}")
+            }
+Self::Unfit { character, place, charset } => format!("{charset} has no “{character}” ({}), which is in {place}", unicode::code_point(*character)),
+Self::OnlyUtf8 => "it names its own encoding or counts its own bytes, which Mojiscope keeps right only for UTF-8".into(),
+Self::OntoExport => "the export goes there too. Choose another name for the list of changes".into(),
+            Self::Incomplete(damage) => damage.to_string(),
+            Self::OntoSource => {
+                "it is the source, which Mojiscope never changes. Choose another name".into()
+            }
+            Self::OtherWorkbook => {
+                "the only kind of workbook that Mojiscope writes is .xlsx, so end the name in that"
+                    .into()
+            }
+            Self::NotText(data) => format!("it is {}, not text", data.what()),
+            Self::NotAPage => "only an HTML page has numbered tables".into(),
+            &Self::BinaryData { line } => {
+                FlawKind::Syntax { fault: SyntaxFault::BinaryData, line }.to_string()
+            }
+            Self::Table(flaw) => flaw.to_string(),
+            Self::BeyondWorkbook(limit) => format!("a workbook holds no more than {limit}"),
+        })
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::Refused(refusal) => refusal.to_string(),
+            Self::Read(error) => error.to_string(),
+            Self::Write(error) => phrase::cause(error),
+            Self::Cancelled(cancelled) => cancelled.to_string(),
+        })
+    }
+}
+
+impl fmt::Display for ExportError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.stop {
+            Stop::Write(_)
+            | Stop::Refused(Refusal::OntoSource | Refusal::OntoExport | Refusal::OtherWorkbook) => {
+                write!(formatter, "cannot write {}: {}", self.destination, self.stop)
+            }
+            other => other.fmt(formatter),
+        }
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(formatter),
+            Self::StandardOutput => formatter.write_str("standard output"),
+            Self::Clipboard => formatter.write_str("the clipboard"),
+            Self::Undecided => formatter.write_str("the export"),
+        }
+    }
+}
+
+impl fmt::Display for WriteFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::ReadOnly => "it is read-only",
+            Self::NoPlainFile => "it is not a plain file",
+            Self::LinkLoop => "it is a link that leads round in a circle",
+            Self::Link => "a link is in the way, and could lead out of the folder",
+            Self::Workbook => "the workbook could not be put together. The disk may be full",
+        })
+    }
+}

@@ -1,0 +1,221 @@
+//! Words for where an input came from, and for why it could not be read.
+
+use std::fmt;
+
+use crate::base::job::{Cancelled, Crashed};
+use crate::read::container::Kind;
+use crate::read::error::{Cause, Damage, FileChange, ReadError};
+use crate::read::input::{FetchFault, HostFault, PATIENCE, Packing, Unwrapping, WideFault};
+use crate::read::source::Origin;
+use crate::read::source::spelled::Notation;
+use crate::report::phrase;
+
+impl Origin {
+    pub fn full_name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            // A query or a parameter can hold a token.
+            Self::Url(url) => url.split(['?', '#', ';']).next().unwrap_or_default().into(),
+            Self::StandardInput => "standard input".into(),
+            Self::PastedText => "pasted text".into(),
+            Self::PastedBytes => "pasted bytes".into(),
+            Self::Bundled(name) => name.clone(),
+            Self::Member { container, .. } => {
+                format!("{}/{}", container.full_name(), self.short_name())
+            }
+        }
+    }
+
+    pub fn short_name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Member { name, kind: Kind::Har | Kind::Warc, .. } => {
+                Self::Url(name.clone()).full_name()
+            }
+            Self::Member { name, .. } => name.clone(),
+            _ => self.full_name(),
+        }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.origin.as_deref().map_or("that address".into(), Origin::full_name);
+        write!(formatter, "cannot read {name}: {}", self.cause)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::System(error) => phrase::cause(error),
+            Self::Device => "it is a device, not a file".into(),
+            Self::Cancelled => Cancelled.to_string(),
+            Self::Changed => "another program has changed it since it was opened. Open it again once that program is done, or work on a copy".into(),
+            Self::TooLarge { limit } => too_large("is", *limit),
+            Self::UnpacksTooLarge { limit } => too_large("unpacks to", *limit),
+            Self::TooDamaged(packing) => format!("it is {packing} data, but too damaged to unpack"),
+            Self::Fetch(fault) => fault.to_string(),
+            Self::Container(fault) => fault.to_string(),
+            Self::ErrorPage(status) => format!("the server answered “{status}”, so this is not the text that was asked for"),
+        })
+    }
+}
+
+fn too_large(verb: &str, limit: u64) -> String {
+    format!(
+        "it {verb} more than the size limit of {}. Raise that in the File menu or with --max-size",
+        phrase::size(limit)
+    )
+}
+
+impl fmt::Display for FetchFault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const ONLY_HTTP: &str = "and only http and https are opened";
+        formatter.write_str(&match self {
+            Self::InvalidUrl(fault) => format!("it is no valid URL ({fault})"),
+            Self::InvalidRedirect(fault) => format!("it redirects to no valid URL ({fault})"),
+            Self::OtherScheme(scheme) => format!("it is an {scheme} address, {ONLY_HTTP}"),
+            Self::RedirectToOtherScheme(scheme) => {
+                format!("it redirects to an {scheme} address, {ONLY_HTTP}")
+            }
+            Self::TooManyRedirects(most) => format!("it redirects more than {most} times"),
+            Self::UnusableProxy(variable) => {
+                format!("{variable} names no http or https proxy, and Mojiscope can use no other")
+            }
+            Self::Host(host, fault) => explain_host(fault, host),
+        })
+    }
+}
+
+fn explain_host(fault: &HostFault, host: &str) -> String {
+    match fault {
+        HostFault::Unknown => {
+            format!("DNS has no address for {host}. Check the name and your connection")
+        }
+        HostFault::Silent => format!("{host} did not answer for {} seconds", PATIENCE.as_secs()),
+        HostFault::Refused => {
+            format!("{host} refused the connection. Check the port, and that the server is running")
+        }
+        HostFault::ClosedEarly => {
+            format!("{host} closed the connection before the end of its answer")
+        }
+        HostFault::NotHttp(fault) => format!("the answer from {host} is not valid HTTP ({fault})"),
+        HostFault::NoTunnel(answer) => format!("the proxy would not connect to {host} ({answer})"),
+        HostFault::Tls(fault) => explain_tls(fault, host),
+        HostFault::Connection(error) => {
+            format!("the connection to {host} failed: {}", phrase::cause(error))
+        }
+    }
+}
+
+fn explain_tls(fault: &rustls::Error, host: &str) -> String {
+    use rustls::CertificateError::*;
+    let cause = match fault {
+        rustls::Error::InvalidCertificate(Expired | ExpiredContext { .. }) => {
+            "its certificate has expired".into()
+        }
+        rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
+            "its certificate is for another name".into()
+        }
+        rustls::Error::InvalidCertificate(_) => {
+            "this computer does not trust its certificate".into()
+        }
+        rustls::Error::InvalidMessage(_) => {
+            "it does not speak TLS on that port, so try http://".into()
+        }
+        other => other.to_string(),
+    };
+    format!("the secure (TLS) connection to {host} failed: {cause}")
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::CutShort => "only the start of it was saved".into(),
+            &Self::Uncalculated { cells, first } => super::workbooks::uncalculated(cells, first),
+            Self::MissingChunk => "the body breaks off before its last chunk".into(),
+            Self::BrokenPacking { packing, after } => {
+                format!("the {packing} data is damaged or cut short after {}", phrase::size(*after))
+            }
+        })
+    }
+}
+
+/// Completes "The file has been …".
+impl fmt::Display for FileChange {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Gone => "deleted or moved",
+            Self::Replaced => "replaced",
+            Self::CutShort => "cut short",
+            Self::AddedTo => "added to",
+            Self::Rewritten => "rewritten",
+        })
+    }
+}
+
+impl fmt::Display for Unwrapping {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::DecodedByBrowser => {
+                "The browser had already decoded this body, so its original bytes are gone.".into()
+            }
+            Self::SheetAsTable => {
+                "The sheet's cells are read as a table, with numbers and dates in plain form."
+                    .into()
+            }
+            Self::Mended(WideFault::LineEndsAdded) => "This UTF-16 had a byte added before each line feed, as by a transfer in text mode. It is read without those bytes.".into(),
+            Self::Mended(WideFault::ReadAsBytes(console)) => format!("This UTF-16 was read byte by byte as {console} and saved again, as PowerShell does. It is read as the UTF-16 that it was."),
+            Self::TrailerSkipped(len) => format!("{} after the end of the gzip stream were skipped, as browsers skip them.", phrase::size(*len)),
+            Self::Joined => "The body's chunks were joined.".into(),
+            Self::AlreadyJoined => "The body was sent in chunks, and is already joined.".into(),
+            Self::Unpacked { packing, before, after } => format!(
+                "{} of {packing} were unpacked to {}.",
+                phrase::size(*before),
+                phrase::size(*after)
+            ),
+            Self::AlreadyUnpacked(packing) => {
+                format!("The body was sent as {packing}, and is already unpacked.")
+            }
+        })
+    }
+}
+
+impl fmt::Display for Packing {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Gzip => "gzip",
+            Self::Deflate => "deflate",
+            Self::Brotli => "Brotli",
+            Self::Zstd => "zstd",
+        })
+    }
+}
+
+/// Completes "This looks like …".
+impl fmt::Display for Notation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::HexDump => "a hex dump",
+            Self::Hex => "hex",
+            Self::Escaped => "escaped bytes",
+            Self::Percent => "percent-encoding",
+            Self::Base64 => "base64",
+        })
+    }
+}
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("cancelled")
+    }
+}
+
+impl fmt::Display for Crashed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(
+            "Mojiscope hit an internal fault and stopped that task. Your data is unchanged.",
+        )
+    }
+}

@@ -1,0 +1,125 @@
+//! One of many texts to export, and the name that it is to have.
+
+use std::fs;
+use std::path::Path;
+
+use crate::identify::request::{Request, Target};
+use crate::issues::members::Member;
+use crate::read::container::{Kind, folder};
+use crate::read::error::ReadError;
+use crate::read::source::Access;
+
+/// Up to this size, a text is too small to share among cores, so several are made ready at once.
+const SMALL_BYTES: u64 = 128 << 10;
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// Its place under the folder, with `/` between the parts.
+    pub name: String,
+    pub request: Request,
+    /// In bytes, if it is known without opening it.
+    pub size: Option<u64>,
+    /// A sheet that its spreadsheet does not show.
+    pub is_hidden: bool,
+    pub reached: Reached,
+}
+
+/// How an item came to be among the many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reached {
+    ByName,
+    InFolder,
+    InContainer(Kind),
+}
+
+/// The files of a folder, or else what `request` names.
+pub fn items_of(request: &Request) -> impl Iterator<Item = Result<Item, ReadError>> {
+    let folder = match &request.target {
+        Target::File(path) if path.is_dir() => Some(path),
+        _ => None,
+    };
+    let inside = folder.into_iter().flat_map(move |folder| {
+        folder::files(folder).map(move |found| {
+            let path = found?;
+            let parts: Vec<_> = path
+                .strip_prefix(folder)
+                .unwrap_or(&path)
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
+            Ok(Item {
+                name: parts.join("/"),
+                request: Request { target: Target::File(path.clone()), ..request.clone() },
+                size: size_of_file(&path),
+                is_hidden: false,
+                reached: Reached::InFolder,
+            })
+        })
+    });
+    let name = match &request.target {
+        Target::File(path) if path == Path::new("-") => "standard-input".into(),
+        Target::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        Target::Url(url) => path_of_url(url),
+        Target::Held(source) => {
+            source.origin().file_name().unwrap_or(Path::new("text")).to_string_lossy().into()
+        }
+        Target::Member(origin, _) => {
+            origin.file_name().unwrap_or(Path::new("text")).to_string_lossy().into()
+        }
+    };
+    let size = match &request.target {
+        Target::File(path) if path != Path::new("-") => size_of_file(path),
+        _ => None,
+    };
+    let (is_hidden, reached) = (false, Reached::ByName);
+    let named = || Ok(Item { name, request: request.clone(), size, is_hidden, reached });
+    inside.chain(folder.is_none().then(named))
+}
+
+fn size_of_file(path: &Path) -> Option<u64> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len())
+}
+
+/// Without its query, which can hold a token.
+fn path_of_url(address: &str) -> String {
+    let Ok(url) = url::Url::parse(address) else { return "response".into() };
+    let path =
+        percent_encoding::percent_decode_str(url.path()).decode_utf8().unwrap_or(url.path().into());
+    format!(
+        "{}{path}{}",
+        url.host_str().unwrap_or_default(),
+        if path.ends_with('/') { "index.html" } else { "" }
+    )
+}
+
+impl Item {
+    pub fn of_member(member: Member, kind: Kind) -> Self {
+        let name = match (kind, member.name.split_once('/')) {
+            (Kind::Har | Kind::Warc, _) => path_of_url(&member.name),
+            (Kind::Workbook | Kind::OtherWorkbook, _) => format!("{}.csv", member.name),
+            (Kind::Mail, Some(("text", "plain"))) => format!("part-{}.txt", member.index),
+            (Kind::Mail, Some(("text", subtype))) => format!("part-{}.{subtype}", member.index),
+            (Kind::Mail | Kind::Zip, _) => member.name,
+        };
+        let Member { request, size, is_hidden, .. } = member;
+        Self { name, request, size: Some(size), is_hidden, reached: Reached::InContainer(kind) }
+    }
+
+    /// That of each folder on the way to it, from the one that was named.
+    pub(super) fn folders(&self) -> Vec<Access> {
+        let (Target::File(path), Reached::InFolder) = (&self.request.target, self.reached) else {
+            return Vec::new();
+        };
+        let above = path.ancestors().skip(1).take(self.name.split('/').count());
+        let mut found: Vec<_> = above
+            .map_while(|folder| fs::metadata(folder).ok())
+            .map(|folder| Access::of(&folder))
+            .collect();
+        found.reverse();
+        found
+    }
+
+    pub(super) fn is_small(&self) -> bool {
+        self.size.is_some_and(|size| size <= SMALL_BYTES)
+    }
+}

@@ -1,0 +1,227 @@
+//! Writing a message or a mailbox again, with its texts right and all else as it was.
+
+mod body;
+mod edits;
+mod header;
+
+use std::io::{self, Write};
+
+pub use body::Obstacle;
+use edits::Edits;
+pub use header::{Doubt, HeaderContext, Mending};
+
+use super::changes::{Alteration, Listed, Lister};
+use super::{Changes, ExportError, Reason, Remark, Spot, deliver};
+use crate::base::job::Progress;
+use crate::base::span::Span;
+use crate::identify::request::Opened;
+use crate::issues::members::Members;
+use crate::issues::{Choices, Destination, Refusal, Stop};
+use crate::read::charset::Charset;
+use crate::read::container::mail::{self, Message, Part};
+use crate::read::error::Cause;
+use crate::read::source::Source;
+
+/// Gives the reading and the choices for one part.
+pub type Prepare<'a> = dyn Fn(Opened) -> (Opened, Choices) + 'a;
+
+/// The counts of what has changed.
+#[derive(Clone, Debug, Default)]
+pub struct Mended {
+    pub messages: u64,
+    pub changed_messages: u64,
+    pub parts: u64,
+    pub headers: u64,
+    /// The changed messages that have a DKIM signature, which no longer fits them.
+    pub broken_seals: u64,
+    /// That of the first text that is not plain ASCII.
+    pub charset: Option<Charset>,
+}
+
+pub struct MailExport<'a> {
+    pub members: &'a Members,
+    pub prepare: &'a Prepare<'a>,
+    /// For the headers, and for the mailbox as a whole.
+    pub skips_repair: bool,
+    pub allows_loss: bool,
+    pub remark: &'a dyn Fn(Remark),
+    pub progress: &'a Progress,
+}
+
+impl MailExport<'_> {
+    /// To the destination's file, or to `stream` if it has none.
+    pub fn write(
+        &self,
+        destination: &Destination,
+        changes: &mut Changes,
+        stream: &mut dyn Write,
+    ) -> Result<Mended, ExportError> {
+        let source = &self.members.container.source;
+        changes.ensure_apart(source, destination)?;
+        let export = |list: &mut Lister| {
+            if destination.is_source(source) {
+                return Err(Refusal::OntoSource.into());
+            }
+            deliver(destination, source.access(), stream, |out| self.run(out, list))
+        };
+        changes.noting(export).map_err(ExportError::at(destination))
+    }
+
+    pub fn run(&self, out: &mut dyn Write, list: &mut Lister) -> Result<Mended, Stop> {
+        let source = &self.members.container.source;
+        if let Some(damage) = source.damage() {
+            if !self.allows_loss {
+                return Err(Refusal::Incomplete(damage).into());
+            }
+            (self.remark)(Remark::Cut(source.origin(), None));
+        }
+        let mut run = Run { export: self, list, counts: Mended::default(), members: 0 };
+        // No mail program expects a BOM or blank lines before the first line.
+        let mut copied = mail::lead_in(&source.peek(Span::at(0, 4 << 10))) as u64;
+        if copied > 0 {
+            run.counts.headers += 1;
+            run.note(Spot::Start, "", "", &[Reason::LeadIn])?;
+        }
+        let mut copy = |span: Span, new: &[u8]| {
+            io::copy(&mut source.stream(vec![Span::new(copied, span.start)]), out)?;
+            copied = span.end;
+            out.write_all(new)
+        };
+        mail::each_message(source, self.progress, |message| {
+            let rewritten = run.message(message, source)?;
+            Ok::<_, Stop>(rewritten.map_or(Ok(()), |bytes| copy(message.span, &bytes))?)
+        })?;
+        copy(Span::at(source.len(), 0), b"")?;
+        source.ensure_unchanged()?;
+        Ok(run.counts)
+    }
+}
+
+struct Run<'a, 'b> {
+    export: &'a MailExport<'a>,
+    list: &'a mut Lister<'b>,
+    counts: Mended,
+    /// How many have been passed, so that each part has the number that it is listed by.
+    members: usize,
+}
+
+impl Run<'_, '_> {
+    fn note(
+        &mut self,
+        spot: Spot,
+        before: &str,
+        after: &str,
+        reasons: &[Reason],
+    ) -> Result<(), Stop> {
+        let origin = self.export.members.container.source.origin();
+        (self.list)(origin, Listed::Other(Alteration { spot, before, after, reasons }))
+    }
+
+    /// `None` if it stays as it is.
+    fn message(&mut self, message: &Message, source: &Source) -> Result<Option<Vec<u8>>, Stop> {
+        let MailExport { remark, skips_repair, .. } = *self.export;
+        self.counts.messages += 1;
+        let bytes = match message.bytes() {
+            Err(cause @ Cause::Container(_)) => {
+                self.members += 1;
+                let obstacle = Obstacle::Stopped(source.error(cause).into());
+                remark(Remark::Left(source.origin(), self.members, &obstacle));
+                return Ok(None);
+            }
+            other => other.map_err(|cause| source.error(cause))?,
+        };
+        let (parts, mut edits) = (message.parts(&bytes), Edits::new(&bytes));
+        let label = mail::legacy_label(&parts);
+        let mut context = HeaderContext { label, chains: Vec::new(), skips_repair };
+        // The bodies first, since they are evidence about the headers.
+        let mut bodies = Vec::new();
+        for part in &parts {
+            bodies.push(if part.is_leaf { self.body(part, &bytes, source)? } else { None });
+        }
+        let readings = bodies.iter().flatten().map(|body| body.plan.reader().charset());
+        let legacy = readings.filter(|charset| !charset.is_unicode()).map(Charset::name).next();
+        context.label = legacy.map(Into::into).or(context.label);
+        context.chains =
+            bodies.iter().flatten().flat_map(|body| body.tally.repaired.keys().cloned()).collect();
+        for (place, (part, body)) in parts.iter().zip(bodies).enumerate() {
+            self.headers(part, &context, &mut edits, source)?;
+            if let Some(body) = body.filter(|body| body.label.is_some() || body.bytes.is_some()) {
+                let label = body.label.map(|(charset, _)| charset);
+                edits.rewrite(part, part.message == place, label, body.bytes.as_deref());
+                self.counts.parts += 1;
+            }
+        }
+        if edits.is_empty() {
+            return Ok(None);
+        }
+        self.counts.changed_messages += 1;
+        self.counts.broken_seals += u64::from(parts[0].field("DKIM-Signature").is_some());
+        Ok(Some(edits.apply(&parts)))
+    }
+
+    fn body(
+        &mut self,
+        part: &Part,
+        bytes: &[u8],
+        source: &Source,
+    ) -> Result<Option<body::Body>, Stop> {
+        let MailExport { members, prepare, remark, progress, .. } = *self.export;
+        self.members += 1;
+        let number = self.members;
+        if part.is_cut {
+            remark(Remark::Cut(source.origin(), Some(number)));
+        }
+        let origin = members.origin_of(part.name());
+        let member = (&origin, members.request());
+        let body = match body::rewrite(part, bytes, member, prepare, &progress.for_a_part()) {
+            Ok(Some(body)) => body,
+            Ok(None) => return Ok(None),
+            Err(Obstacle::Stopped(stop @ Stop::Cancelled(_))) => return Err(stop),
+            Err(obstacle) => {
+                progress.for_a_part().report(0, 1)?;
+                remark(Remark::Left(source.origin(), number, &obstacle));
+                return Ok(None);
+            }
+        };
+        if let Some((charset, reason)) = &body.label {
+            let (before, reasons) =
+                (part.label().unwrap_or_default(), std::slice::from_ref(reason));
+            self.note(Spot::Label(number), &before, &charset.mail_label(), reasons)?;
+            self.counts.charset.get_or_insert(body.plan.reader().charset());
+        }
+        for entry in &body.entries {
+            (self.list)(source.origin(), Listed::InPart(number, entry))?;
+        }
+        remark(Remark::Part(source.origin(), number, &body.plan, &body.tally));
+        Ok(Some(body))
+    }
+
+    fn headers(
+        &mut self,
+        part: &Part,
+        context: &HeaderContext,
+        edits: &mut Edits,
+        source: &Source,
+    ) -> Result<(), Stop> {
+        let message = self.counts.messages;
+        for field in &part.fields {
+            let (spot, (mending, mut doubt)) =
+                (Spot::Header(message, field.name), context.examine(field));
+            match mending {
+                Some(mending) if !part.is_signed => {
+                    self.note(spot, &mending.before, &mending.after, &mending.reasons)?;
+                    edits.replace_value(field, &mending.written);
+                    self.counts.headers += 1;
+                }
+                Some(mending) if mending.reasons.iter().any(Reason::is_fault) => {
+                    doubt = Some(Doubt::Signed)
+                }
+                Some(_) | None => {}
+            }
+            doubt.iter().for_each(|doubt| {
+                (self.export.remark)(Remark::Header(source.origin(), spot, doubt))
+            });
+        }
+        Ok(())
+    }
+}
