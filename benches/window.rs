@@ -9,12 +9,11 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, TouchPhase, pos2, vec2};
 use mojiscope::internals::Headless;
 use support::{ALL, fill, is_wanted, table};
 
-const VIEWS: [(&str, Key); 6] = [
+const VIEWS: [(&str, Key); 5] = [
     ("Bytes", Key::Num1),
     ("Text", Key::Num2),
     ("Table", Key::Num3),
-    ("Repair", Key::Num4),
-    ("Findings", Key::Num5),
+    ("Issues", Key::Num4),
     ("Clients", Key::Num6),
 ];
 const FRAMES: usize = 60;
@@ -91,15 +90,15 @@ fn customers(rows: usize) -> String {
     std::iter::once("id,name,city\n".into()).chain((0..rows).map(row)).collect()
 }
 
-/// The median and the slowest frame while answering questions, and while scrolling the changes.
+/// The median and the slowest frame while answering questions, and while scrolling the issues.
 fn reviewing(path: &Path) -> [[f64; 2]; 2] {
     let mut window = opened(path);
     let keys =
         |frame: usize| press(Modifiers::NONE, [Key::Enter, Key::K, Key::ArrowDown][frame % 3]);
-    [(Modifiers::NONE, keys as fn(usize) -> Vec<Event>), (Modifiers::SHIFT, wheel)].map(
-        |(modifiers, events)| {
+    [keys as fn(usize) -> Vec<Event>, wheel].map(
+        |events| {
             window.frame(
-                [press(modifiers, Key::F9), vec![Event::PointerMoved(pos2(600.0, 500.0))]].concat(),
+                [press(Modifiers::NONE, Key::F9), vec![Event::PointerMoved(pos2(600.0, 500.0))]].concat(),
             );
             // The frames in which the lists arrive count too.
             let mut times = Vec::new();
@@ -126,7 +125,7 @@ fn review(folder: &Path) {
         reviewing(&path)
     });
     for ((name, small), large) in
-        ["Review, answering", "Changes, scrolling"].into_iter().zip(small).zip(large)
+        ["Issues, answering", "Issues, scrolling"].into_iter().zip(small).zip(large)
     {
         report(name, [small[0], large[0]]);
         report(&format!("{name}, slowest frame"), [small[1], large[1]]);

@@ -72,7 +72,7 @@ keys ctrl+v
 finish happened
 
 start 1280x800 dark orders.csv
-keys ctrl+4
+keys F9
 finish repair
 
 start 1280x800 light orders.csv
@@ -94,8 +94,8 @@ keys F9 Down
 finish review
 
 start 900x600 dark orders.csv
-keys ctrl+5
-finish findings
+keys F9
+finish issues
 
 start 900x600 light orders.csv
 keys ctrl+e && xdotool type orders-utf8.xlsx
@@ -116,7 +116,7 @@ finish chart
 start 1100x680 light
 shoot frame1
 keys ctrl+l && xdotool type orders.csv && keys Return && shoot frame2
-keys ctrl+4 && shoot frame3
+keys F9 && shoot frame3
 keys ctrl+e && xdotool type orders-utf8.csv && shoot frame4
 keys Return && sleep 1 && keys ctrl+3 ctrl+l ctrl+a && xdotool type orders-utf8.csv && keys Return && shoot frame5
 quit

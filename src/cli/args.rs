@@ -8,10 +8,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::format::table::{DateOrder, DecimalMark};
 use crate::identify::clients::Region;
+use crate::issues::Problem;
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::font::Font;
 use crate::read::input::RequestHeader;
-use crate::report::findings::Group;
 use crate::report::snippet::CodeLanguage;
 use crate::text::language::Language;
 use crate::text::unicode::clean::Step;
@@ -151,7 +151,7 @@ pub struct Check {
     #[arg(long)]
     pub json: bool,
     /// Leave out these kinds of finding
-    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Group::KINDS, |kind| kind))]
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Problem::KINDS, |kind| kind))]
     pub skip: Vec<&'static str>,
     /// The separator of tables [default: detected]
     #[arg(long, value_name = "CHAR", value_parser = separator)]

@@ -11,11 +11,10 @@ use crate::base::job::Progress;
 use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
-use crate::issues::{Choices, Destination, Plan, Stop};
+use crate::issues::{Choices, Corrector, Destination, Issue, Issues, Plan, Purpose, Stop, Symptom};
 use crate::read::container::{Kind, folder};
 use crate::read::input;
 use crate::read::source::Origin;
-use crate::report::findings::{self, Finding, Scope};
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]
@@ -170,14 +169,14 @@ fn check_text(
     let member = if let Origin::Member { name, .. } = &origin { Some(name.as_str()) } else { None };
     let shown = inert(&if member.is_some() { origin.full_name() } else { path.into() });
     let choices = Choices { input_separator: args.input_delimiter, ..Choices::default() };
-    let scope = Scope::new(Plan::new(opened, choices, Destination::Undecided)).informed();
+    let plan = Plan::new(opened, choices, Destination::Undecided);
     let mut count = 0;
-    let mut print = |finding: &Finding| {
+    let mut print = |symptom: &Symptom| {
         count += 1;
-        let Finding { group, span, line, column, note, .. } = finding;
-        let (kind, cell) = (group.kind(), finding.place.cell_name());
+        let Symptom { problem, span, line, column, place, .. } = symptom;
+        let (kind, cell, note) = (problem.kind(), place.cell_name(), &symptom.note(plan.reader()));
         if args.json {
-            let fix = group.remedy().map(|step| step.key());
+            let fix = problem.remedy().map(|step| step.key());
             json_line(
                 out,
                 &Line {
@@ -189,13 +188,13 @@ fn check_text(
                     line: *line,
                     column: *column,
                     cell,
-                    place: finding.place.key_in(&origin),
+                    place: place.key_in(&origin),
                     note,
                     fix,
                 },
             )
         } else {
-            let cell = match (&finding.place, finding.place.key()) {
+            let cell = match (place, place.key()) {
                 (Place::Cell { .. }, name) => format!("cell {name}: "),
                 (Place::Path { .. }, path) if !path.is_empty() => format!("{}: ", inert(&path)),
                 _ => String::new(),
@@ -203,15 +202,24 @@ fn check_text(
             writeln!(out, "{shown}:{line}:{column}: {cell}{} [{kind}]", inert(note))
         }
     };
-    let is_wanted = |finding: &&Finding| !args.skip.contains(&finding.group.kind());
-    let scanned = with_progress("checking", Results::ToStandardOutput, |progress| {
-        findings::scan(&scope, u64::MAX, None, progress, |_, new| {
-            Ok(new.iter().filter(is_wanted).try_for_each(&mut print)?)
-        })
+    let mut print_all = |issues: &[&Issue]| {
+        let mut symptoms: Vec<_> = issues.iter().flat_map(|issue| &issue.symptoms).collect();
+        symptoms.retain(|symptom| !args.skip.contains(&symptom.problem.kind()));
+        symptoms.sort_by_key(|symptom| symptom.span.start);
+        symptoms.into_iter().try_for_each(&mut print)
+    };
+    print_all(&Issues::known(&plan, usize::MAX).listed().collect::<Vec<_>>())?;
+    let survey = with_progress("checking", Results::ToStandardOutput, |progress| {
+        let (corrector, watcher) =
+            (Corrector::new(&plan, Purpose::Check), &mut |_: &Issues, new: &[&Issue]| {
+                Ok(print_all(new)?)
+            });
+        corrector.survey_watched(Issues::default(), u64::MAX, progress, watcher)
     });
-    match scanned {
-        Ok(_) => Ok(count),
-        Err(Stop::Write(error)) => Err(error.into()),
-        Err(other) => Err(Failure::Unusable(other.to_string())),
+    match survey.obstacle {
+        // What would stop an export has been listed.
+        None | Some(Stop::Refused(_)) => Ok(count),
+        Some(Stop::Write(error)) => Err(error.into()),
+        Some(other) => Err(Failure::Unusable(other.to_string())),
     }
 }

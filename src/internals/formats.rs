@@ -8,7 +8,6 @@ use crate::identify::request::{Opened, Request, Target};
 use crate::issues::{Choices, Destination, Format, Plan, Tally};
 use crate::read::charset::Charset;
 use crate::read::source::{Origin, Source};
-use crate::report::findings::{self, Scope};
 use crate::text::unicode::clean::Steps;
 
 /// Each name, with the start that settles its flavour.
@@ -66,17 +65,7 @@ pub fn formats(data: &[u8]) {
         assert!(has_shape_of(&after, &before), "{text:?}");
     }
 
-    let scanned = findings::scan(
-        &Scope::new(usual.clone()),
-        u64::MAX,
-        None,
-        &Progress::default(),
-        |_, new| {
-            assert!(new.iter().all(|finding| finding.span.end <= text.len() as u64));
-            Ok(())
-        },
-    );
-    assert!(scanned.is_ok());
+    assert!(super::properties::checked(&usual).is_complete);
     if name == "a.html" {
         run(&plan(Choices { format: Some(Format::Csv), ..Choices::default() }));
         for part in Page::read(&text).parts {

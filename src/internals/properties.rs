@@ -5,12 +5,13 @@ use crate::base::span::Span;
 use crate::format::table::{self, Dialect, Parser, Row};
 use crate::identify::evidence::{self, Circumstances, Ladder, Media};
 use crate::identify::request::{Opened, Request, Target};
-use crate::issues::{self, Choices, Destination, Format, Plan};
+use crate::issues::{
+    self, Choices, Corrector, Destination, Format, Issues, Plan, Problem, Purpose,
+};
 use crate::read::charset::{Charset, Content, Reader};
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
 use crate::repair::{self, Fidelity, Options};
-use crate::report::findings::{self, Scope};
 use crate::report::verdict::Verdict;
 use crate::text::unicode::clean::Steps;
 use crate::text::unicode::lines::LineEnds;
@@ -155,19 +156,7 @@ pub fn export(data: &[u8]) {
     let choices = if is_on(2) { choices } else { choices.cleaning_only(Steps::default()) };
     let plan = Plan::new(opened.clone(), choices, Destination::Undecided);
     let Opened { document, reader, .. } = opened;
-    let Ok(found) = findings::scan(
-        &Scope::new(plan.clone()),
-        u64::MAX,
-        None,
-        &Progress::default(),
-        |_, new| {
-            assert!(new.iter().all(|finding| finding.span.start <= finding.span.end
-                && finding.span.end <= bytes.len() as u64));
-            Ok(())
-        },
-    ) else {
-        return;
-    };
+    let found = checked(&plan);
     assert!(!Verdict::of(&document, &reader, &found).headline.is_empty());
     let mut out = String::new();
     let mut append = |text: &str| {
@@ -177,7 +166,7 @@ pub fn export(data: &[u8]) {
     let Ok(tally) = plan.run(&mut append, &Progress::default()) else {
         return;
     };
-    assert_eq!(tally.malformed, found.malformed);
+    assert_eq!(tally.malformed, found.showing(Problem::Malformed));
     match plan.format {
         Format::Csv => {
             let rows = cells(&[&out], &Dialect::plain(plan.separator));
@@ -233,4 +222,17 @@ mod tests {
         });
         run.unwrap();
     }
+}
+
+/// The issues of `plan`, each of whose symptoms lies in the source.
+pub(super) fn checked(plan: &Plan) -> Issues {
+    let (known, len) = (Issues::known(plan, usize::MAX), plan.reader().source().len());
+    let issues =
+        Corrector::new(plan, Purpose::Check).survey(known, u64::MAX, &Progress::default()).issues;
+    let mut symptoms = issues.listed().flat_map(|issue| &issue.symptoms);
+    assert!(
+        symptoms.all(|symptom| symptom.span.start <= symptom.span.end && symptom.span.end <= len)
+    );
+    drop(symptoms);
+    issues
 }

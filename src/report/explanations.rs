@@ -1,7 +1,7 @@
 //! What may have happened to a value, ranked.
 
-use super::findings::Case;
 use super::phrase::capitalised;
+use crate::issues::Case;
 use crate::issues::{Decisions, Excerpt, Ruling};
 use crate::repair::{Chain, ExpectedWord, Fidelity, Layer, Misreading, Repair, gaps};
 

@@ -3,9 +3,9 @@
 pub mod change_list;
 pub mod clients;
 pub mod explanations;
-pub mod findings;
 pub mod markdown;
 pub mod phrase;
 pub mod snippet;
+pub mod survey;
 pub mod verdict;
 pub mod wording;

@@ -210,6 +210,7 @@ fn a_text_stays_and_is_named_where_a_lookup_would_find_something_else() {
         ("Lyon", r#"MATCH("H",A:A)"#, vec![]),
         ("Lyon", r#"COUNTIF(A:A,"Gen??ve")"#, vec![]),
         ("Lyon", r#"COUNTIF(A:A,"*Ã*")"#, vec![]),
+        ("Lyon", r#"COUNTIF(A:A,"*ã*")"#, vec![]),
         ("Lyon", "VLOOKUP(A1,[1]Towns!A:B,2,0)", vec![]),
         ("Lyon", r#"INDIRECT("'"&amp;A1&amp;"'!D1")"#, vec![sheet_name]),
     ] {

@@ -17,6 +17,8 @@ enum Reach {
     Project,
     /// What the program sends, which is the file's own text, unless it is converted on the way.
     Output,
+    /// One property of a card. Each has a name of its own, which its segmenter rewrites.
+    Property,
 }
 
 struct Convention {
@@ -32,7 +34,7 @@ struct Convention {
 
 const PAGES: &str = "php phtml inc jsp jspf tag asp aspx cfm erb ejs tpl twig vue pl cgi";
 
-const CONVENTIONS: [Convention; 14] = [
+const CONVENTIONS: [Convention; 15] = [
     Convention {
         extensions: "py pyw pyi pyx rb rake gemspec ru #!",
         clue: "coding",
@@ -131,6 +133,13 @@ const CONVENTIONS: [Convention; 14] = [
         utf8: "UTF-8",
         reach: Reach::File,
     },
+    Convention {
+        extensions: "vcf vcard vcs ics",
+        clue: "",
+        pattern: r#"(?mi)^[^:\n]*;CHARSET="?([-\w]+)[^:\n]*:[^\n]*[\x80-\xFF]"#,
+        utf8: "UTF-8",
+        reach: Reach::Property,
+    },
 ];
 
 /// The names that only these conventions have.
@@ -158,7 +167,11 @@ impl OwnWord {
         static PATTERNS: [OnceLock<Regex>; CONVENTIONS.len()] = [const { OnceLock::new() }; _];
         let extension = name.and_then(Path::extension).unwrap_or_default();
         // What follows the preamble of a LaTeX document can be an example.
-        let head = &head[..memchr::memmem::find(head, b"\\begin{document}").unwrap_or(head.len())];
+        let is_in_comment = |start: usize| {
+            head[..start].iter().rev().take_while(|&&byte| byte != b'\n').any(|&byte| byte == b'%')
+        };
+        let mut starts = memchr::memmem::find_iter(head, b"\\begin{document}");
+        let head = &head[..starts.find(|&start| !is_in_comment(start)).unwrap_or(head.len())];
         let applies = |own: &str| {
             own == "*"
                 || own == "#!" && head.starts_with(b"#!")
@@ -193,7 +206,7 @@ impl OwnWord {
     /// What it has to say in a copy in UTF-8, if not the same. `is_ascii` is about the whole source.
     pub fn for_utf8(&self, is_converted: bool, is_ascii: bool) -> Option<&'static str> {
         let is_stale = match (self.charset, self.convention.reach) {
-            (Some(Charset::UTF_8), _) | (None, Reach::Output) => false,
+            (Some(Charset::UTF_8), _) | (None, Reach::Output) | (_, Reach::Property) => false,
             (None, _) | (_, Reach::Output) => is_converted,
             (_, Reach::File) => !is_ascii,
             (_, Reach::Project) => true,

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
 use crate::issues::decide::holds::Hold;
@@ -10,10 +11,13 @@ use crate::issues::decide::picking::{Repaired, Round};
 use crate::issues::decisions::answers::Given;
 use crate::issues::decisions::row_keys::{Claim, spread_answers};
 use crate::issues::list::questions::Doubtful;
-use crate::issues::list::review::Judged;
+use crate::issues::list::record::MOST_SYMPTOMS;
+use crate::issues::scan::structure::first_line_end;
 use crate::issues::{
-    Answer, Block, Cause, Change, Diagnoser, Doubt, Escapes, Excerpt, Plan, Rule, Site, Tally,
+    Answer, Block, Cause, Change, Detail, Diagnoser, Doubt, Escapes, Excerpt, Plan, Problem, Rule,
+    Site, Tally,
 };
+use crate::repair::Diagnosis;
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
 
 /// In bytes: in a longer value, a question mark at the edge of a word is taken at its word.
@@ -25,8 +29,18 @@ pub enum Purpose {
     Export,
     /// It also lists each change.
     RecordedExport,
-    /// It also counts what is switched off, and keeps examples.
+    /// It writes nothing, and finds every symptom.
+    Check,
+    /// A check for the window. It also counts what is switched off, and gathers the options for
+    /// each question.
     Survey,
+}
+
+impl Purpose {
+    /// Whether it looks for symptoms, in place of writing.
+    pub(in crate::issues) fn examines(self) -> bool {
+        matches!(self, Self::Check | Self::Survey)
+    }
 }
 
 pub struct Corrector {
@@ -37,19 +51,46 @@ pub struct Corrector {
     counted: Steps,
     /// The answers for one row that fit several.
     spread: BTreeSet<Claim>,
+    line_end: OnceLock<&'static str>,
 }
 
 impl Corrector {
     pub fn new(plan: &Plan, purpose: Purpose) -> Self {
-        let (choices, is_survey) = (&plan.choices, purpose == Purpose::Survey);
-        let seeks_escapes = is_survey || choices.unescapes || choices.decisions.accept_escapes();
-        let mut diagnoser =
-            Diagnoser::new(plan, if seeks_escapes { Escapes::Offered } else { Escapes::Ignored });
-        if is_survey || !choices.skips_repair {
-            diagnoser = diagnoser.informed(plan);
+        let mut corrector = Self::at_a_glance(plan, purpose);
+        if purpose.examines() || !plan.choices.skips_repair {
+            corrector.diagnoser = corrector.diagnoser.informed(plan);
         }
-        let counted = if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning };
-        Self { plan: plan.clone(), purpose, diagnoser, counted, spread: spread_answers(plan) }
+        corrector
+    }
+
+    /// It judges each value alone, so it is ready at once.
+    pub fn at_a_glance(plan: &Plan, purpose: Purpose) -> Self {
+        let (choices, is_survey) = (&plan.choices, purpose == Purpose::Survey);
+        // In markup and code, escapes are the usual way to write.
+        let is_prose = plan.reader().source().is_pasted_text() || !plan.segmenter.is_code();
+        let seeks_escapes = is_survey
+            || purpose == Purpose::Check && is_prose
+            || choices.unescapes
+            || choices.decisions.accept_escapes();
+        let escapes = if seeks_escapes { Escapes::Offered } else { Escapes::Ignored };
+        Self {
+            plan: plan.clone(),
+            purpose,
+            diagnoser: Diagnoser::new(plan, escapes),
+            counted: if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning },
+            spread: spread_answers(plan),
+            line_end: OnceLock::new(),
+        }
+    }
+
+    /// That of the first line or row.
+    pub(in crate::issues) fn line_end(&self) -> &'static str {
+        self.line_end.get_or_init(|| first_line_end(self.plan.reader(), self.plan.rows()))
+    }
+
+    /// Of one issue.
+    pub(in crate::issues) fn most_symptoms(&self) -> usize {
+        if self.purpose == Purpose::Check { usize::MAX } else { MOST_SYMPTOMS }
     }
 
     /// Whether it changes and counts nothing in any value.
@@ -63,8 +104,7 @@ impl Corrector {
 
     /// Whether the user may have said something about a value of `block`.
     pub(in crate::issues) fn may_be_decided(&self, block: &Block) -> bool {
-        let decisions = &self.plan.choices.decisions;
-        decisions.concern(block.span) || decisions.answers.may_concern(block.span)
+        self.plan.choices.decisions.answers.may_concern(block.span)
     }
 
     /// What has no escapes has no way to write a sign as text.
@@ -121,7 +161,7 @@ impl Corrector {
             return self.correct_in_pieces(site, tally);
         }
         if self.merges_headings(site, answer) {
-            tally.count_hold(Hold::Key, site.place());
+            self.hold(Hold::Key, site, tally);
             return None;
         }
         let new = match answer {
@@ -132,9 +172,7 @@ impl Corrector {
             }
             Some(Answer::Text(_)) => None,
             Some(Answer::Untouched) => {
-                // What is wrong with it is still to be told.
-                let mut spared = Tally::default();
-                self.mend(site, true, &mut spared);
+                let spared = self.examine_unchanged(site, tally);
                 tally.unrepaired += spared.garbled;
                 tally.lost_characters.add(spared.lost_characters.count, || site.place());
                 None
@@ -145,10 +183,11 @@ impl Corrector {
             },
         };
         let text = new.as_ref().map_or(original, |new| &new.text);
-        if self.purpose == Purpose::Survey && !text.is_ascii() {
+        if self.purpose.examines() && !text.is_ascii() {
             tally.questions.vocabulary.add(site.value.label.kin, text);
         }
         let faults = site.faults();
+        tally.record.placed_faults.extend((!faults.is_empty()).then(|| faults.clone()));
         let remains = !faults.is_empty() && text.contains(char::REPLACEMENT_CHARACTER);
         if remains && (answer.is_some() || self.plan.choices.allows_loss) {
             self.note(tally, || Cause::Undecodable);
@@ -157,6 +196,24 @@ impl Corrector {
             tally.count_answered_faults(faults, remains, answer);
         }
         new
+    }
+
+    /// What is wrong with a value that stays is still to be told. Gives what mending it would count.
+    fn examine_unchanged(&self, site: &Site, tally: &mut Tally) -> Tally {
+        let mut spared = Tally { record: std::mem::take(&mut tally.record), ..Tally::default() };
+        self.mend(site, true, &mut spared);
+        tally.record = std::mem::take(&mut spared.record);
+        tally.record.draft.causes.clear();
+        spared
+    }
+
+    pub(in crate::issues) fn hold(&self, hold: Hold, site: &Site, tally: &mut Tally) {
+        tally.count_hold(hold, site.place());
+        if self.purpose.examines() {
+            self.examine_unchanged(site, tally);
+            tally.record.placed_faults.push(site.faults());
+            tally.record.draft.hold = Some(hold);
+        }
     }
 
     /// A script that reads a table by its headings would lose one of two columns that have the same.
@@ -184,42 +241,41 @@ impl Corrector {
         tally: &mut Tally,
     ) -> Option<Rewritten> {
         let (original, choices) = (site.value.text, &self.plan.choices);
-        let decided = choices.decisions.at(site);
-        tally.fitting_decisions += decided.len() as u64;
-        if decided.is_empty()
-            && (self.is_idle() || self.diagnoser.leaves(&site.value, self.counted))
-        {
-            if self.purpose == Purpose::Survey && !is_seen {
+        let is_asking = self.purpose.examines() && !is_seen;
+        if self.is_idle() || self.diagnoser.leaves(&site.value, self.counted) {
+            if self.purpose.examines() && !self.diagnoser.passes(&site.value) {
+                self.examine(site, Diagnosis::NONE, &[], &mut tally.record);
+            }
+            if is_asking {
                 self.ask(site, original, Repaired::default(), tally);
             }
             return None;
         }
-        let (mut text, mut judged) = (Cow::from(original), Judged::AsRead);
+        let (mut text, mut is_first) = (Cow::from(original), true);
         // Where the changes are is known for as long as only one repair has made them.
         let mut changes = None;
         let last = loop {
-            let mut round =
-                self.repair(site, &text, Round { decided: &decided, judged, is_seen }, tally);
+            let mut round = self.repair(site, &text, Round { is_first, is_seen }, tally);
             let is_partly_repaired = round.text.is_some() && !round.spared.is_empty();
             let before = text.len();
             if let Some(repaired) = round.text.take() {
-                changes = Some(repaired.changes).filter(|_| judged == Judged::AsRead);
+                changes = Some(repaired.changes).filter(|_| is_first);
                 text = repaired.text.into();
             }
             let Some(cleaned) = self.clean(site, &text, &round.spared, tally) else { break round };
             text = cleaned.into();
             changes = None;
             // Cleaning can bring the parts of a garbled character together.
-            let is_settled = choices.skips_repair || is_partly_repaired || !decided.is_empty();
+            let is_settled = choices.skips_repair || is_partly_repaired;
             if is_settled || text.len() >= before || !self.is_surely_garbled(site, &text) {
                 break round;
             }
-            judged = Judged::AfterCleaning;
+            is_first = false;
         };
         tally.lost_characters.add(last.lost as u64, || site.place());
         let is_doubtful = last.offer.as_ref().is_some_and(|(chain, _)| !chain.has_escapes());
         tally.doubtful.add(is_doubtful.into(), || site.place());
-        if self.purpose == Purpose::Survey && !is_seen {
+        if is_asking {
             self.ask(site, &text, last, tally);
         }
         (text != original).then(|| match changes {
@@ -232,7 +288,7 @@ impl Corrector {
     fn ask(&self, site: &Site, current: &str, last: Repaired, tally: &mut Tally) {
         let cleaned =
             |text: String| self.clean(site, &text, &[], &mut Tally::default()).unwrap_or(text);
-        let needs_a_spelling = site.faults().is_empty() && last.offer.is_none() && last.lost == 0;
+        let is_at_an_edge = site.faults().is_empty() && last.offer.is_none() && last.lost == 0;
         let doubt = match last.offer {
             _ if !site.faults().is_empty() => Doubt::Undecodable,
             Some((chain, result)) => Doubt::Offer(chain, cleaned(result)),
@@ -241,8 +297,22 @@ impl Corrector {
             }
             None => return,
         };
+        tally.record.draft.is_asked |= !is_at_an_edge;
+        // A check has told of the rest, and only needs to know where question marks are damage.
+        if self.purpose == Purpose::Check && (doubt != Doubt::Lost || !current.contains('?')) {
+            return;
+        }
+        let edge_mark = site.value.text.find('?').filter(|_| is_at_an_edge).map(|index| {
+            let (range, place) =
+                (site.value.written_range(index..index + 1), &site.value.label.place);
+            let found = (Problem::Lost, Detail::QuestionMark);
+            Box::new(tally.record.symptom(site.block, found, range, Some(place)))
+        });
+        if is_at_an_edge && edge_mark.is_none() {
+            return;
+        }
         let current = last.marked.map_or(current.into(), cleaned);
-        tally.questions.ask(site, &self.plan, Doubtful { doubt, current, needs_a_spelling });
+        tally.questions.ask(site, &self.plan, Doubtful { doubt, current, edge_mark });
     }
 
     /// A cell as it is exported. The guard comes last, because cleaning can uncover a `=`.
@@ -284,10 +354,11 @@ impl Corrector {
 
     /// Lists the value, if anything has been noted about it.
     pub(in crate::issues) fn record(&self, site: &Site, after: &str, tally: &mut Tally) {
-        if !tally.record.causes.is_empty() {
+        if !tally.record.draft.is_empty() {
             let change = self.change(site.place(), site.span().start, site.value.text, after);
             tally.record.close(change);
         }
+        tally.record.draft.is_asked = false;
     }
 
     pub(in crate::issues) fn change(
@@ -298,6 +369,7 @@ impl Corrector {
         after: &str,
     ) -> Change {
         let [before, after] = match self.purpose {
+            Purpose::Check => Default::default(),
             Purpose::Survey => Excerpt::pair(before, after),
             Purpose::Export | Purpose::RecordedExport => {
                 [before, after].map(|text| Excerpt { text: text.into(), marks: Vec::new() })

@@ -140,7 +140,7 @@ impl<'a> Holder<'a> {
     /// The value's new text, if it changes.
     pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
         let Some((hold, old)) = self.hold(site) else { return self.corrector.correct(site, tally) };
-        tally.count_hold(hold, site.place());
+        self.corrector.hold(hold, site, tally);
         (old != site.value.text).then(|| Rewritten::between(site.value.text, old))
     }
 

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::format::{Leeway, Rewritten};
-use crate::issues::decisions::rulings::Decided;
-use crate::issues::list::review::Judged;
 use crate::issues::{Cause, Corrector, Offers, Purpose, Rule, Ruling, Site, Tally};
 use crate::repair::{self, Diagnosis, Edit, Fidelity, Repair};
 
@@ -25,9 +23,9 @@ pub(in crate::issues) struct Repaired {
 
 /// What is known of a value before a round.
 #[derive(Clone, Copy)]
-pub(in crate::issues) struct Round<'a> {
-    pub decided: &'a Decided,
-    pub judged: Judged,
+pub(in crate::issues) struct Round {
+    /// Whether the text is still as it was read, so that its parts are where the bytes have them.
+    pub is_first: bool,
     /// Whether the user has seen what is offered, and kept the value.
     pub is_seen: bool,
 }
@@ -40,28 +38,28 @@ impl Corrector {
         round: Round,
         tally: &mut Tally,
     ) -> Repaired {
-        let (choices, decided) = (&self.plan.choices, round.decided);
-        let blanked = self.diagnoser.question_gaps(&site.value, text).iter().map(Range::len).sum();
+        let choices = &self.plan.choices;
+        let question_gaps = self.diagnoser.question_gaps(&site.value, text);
+        let blanked = question_gaps.iter().map(Range::len).sum();
         let diagnosis = self.diagnoser.diagnose(&site.value, text);
-        if diagnosis.is_none() && decided.is_empty() {
-            return Repaired { lost: blanked, ..Repaired::default() };
+        if round.is_first && self.purpose.examines() {
+            let diagnosis = diagnosis.as_deref().unwrap_or(Diagnosis::NONE);
+            self.examine(site, diagnosis, &question_gaps, &mut tally.record);
         }
-        let diagnosis = diagnosis.as_deref().unwrap_or(Diagnosis::NONE);
-        let is_undecided = |offer: &&Repair| {
-            !round.is_seen && decided.is_empty() && choices.decisions.ruling(offer).is_none()
+        let Some(diagnosis) = diagnosis.as_deref() else {
+            return Repaired { lost: blanked, ..Repaired::default() };
         };
+        let is_undecided =
+            |offer: &&Repair| !round.is_seen && choices.decisions.ruling(offer).is_none();
         let offer = self
             .diagnoser
             .offer(diagnosis, text)
             .filter(is_undecided)
             .filter(|_| !choices.skips_repair);
-        let automatic = offer
+        let picked = offer
             .filter(|offer| self.takes_offer(site, offer, tally))
             .or_else(|| self.automatic(site, diagnosis, tally));
-        let overruled =
-            (!decided.is_empty() && !choices.skips_repair).then(|| decided.over(automatic));
-        let (picked, sure) =
-            (overruled.as_ref().map_or(automatic, Option::as_ref), diagnosis.sure.as_ref());
+        let sure = diagnosis.sure.as_ref();
         tally.count_repair(diagnosis, picked);
         let is_swap = |repair: &&Repair| {
             repair.chain.misreadings().any(|layer| !layer.written_as.is_unicode())
@@ -75,19 +73,9 @@ impl Corrector {
                 chain: swap.chain.clone(),
             });
         }
-        if self.purpose == Purpose::Survey {
-            tally.review.note_repairs(
-                site,
-                text,
-                round.judged,
-                diagnosis,
-                picked,
-                &choices.decisions,
-            );
-        }
         let gaps = picked.or(sure).map_or_else(|| repair::gaps(text), |repair| repair.gaps(text));
         let (repaired, spared) = match picked {
-            Some(picked) => self.apply(text, picked, decided),
+            Some(picked) => self.apply(text, picked),
             None => (None, suspects(diagnosis)),
         };
         if let Some((picked, _)) = picked.zip(repaired.as_ref()).filter(|(_, new)| new.text != text)
@@ -140,21 +128,14 @@ impl Corrector {
     }
 
     /// The result, and where in it garbled text has been left.
-    fn apply(
-        &self,
-        text: &str,
-        picked: &Repair,
-        decided: &Decided,
-    ) -> (Option<Rewritten>, Vec<Range<usize>>) {
+    fn apply(&self, text: &str, picked: &Repair) -> (Option<Rewritten>, Vec<Range<usize>>) {
         let stays = |edit: &Edit| edit.fidelity == Fidelity::Lost && !self.plan.choices.allows_loss;
         let (mut edits, mut spared) = (Cow::from(&picked.edits), Vec::new());
-        if picked.edits.iter().any(stays) || !decided.kept.is_empty() {
+        if picked.edits.iter().any(stays) {
             let edits = edits.to_mut();
             for edit in edits.iter_mut().filter(|edit| stays(edit)) {
                 *edit = Edit::keeping(text, edit.range.clone());
             }
-            edits.extend_from_slice(&decided.kept);
-            edits.sort_by_key(|edit| edit.range.start);
             let places = repair::places_after(edits).zip(edits.iter());
             spared.extend(
                 places

@@ -26,7 +26,7 @@ impl Corrector {
         };
         if !strings.keys.is_empty() && merges_keys(text, strings, &mend_all(&mut Tally::default()))
         {
-            tally.count_hold(Hold::Key, site.place());
+            self.hold(Hold::Key, site, tally);
             return None;
         }
         let mut replacements = mend_all(tally);

@@ -160,7 +160,7 @@ impl Answers {
         self.by_place.is_empty() && self.in_this_file.is_empty() && self.by_text.is_empty()
     }
 
-    pub(in crate::issues) fn placed(&self) -> u64 {
+    pub fn placed(&self) -> u64 {
         self.by_place.len() as u64
     }
 

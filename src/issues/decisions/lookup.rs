@@ -99,7 +99,7 @@ impl Corrector {
 
     pub fn placed_answers(&self, progress: &Progress) -> Result<PlacedAnswers, Stop> {
         let (decisions, mut all) = (&self.plan.choices.decisions, PlacedAnswers::default());
-        if decisions.placed() == 0 && !decisions.answers.has_some_for_this_file() {
+        if decisions.answers.placed() == 0 && !decisions.answers.has_some_for_this_file() {
             return Ok(all);
         }
         let work = |block: &Block| {
@@ -136,10 +136,8 @@ impl Corrector {
 
     fn told(&self, site: &Site) -> Option<Told> {
         let answer = match self.given_answer(site, &mut Tally::default()) {
-            Some((Given::ForText(_), _)) => return None,
+            Some((Given::ForText(_), _)) | None => return None,
             Some((_, answer)) => answer.clone(),
-            None if self.plan.choices.decisions.at(site).is_empty() => return None,
-            None => Answer::Text(self.result(site)),
         };
         let before = site.value.text.to_owned();
         let context = |key| Context { column: self.plan.column_key_of(site), row: Some(key) };

@@ -1,12 +1,12 @@
 //! The values that need a person. Equal ones are one question, unless they may be different people's.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::base::span::Span;
 use crate::format::{Kin, Place};
 use crate::issues::decisions::lookup::may_have_lost_letters;
 use crate::issues::list::vocabulary::{self, Options, Support, Vocabulary};
-use crate::issues::{Among, Answer, Context, Decisions, Neighbours, Offers, Plan, Site};
+use crate::issues::{Among, Answer, Context, Decisions, Neighbours, Offers, Plan, Site, Symptom};
 use crate::read::source::Source;
 use crate::repair::Chain;
 
@@ -62,8 +62,10 @@ pub struct Question {
     /// The bytes in it that cannot be read.
     unread: Vec<u8>,
     has_rival_bytes: bool,
-    /// A question mark at the edge of a word is a lost letter only if its kin have such a word.
-    needs_a_spelling: bool,
+    /// A question mark at the edge of a word, which is a lost letter only if its kin show that.
+    pub(in crate::issues) edge_mark: Option<Box<Symptom>>,
+    /// Its one candidate, where there is just one.
+    pub sole: Option<String>,
     /// Shared by those that are alike, so that counting them costs no frame.
     group: usize,
 }
@@ -72,7 +74,7 @@ pub struct Question {
 pub(in crate::issues) struct Doubtful {
     pub doubt: Doubt,
     pub current: String,
-    pub needs_a_spelling: bool,
+    pub edge_mark: Option<Box<Symptom>>,
 }
 
 impl Question {
@@ -176,7 +178,7 @@ enum Likeness {
 
 impl Questions {
     pub(in crate::issues) fn ask(&mut self, site: &Site, plan: &Plan, doubtful: Doubtful) {
-        let Doubtful { doubt, current, needs_a_spelling } = doubtful;
+        let Doubtful { doubt, current, edge_mark } = doubtful;
         let faults = site.block.faults[site.faults()].iter();
         self.add(Question {
             doubt,
@@ -190,7 +192,8 @@ impl Questions {
             repeats: Vec::new(),
             unread: faults.flat_map(|(_, bytes)| plan.reader().source().peek(*bytes)).collect(),
             has_rival_bytes: false,
-            needs_a_spelling,
+            edge_mark,
+            sole: None,
             group: 0,
         });
     }
@@ -212,7 +215,7 @@ impl Questions {
             self.list.push(question);
             self.list.len() - 1
         } else {
-            self.unlisted += if question.needs_a_spelling { 0 } else { question.count };
+            self.unlisted += if question.edge_mark.is_some() { 0 } else { question.count };
             return;
         };
         let first = &mut self.list[number];
@@ -236,18 +239,32 @@ impl Questions {
     pub(in crate::issues) fn finish(&mut self) {
         self.numbers.clear();
         self.group();
+        let has_inner_mark = |question: &&Question| {
+            question.doubt == Doubt::Lost
+                && question.edge_mark.is_none()
+                && question.value.contains('?')
+        };
+        let damaged: BTreeSet<_> =
+            self.list.iter().filter(has_inner_mark).map(|question| question.kin).collect();
         for mut question in std::mem::take(&mut self.list) {
-            let repeats = std::mem::take(&mut question.repeats);
-            let is_plain = question.count == 1 && !question.needs_a_spelling;
-            match (!is_plain).then(|| self.options(&question).support) {
-                Some(Support::Nothing) if question.needs_a_spelling => {}
-                None | Some(Support::Sole | Support::Nothing) => self.list.push(question),
-                Some(_) => {
+            let (repeats, options) =
+                (std::mem::take(&mut question.repeats), self.options(&question));
+            let is_among_damaged = damaged.contains(&question.kin) && is_name(&question.current);
+            let sole = options.proposal().filter(|_| options.support == Support::Sole);
+            question.sole = sole.map(|sole| sole.text.clone());
+            match options.support {
+                Support::Nothing if question.edge_mark.is_some() && !is_among_damaged => {}
+                Support::Sole | Support::Nothing => self.list.push(question),
+                _ if question.count == 1 => self.list.push(question),
+                _ => {
                     let unlisted = question.count - 1 - repeats.len() as u64;
                     self.unlisted += unlisted;
                     question.count = 1;
-                    self.list
-                        .extend(repeats.into_iter().map(|at| Question { at, ..question.clone() }));
+                    self.list.extend(repeats.into_iter().map(|at| Question {
+                        at,
+                        edge_mark: None,
+                        ..question.clone()
+                    }));
                     self.list.push(Question { unlisted, ..question });
                 }
             }
@@ -316,7 +333,22 @@ impl Questions {
         }
     }
 
+    /// Gives each of the `open` ones that has one candidate that candidate.
+    pub fn answer_all_with_one(&self, open: &[usize], source: &Source, decisions: &mut Decisions) {
+        for question in open.iter().map(|&number| &self.list[number]) {
+            if let Some(sole) = &question.sole {
+                question.answer(Answer::Text(sole.clone()), source, decisions);
+            }
+        }
+    }
+
     pub fn keep_alike(&self, question: &Question, open: &[usize], decisions: &mut Decisions) {
         self.like(question, open).for_each(|other| other.answer_equals(Answer::Seen, decisions));
     }
+}
+
+/// Whether each word starts with a capital or a lost letter, as in a name and unlike in a question.
+fn is_name(text: &str) -> bool {
+    text.contains(char::is_alphabetic)
+        && text.split_whitespace().all(|word| !word.starts_with(char::is_lowercase))
 }

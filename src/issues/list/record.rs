@@ -1,76 +1,152 @@
-//! The list of the values that a plan changes, each with its causes.
+//! The issues of one block, as its values are worked through.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use crate::issues::Change;
+use crate::base::span::Span;
+use crate::format::Place;
+use crate::issues::{
+    Block, Case, Cause, Change, Detail, Hold, Issue, Position, Problem, Status, Symptom,
+};
 use crate::repair::Chain;
-use crate::text::unicode::clean::Step;
 
-/// A survey lists no more. Its counts go on.
-pub const MOST_LISTED: usize = 250_000;
+/// Of one issue. `check` has no such limit.
+pub(in crate::issues) const MOST_SYMPTOMS: usize = 200;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
-    /// The user has said what the value is to be.
-    Answer,
-    Repair(Chain),
-    /// The format's own escapes are written out.
-    Unescaped,
-    Cleaning(Step),
-    Guard,
-    Undecodable,
-    /// The encoding that is written lacks a character.
-    Unfit,
-}
-
-#[derive(Clone, Debug)]
-pub struct Entry {
-    /// For an export it has all of the value, and for a survey the part that changes.
-    pub change: Change,
-    pub causes: Vec<Cause>,
-}
-
-/// The entries with one cause.
+/// What is known of the value that is being worked on.
 #[derive(Clone, Debug, Default)]
-pub struct Caused {
-    pub count: u64,
-    /// The numbers of those that are listed.
-    pub listed: Vec<usize>,
+pub(in crate::issues) struct Draft {
+    pub causes: Vec<Cause>,
+    pub symptoms: Vec<Symptom>,
+    pub hold: Option<Hold>,
+    pub is_asked: bool,
+}
+
+impl Draft {
+    pub fn is_empty(&self) -> bool {
+        self.causes.is_empty() && self.symptoms.is_empty() && self.hold.is_none()
+    }
+
+    fn status_of(&self, problem: Problem) -> Status {
+        let mends = |cause: &Cause| match cause {
+            Cause::Repair(_) => matches!(problem, Problem::Mojibake | Problem::Doubtful),
+            Cause::Cleaning(step) => problem.remedy() == Some(*step),
+            Cause::Undecodable => problem == Problem::Malformed,
+            Cause::Answer | Cause::Unescaped | Cause::Guard | Cause::Unfit => false,
+        };
+        match self.causes.iter().any(mends) {
+            true => Status::WillChange,
+            false if self.is_asked && problem <= Problem::Doubtful => Status::NeedsYou,
+            false => Status::Left,
+        }
+    }
+}
+
+/// What the values with one chain show of it.
+#[derive(Clone, Debug, Default)]
+pub struct ChainUse {
+    /// How many it has surely garbled.
+    pub values: u64,
+    /// Garbled text that it undoes whole.
+    pub specimen: Option<String>,
+    /// Of those that were tried, the ones that undoing it on all of the text does not repair.
+    pub beyond_code: u64,
+}
+
+/// What a survey learns of the values, beside their issues.
+#[derive(Clone, Debug, Default)]
+pub struct Garbling {
+    /// Values beyond ASCII that are as they should be.
+    pub sound_values: u64,
+    pub chains: BTreeMap<Chain, ChainUse>,
+    pub first_sure: Option<(Change, Chain)>,
+    /// Values with a repair that is not sure, and the first.
+    pub offered: u64,
+    pub first_offer: Option<(Change, Chain)>,
+}
+
+impl Garbling {
+    pub(in crate::issues) fn absorb(&mut self, later: Self) {
+        self.sound_values += later.sound_values;
+        self.offered += later.offered;
+        self.first_sure = self.first_sure.take().or(later.first_sure);
+        self.first_offer = self.first_offer.take().or(later.first_offer);
+        for (chain, later) in later.chains {
+            let own = self.chains.entry(chain).or_default();
+            own.values += later.values;
+            own.beyond_code += later.beyond_code;
+            own.specimen = own.specimen.take().or(later.specimen);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    pub entries: Vec<Entry>,
-    pub total: u64,
-    pub by_cause: BTreeMap<Cause, Caused>,
-    /// Those of the value that is being worked on.
-    pub(in crate::issues) causes: Vec<Cause>,
+    pub entries: Vec<Issue>,
+    pub(in crate::issues) draft: Draft,
+    /// How many symptoms show each problem, whether or not they are kept.
+    pub(in crate::issues) problems: BTreeMap<Problem, u64>,
+    pub(in crate::issues) garbling: Garbling,
+    pub(in crate::issues) cases: Vec<Case>,
+    /// The malformed sequences that are in some value.
+    pub(in crate::issues) placed_faults: Vec<Range<usize>>,
+    /// The last index whose line and column were worked out, so that the next costs only the step.
+    counted: Option<(usize, Position)>,
 }
 
 impl Record {
     pub(in crate::issues) fn note(&mut self, cause: Cause) {
-        if !self.causes.contains(&cause) {
-            self.causes.push(cause);
+        if !self.draft.causes.contains(&cause) {
+            self.draft.causes.push(cause);
         }
     }
 
     /// Ends the work on a value.
     pub(in crate::issues) fn close(&mut self, change: Change) {
-        let causes = std::mem::take(&mut self.causes);
-        self.entries.push(Entry { change, causes });
+        let mut draft = std::mem::take(&mut self.draft);
+        let mut symptoms = [const { Vec::new() }; 3];
+        for symptom in std::mem::take(&mut draft.symptoms) {
+            symptoms[draft.status_of(symptom.problem) as usize].push(symptom);
+        }
+        let [asked, mended, left] = symptoms;
+        let issue = |status, symptoms: Vec<Symptom>, change: Change| {
+            let span = symptoms.iter().map(|symptom| symptom.span).reduce(Span::joined);
+            let plain = Issue::changing(change, Vec::new());
+            Issue { status, span: span.unwrap_or(plain.span), symptoms, ..plain }
+        };
+        if !asked.is_empty() {
+            self.entries.push(issue(Status::NeedsYou, asked, change.clone()));
+        }
+        let left = (!left.is_empty() || draft.hold.is_some())
+            .then(|| Issue { hold: draft.hold, ..issue(Status::Left, left, change.clone()) });
+        if !draft.causes.is_empty() {
+            self.entries
+                .push(Issue { causes: draft.causes, ..issue(Status::WillChange, mended, change) });
+        }
+        self.entries.extend(left);
     }
 
-    /// Adds the entries of the next block.
-    pub(in crate::issues) fn absorb(&mut self, later: Self) {
-        for entry in later.entries {
-            let number = Some(self.entries.len()).filter(|&number| number < MOST_LISTED);
-            for cause in &entry.causes {
-                let caused = self.by_cause.entry(cause.clone()).or_default();
-                caused.count += 1;
-                caused.listed.extend(number);
-            }
-            self.total += 1;
-            self.entries.extend(number.map(|_| entry));
+    /// `range` is in the block's text. Without a `place`, it is its line.
+    pub(in crate::issues) fn symptom(
+        &mut self,
+        block: &Block,
+        (problem, detail): (Problem, Detail),
+        range: Range<usize>,
+        place: Option<&Place>,
+    ) -> Symptom {
+        let known = self.counted.filter(|(index, _)| *index <= range.start);
+        let (index, position) = known.unwrap_or((0, block.start));
+        let position = position.after(&block.text[index..range.start]);
+        self.counted = Some((range.start, position));
+        let line = position.lines.line();
+        let place = place.cloned().unwrap_or(Place::Line(line));
+        Symptom {
+            problem,
+            span: block.span_of(range),
+            line,
+            column: position.column + 1,
+            place,
+            detail,
         }
     }
 }

@@ -6,8 +6,6 @@ use std::ops::Range;
 use crate::format::table::{self, Ambiguity, Census, ColumnType, Hazard, Limit};
 use crate::format::{Flaw, FlawKind, Place, SyntaxFault};
 use crate::identify::evidence::Rewrite;
-use crate::issues::decisions::rulings::touches;
-use crate::issues::list::review::Review;
 use crate::issues::{Answer, Held, Hold, Offers, Plan, Questions, Record, Refusal, Rule};
 use crate::read::charset::Charset;
 use crate::repair::{Chain, Diagnosis, Edit, Fidelity, Repair};
@@ -68,8 +66,8 @@ pub struct Tally {
     pub formulas: u64,
     /// The cells of the output that have each hazard.
     pub hazards: BTreeMap<Hazard, Occurrences>,
-    pub review: Review,
     pub questions: Questions,
+    /// That of one block. It is taken out before tallies are added up.
     pub record: Record,
     /// How often each rule has found something to do.
     pub(in crate::issues) used_rules: BTreeMap<Rule, u64>,
@@ -224,7 +222,6 @@ impl Tally {
         for (hazard, cells) in later.hazards {
             self.hazards.entry(hazard).or_default().absorb(cells);
         }
-        self.review.absorb(later.review);
         self.kept_malformed += later.kept_malformed;
         self.kept_as_lost += later.kept_as_lost;
         self.answered += later.answered;
@@ -232,7 +229,6 @@ impl Tally {
         self.first_unfit = self.first_unfit.or(later.first_unfit);
         self.repeated_headers.absorb(later.repeated_headers);
         self.questions.absorb(later.questions);
-        self.record.absorb(later.record);
         later
             .used_rules
             .into_iter()
@@ -294,4 +290,10 @@ impl Tally {
         (self.formulas > 0 || self.hazards.keys().any(|&hazard| hazard != Hazard::LongCell))
             && self.exceeded_limit().is_none()
     }
+}
+
+/// Whether any of `edits`, which are in order, overlaps `range`.
+fn touches(edits: &[Edit], range: &Range<usize>) -> bool {
+    let next = edits.get(edits.partition_point(|edit| edit.range.end <= range.start));
+    next.is_some_and(|edit| edit.range.start < range.end)
 }

@@ -240,7 +240,7 @@ impl Vocabulary {
         })
     }
 
-    /// The commonest first, in any letter case.
+    /// In any letter case, the commonest in the source first, so that an answer does not renumber them.
     fn fitting(&self, kin: Kin, damaged: &str) -> Vec<(String, Uses)> {
         let (lower, mut found) = (folded(damaged), BTreeMap::<String, Uses>::new());
         if damaged.contains(|c| !GAPS.contains(&c)) {
@@ -252,7 +252,7 @@ impl Vocabulary {
             }
         }
         let mut found: Vec<_> = found.into_iter().collect();
-        found.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.all));
+        found.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.all.saturating_sub(uses.answered)));
         found.truncate(MOST_SUGGESTIONS);
         found
     }

@@ -26,6 +26,7 @@ pub(in crate::issues) struct Done {
 
 pub(in crate::issues) fn block(block: &Block, holder: &Holder) -> Done {
     match holder.corrector.plan.rows() {
+        _ if holder.corrector.plan.opened.not_text().is_some() => Done::default(),
         Some(dialect) => super::rows::as_rows(block, dialect, holder.corrector),
         None => in_place(block, holder),
     }
@@ -41,9 +42,7 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
     for flaw in &block.segments.flaws {
         match flaw.kind {
             FlawKind::StrayMark => {
-                let is_repaired =
-                    !plan.choices.skips_repair && block.text[flaw.range.clone()] != *"\u{FEFF}";
-                if is_repaired || plan.cleaning.has(Step::Invisible) {
+                if plan.drops_mark(&block.text[flaw.range.clone()]) {
                     tally.count_flaw(flaw);
                     replacements.push((flaw.range.clone(), String::new()));
                 }
@@ -52,7 +51,7 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
             FlawKind::Syntax { fault, line } => {
                 tally.count_flaw(flaw);
                 if fault == SyntaxFault::BinaryData
-                    && corrector.purpose != Purpose::Survey
+                    && !corrector.purpose.examines()
                     && !plan.choices.allows_loss
                 {
                     refusal.get_or_insert(Refusal::BinaryData { line });

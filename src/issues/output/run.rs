@@ -7,15 +7,18 @@ use crate::base::job::Progress;
 use crate::format::Unsplit;
 use crate::identify::evidence::HEAD_BYTES;
 use crate::issues::decide::holds::Holder;
+use crate::issues::list::issues::Examined;
 use crate::issues::output::rewrite;
 use crate::issues::{
-    Block, Corrector, Entry, Format, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
+    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Refusal, Status, Stop, Tally, Walk,
+    text_span,
 };
 use crate::read::charset::Charset;
 use crate::read::dump::MASK;
 
 /// What a plan would do, found by running it with nowhere to write.
 pub struct Survey {
+    pub issues: Issues,
     pub tally: Tally,
     /// The start of the output.
     pub preview: String,
@@ -33,7 +36,9 @@ struct Restored {
 
 type Sink<'a> = dyn FnMut(&str) -> io::Result<()> + 'a;
 type Output<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
-pub type Recorder<'a> = dyn FnMut(&Entry) -> Result<(), Stop> + 'a;
+pub type Recorder<'a> = dyn FnMut(&Issue) -> Result<(), Stop> + 'a;
+/// After each block it gets the issues that were known before it, and those that it adds.
+pub type Watcher<'a> = dyn FnMut(&Issues, &[&Issue]) -> Result<(), Stop> + 'a;
 
 impl Plan {
     /// Gives `out` the whole output, or stops at the first byte that would be lost without consent.
@@ -93,37 +98,75 @@ impl Plan {
             return Err(refusal.into());
         }
         let purpose = if recorder.is_some() { Purpose::RecordedExport } else { Purpose::Export };
-        let mut run =
-            Run { corrector: &Corrector::new(self, purpose), recorder, tally: Tally::default() };
+        let corrector = &Corrector::new(self, purpose);
+        let mut run = Run { corrector, recorder, listing: None, tally: Tally::default() };
         run.stream(u64::MAX, progress, out)?;
         Ok(run.tally)
     }
 }
 
 impl Corrector {
-    /// Looks at the first `limit` bytes of the source.
-    pub fn survey(&self, limit: u64, progress: &Progress) -> Survey {
+    /// Adds the issues in the first `limit` bytes of the source to those that are `known`.
+    pub fn survey(&self, known: Issues, limit: u64, progress: &Progress) -> Survey {
+        self.survey_watched(known, limit, progress, &mut |_, _| Ok(()))
+    }
+
+    pub fn survey_watched(
+        &self,
+        known: Issues,
+        limit: u64,
+        progress: &Progress,
+        watcher: &mut Watcher,
+    ) -> Survey {
         const PREVIEW_BYTES: usize = 8 << 10;
-        let (mut preview, mut run) =
-            (String::new(), Run { corrector: self, recorder: None, tally: Tally::default() });
-        let ended = run.stream(limit, progress, &mut |text, _| {
+        let (mut preview, plan) = (String::new(), &self.plan);
+        let mut listing = Listing { issues: known, watcher, refusal: None };
+        let has_bom = text_span(plan.reader()).start > 0;
+        (listing.issues.characters, listing.issues.has_non_ascii) = (has_bom.into(), has_bom);
+        let mut run = Run {
+            corrector: self,
+            recorder: None,
+            listing: Some(&mut listing),
+            tally: Tally::default(),
+        };
+        let mut ended = run.stream(limit, progress, &mut |text, _| {
             preview +=
                 &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
             Ok(())
         });
-        run.tally.questions.finish();
-        let only_first = (limit < self.plan.reader().source().len()).then_some(limit);
-        Survey { tally: run.tally, preview, obstacle: ended.err(), only_first }
+        let (mut tally, len) = (run.tally, plan.reader().source().len());
+        let Listing { mut issues, watcher, refusal } = listing;
+        tally.questions.finish();
+        tally.questions.list.iter().for_each(|question| issues.flag_row(&question.at.place));
+        if ended.is_ok() && limit >= len {
+            let last = issues.conclusions(plan, &tally);
+            issues.lost +=
+                last.iter().filter(|issue| issue.status == Status::NeedsYou).count() as u64;
+            ended = watcher(&issues, &last.iter().collect::<Vec<_>>());
+            last.into_iter().for_each(|issue| issues.add_known(issue));
+            (issues.seen, issues.is_complete) = (len, true);
+        }
+        let obstacle = ended.err().or(refusal.map(Stop::Refused));
+        Survey { issues, tally, preview, obstacle, only_first: (limit < len).then_some(limit) }
     }
 }
 
-struct Run<'a, 'b> {
+/// What a survey has beside a run.
+struct Listing<'a, 'b> {
+    issues: Issues,
+    watcher: &'a mut Watcher<'b>,
+    /// The first that would stop an export. The survey goes on.
+    refusal: Option<Refusal>,
+}
+
+struct Run<'a, 'b, 'c> {
     corrector: &'a Corrector,
     recorder: Option<&'a mut Recorder<'b>>,
+    listing: Option<&'a mut Listing<'c, 'b>>,
     tally: Tally,
 }
 
-impl Run<'_, '_> {
+impl Run<'_, '_, '_> {
     fn stream(&mut self, limit: u64, progress: &Progress, out: &mut Output) -> Result<(), Stop> {
         let (corrector, plan) = (self.corrector, &self.corrector.plan);
         self.tally.had_bom = text_span(plan.reader()).start > 0;
@@ -143,9 +186,39 @@ impl Run<'_, '_> {
         // The start is held back until it can be searched for declarations. A dump's are known.
         let mut head = plan.dump().is_none().then(String::new);
         let holder = Holder::new(corrector, limit, progress);
-        let work = |block: &Block| rewrite::block(block, &holder);
-        let walked = walk.up_to(limit).run(progress, work, |block, mut done| {
-            self.admit(block, std::mem::take(&mut done.tally))?;
+        let work = |block: &Block| {
+            let mut done = rewrite::block(block, &holder);
+            let examined = corrector.purpose.examines().then(|| {
+                let mut record = std::mem::take(&mut done.tally.record);
+                Examined {
+                    summed: corrector.examine_structure(block, &mut record),
+                    record,
+                    characters: (block.text.chars().count() - block.faults.len()) as u64,
+                    is_ascii: block.text.is_ascii(),
+                    line_ends: block.start.after(&block.text).lines,
+                }
+            });
+            (done, examined)
+        };
+        let walked = walk.up_to(limit).run(progress, work, |block, (mut done, examined)| {
+            let refusal = self.admit(block, std::mem::take(&mut done.tally))?;
+            if let Some((listing, examined)) = self.listing.as_mut().zip(examined) {
+                let new: Vec<_> =
+                    examined.record.entries.iter().chain(examined.summed.values()).collect();
+                (listing.watcher)(&listing.issues, &new)?;
+                listing.issues.add_block(
+                    block,
+                    examined,
+                    &self.tally,
+                    plan.reader().source().len(),
+                );
+                if listing.refusal.is_some() {
+                    return Ok(());
+                }
+                listing.refusal = refusal.or(done.refusal.take());
+            } else if let Some(refusal) = refusal {
+                return Err(refusal.into());
+            }
             let text = done.text.as_ref().unwrap_or(&block.text);
             match &mut head {
                 Some(held) => *held += text,
@@ -166,9 +239,7 @@ impl Run<'_, '_> {
             self.tally.rewrite.relabelled += limits.columns.relabelled;
         }
         let walked = holder.finish().and(walked);
-        // A preview shows the rows before the one that stops it.
-        if let Some(held) = head.filter(|_| walked.is_ok() || corrector.purpose == Purpose::Survey)
-        {
+        if let Some(held) = head.filter(|_| walked.is_ok()) {
             out(&plan.opening(held, &mut self.tally), None)?;
         }
         let is_whole = walked.is_ok()
@@ -176,11 +247,12 @@ impl Run<'_, '_> {
             && self.tally.page_table.is_none()
             && limit >= plan.reader().source().len();
         self.tally.has_unfit_decisions =
-            is_whole && self.tally.fitting_decisions < plan.choices.decisions.placed();
+            is_whole && self.tally.fitting_decisions < plan.choices.decisions.answers.placed();
         walked
     }
 
-    fn admit(&mut self, block: &Block, mut tally: Tally) -> Result<(), Stop> {
+    /// Counts in the next block, and gives any reason not to write it.
+    fn admit(&mut self, block: &Block, mut tally: Tally) -> Result<Option<Refusal>, Stop> {
         let plan = &self.corrector.plan;
         if let Some(recorder) = &mut self.recorder {
             tally.record.entries.drain(..).try_for_each(|entry| recorder(&entry))?;
@@ -201,10 +273,9 @@ impl Run<'_, '_> {
             charset: plan.reader().charset_at(offset),
         });
         let loss = undecodable.or_else(|| self.tally.unfit_refusal(plan));
-        let needs_consent = self.corrector.purpose != Purpose::Survey && !plan.choices.allows_loss;
+        let needs_consent = !self.corrector.purpose.examines() && !plan.choices.allows_loss;
         let beyond = self.tally.exceeded_limit().filter(|_| plan.format == Format::Xlsx);
-        let refusal = loss.filter(|_| needs_consent).or(beyond.map(Refusal::BeyondWorkbook));
-        refusal.map_or(Ok(()), |refusal| Err(refusal.into()))
+        Ok(loss.filter(|_| needs_consent).or(beyond.map(Refusal::BeyondWorkbook)))
     }
 }
 

@@ -173,6 +173,11 @@ impl Plan {
         Some(self.column_key(column))
     }
 
+    /// Whether a byte order mark inside a text goes. It is `written` as itself, or garbled.
+    pub(in crate::issues) fn drops_mark(&self, written: &str) -> bool {
+        !self.choices.skips_repair && written != "\u{FEFF}" || self.cleaning.has(Step::Invisible)
+    }
+
     pub fn preset(&self) -> Preset {
         match self.format {
             Format::Csv

@@ -15,7 +15,9 @@ use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::format::table::Dialect;
 use crate::identify::request::Opened;
-use crate::issues::{Among, Choices, Context, Corrector, Offers, Plan, Purpose, Ruling, Stop};
+use crate::issues::{
+    Among, Choices, Context, Corrector, Issues, Offers, Plan, Purpose, Ruling, Stop,
+};
 use crate::read::charset::Charset;
 use crate::read::error::ReadError;
 use crate::read::source::Source;
@@ -83,7 +85,7 @@ impl Recipe {
         });
         // With fewer cells to go by, another file may only offer what was sure in this one.
         let corrector = Corrector::new(plan, Purpose::Survey);
-        let swaps = corrector.survey(u64::MAX, progress).tally.swaps;
+        let swaps = corrector.survey(Issues::default(), u64::MAX, progress).tally.swaps;
         let taken =
             decisions.taken_offers.union(&swaps).cloned().map(|Offers { column, chain }| {
                 ChainStep { column, apply: Applied::WhereOffered, layers: chain }

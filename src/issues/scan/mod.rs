@@ -1,4 +1,7 @@
 //! Searching values for repairs, with the rest of the text as evidence.
 
+pub(super) mod characters;
 pub(super) mod diagnoser;
 pub(super) mod evidence;
+pub(super) mod structure;
+mod symptoms;

@@ -2,6 +2,7 @@ mod cutting;
 mod deciding;
 mod dumps;
 mod formats;
+mod listing;
 mod pages;
 mod readers;
 mod settling;

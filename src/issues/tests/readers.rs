@@ -90,7 +90,7 @@ fn each_declaration_follows_the_conversion() {
         ("a.py", "#!/bin/python\n# vim: set fileencoding={} :\n'@'", "latin-1", "utf-8"),
         ("a.el", ";;; -*- mode: lisp; coding: {}-dos -*-\n\"@\"", "iso-latin-1", "utf-8"),
         ("a.rb", "#!/bin/ruby\n# encoding: {}\n'@'", "Windows-1252", "utf-8"),
-        ("a.tex", "\\usepackage[{}]{inputenc}\n@", "ansinew", "utf8"),
+        ("a.tex", "% before \\begin{document}\n\\usepackage[{}]{inputenc}\n@", "ansinew", "utf8"),
         (
             "a.jsp",
             "<%@ page pageEncoding='{}' contentType='text/html;charset={}' %>@",
@@ -131,6 +131,7 @@ fn a_right_declaration_beats_the_guess_and_a_false_one_does_not() {
         text("a.sql", b"SET client_encoding = 'LATIN9';\n'\xA4'"),
         "SET client_encoding = 'UTF8';\n'€'"
     );
+    assert_eq!(text("a.vcf", b"NOTE;CHARSET=ISO-8859-15:7 \xA4"), "NOTE;CHARSET=UTF-8:7 €");
     let russian = "# coding: latin-1\n'Свежий хлеб каждое утро, и чай с лимоном'";
     assert_eq!(text("a.py", encode(russian, named("cp1251"))), russian.replace("latin-1", "utf-8"));
 }

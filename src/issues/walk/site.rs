@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::base::span::Span;
 use crate::format::{Place, Value};
 use crate::issues::Block;
-use crate::text::unicode::first_boundary;
 
 pub struct Site<'a> {
     pub value: Value<'a>,
@@ -57,11 +56,5 @@ impl<'a> Site<'a> {
     /// The bytes behind a part of the value's text.
     pub fn span_of(&self, range: Range<usize>) -> Span {
         self.block.span_of(self.value.written_range(range))
-    }
-
-    /// The first character of the value's text that starts at `offset` or later.
-    pub(in crate::issues) fn index_of(&self, offset: u64) -> usize {
-        let written = self.block.index_of(offset);
-        first_boundary(self.value.text, |index| self.value.written_index(index) >= written)
     }
 }

@@ -13,7 +13,7 @@ pub use owner::OwnerFix;
 use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, Region};
 use crate::identify::evidence::Media;
 use crate::identify::request::Opened;
-use crate::report::findings::Findings;
+use crate::issues::{Issues, Problem};
 use crate::report::phrase;
 
 #[derive(Clone, Debug)]
@@ -85,11 +85,11 @@ enum BodyFault {
 
 impl BodyFault {
     fn of(opened: &Opened, limit: u64) -> Option<Self> {
-        let findings = Findings::of_first(opened, limit);
+        let issues = Issues::of_first(opened, limit);
         [
             (opened.reader.mix().is_some(), Self::Mixed),
-            (findings.garbled > 0, Self::Mojibake),
-            (findings.lost + findings.malformed > 0, Self::Losses),
+            (issues.showing(Problem::Mojibake) > 0, Self::Mojibake),
+            (issues.lost + issues.showing(Problem::Malformed) > 0, Self::Losses),
         ]
         .into_iter()
         .find_map(|(applies, fault)| applies.then_some(fault))

@@ -1,26 +1,28 @@
 //! What can be wrong with an input, the most pressing first.
 
-use super::{Tone, Verdict};
+use super::{Standing, Tone, Verdict};
 use crate::identify::clients;
 use crate::identify::detect::Basis;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Discouraged, Evidence, Kind, Media, Status};
+use crate::issues::{Issues, Problem};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::source::Origin;
-use crate::report::findings::{Findings, Group};
 use crate::report::phrase::{self, count};
 use crate::report::wording::lost_warning;
 
 pub(super) fn first_that_applies(
     document: &Document,
     reader: &Reader,
-    findings: &Findings,
+    issues: &Issues,
+    standing: Option<&Standing>,
 ) -> Verdict {
     let situation = Situation {
         document,
         charset: reader.charset(),
         mix: reader.mix(),
-        findings,
+        issues,
+        standing,
         subject: subject(document),
     };
     if let Some(verdict) = situation.no_text().or_else(|| situation.other_reading()) {
@@ -37,7 +39,7 @@ pub(super) fn first_that_applies(
         .or_else(|| situation.undeclared_page())
         .or_else(|| situation.overruled())
         .or_else(|| situation.header_misleads_code())
-        .unwrap_or_else(|| situation.with_smaller_findings(situation.sound()));
+        .unwrap_or_else(|| situation.with_smaller_issues(situation.sound()));
     situation.with_offers(verdict)
 }
 
@@ -55,7 +57,9 @@ pub(super) struct Situation<'a> {
     pub document: &'a Document,
     pub charset: Charset,
     mix: Option<&'a Mix>,
-    pub findings: &'a Findings,
+    pub issues: &'a Issues,
+    /// With one, the verdict gives the numbers of the Issues tab, and no others.
+    pub standing: Option<&'a Standing>,
     pub subject: &'static str,
 }
 
@@ -89,7 +93,7 @@ impl Situation<'_> {
         let best = self.document.best.filter(|&best| best != self.charset)?;
         let headline =
             format!("You are reading this as {}; its best reading is {best}.", self.charset);
-        let faults = match self.findings.malformed {
+        let faults = match self.issues.showing(Problem::Malformed) {
             0 => "Every byte has a meaning this way, so judge by the text.".into(),
             malformed => format!("This way it has {}.", count(malformed, "malformed sequence")),
         };
@@ -111,7 +115,7 @@ impl Situation<'_> {
             return Some(Verdict::new(Tone::Fixable, headline, "Fix: export it as UTF-8."));
         }
         let is_believed =
-            by.kind == Kind::Bom || by.status == Status::Decides && !self.findings.has_non_ascii;
+            by.kind == Kind::Bom || by.status == Status::Decides && !self.issues.has_non_ascii;
         let headline = format!("{subject} is marked as {name}, which browsers cannot read.");
         is_believed.then(|| {
             Verdict::new(
@@ -131,7 +135,7 @@ impl Situation<'_> {
         let essence = ladder
             .essence
             .as_ref()
-            .filter(|_| self.findings.has_non_ascii && self.document.input.part_type.is_none())?;
+            .filter(|_| self.issues.has_non_ascii && self.document.input.part_type.is_none())?;
         let header = ladder
             .evidence
             .iter()
@@ -200,7 +204,7 @@ impl Situation<'_> {
             }
             _ => "export it as UTF-8".into(),
         };
-        let (tone, rest) = match (self.losses(), self.findings.garbled) {
+        let (tone, rest) = match (self.losses(), self.garbled_values()) {
             (Some(losses), _) => (Tone::Damaged, losses),
             (None, 0) => (Tone::Fixable, "Nothing is lost.".into()),
             (None, _) => (Tone::Fixable, String::new()),
@@ -213,7 +217,9 @@ impl Situation<'_> {
     }
 
     fn open_quote(&self) -> Option<Verdict> {
-        let line = self.findings.groups.get(&Group::OpenQuote)?.first.first()?.line;
+        let mut symptoms = self.issues.listed().flat_map(|issue| &issue.symptoms);
+        let is_open = self.issues.showing(Problem::OpenQuote) > 0;
+        let line = is_open.then(|| symptoms.find(|own| own.problem == Problem::OpenQuote))??.line;
         let headline = format!(
             "{} has a quote on line {} that is never closed.",
             self.subject,
@@ -243,7 +249,7 @@ impl Situation<'_> {
     fn decoded(&self) -> Option<Verdict> {
         let verdict =
             Verdict::new(Tone::Fine, format!("{} has no garbled characters.", self.subject), "");
-        self.document.input.is_decoded().then(|| self.with_smaller_findings(verdict))
+        self.document.input.is_decoded().then(|| self.with_smaller_issues(verdict))
     }
 
     fn damage(&self) -> Option<Verdict> {
@@ -252,20 +258,20 @@ impl Situation<'_> {
     }
 
     pub(super) fn losses(&self) -> Option<String> {
-        if self.findings.are_losses_in_review && self.findings.lost + self.findings.malformed > 0 {
+        if self.standing.is_some_and(|standing| standing.lost + standing.undecodable > 0) {
             return Some(String::new());
         }
-        let malformed = self.findings.first_malformed.map(|offset| {
-            let (amount, first) = (count(self.findings.malformed, "byte sequence"), phrase::number(offset));
+        let malformed = self.issues.first_malformed.map(|offset| {
+            let (amount, first) = (count(self.issues.showing(Problem::Malformed), "byte sequence"), phrase::number(offset));
             format!("{amount} cannot be decoded, starting at byte {first}: try another encoding, or go back to the original.")
         });
-        let lost = (self.findings.lost > 0).then(|| lost_warning(self.findings.lost) + ".");
+        let lost = (self.issues.lost > 0).then(|| lost_warning(self.issues.lost) + ".");
         malformed.into_iter().chain(lost).reduce(|first, second| format!("{first} {second}"))
     }
 
     fn undeclared_page(&self) -> Option<Verdict> {
         let ladder = &self.document.ladder;
-        let is_at_risk = ladder.media == Media::Html && self.findings.has_non_ascii;
+        let is_at_risk = ladder.media == Media::Html && self.issues.has_non_ascii;
         if !is_at_risk || ladder.declared().is_some() || self.is_pasted_text() {
             return None;
         }
@@ -316,7 +322,7 @@ impl Situation<'_> {
         let as_declared =
             declared_by.map(|kind| format!(", as its {} says", kind.noun())).unwrap_or_default();
         let headline = format!("{subject} is {}{as_declared}.", self.reading());
-        if !self.findings.has_non_ascii && self.charset.code_unit() == 1 {
+        if !self.issues.has_non_ascii && self.charset.code_unit() == 1 {
             let advice = "Nearly every encoding reads it alike, so there is nothing to fix.";
             Verdict::new(Tone::Fine, format!("{subject} is plain ASCII."), advice)
         } else if self.charset != Charset::UTF_8 && declared.is_none() {
@@ -327,7 +333,8 @@ impl Situation<'_> {
             && declared_by != Some(Kind::Bom)
             && !self.is_pasted_text()
         {
-            let advice = "Excel needs one to read it right. Fix: export it as a CSV for Excel.";
+            let advice =
+                "Excel needs that mark to read it right. Fix: export it as a CSV for Excel.";
             Verdict::new(
                 Tone::Fixable,
                 format!("{subject} is UTF-8 with no byte order mark."),
@@ -341,10 +348,16 @@ impl Situation<'_> {
     /// No verdict is green, or silent, while a repair waits for the user's word.
     fn with_offers(&self, verdict: Verdict) -> Verdict {
         let is_said = verdict.answer.as_ref().is_some_and(|answer| !answer.is_sure);
-        let Some((first, chain)) = self.findings.first_offer.as_ref().filter(|_| !is_said) else {
+        let Some((first, chain)) = self
+            .issues
+            .garbling
+            .first_offer
+            .as_ref()
+            .filter(|_| !is_said && self.standing.is_none())
+        else {
             return verdict;
         };
-        let amount = self.findings.offered;
+        let amount = self.issues.garbling.offered;
         let places =
             format!("{} {}", count(amount, "place"), if amount == 1 { "needs" } else { "need" });
         let doubt = if chain.has_escapes() { "has escapes" } else { "may be garbled" };
@@ -356,27 +369,21 @@ impl Situation<'_> {
     }
 
     /// For text that is read right, and may still trip a program or a spreadsheet.
-    fn with_smaller_findings(&self, mut verdict: Verdict) -> Verdict {
-        let groups = || {
-            self.findings.groups.iter().filter(|(group, _)| {
-                !matches!(group, Group::NoBom | Group::Declaration | Group::Doubtful)
-            })
-        };
-        let titles: Vec<_> = groups()
-            .map(|(group, _)| group.title())
+    fn with_smaller_issues(&self, mut verdict: Verdict) -> Verdict {
+        let problems = self.issues.problems.keys().filter(|problem| {
+            !matches!(problem, Problem::NoBom | Problem::Declaration | Problem::Doubtful)
+        });
+        let titles: Vec<_> = problems
+            .map(|problem| problem.title())
             .map(|title| title[..1].to_lowercase() + &title[1..])
             .collect();
         if !titles.is_empty() {
-            let amount = count(groups().map(|(_, found)| found.count).sum(), "place");
             let more = if titles.len() > 3 { " and more" } else { "" };
             let kept = if verdict.tone == Tone::Fine { "" } else { &verdict.advice };
             verdict = Verdict::new(
                 Tone::Fixable,
                 verdict.headline.clone(),
-                format!(
-                    "{kept} Look at {amount}: {}{more}.",
-                    titles[..titles.len().min(3)].join(", ")
-                ),
+                format!("{kept} Found: {}{more}.", titles[..titles.len().min(3)].join(", ")),
             );
         }
         verdict

@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use super::cases::Situation;
 use super::{Answer, Tone, Verdict};
 use crate::identify::evidence::Media;
-use crate::issues::Change;
+use crate::issues::{Change, Problem, Status};
 use crate::repair::{Chain, ExpectedWord};
 use crate::report::explanations::{Explanation, Supposition};
-use crate::report::findings::Group;
 use crate::report::phrase::{count, number};
 
 /// Any further chains are counted.
@@ -16,11 +15,11 @@ const MOST_NAMED: usize = 4;
 
 impl Situation<'_> {
     pub(super) fn mojibake(&self) -> Option<Verdict> {
-        let (change, chain) = self.findings.first_garbled.as_ref()?;
+        let (change, chain) = self.issues.garbling.first_sure.as_ref()?;
         let (losses, chains) = (self.losses(), self.chains());
         let tone = if losses.is_some() { Tone::Damaged } else { Tone::Fixable };
         if self.is_pasted_text() {
-            let headline = match self.findings.chains.len() {
+            let headline = match self.chains_by_use().len() {
                 1 => format!("This was {}.", chain.brief()),
                 ways => format!("This was garbled in {ways} ways: {chains}."),
             };
@@ -30,27 +29,46 @@ impl Situation<'_> {
                 ..Verdict::new(tone, headline, losses.unwrap_or_default())
             });
         }
-        let them = if self.garbled_values() == 1 { "it" } else { "them" };
-        let cure = match losses {
-            Some(losses) => format!("An export repairs {them}. {losses}"),
-            None => format!("An export repairs {them}. Nothing is lost."),
-        };
+        let cure = format!("{} {}", self.cure(), losses.unwrap_or("Nothing is lost.".into()));
         let (headline, cause) = self.stored_mojibake().unwrap_or_else(|| {
             (format!("{} has {}.", self.subject, self.garbled_amount()), String::new())
         });
         Some(Verdict::new(tone, headline, format!("The cause: {chains}. {cause}{cure}")))
     }
 
-    /// A sentence and a space, for a verdict that leads with another fault.
-    pub(super) fn also_garbled(&self) -> String {
-        match self.garbled_values() {
-            0 => String::new(),
-            _ => format!("An export also repairs {}: {}. ", self.garbled_amount(), self.chains()),
+    /// It promises only what the export does.
+    fn cure(&self) -> &'static str {
+        match (self.issues.repairs, self.garbled_values()) {
+            (0, 1) => "An export leaves it as it is.",
+            (0, _) => "An export leaves them as they are.",
+            (repairs, garbled) if repairs < garbled => {
+                "An export repairs some, and leaves the rest as they are."
+            }
+            (_, 1) => "An export repairs it.",
+            _ => "An export repairs them.",
         }
     }
 
-    fn garbled_values(&self) -> u64 {
-        self.findings.groups.get(&Group::Mojibake).map_or(0, |found| found.count)
+    /// Sentences and a space, for a verdict that leads with another fault.
+    pub(super) fn also_garbled(&self) -> String {
+        match self.garbled_values() {
+            0 => String::new(),
+            _ => format!(
+                "It also has {}: {}. {} ",
+                self.garbled_amount(),
+                self.chains(),
+                self.cure()
+            ),
+        }
+    }
+
+    pub(super) fn garbled_values(&self) -> u64 {
+        self.issues.showing(Problem::Mojibake)
+    }
+
+    /// Not if it would be one more number beside those of the Issues tab.
+    fn tells_amount(&self) -> bool {
+        self.standing.is_none() || self.issues.count(Status::WillChange) == self.garbled_values()
     }
 
     fn garbled_amount(&self) -> String {
@@ -59,20 +77,29 @@ impl Situation<'_> {
             Media::Html | Media::Json | Media::Xml => "garbled value",
             _ => "garbled line",
         };
-        count(self.garbled_values(), noun)
+        match self.garbled_values() {
+            values if self.tells_amount() => count(values, noun),
+            1 => format!("a {noun}"),
+            _ => format!("{noun}s"),
+        }
     }
 
-    /// The commonest first.
+    /// The commonest first, each with the number of values that it has surely garbled.
+    fn chains_by_use(&self) -> Vec<(&Chain, u64)> {
+        let chains = self.issues.garbling.chains.iter().map(|(chain, used)| (chain, used.values));
+        let mut chains: Vec<_> = chains.filter(|(_, values)| *values > 0).collect();
+        chains.sort_by_key(|(_, values)| Reverse(*values));
+        chains
+    }
+
     fn chains(&self) -> String {
-        let mut chains: Vec<(&Chain, &u64)> = self.findings.chains.iter().collect();
-        chains.sort_by_key(|(_, values)| Reverse(**values));
-        if let [(only, _)] = chains[..] {
-            return only.brief();
-        }
-        let named = chains
-            .iter()
-            .take(MOST_NAMED)
-            .map(|(chain, values)| format!("{} ({})", chain.brief(), number(**values)));
+        let chains = self.chains_by_use();
+        let named = chains.iter().take(MOST_NAMED).map(|(chain, values)| {
+            match chains.len() > 1 && self.standing.is_none() {
+                true => format!("{} ({})", chain.brief(), number(*values)),
+                false => chain.brief(),
+            }
+        });
         let others = chains.len().saturating_sub(MOST_NAMED) as u64;
         let rest = (others > 0).then(|| format!("garbled in {}", count(others, "other way")));
         named.chain(rest).collect::<Vec<_>>().join("; ")
@@ -81,16 +108,18 @@ impl Situation<'_> {
     /// No header cures a page that is read right and was handed garbled values.
     fn stored_mojibake(&self) -> Option<(String, String)> {
         let values = Some(self.garbled_values()).filter(|_| self.document.is_page())?;
-        if self.findings.sound_values == 0 && values > 1 {
+        if self.issues.garbling.sound_values == 0 && values > 1 {
             let cause = "The page was saved that way, so no header or meta tag cures it. ";
             return Some(("All of this page’s text beyond ASCII is garbled.".into(), cause.into()));
         }
         let (verb, pronoun) = if values == 1 { ("was", "it") } else { ("were", "they") };
+        let amount = match values {
+            _ if self.tells_amount() => count(values, "value"),
+            1 => "A value".into(),
+            _ => "Some values".into(),
+        };
         Some((
-            format!(
-                "{} {verb} garbled before {pronoun} reached this page.",
-                count(values, "value")
-            ),
+            format!("{amount} {verb} garbled before {pronoun} reached this page."),
             format!(
                 "The page itself is sound {}, so look at where its data is stored. ",
                 self.charset
@@ -99,13 +128,13 @@ impl Situation<'_> {
     }
 
     fn answer(&self, change: &Change) -> String {
-        let has_more = self.findings.line_ends.line() > 2 && !change.after.text.ends_with('…');
+        let has_more = self.issues.lines.ends.line() > 2 && !change.after.text.ends_with('…');
         format!("{}{}", change.after.text, if has_more { " …" } else { "" })
     }
 
     pub(super) fn offer(&self) -> Option<Verdict> {
         let (change, chain) =
-            self.findings.first_offer.as_ref().filter(|_| self.is_pasted_text())?;
+            self.issues.garbling.first_offer.as_ref().filter(|_| self.is_pasted_text())?;
         let verb = if chain.has_escapes() { "was" } else { "may have been" };
         let answer =
             Some(Answer { text: self.answer(change), chain: chain.clone(), is_sure: false });

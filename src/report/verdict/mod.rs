@@ -10,10 +10,10 @@ pub use standing::Standing;
 
 use crate::identify::document::Document;
 use crate::identify::request::Opened;
+use crate::issues::Issues;
 use crate::read::charset::Reader;
 use crate::read::input::Unwrapping;
 use crate::repair::Chain;
-use crate::report::findings::Findings;
 use crate::report::phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,13 +45,22 @@ pub struct Answer {
 impl Verdict {
     /// From as much as is quickly scanned.
     pub fn of_head(opened: &Opened) -> Self {
-        Self::of(&opened.document, &opened.reader, &Findings::of_head(opened))
+        Self::of(&opened.document, &opened.reader, &Issues::of_head(opened))
     }
 
-    /// `findings` are those of `document` as `reader` reads it.
-    pub fn of(document: &Document, reader: &Reader, findings: &Findings) -> Self {
+    /// `issues` are those of `document` as `reader` reads it.
+    pub fn of(document: &Document, reader: &Reader, issues: &Issues) -> Self {
+        Self::with(document, reader, issues, None)
+    }
+
+    fn with(
+        document: &Document,
+        reader: &Reader,
+        issues: &Issues,
+        standing: Option<&Standing>,
+    ) -> Self {
         let (mut verdict, charset) =
-            (cases::first_that_applies(document, reader, findings), reader.charset());
+            (cases::first_that_applies(document, reader, issues, standing), reader.charset());
         if let Some(rival) = document
             .deciding_guess()
             .filter(|guess| guess.charset == charset && reader.mix().is_none())
@@ -109,12 +118,11 @@ impl Verdict {
             verdict.headline =
                 format!("Without the {}: {}", off.join(" or the "), verdict.headline);
         }
-        if !findings.is_complete && document.best.is_some() {
+        if !issues.is_complete && document.best.is_some() {
             if verdict.tone == Tone::Fine {
                 verdict.tone = Tone::Neutral;
             }
-            verdict.advice +=
-                &format!(" (Only the first {} checked.)", phrase::size(findings.seen));
+            verdict.advice += &format!(" (Only the first {} checked.)", phrase::size(issues.seen));
         }
         verdict
     }

@@ -1,63 +1,78 @@
-//! The verdict while the user reviews: what is still left for them.
+//! The three numbers that the verdict, the Issues tab and the export dialog share.
 
 use super::{Tone, Verdict};
 use crate::identify::request::Opened;
-use crate::report::findings::Findings;
+use crate::issues::{Issues, Status};
 use crate::report::phrase::number;
 
-/// How far a review has come. It counts questions, so equal values count once unless each is asked about.
+/// Equal values that need the user count once, unless each is asked about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     pub offers: u64,
     pub lost: u64,
     pub undecodable: u64,
-    /// Values beyond what the list holds.
+    /// Questions beyond what the list holds.
     pub unlisted: u64,
-    /// Once the user has decided something: the lost characters and the malformed sequences that remain.
-    pub remaining: Option<[u64; 2]>,
+    pub will_change: u64,
+    pub left: u64,
+    /// Whether there have been questions, answered or not.
+    pub has_asked: bool,
 }
 
 impl Standing {
-    pub fn open(&self) -> u64 {
-        self.offers + self.lost + self.undecodable + self.unlisted
+    pub fn count(&self, status: Status) -> u64 {
+        match status {
+            Status::NeedsYou => self.offers + self.lost + self.undecodable + self.unlisted,
+            Status::WillChange => self.will_change,
+            Status::Left => self.left,
+        }
+    }
+
+    /// As in "2 issues need you, 190 will change, 4 are left as they are." Empty if there are none.
+    pub fn sentence(&self) -> String {
+        let mut parts = Vec::new();
+        for status in Status::ALL.into_iter().filter(|&status| self.count(status) > 0) {
+            let (amount, is_first) = (self.count(status), parts.is_empty());
+            let [noun, verb] = match (status, amount) {
+                (Status::NeedsYou, 1) => ["issue ", "needs you"],
+                (Status::NeedsYou, _) => ["issues ", "need you"],
+                (Status::WillChange, 1) => ["issue ", "will change"],
+                (Status::WillChange, _) => ["issues ", "will change"],
+                (Status::Left, 1) => ["issue ", "is left as it is"],
+                (Status::Left, _) => ["issues ", "are left as they are"],
+            };
+            parts.push(format!("{} {}{verb}", number(amount), if is_first { noun } else { "" }));
+        }
+        if parts.is_empty() { String::new() } else { parts.join(", ") + "." }
+    }
+
+    fn doubts(&self) -> Option<String> {
+        let doubts = [
+            (self.offers, "text that may be garbled"),
+            (self.lost, "lost letters"),
+            (self.undecodable, "bytes that cannot be read"),
+        ];
+        let doubts: Vec<_> =
+            doubts.into_iter().filter(|(amount, _)| *amount > 0).map(|(_, words)| words).collect();
+        (!doubts.is_empty()).then(|| format!("For you to decide: {}.", doubts.join(", ")))
     }
 }
 
 impl Verdict {
-    pub fn in_review(opened: &Opened, findings: &Findings, standing: &Standing) -> Self {
-        let mut findings = findings.clone();
-        findings.first_offer = None;
-        if let Some([lost, malformed]) = standing.remaining {
-            findings.mend(lost, malformed);
-        }
-        findings.are_losses_in_review = standing.lost + standing.undecodable > 0;
-        let mut verdict = Self::of(&opened.document, &opened.reader, &findings);
-        let say = |amount: u64, verbs: [&str; 2]| {
-            (amount > 0).then(|| format!("{} {}", number(amount), verbs[usize::from(amount > 1)]))
-        };
-        match say(standing.open(), ["item needs you.", "items need you."]) {
-            Some(need) => {
-                let kinds = [
-                    say(standing.offers, ["may be garbled"; 2]),
-                    say(standing.lost, ["has lost a letter", "have lost a letter"]),
-                    say(
-                        standing.undecodable,
-                        ["has bytes that cannot be read", "have bytes that cannot be read"],
-                    ),
-                ];
-                let kinds = kinds.into_iter().flatten().collect::<Vec<_>>().join(", ");
-                let rest = if verdict.tone == Tone::Fine { "" } else { &verdict.advice };
-                let tone =
-                    if verdict.tone == Tone::Damaged { Tone::Damaged } else { Tone::Fixable };
-                verdict = Self::new(
-                    tone,
-                    format!("{} {need}", verdict.headline),
-                    format!("{kinds}. {rest}"),
-                );
+    pub fn with_standing(opened: &Opened, issues: &Issues, standing: &Standing) -> Self {
+        let verdict = Self::with(&opened.document, &opened.reader, issues, Some(standing));
+        let headline = format!("{} {}", verdict.headline, standing.sentence()).trim_end().into();
+        match standing.doubts() {
+            Some(doubts) if verdict.tone == Tone::Fine => {
+                Self::new(Tone::Fixable, headline, doubts)
             }
-            None if standing.remaining.is_some() => verdict.advice += " Nothing is left to review.",
-            None => {}
+            Some(doubts) => {
+                Self::new(verdict.tone, headline, format!("{} {doubts}", verdict.advice))
+            }
+            None if standing.has_asked && standing.unlisted == 0 => {
+                Self::new(verdict.tone, headline, format!("{} Nothing needs you.", verdict.advice))
+            }
+            None => Self { headline, ..verdict },
         }
-        verdict
     }
 }

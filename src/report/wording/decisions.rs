@@ -6,10 +6,11 @@ use super::separator_name;
 use crate::format::table::Hazard;
 use crate::issues::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
 use crate::issues::{
-    Cause, Doubt, Entry, Neighbours, Options, Plan, Question, RowKey, Rule, Support, Tally,
+    Cause, Doubt, Issue, Neighbours, Options, Plan, Question, RowKey, Rule, Status, Support, Tally,
+    Topic,
 };
-use crate::report::findings::shortened;
 use crate::report::phrase::{self, count};
+use crate::text::unicode::shortened;
 
 /// Most of last month's rows are usually gone, and a list of them would hide the other notes.
 const MOST_NAMED_ROWS: u64 = 5;
@@ -28,9 +29,41 @@ impl fmt::Display for Cause {
     }
 }
 
-impl Entry {
+impl Issue {
     pub fn reason(&self) -> String {
         self.causes.iter().map(Cause::to_string).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Status {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::NeedsYou => "Needs you",
+            Self::WillChange => "Will change",
+            Self::Left => "Left as it is",
+        }
+    }
+}
+
+impl Topic {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Change(Cause::Repair(chain)) => format!("Repaired: {}", chain.brief()),
+            Self::Change(Cause::Answer) => "Corrected by you".into(),
+            Self::Change(cause) => phrase::capitalised(&cause.to_string()),
+            Self::Held(_) => "Kept, so that no data is lost".into(),
+            Self::Unrepaired(problem, chain) => format!("{}: {}", problem.title(), chain.brief()),
+            Self::Problem(problem) => problem.title().into(),
+        }
+    }
+
+    /// Why it matters, as a clause.
+    pub fn reason(&self) -> Option<&'static str> {
+        match self {
+            Self::Change(_) => None,
+            Self::Held(hold) => Some(hold.cause()),
+            Self::Unrepaired(problem, _) | Self::Problem(problem) => Some(problem.harm()),
+        }
     }
 }
 

@@ -218,9 +218,9 @@ self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more 
     }
 }
 
-impl Held {
-    fn said(&self, hold: Hold, noun: &str) -> String {
-        let cause = match hold {
+impl Hold {
+    pub fn cause(self) -> &'static str {
+        match self {
             Hold::Key => {
                 "a repair would give two keys the same name, and one of them would be lost"
             }
@@ -234,7 +234,13 @@ impl Held {
             Hold::Lengths => {
                 "the site counts the lengths in its PHP-serialised data in the column's own encoding"
             }
-        };
+        }
+    }
+}
+
+impl Held {
+    fn said(&self, hold: Hold, noun: &str) -> String {
+        let cause = hold.cause();
         let places: Vec<_> = self.places.iter().map(ToString::to_string).collect();
         format!(
             "{} left unchanged, since {cause} (see {})",

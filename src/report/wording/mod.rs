@@ -11,6 +11,7 @@ mod headers;
 mod mail;
 mod reading;
 mod repairs;
+mod symptoms;
 mod syntax;
 mod tables;
 mod workbooks;

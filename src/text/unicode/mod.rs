@@ -166,6 +166,11 @@ pub fn capitalised(text: &str) -> String {
     first.chain(chars).collect()
 }
 
+pub fn shortened(text: &str) -> String {
+    const MOST: usize = 40;
+    text.char_indices().nth(MOST).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

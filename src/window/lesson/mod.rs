@@ -58,8 +58,9 @@ pub enum Scene {
     TableExported,
     TableInExcel,
     TableInExcelWithoutBom,
-    Repair,
-    Findings,
+    /// Lessons of formats 1 and 2 may have the names of the two views that it replaces.
+    #[serde(alias = "repair", alias = "findings")]
+    Issues,
     Clients,
     Chart,
     Playground,

@@ -6,10 +6,9 @@ use super::seeking::Seeking;
 use super::supply::Supply;
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
 use crate::identify::evidence::Circumstances;
-use crate::issues::Destination;
+use crate::issues::{Destination, Problem};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
-use crate::report::findings::Group;
 use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
@@ -96,14 +95,8 @@ impl Inspector {
                 self.show(View::Table);
             }
             ShowGarbled => {
-                self.show(
-                    if self.session.as_ref().is_some_and(|session| session.document().is_page()) {
-                        View::Page
-                    } else {
-                        View::Values
-                    },
-                );
-                self.go_to_finding(Direction::Forward, Some(Group::Mojibake));
+                self.show(View::Page);
+                self.go_to_issue(Direction::Forward, Some(Problem::Mojibake));
             }
             ShowPlayground(is_shown) => (self.shows_playground, self.notice) = (is_shown, None),
             Play(playground) => self.playground = playground,
@@ -116,7 +109,7 @@ impl Inspector {
                 self.reveal(span);
             }
             GoTo(address) => self.seeking = Some(Seeking::Address(address)),
-            GoToFinding(direction, only) => self.go_to_finding(direction, only),
+            GoToIssue(direction, only) => self.go_to_issue(direction, only),
             Find(target, direction) => {
                 self.seeking =
                     self.session.as_ref().map(|session| Seeking::search(session, target, direction))
@@ -140,9 +133,6 @@ impl Inspector {
             SetChoices(choices) => self.with_session(|session| session.set_choices(choices)),
             RuleOn(chain, ruling) => self.with_session(|session| {
                 session.decide(ruling, |decisions| decisions.rule(&chain, ruling))
-            }),
-            Settle(settlement, ruling) => self.with_session(|session| {
-                session.decide(ruling, |decisions| decisions.settle(&settlement))
             }),
             Review(command) => self.review(command),
             SaveRecipe(path) => self.save_recipe(path),
@@ -217,7 +207,7 @@ impl Inspector {
         let Some(session) = &mut self.session else { return };
         self.seeking = None;
         if session.expect(word) {
-            self.view = View::Repair;
+            self.view = View::Issues;
         }
         // Or an export would use a reading that the list does not show.
         if let Some(charset) =
@@ -227,15 +217,16 @@ impl Inspector {
         }
     }
 
-    fn go_to_finding(&mut self, direction: Direction, only: Option<Group>) {
+    fn go_to_issue(&mut self, direction: Direction, only: Option<Problem>) {
         let Some(session) = &self.session else { return };
         let from = session.cursor.selection.as_ref().map(Selection::span);
-        match session.check.findings.neighbour(from, direction, only).cloned() {
-            Some(finding) => {
-                self.apply(Command::Reveal(finding.span));
-                self.remark = Some(phrase::capitalised(&inert(&finding.note)));
+        let found = session.check.issues.neighbour(from, direction, only);
+        match found.map(|symptom| (symptom.span, symptom.note(session.output.plan.reader()))) {
+            Some((span, note)) => {
+                self.apply(Command::Reveal(span));
+                self.remark = Some(phrase::capitalised(&inert(&note)));
             }
-            None => self.remark = Some("No finding has a place to go to.".into()),
+            None => self.remark = Some("No issue has a place to go to.".into()),
         }
     }
 

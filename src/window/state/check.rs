@@ -1,51 +1,57 @@
 //! What is known about the text in its current reading.
 
-use crate::base::job::Crashed;
+use crate::base::job::{Progress, REPAIRED_AT_ONCE};
 use crate::identify::request::Opened;
-use crate::issues::{Destination, Plan, Rows, rows_of};
-use crate::report::findings::{Findings, Scan, Scope};
+use crate::issues::{Corrector, Issues, MOST_LISTED, Plan, Purpose, Rows, rows_of};
 use crate::report::verdict::{Standing, Verdict};
 
+/// How much of a larger source is judged before the first frame.
+const GLANCE: u64 = 1 << 10;
+
 pub struct Check {
-    pub findings: Findings,
+    /// After a decision they stay until all the new ones are known, so that nothing flickers.
+    pub issues: Issues,
     pub verdict: Verdict,
     /// Made only once something shows it.
     pub table: Option<Box<dyn Rows>>,
     /// Goes up whenever the text or its cells may have changed.
     pub rescans: u64,
-    pub(super) scan: Scan,
-    /// That of the review, once it is known.
-    pub standing: Option<Standing>,
 }
 
 impl Check {
-    /// The text is judged as the format that it is in, whatever `plan` writes it as.
     pub(super) fn start(plan: &Plan, rescans: u64) -> Self {
-        let scan =
-            Scan::start(Scope::new(plan.with(plan.choices.for_reading(), Destination::Undecided)));
-        let findings = scan.findings();
-        let verdict = Verdict::of(&plan.opened.document, plan.reader(), &findings);
-        Self { findings, verdict, table: None, rescans, scan, standing: None }
+        let mut issues = Issues::known(plan, MOST_LISTED);
+        if plan.reader().source().len() > REPAIRED_AT_ONCE {
+            let corrector = Corrector::at_a_glance(plan, Purpose::Survey);
+            issues = corrector.survey(issues, GLANCE, &Progress::default()).issues;
+        }
+        let verdict = Verdict::of(&plan.opened.document, plan.reader(), &issues);
+        Self { issues, verdict, table: None, rescans }
     }
 
-    pub(super) fn judge(&mut self, opened: &Opened) {
-        self.findings = self.scan.findings();
-        self.verdict = match &self.standing {
-            Some(standing) => Verdict::in_review(opened, &self.findings, standing),
-            None => Verdict::of(&opened.document, &opened.reader, &self.findings),
+    pub(super) fn adopt(&mut self, mut issues: Issues) {
+        if !issues.is_complete && (self.issues.is_complete || issues.seen <= self.issues.seen) {
+            return;
+        }
+        // The explanation that the user is looking at belongs to these very cases.
+        if issues.cases == self.issues.cases {
+            issues.cases = self.issues.cases.clone();
+        }
+        let old = std::mem::replace(&mut self.issues, issues);
+        // Freeing long lists takes longer than a frame.
+        if old.listed().nth(5_000).is_some() {
+            std::thread::spawn(move || drop(old));
+        }
+    }
+
+    pub(super) fn judge(&mut self, opened: &Opened, standing: Option<Standing>) {
+        self.verdict = match standing {
+            Some(standing) => Verdict::with_standing(opened, &self.issues, &standing),
+            None => Verdict::of(&opened.document, &opened.reader, &self.issues),
         };
     }
 
     pub(super) fn need_table(&mut self, plan: &Plan) {
         self.table.get_or_insert_with(|| rows_of(plan));
-    }
-
-    pub(super) fn poll(&mut self, opened: &Opened) -> Result<Option<f32>, Crashed> {
-        let scanning = self.scan.poll()?;
-        let found = self.scan.findings();
-        if (found.seen, found.is_complete) != (self.findings.seen, self.findings.is_complete) {
-            self.judge(opened);
-        }
-        Ok(scanning.or(self.table.as_mut().map_or(Ok(None), |table| table.poll())?))
     }
 }

@@ -11,12 +11,11 @@ use crate::base::span::Span;
 use crate::identify::clients::Region;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{self, Request};
-use crate::issues::{Choices, Preset, Ruling, Settlement};
+use crate::issues::{Choices, Preset, Problem, Ruling};
 use crate::read::charset::Charset;
 use crate::read::search::{Direction, Target};
 use crate::repair::Chain;
 use crate::report::explanations::Supposition;
-use crate::report::findings::Group;
 use crate::window::playground::Playground;
 
 #[derive(Clone, Debug)]
@@ -56,7 +55,7 @@ pub enum Command {
     ShowTable(TableMode),
     /// Shows one of a page's tables, from 0, or the list of them.
     OpenPageTable(Option<usize>),
-    /// Goes to the next garbled value of a page or of JSON.
+    /// Goes to the next garbled value of a page.
     ShowGarbled,
     /// Chooses the upper (0) or the lower (1) encoding of the chart.
     Chart(usize, Charset),
@@ -82,14 +81,12 @@ pub enum Command {
     SetChoices(Choices),
     /// For every repair with this chain.
     RuleOn(Chain, Ruling),
-    /// For one value.
-    Settle(Settlement, Ruling),
     Review(ReviewCommand),
     SaveRecipe(PathBuf),
     ReplayRecipe(PathBuf),
     /// Undoes or redoes a choice.
     Retrace(Direction),
-    GoToFinding(Direction, Option<Group>),
+    GoToIssue(Direction, Option<Problem>),
     /// With no preset, a table gets the one that was last used.
     PrepareExport(Option<Preset>),
     PrepareTableExport(usize),

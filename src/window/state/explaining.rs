@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::base::span::Span;
-use crate::issues::{Decisions, Ruling};
+use crate::issues::{Case, Decisions, Ruling};
 use crate::read::search::Direction;
 use crate::repair::ExpectedWord;
 use crate::report::explanations::{self, Explanation, Supposition};
-use crate::report::findings::Case;
 use crate::report::verdict::Verdict;
 use crate::window::alignment::Alignment;
 
@@ -123,14 +122,14 @@ impl Session {
     }
 
     pub(super) fn follow_explanations(&mut self) {
-        let (findings, selected) = (&self.check.findings, self.selected());
-        if findings.is_complete
-            && findings.cases.is_empty()
+        let (issues, selected) = (&self.check.issues, self.selected());
+        if issues.is_complete
+            && issues.cases.is_empty()
             && self.output.choices.decisions.expected.is_none()
         {
             self.explaining = Explaining::default();
         } else {
-            self.explaining.follow(&findings.cases, &self.output.choices.decisions, selected);
+            self.explaining.follow(&issues.cases, &self.output.choices.decisions, selected);
         }
     }
 }

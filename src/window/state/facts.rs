@@ -46,7 +46,7 @@ pub(super) fn value(fact: Fact, session: &Session, about: Span) -> String {
             let meta = ladder.evidence.iter().find(|item| item.kind == Kind::Meta);
             meta.map(|meta| meta.status.word().into())
         }
-        Fact::Lost => Some(count(session.check.findings.lost, "character")),
+        Fact::Lost => Some(count(session.check.issues.lost, "character")),
         Fact::ClientEncoding(key) => client(key).and_then(|row| row.encoding),
         Fact::ClientFate(key) => client(key).map(|row| row.outcome()),
     };

@@ -62,7 +62,6 @@ use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::window::playground::Playground;
 use opening::Opening;
-use preview::Extent;
 use seeking::Seeking;
 use supply::Supply;
 
@@ -147,7 +146,7 @@ impl Inspector {
         (self.view, self.shows_playground) = (view, false);
         if let Some(session) = &mut self.session {
             session.display.hides_characters = false;
-            if view == View::Review {
+            if view == View::Issues {
                 session.start_review();
             }
         }
@@ -172,11 +171,12 @@ impl Inspector {
             {
                 View::Text
             }
-            View::Findings | View::Repair | View::Changes if is_table => View::Table,
-            View::Findings | View::Repair | View::Changes => View::Text,
-            View::Page | View::Values | View::Text | View::Table | View::Review | View::Chart => {
-                self.view
+            View::Issues if is_table => View::Table,
+            View::Issues if readable.is_some_and(|own| own.item_at(span.start).is_some()) => {
+                View::Page
             }
+            View::Issues => View::Text,
+            View::Page | View::Text | View::Table | View::Chart => self.view,
             _ => View::Bytes,
         };
     }
@@ -193,19 +193,16 @@ impl Inspector {
                 View::Page
             }
             _ if session.as_ref().is_some_and(|session| {
-                View::Values.applies_to(session)
+                session.is_data()
                     && session.supply.pasted.is_none()
-                    && session.check.findings.garbled > 0
+                    && session.check.issues.repairs > 0
             }) =>
             {
-                View::Values
+                View::Issues
             }
             View::Text => View::Text,
             view if session.as_ref().is_some_and(|session| view.has_tab(session))
-                && !matches!(
-                    view,
-                    View::Table | View::Review | View::Changes | View::Repair | View::Findings
-                ) =>
+                && !matches!(view, View::Table | View::Issues) =>
             {
                 view
             }
@@ -274,51 +271,28 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
         }
         let shown_table = session.page.table.filter(|_| is_page && self.view == View::Table);
         session.focus_on(self.exporting.as_ref().map_or(shown_table, |exporting| exporting.table));
-        let shows_rows = self.view == View::Table
-            && (!is_page || session.output.plan.choices.table.is_some())
-            || self.view == View::Review && session.reviews_rows();
+        let shows_rows =
+            self.view == View::Table && (!is_page || session.output.plan.choices.table.is_some());
         match session.poll_editing() {
             Ok(remark) => self.remark = remark.or(self.remark.take()),
             Err(crash) => self.notice = Some(Notice::failure(crash)),
         }
         match self.view {
-            View::Table | View::Review if shows_rows => {
-                session.check.need_table(&session.output.plan)
-            }
+            View::Table if shows_rows => session.check.need_table(&session.output.plan),
             View::Clients => session.clients.need(&session.decoding.opened),
             View::Chart => session.need_chart(),
-            View::Page
-            | View::Values
-            | View::Table
-            | View::Bytes
-            | View::Text
-            | View::Repair
-            | View::Review
-            | View::Changes
-            | View::Findings
-            | View::Response => {}
+            View::Page | View::Table | View::Bytes | View::Text | View::Issues | View::Response => {
+            }
         }
-        let shows_changes = matches!(self.view, View::Repair | View::Review | View::Changes)
-            || self.exporting.is_some()
-            || session.needs_survey();
-        if shows_changes || shows_rows {
-            let extent = if shows_changes { Extent::Whole } else { Extent::Start };
-            session.output.preview.need(&session.output.plan, extent);
-        }
+        session.survey();
         let polled = session.poll();
         session.follow_explanations();
-        if self.view == View::Review {
+        if self.view == View::Issues {
             session.follow_review();
         }
         match polled {
             // What the poll has thrown away is asked for again in the next frame.
-            Ok(None)
-                if shows_rows && session.check.table.is_none()
-                    || (shows_changes || session.needs_survey())
-                        && !session.output.preview.is_whole() =>
-            {
-                Some(("Checking", 0.0))
-            }
+            Ok(None) if shows_rows && session.check.table.is_none() => Some(("Checking", 0.0)),
             Ok(None)
                 if self.view == View::Table
                     && is_page

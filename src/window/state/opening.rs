@@ -72,7 +72,7 @@ impl Inspector {
                 self.list(Some(Batch::of_members(members)));
             }
             (Ok(Ok(Arrived::Text(input))), Some(session)) => {
-                if session.output.choices.decisions.placed() > 0
+                if session.output.choices.decisions.answers.placed() > 0
                     && session.supply.input.raw.change_on_disk().is_some()
                 {
                     let text = "The file has changed. Your edits, and the single repairs that you accepted or rejected, hold only where their text has not moved, so look at them again.";

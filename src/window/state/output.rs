@@ -92,7 +92,7 @@ impl Output {
         let now = edits(&self.choices.decisions);
         // Nor is the choice of an explanation for a paste.
         let is_trifle = self.plan.reader().source().is_pasted_text()
-            && now.placed() == 0
+            && now.answers.placed() == 0
             && now.rules().all(|rule| matches!(rule, Rule::Chain(_)));
         now != edits(&self.saved) && now != Decisions::default() && !is_trifle
     }

@@ -1,18 +1,21 @@
-//! What the plan would do, worked out only once something shows it.
+//! The survey of the plan in the background: first of the start of the source, and then of all.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::base::job::{self, Crashed, Job, Progress};
-use crate::issues::{Corrector, Plan, Purpose, Survey};
+use crate::issues::{Corrector, Issue, Issues, MOST_LISTED, Plan, Purpose, Survey};
 
 /// How much is surveyed before anything is shown.
 const FIRST_LOOK: u64 = 32 << 10;
 
-/// How much of the source a view needs surveyed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Extent {
-    Start,
-    Whole,
+/// The latest issues of a survey, until the window takes them.
+#[derive(Clone, Default)]
+struct Latest(Arc<Mutex<Option<Issues>>>);
+
+impl Latest {
+    fn lock(&self) -> MutexGuard<'_, Option<Issues>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// `None` if it was cancelled before it began.
@@ -28,11 +31,12 @@ pub struct Preview {
     is_current: bool,
     has_news: bool,
     job: Option<Job<Surveyed>>,
+    latest: Latest,
 }
 
 impl Preview {
     pub(super) fn outdate(&mut self) {
-        (self.is_current, self.job) = (false, None);
+        (self.is_current, self.job, self.latest) = Default::default();
     }
 
     /// For when the old figures are of another text.
@@ -44,12 +48,13 @@ impl Preview {
         self.is_current && self.survey.as_ref().is_none_or(|survey| survey.only_first.is_none())
     }
 
-    pub(super) fn need(&mut self, plan: &Plan, extent: Extent) {
-        if self.job.is_some() || self.is_whole() || self.is_current && extent == Extent::Start {
+    pub(super) fn need(&mut self, plan: &Plan) {
+        if self.job.is_some() || self.is_whole() {
             return;
         }
         let (len, plan) = (plan.reader().source().len(), plan.clone());
         let known = self.corrector.clone().filter(|_| self.is_current);
+        let latest = self.latest.clone();
         let work = move |progress: &Progress| {
             let limit = if known.is_some() { u64::MAX } else { FIRST_LOOK };
             // Gathering evidence cannot be cancelled, so it waits to see whether the user moves on.
@@ -59,11 +64,25 @@ impl Preview {
             job::sparing_a_core(|| {
                 let corrector =
                     known.unwrap_or_else(|| Arc::new(Corrector::new(&plan, Purpose::Survey)));
-                let survey = corrector.survey(limit, progress);
+                let tell = &mut |issues: &Issues, _: &[&Issue]| {
+                    latest.lock().get_or_insert_with(|| issues.clone());
+                    Ok(())
+                };
+                let survey = corrector.survey_watched(
+                    Issues::known(&plan, MOST_LISTED),
+                    limit,
+                    progress,
+                    tell,
+                );
+                *latest.lock() = Some(survey.issues.clone());
                 Some((corrector, survey))
             })
         };
         self.job = Some(Job::repairing(len, work));
+    }
+
+    pub(super) fn take_issues(&mut self) -> Option<Issues> {
+        self.latest.lock().take()
     }
 
     /// The survey, the first time that it is asked for.

@@ -134,10 +134,9 @@ fn scene(session: &Session, view: View) -> Option<Scene> {
         (View::Table, TableMode::Exported) => Scene::TableExported,
         (View::Table, TableMode::Excel) => Scene::TableInExcel,
         (View::Table, TableMode::ExcelWithoutBom) => Scene::TableInExcelWithoutBom,
-        (View::Repair, _) => Scene::Repair,
-        (View::Findings, _) => Scene::Findings,
+        (View::Issues, _) => Scene::Issues,
         (View::Clients, _) => Scene::Clients,
         (View::Chart, _) => Scene::Chart,
-        (View::Values | View::Review | View::Changes | View::Response, _) => return None,
+        (View::Response, _) => return None,
     })
 }

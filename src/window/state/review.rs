@@ -1,11 +1,11 @@
-//! The queue of what needs a person, and the list of changes.
+//! The queue of the issues that need a person, and what the user can do about any issue.
 
 use std::sync::Arc;
 
 use super::editing::Intent;
-use super::{Inspector, Session, TableMode, View};
+use super::{Inspector, Session, View};
 use crate::issues::{
-    Answer, Cause, Decisions, Doubt, Options, Question, Questions, Record, Ruling, Support, Survey,
+    Answer, Cause, Decisions, Doubt, Options, Question, Questions, Ruling, Support, Survey,
 };
 use crate::read::search::Direction;
 use crate::read::source::Source;
@@ -14,6 +14,10 @@ use crate::report::verdict::Standing;
 #[derive(Clone, Debug)]
 pub enum ReviewCommand {
     Move(Direction),
+    /// To the open question with this position.
+    GoTo(usize),
+    /// Answers every question that has one candidate.
+    UseAllWithOne,
     /// Takes one of the current question's suggestions.
     Use(usize),
     /// Takes the proposal, or lets the user type if there is none.
@@ -44,7 +48,6 @@ pub struct Current {
 #[derive(Default)]
 pub struct Review {
     pub questions: Arc<Questions>,
-    pub record: Arc<Record>,
     pub is_whole: bool,
     pub has_asked: bool,
     /// The numbers of the questions that have no answer yet.
@@ -80,15 +83,10 @@ impl Review {
         if self.is_whole && !is_whole {
             return;
         }
-        let old = (
-            std::mem::replace(
-                &mut self.questions,
-                std::mem::take(&mut survey.tally.questions).into(),
-            ),
-            std::mem::replace(&mut self.record, std::mem::take(&mut survey.tally.record).into()),
-        );
+        let new = std::mem::take(&mut survey.tally.questions).into();
+        let old = std::mem::replace(&mut self.questions, new);
         // Freeing long lists takes longer than a frame.
-        if old.0.list.len() + old.1.entries.len() > 5_000 {
+        if old.list.len() > 5_000 {
             std::thread::spawn(move || drop(old));
         }
         (self.is_whole, self.partly_answered) = (is_whole, 0);
@@ -141,8 +139,18 @@ impl Review {
         self.has_moved = true;
     }
 
+    /// How many open questions have one candidate. Until all is surveyed, another may turn up.
+    pub fn with_one_candidate(&self) -> usize {
+        let has_one = |&&number: &&usize| self.questions.list[number].sole.is_some();
+        if self.is_whole { self.open.iter().filter(has_one).count() } else { 0 }
+    }
+
     pub(super) fn standing(&self) -> Standing {
-        let mut standing = Standing { unlisted: self.unlisted(), ..Standing::default() };
+        let mut standing = Standing {
+            unlisted: self.unlisted(),
+            has_asked: self.has_asked,
+            ..Standing::default()
+        };
         for &number in &self.open {
             let question = &self.questions.list[number];
             standing.unlisted -= question.unlisted;
@@ -158,7 +166,6 @@ impl Review {
 
 impl Session {
     pub(super) fn start_review(&mut self) {
-        self.display.table_mode = TableMode::Exported;
         self.review.has_moved = true;
     }
 
@@ -196,12 +203,16 @@ impl Inspector {
     pub(super) fn review(&mut self, command: ReviewCommand) {
         let Some(session) = &mut self.session else { return };
         let (review, mut decisions) = (&session.review, session.output.choices.decisions.clone());
-        let asked = review.question().filter(|_| self.view == View::Review);
+        let asked = review.question().filter(|_| self.view == View::Issues);
         let (source, options) = (session.source(), review.current.as_ref().map(|own| &own.options));
         let suggestion = |number: usize| asked.zip(options?.suggestions.get(number));
         let best = asked.zip(options.and_then(Options::proposal));
         match command {
             ReviewCommand::Move(direction) => return session.review.step(direction),
+            ReviewCommand::GoTo(position) => return session.review.go_to(position),
+            ReviewCommand::UseAllWithOne if review.is_whole => {
+                review.questions.answer_all_with_one(&review.open, source, &mut decisions)
+            }
             ReviewCommand::Use(number) if let Some((question, chosen)) = suggestion(number) => {
                 let answer = Answer::Text(chosen.text.clone());
                 match best {
@@ -212,7 +223,7 @@ impl Inspector {
             ReviewCommand::UseBest if let Some((question, chosen)) = best => {
                 question.answer(Answer::Text(chosen.text.clone()), source, &mut decisions)
             }
-            ReviewCommand::Use(_) => {}
+            ReviewCommand::Use(_) | ReviewCommand::UseAllWithOne => {}
             ReviewCommand::UseBest | ReviewCommand::TypeAnother => {
                 let Some(question) = asked.cloned() else { return };
                 return session.look_up(question.start(), Intent::Edit(Some(question.into())));

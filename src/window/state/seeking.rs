@@ -55,7 +55,7 @@ impl Inspector {
 
     pub(super) fn poll_seeking(&mut self) -> Option<(&'static str, f32)> {
         let session = self.session.as_ref()?;
-        let (len, findings) = (session.source().len(), &session.check.findings);
+        let (len, issues) = (session.source().len(), &session.check.issues);
         let found = match self.seeking.as_mut()? {
             Seeking::Search { job, if_none } => match Job::finish(job) {
                 None => return job.as_ref().map(|job| ("Searching", job.fraction())),
@@ -73,13 +73,15 @@ impl Inspector {
                 ))
             }
             Seeking::Address(Address::Line(line)) => {
-                if *line >= findings.line_ends.line() && session.check.scan.is_running() {
-                    return Some(("Counting lines", findings.seen as f32 / len as f32));
+                if *line >= issues.lines.ends.line()
+                    && !issues.is_complete
+                    && !session.output.preview.is_whole()
+                {
+                    return Some(("Counting lines", issues.seen as f32 / len as f32));
                 }
-                session
-                    .check
-                    .scan
-                    .line_start(*line)
+                issues
+                    .lines
+                    .line_start(session.reader(), *line)
                     .ok_or(format!("There is no line {}.", phrase::number(*line)))
             }
         };

@@ -17,13 +17,12 @@ use crate::base::job::Crashed;
 use crate::base::span::Span;
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
-use crate::issues::{Choices, Decisions, Ruling};
+use crate::issues::{Choices, Decisions, Format, Issues, Ruling, Status};
 use crate::read::charset::{Charset, Reader};
 use crate::read::input::Input;
 use crate::read::search::Direction;
 use crate::read::source::Source;
 use crate::report::clients::Predictions;
-use crate::report::findings::Group;
 use crate::report::markdown;
 use crate::report::verdict::Standing;
 
@@ -49,7 +48,7 @@ impl Session {
         decoding.choose(supply.request.chosen(&decoding.opened.document));
         let output = Output::new(decoding.opened.clone());
         let (expectation, clients, page, review, editing, cursor, display) = Default::default();
-        Self {
+        let mut session = Self {
             check: Check::start(&output.plan, 0),
             supply,
             decoding,
@@ -62,7 +61,9 @@ impl Session {
             editing,
             cursor,
             display,
-        }
+        };
+        session.survey();
+        session
     }
 
     pub fn document(&self) -> &Document {
@@ -159,47 +160,46 @@ impl Session {
     fn rescan(&mut self) {
         self.check = Check::start(&self.output.plan, self.check.rescans + 1);
         (self.review, self.editing) = Default::default();
+        self.survey();
     }
 
-    /// Whether the review shows its values in the table, and not in the text.
-    pub fn reviews_rows(&self) -> bool {
-        self.output.plan.segmenter.dialect().is_some() && !self.document().is_page()
+    /// Starts the survey if it is due, and takes in the issues that it has found.
+    pub(super) fn survey(&mut self) {
+        self.output.preview.need(&self.output.plan);
+        let issues = self.output.preview.take_issues().filter(|_| !self.exports_a_part());
+        if let Some(issues) = issues {
+            self.check.adopt(issues);
+            self.judge();
+        }
     }
 
-    /// Whether there may be questions or changes to count.
-    pub(super) fn needs_survey(&self) -> bool {
-        let findings = &self.check.findings;
-        // Only a survey finds a lost letter at the edge of a word.
-        let has_faults = findings.offered > 0
-            || findings.has_non_ascii && self.document().is_table()
-            || findings
-                .groups
-                .keys()
-                .any(|group| !matches!(group, Group::NoBom | Group::Declaration));
-        findings.is_complete && has_faults && self.decoding.opened.not_text().is_none()
-            || self.output.has_history()
-            || self.output.replayed.is_some()
+    /// Whether the plan is for a table of the page. The verdict is still of all of the page.
+    fn exports_a_part(&self) -> bool {
+        self.document().is_page() && self.output.plan.format != Format::Text
     }
 
-    /// Brings the verdict in line with the review.
+    /// Those of what is exported.
+    pub fn issues(&self) -> &Issues {
+        let survey = self.output.preview.survey.as_ref().filter(|_| self.exports_a_part());
+        survey.map_or(&self.check.issues, |survey| &survey.issues)
+    }
+
+    pub fn standing(&self) -> Standing {
+        let [will_change, left] =
+            [Status::WillChange, Status::Left].map(|own| self.issues().count(own));
+        Standing { will_change, left, ..self.review.standing() }
+    }
+
+    /// Brings the verdict in line with the issues and the answers.
     fn judge(&mut self) {
-        let (output, review) = (&self.output, &self.review);
         // Pasted text has its answer in the verdict, and a lesson its own words.
-        let speaks = self.supply.pasted.is_none()
+        let has_numbers = self.supply.pasted.is_none()
             && !self.supply.is_from_lesson
-            && !output.choices.skips_repair
-            && output.plan.choices.table.is_none();
-        let survey = output.preview.survey.as_ref().filter(|survey| survey.only_first.is_none());
-        let remaining = survey.map(|survey| {
-            [survey.tally.lost(), survey.tally.malformed + survey.tally.kept_malformed]
-        });
-        let remaining = remaining
-            .or(self.check.standing.and_then(|standing| standing.remaining))
-            .filter(|_| output.choices.decisions != Decisions::default());
-        let is_known = review.is_whole && survey.is_none_or(|survey| survey.obstacle.is_none());
-        self.check.standing =
-            (speaks && is_known).then(|| Standing { remaining, ..review.standing() });
-        self.check.judge(&self.decoding.opened);
+            && self.decoding.opened.not_text().is_none()
+            && !self.exports_a_part()
+            && self.review.is_whole;
+        let standing = has_numbers.then(|| self.standing());
+        self.check.judge(&self.decoding.opened, standing);
     }
 
     /// Gives whether a repair brings the word out.
@@ -276,7 +276,10 @@ impl Session {
             self.judge();
         }
         self.output.weigh_workbook();
-        let checking = self.page.poll()?.or(self.check.poll(&self.decoding.opened)?);
+        self.survey();
+        let previewing = previewing.or((!self.output.preview.is_whole()).then_some(0.0));
+        let rows = self.check.table.as_mut().map_or(Ok(None), |table| table.poll())?;
+        let checking = self.page.poll()?.or(rows);
         let Decoding { looking, opened, .. } = &mut self.decoding;
         if let Some(look) = looking.poll(&opened.document, &self.supply.request)? {
             self.look_again(look);
@@ -285,14 +288,13 @@ impl Session {
         if let Some(selection) =
             self.cursor.selection.as_mut().filter(|selection| selection.line.is_none())
         {
-            let (start, check) = (selection.span().start, &self.check);
-            selection.line =
-                (start < check.findings.seen).then(|| check.scan.line_at(start)).flatten();
+            let (reader, start) = (&self.decoding.opened.reader, selection.span().start);
+            selection.line = self.check.issues.lines.line_at(reader, start);
         }
         Ok(checking.or(previewing).or(self.decoding.looking.progress()).or(predicting))
     }
 
-    /// A closer look that agrees with the first leaves the scan and the preview to go on.
+    /// A closer look that agrees with the first leaves the survey to go on.
     fn look_again(&mut self, look: Look) {
         let outcome = |session: &Self| {
             let document = session.document();
@@ -311,6 +313,6 @@ impl Session {
         self.output.plan.opened = self.decoding.opened.clone();
         self.expectation.look_in(&self.decoding.readings);
         self.clients = Clients::in_region(self.clients.region);
-        self.check.judge(&self.decoding.opened);
+        self.judge();
     }
 }

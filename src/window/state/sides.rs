@@ -22,7 +22,11 @@ impl Inspector {
         let has_news = || match (side, &self.session) {
             (Side::Left, session) => {
                 self.batch.is_some()
-                    || session.as_ref().is_some_and(has_choice_to_make) && self.view != View::Review
+                    || session.as_ref().is_some_and(|session| {
+                        // The arrows go from one question to the next, and the card needs the room.
+                        has_choice_to_make(session)
+                            && (self.view != View::Issues || session.review.left() == 0)
+                    })
             }
             (Side::Right, Some(session)) => {
                 let is_crowded = is_narrow && self.is_open(Side::Left, is_narrow);
@@ -48,10 +52,10 @@ impl Inspector {
 
     fn has_details(&self, session: &Session) -> bool {
         match self.view {
-            View::Table | View::Review | View::Changes | View::Chart | View::Repair => false,
+            View::Table | View::Issues | View::Chart => false,
             View::Bytes if session.shows_original() => true,
-            View::Findings | View::Clients | View::Response => session.has_evidence(),
-            View::Bytes | View::Text | View::Page | View::Values => {
+            View::Clients | View::Response => session.has_evidence(),
+            View::Bytes | View::Text | View::Page => {
                 session.has_evidence() || session.cursor.selection.is_some()
             }
         }
@@ -77,5 +81,5 @@ fn has_choice_to_make(session: &Session) -> bool {
         || is_guessed
         || document.conflict
         || opened.chosen.is_some()
-        || session.check.findings.malformed > 0 && opened.not_text().is_none()
+        || session.check.issues.first_malformed.is_some() && opened.not_text().is_none()
 }

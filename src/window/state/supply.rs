@@ -20,7 +20,7 @@ pub struct Supply {
     pub holds: Option<Kind>,
     pub shows_raw: bool,
     pub pasted: Option<Pasted>,
-    pub(super) is_from_lesson: bool,
+    pub is_from_lesson: bool,
 }
 
 impl Supply {

@@ -120,7 +120,7 @@ impl Tour {
             None => String::new(),
         };
         (self.said, self.answer) = (fill(&step.say, &step.select), answer);
-        self.is_unfilled = !session.check.findings.is_complete;
+        self.is_unfilled = !session.check.issues.is_complete;
     }
 
     fn is_reached(&self, session: &Session) -> bool {
@@ -273,7 +273,7 @@ impl Inspector {
     pub(super) fn poll_tour(&mut self) {
         let on_path = self.tour.as_mut().filter(|tour| tour.opening == self.openings);
         let (Some(tour), Some(session)) = (on_path, &self.session) else { return };
-        if tour.is_unfilled && session.check.findings.is_complete {
+        if tour.is_unfilled && session.check.issues.is_complete {
             tour.fill(session);
         }
         let first_reading = tour.step().read_as.or(session.document().best);
@@ -307,8 +307,7 @@ fn staging(scene: Scene) -> (View, TableMode) {
         Scene::TableExported => (View::Table, TableMode::Exported),
         Scene::TableInExcel => (View::Table, TableMode::Excel),
         Scene::TableInExcelWithoutBom => (View::Table, TableMode::ExcelWithoutBom),
-        Scene::Repair => (View::Repair, TableMode::Source),
-        Scene::Findings => (View::Findings, TableMode::Source),
+        Scene::Issues => (View::Issues, TableMode::Source),
         Scene::Clients => (View::Clients, TableMode::Source),
         Scene::Chart => (View::Chart, TableMode::Source),
     }

@@ -21,32 +21,23 @@ pub struct Display {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum View {
     Page,
-    /// Those of JSON or XML that have findings.
-    Values,
     #[default]
     Bytes,
     Text,
     Table,
-    Review,
-    Changes,
-    Repair,
-    Findings,
+    Issues,
     Clients,
     Response,
     Chart,
 }
 
 impl View {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 8] = [
         Self::Page,
-        Self::Values,
         Self::Bytes,
         Self::Text,
         Self::Table,
-        Self::Review,
-        Self::Changes,
-        Self::Repair,
-        Self::Findings,
+        Self::Issues,
         Self::Clients,
         Self::Response,
         Self::Chart,
@@ -59,36 +50,30 @@ impl View {
 
     /// Whether it has something to show, and so has a tab while another view shows.
     pub fn has_tab(self, session: &Session) -> bool {
-        let (document, findings) = (session.document(), &session.check.findings);
+        let (document, issues) = (session.document(), &session.check.issues);
         let is_text = session.decoding.opened.not_text().is_none();
         let has_content = match self {
             Self::Page | Self::Bytes | Self::Response => true,
             Self::Text => is_text,
-            Self::Values => findings.total() > 0,
             Self::Table if document.is_page() => session
                 .page
                 .readable
                 .as_ref()
                 .is_some_and(|readable| !readable.page.tables.is_empty()),
             Self::Table => document.is_table() || session.output.plan.rows().is_some(),
-            Self::Review => session.review.left() > 0 || session.review.has_asked,
-            Self::Changes => {
-                session.review.record.total > 0
-                    && (session.supply.pasted.is_none() || session.review.has_asked)
-            }
-            Self::Repair => {
+            Self::Issues => {
                 is_text
-                    && (findings.garbled + findings.offered + session.review.record.total > 0
-                        || session.is_garbled())
+                    && (!issues.is_empty()
+                        || session.review.has_asked
+                        || session.output.has_history())
             }
-            Self::Findings => is_text && findings.total() > 0,
             Self::Clients => {
                 document.is_page()
                     || document.ladder.essence.is_some() && document.input.part_type.is_none()
             }
             Self::Chart => {
                 session.charset().is_single_byte()
-                    && findings.has_non_ascii
+                    && issues.has_non_ascii
                     && !document.is_table()
                     && !document.is_page()
             }
@@ -98,25 +83,42 @@ impl View {
 
     pub fn applies_to(self, session: &Session) -> bool {
         let document = session.document();
-        let is_data = matches!(document.ladder.media, Media::Json | Media::Xml)
-            && !document.is_page()
-            && !document.is_table();
         match self {
             Self::Page => document.is_page(),
-            Self::Values => is_data,
-            Self::Table => !is_data,
+            Self::Table => !session.is_data(),
             Self::Response => {
                 session.supply.input.is_wrapped() && document.source().origin().sheet().is_none()
             }
             Self::Clients => !document.input.is_decoded(),
-            Self::Bytes
-            | Self::Text
-            | Self::Review
-            | Self::Changes
-            | Self::Repair
-            | Self::Findings
-            | Self::Chart => true,
+            Self::Bytes | Self::Text | Self::Issues | Self::Chart => true,
         }
+    }
+}
+
+impl Session {
+    /// Whether it is JSON or XML.
+    pub fn is_data(&self) -> bool {
+        let document = self.document();
+        matches!(document.ladder.media, Media::Json | Media::Xml)
+            && !document.is_page()
+            && !document.is_table()
+    }
+
+    /// The views that have a tab while `current` shows, and those that are behind “More”.
+    pub fn tabs(&self, current: View) -> (Vec<View>, Vec<View>) {
+        const MOST_TABS: usize = 5;
+        use View::*;
+        let order = match self.document().is_table() {
+            true => [Table, Issues, Bytes, Text, Response, Clients, Chart, Page],
+            false => [Page, Issues, Bytes, Text, Clients, Table, Response, Chart],
+        };
+        let mut tabs: Vec<_> =
+            order.into_iter().filter(|&view| view == current || view.has_tab(self)).collect();
+        let mut more = tabs.split_off(tabs.len().min(MOST_TABS));
+        if let Some(place) = more.iter().position(|&view| view == current) {
+            std::mem::swap(&mut more[place], &mut tabs[MOST_TABS - 1]);
+        }
+        (tabs, more)
     }
 }
 

@@ -52,11 +52,12 @@ impl App {
         if !has_dialog {
             input::gather(&ctx, &mut out);
         }
-        if self.inspector.view == View::Review
+        if self.inspector.view == View::Issues
+            && self.inspector.shown().is_some_and(|session| session.review.left() > 0)
             && self.inspector.shown().is_some_and(|session| session.review.current.is_some())
             && !has_dialog
         {
-            views::review::keys(ui, &mut out);
+            views::issues::question::keys(ui, &mut out);
         }
         if self.inspector.is_presenting && !has_dialog {
             input::presenter_keys(ui, &self.inspector, &self.layout, &mut out);
@@ -206,7 +207,7 @@ impl App {
             Action::SelectAll => {
                 send(Command::Select { span: session?.source().whole(), reach: Reach::Only })
             }
-            Action::Finding(direction) => send(Command::GoToFinding(direction, None)),
+            Action::Issue(direction) => send(Command::GoToIssue(direction, None)),
             Action::NonAscii(direction) => send(Command::Find(Target::NonAscii, direction)),
             Action::Malformed(direction) => send(Command::Find(Target::Malformed, direction)),
             Action::Show(view) => send(Command::Show(view)),

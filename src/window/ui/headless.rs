@@ -9,7 +9,6 @@ use super::App;
 use super::desktop::Native;
 use crate::issues::Ruling;
 use crate::repair::{Chain, Layer, Misreading};
-use crate::report::findings::Group;
 use crate::report::verdict::Tone;
 use crate::window::state::{Command, Inspector};
 
@@ -49,15 +48,12 @@ impl Headless {
     pub fn repairs_found(&self) -> u64 {
         let checks = self.app.inspector.session.iter().map(|session| &session.check);
         let judged = checks.filter(|check| {
-            check.verdict.tone != Tone::Neutral && check.findings.sound_values > 100
+            check.verdict.tone != Tone::Neutral && check.issues.garbling.sound_values > 100
         });
-        judged
-            .filter_map(|check| check.findings.groups.get(&Group::Mojibake))
-            .map(|found| found.count)
-            .sum()
+        judged.map(|check| check.issues.repairs).sum()
     }
 
-    /// As the Repair view's buttons do for all classic mojibake.
+    /// As the Issues tab's buttons do for all classic mojibake.
     pub fn accept_or_reject(&mut self, turn: usize) {
         let chain = Chain(vec![Layer::Misread(Misreading::CLASSIC)]);
         self.app

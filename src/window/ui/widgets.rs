@@ -10,10 +10,10 @@ use super::theme::{self, Palette};
 use crate::issues::{Question, Suggestion};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
-use crate::report::findings::shortened;
 use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
+use crate::text::unicode::shortened;
 use crate::window::ui::text_box;
 
 pub fn bold(text: impl Into<String>) -> RichText {

@@ -235,12 +235,11 @@ fn holders<'a>(pieces: &BTreeMap<String, Uses>, texts: &Texts<'a>) -> Vec<Vec<&'
         pieces.keys().map(|piece| whole(piece).into_iter().collect()).collect();
     let (numbers, sought): (Vec<_>, Vec<_>) =
         pieces.keys().enumerate().filter(|(_, piece)| !piece.is_ascii()).unzip();
-    let finder = AhoCorasick::builder()
-        .ascii_case_insensitive(true)
-        .build(sought)
+    // A spreadsheet compares texts in any letter case.
+    let finder = AhoCorasick::new(sought.iter().map(|piece| piece.to_lowercase()))
         .expect("a workbook is too small to overflow it");
     for &text in texts.keys().filter(|text| !text.is_ascii()) {
-        for found in finder.find_overlapping_iter(text) {
+        for found in finder.find_overlapping_iter(&text.to_lowercase()) {
             let holders = &mut holders[numbers[found.pattern().as_usize()]];
             if holders.last() != Some(&text) {
                 holders.push(text);

@@ -315,10 +315,8 @@ impl<'a> Repair<'a> {
             kind,
             name: name.into(),
         };
-        self.listed.push((
-            origin,
-            Entry { change: Change { place, start: 0, before, after }, causes: new.causes },
-        ));
+        self.listed
+            .push((origin, Entry::changing(Change { place, start: 0, before, after }, new.causes)));
         self.done.followed += 1;
     }
 }

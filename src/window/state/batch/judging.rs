@@ -6,9 +6,8 @@ use super::Batch;
 use super::sharing::{Shared, prepared};
 use crate::base::job::{self, Job, Progress};
 use crate::identify::request::{Contents, Opened, Request};
-use crate::issues::{Corrector, Destination, Plan, Purpose};
+use crate::issues::{Corrector, Destination, Issues, Plan, Purpose, Stop};
 use crate::read::charset::Charset;
-use crate::report::findings::{self, Findings, Group, Scope};
 use crate::report::verdict::{Tone, Verdict};
 use crate::window::state::{Notice, Session, Settings};
 
@@ -31,22 +30,20 @@ pub struct Judged {
 }
 
 impl Judged {
-    fn of(opened: &Opened, findings: &Findings, verdict: &Verdict, questions: u64) -> Self {
+    fn of(opened: &Opened, issues: &Issues, verdict: &Verdict, questions: u64) -> Self {
         let (document, is_skipped) = (&opened.document, opened.not_text().is_some());
         let error_page = document.input.error_page();
-        let cause = match (&findings.first_garbled, document.ladder.declared()) {
+        let cause = match (&issues.garbling.first_sure, document.ladder.declared()) {
             _ if is_skipped => "not text".into(),
             _ if let Some(hop) = error_page => format!("status {}", hop.status),
             (_, Some((by, declared))) if document.conflict => {
                 format!("wrong {}: says {declared}", by.kind.noun())
             }
             (Some((_, chain)), _) => format!("garbled: {}", chain.brief()),
-            _ if findings.groups.contains_key(&Group::Malformed) => {
-                "bytes that cannot be read".into()
-            }
-            _ if findings.lost > 0 => "lost letters".into(),
+            _ if issues.first_malformed.is_some() => "bytes that cannot be read".into(),
+            _ if issues.lost > 0 => "lost letters".into(),
             (_, None)
-                if document.is_page() && findings.has_non_ascii && !document.input.is_decoded() =>
+                if document.is_page() && issues.has_non_ascii && !document.input.is_decoded() =>
             {
                 "no encoding declared".into()
             }
@@ -99,19 +96,14 @@ fn judge(
     };
     let (opened, choices) = prepared(opened, shared);
     let plan = Plan::new(opened.clone(), choices, Destination::Undecided);
-    let found = match opened.not_text() {
-        Some(_) => Findings::default(),
-        None => findings::scan(
-            &Scope::new(plan.with(plan.choices.for_reading(), Destination::Undecided)).informed(),
-            u64::MAX,
-            Some(1),
-            progress,
-            |_, _| Ok(()),
-        )?,
-    };
-    let asked = (found.offered + found.lost + found.malformed > 0)
-        .then(|| Corrector::new(&plan, Purpose::Survey).survey(u64::MAX, progress).tally.questions);
-    let questions = asked.map_or(0, |asked| asked.list.len() as u64 + asked.unlisted);
+    let limit = if opened.not_text().is_some() { 0 } else { u64::MAX };
+    let survey =
+        Corrector::new(&plan, Purpose::Survey).survey(Issues::known(&plan, 1), limit, progress);
+    if let Some(stop) = survey.obstacle.filter(|stop| !matches!(stop, Stop::Refused(_))) {
+        return Err(stop.into());
+    }
+    let (found, asked) = (survey.issues, survey.tally.questions);
+    let questions = asked.list.len() as u64 + asked.unlisted;
     Ok(Judged::of(
         &opened,
         &found,
@@ -122,10 +114,13 @@ fn judge(
 
 impl Batch {
     pub(super) fn adopt_verdict(&mut self, place: usize, session: &Session) {
-        if session.check.findings.is_complete && session.supply.holds.is_none() {
+        if session.check.issues.is_complete
+            && session.review.is_whole
+            && session.supply.holds.is_none()
+        {
             let judged = Some(Judged::of(
                 &session.decoding.opened,
-                &session.check.findings,
+                &session.check.issues,
                 &session.check.verdict,
                 session.review.left(),
             ));

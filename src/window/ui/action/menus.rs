@@ -68,7 +68,7 @@ pub fn all() -> &'static [Menu] {
         let go = vec![
             group(&Mode::ALL.map(Search)),
             both(FindAgain),
-            both(Finding),
+            both(Issue),
             both(NonAscii),
             both(Malformed),
             both(ListedFile),

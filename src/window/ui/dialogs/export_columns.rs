@@ -4,9 +4,9 @@ use egui::{ComboBox, Grid, Ui};
 
 use crate::format::table::{ColumnType, column_name};
 use crate::issues::Survey;
-use crate::report::findings::shortened;
 use crate::report::phrase::capitalised;
 use crate::text::unicode::inert;
+use crate::text::unicode::shortened;
 use crate::window::state::{Command, Session};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, widgets};

@@ -38,7 +38,7 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
             "This cannot be exported: {cause}. Choose another format above, or mend the source."
         ))
     } else if survey.tally.malformed > 0 && !session.output.choices.allows_loss {
-        Some("Some bytes cannot be decoded. Correct them in the review, choose another encoding, or tick the box above.".into())
+        Some("Some bytes cannot be decoded. Correct them in the Issues tab, choose another encoding, or tick the box above.".into())
     } else if let Some(refusal) =
         survey.tally.unfit_refusal(plan).filter(|_| !session.output.choices.allows_loss)
     {
@@ -84,11 +84,11 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     for warning in survey.tally.warnings(&session.output.plan) {
         ui.colored_label(Palette::of(ui).red.ink, format!("Warning: {warning}."));
     }
-    if session.review.left() > 0 {
-        ui.colored_label(
-            Palette::of(ui).amber.ink,
-            format!("Still to review: {}.", phrase::count(session.review.left(), "item")),
-        );
+    let standing = session.standing().sentence();
+    if session.issues().is_complete && !standing.is_empty() {
+        let palette = Palette::of(ui);
+        let ink = if session.review.left() > 0 { palette.amber.ink } else { palette.text };
+        ui.label(widgets::bold(standing).color(ink));
     }
     match survey.only_first {
         Some(seen) => {

@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui};
 
-use crate::report::findings::Group;
+use crate::issues::Problem;
 use crate::report::verdict::{Answer, Tone, Verdict};
 use crate::text::unicode::inert;
 use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
@@ -14,42 +14,32 @@ use crate::window::ui::{Outbox, fonts, typeset, widgets};
 const SIZE: f32 = 14.0;
 
 pub fn verdict(ui: &mut Ui, inspector: &Inspector, session: &Session, out: &mut Outbox) {
-    let (verdict, findings) = (&session.verdict(), &session.check.findings);
+    let (verdict, issues) = (&session.verdict(), &session.check.issues);
     if let Some(found) = &verdict.answer {
         return answer(ui, verdict, found, out);
     }
-    let open = session.check.standing.map(|standing| standing.open());
+    let (garbled, is_asking) = (issues.showing(Problem::Mojibake), session.review.left() > 0);
+    let to_issues = ("Show the issues", Command::Show(View::Issues));
     let next_step = if session.supply.holds.is_some() {
         Some(("Open what is inside", Command::Batch(BatchCommand::Enter)))
-    } else if inspector.view == View::Review {
-        None
-    } else if let Some(open @ 1..) = open.filter(|_| {
-        findings.garbled == 0
-            || !View::Page.applies_to(session)
-            || session.cursor.selection.is_some()
-    }) {
-        Some((if open == 1 { "Review it" } else { "Review them" }, Command::Show(View::Review)))
-    } else if findings.garbled > 0
-        && (View::Page.applies_to(session) || View::Values.applies_to(session))
+    } else if inspector.view == View::Issues
+        || !View::Issues.has_tab(session) && !View::Clients.has_tab(session)
     {
-        let is_one = findings.groups.get(&Group::Mojibake).is_some_and(|found| found.count == 1);
-        Some((if is_one { "Show it" } else { "Show the next" }, Command::ShowGarbled))
-    } else if findings.garbled > 0 && inspector.view != View::Repair {
-        Some(("Show the repair", Command::Show(View::Repair)))
-    } else if findings.offered > 0 && open.is_none() {
-        Some(("Review them", Command::Show(View::Review)))
+        None
+    } else if garbled > 0
+        && View::Page.applies_to(session)
+        && !(is_asking && session.cursor.selection.is_some())
+    {
+        Some((if garbled == 1 { "Show it" } else { "Show the next" }, Command::ShowGarbled))
+    } else if is_asking || garbled > 0 {
+        Some(to_issues)
     } else if verdict.tone == Tone::Fixable
         && session.document().ladder.essence.is_some()
         && inspector.view != View::Clients
     {
         Some(("Show the clients", Command::Show(View::Clients)))
     } else {
-        let first = findings.first_malformed.and_then(|offset| session.reader().unit_at(offset));
-        first
-            .filter(|_| verdict.tone == Tone::Damaged)
-            .map(|unit| ("Show the first", Command::Reveal(unit.span)))
-            .or((!findings.marks.is_empty() && inspector.view != View::Findings)
-                .then_some(("Show the findings", Command::Show(View::Findings))))
+        (!issues.is_empty()).then_some(to_issues)
     };
     band(ui, "verdict", verdict.tone, [&verdict.headline, &verdict.advice], next_step, out);
 }

@@ -5,7 +5,7 @@ pub mod character;
 pub mod evidence;
 mod explanations;
 pub mod files;
-pub mod finding;
+pub mod issue;
 pub mod lesson;
 pub mod pasted;
 pub mod playground;

@@ -3,6 +3,7 @@
 use egui::{Align2, Button, FontId, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use crate::identify::detect::{Candidate, Reading, Sighting};
+use crate::issues::Problem;
 use crate::read::charset::Charset;
 use crate::report::phrase;
 use crate::window::state::{Command, Session};
@@ -123,9 +124,9 @@ impl Entry<'_> {
 
     /// The count, and whether it is for the whole source.
     fn malformed(&self) -> (u64, bool) {
-        let findings = &self.session.check.findings;
-        if self.charset == self.session.charset() && findings.is_complete {
-            (findings.malformed, true)
+        let issues = &self.session.check.issues;
+        if self.charset == self.session.charset() && issues.is_complete {
+            (issues.showing(Problem::Malformed), true)
         } else {
             (self.reading.malformed, self.session.document().sample.is_complete())
         }

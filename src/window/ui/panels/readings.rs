@@ -9,7 +9,7 @@ use crate::read::charset::Charset;
 use crate::read::font::Font;
 use crate::read::search::Direction;
 use crate::text::language::Language;
-use crate::window::state::{Command, Inspector, Session, View};
+use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::{Outbox, text_box, widgets};
 
 #[derive(Default)]
@@ -106,7 +106,7 @@ impl ReadingList {
         if list.has_focus()
             || field.has_focus()
             || expected.as_ref().is_some_and(egui::Response::has_focus)
-            || widgets::keys_are_unclaimed(ui) && inspector.view != View::Values
+            || widgets::keys_are_unclaimed(ui)
         {
             self.follow_arrows(ui, session, out);
         }

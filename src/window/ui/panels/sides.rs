@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::readings::ReadingList;
-use super::{character, evidence, explanations, files, finding};
+use super::{character, evidence, explanations, files, issue};
 use crate::window::lesson::Pointed;
 use crate::window::state::{Command, Inspector, Session, Side, View};
 use crate::window::ui::action::Action;
@@ -252,8 +252,8 @@ fn right(
 ) {
     let top = ui.max_rect();
     ScrollArea::vertical().id_salt(inspector.openings).auto_shrink(false).show(ui, |ui| {
-        if View::Page.applies_to(session) || View::Values.applies_to(session) {
-            finding::show(ui, session, out);
+        if View::Page.applies_to(session) || session.is_data() {
+            issue::show(ui, session, out);
         }
         let mut parts = [
             (Pointed::Character, character::show as fn(&mut Ui, &Session, &mut Outbox)),

@@ -43,10 +43,10 @@ pub fn show(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
 }
 
 fn facts(session: &Session) -> String {
-    let (source, findings) = (session.source(), &session.check.findings);
+    let (source, issues) = (session.source(), &session.check.issues);
     let mut facts = vec![inert(&source.origin().short_name()), phrase::count(source.len(), "byte")];
-    if findings.is_complete {
-        facts.extend([phrase::count(findings.characters, "character"), findings.line_ends.kinds()]);
+    if issues.is_complete {
+        facts.extend([phrase::count(issues.characters, "character"), issues.lines.ends.kinds()]);
     }
     facts.retain(|fact| !fact.is_empty());
     facts.join("  ·  ")

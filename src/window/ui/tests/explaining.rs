@@ -30,7 +30,7 @@ fn the_arrows_toggle_the_explanations_and_the_result_follows() {
     window.paste("cafÃ©");
     window.key(Key::ArrowDown);
     window.assert_shows(&["You are taking this as written.", "it says: Ã"]);
-    window.click("Repair");
+    window.click("Issues");
     assert_eq!(window.copy_with("Copy the result"), "cafÃ©");
     window.click("Bytes");
     window.click("Nothing: it is");

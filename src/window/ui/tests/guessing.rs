@@ -198,7 +198,7 @@ fn deciding_for_all_files_like_it_answers_for_no_one_else() {
 fn rows_beyond_the_list_are_counted_and_kept_with_the_rest() {
     let mut window = reviewing("a.csv", people(&"11,M?ller,Bonn\n".repeat(1_200)));
     window.finish_checking();
-    window.assert_shows(&["1,200 items need you. 1,200 have lost a letter."]);
+    window.assert_shows(&["1,200 issues need you"]);
     window.click("Keep all 1,200 like it");
     window.wait_for("Nothing needs you.");
 }

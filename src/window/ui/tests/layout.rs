@@ -121,7 +121,7 @@ fn a_small_window_clips_nothing() {
     window.assert_nothing_is_clipped("a paste");
     let path = window.write("a.csv", "name,city\nJosÃ©,KÃ¶ln\nM\u{FFFD}ller,Lyon\n");
     window.open(&path);
-    window.click("Review");
+    window.click("Issues");
     window.assert_nothing_is_clipped("a review");
 }
 

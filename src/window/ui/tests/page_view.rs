@@ -16,7 +16,7 @@ fn a_garbled_name_is_one_click_away_and_its_table_two_more() {
     ]);
     assert!(!window.texts().contains(&"hidden()".to_owned()));
     window.click("Show it");
-    window.assert_shows(&["This finding", "Pâté de Noël", "/table[2]/tr[3]/td[2]"]);
+    window.assert_shows(&["This issue", "Pâté de Noël", "/table[2]/tr[3]/td[2]"]);
     window.click("Export this table…");
     window.click("Export");
     assert_eq!(
@@ -43,7 +43,7 @@ fn a_click_goes_to_the_bytes_and_the_text_follows_the_encoding() {
 }
 
 #[test]
-fn a_finding_far_down_is_scrolled_to() {
+fn an_issue_far_down_is_scrolled_to() {
     let page = format!("<meta charset=utf-8>{}<p>fin: thÃ© vert", "<p>Du café".repeat(200));
     let mut window = Window::with_file("a.html", page);
     window.assert_hides("fin:");
@@ -64,11 +64,10 @@ fn a_table_is_chosen_from_the_list_and_shown_as_exported() {
 }
 
 #[test]
-fn json_lists_its_values_with_findings_by_their_pointers() {
+fn json_lists_its_issues_by_their_pointers() {
     let mut window = Window::with_file(
         "a.json",
         r#"{"items": [{"a/b": "ok"}, {"a/b": "th\u00c3\u00a9 vert"}]}"#,
     );
-    window.click("Show it");
-    window.assert_shows(&["1 value with findings", "/items/1/a~1b · line 1", "thé vert"]);
+    window.assert_shows(&["Will change: 1", "/items/1/a~1b", "thé vert"]);
 }

@@ -18,16 +18,16 @@ fn pasted_text_gets_its_answer_at_once() {
 #[test]
 fn a_repair_is_rejected_and_accepted_and_the_export_follows() {
     let mut window = Window::with_file("a.txt", "cafÃ©\nthÃ©\ncr%C3%A8me\n");
-    window.click("Repair");
+    window.click("Issues");
+    window.click("How it happened");
     window.assert_shows(&[
         "Written as UTF-8, read as windows-1252 and saved again",
         "you see: Ã©; the bytes they were: C3 A9; it said: é",
     ]);
-    for line in [2, 3] {
-        window.node(&format!("Accept the repair of line {line}")).click_accesskit();
-        window.settle();
-    }
-    window.assert_shows(&["2 lines will be repaired"]);
+    window.click("Revert line 2");
+    window.click("Use it (Enter)");
+    window.assert_shows(&["Needs you: 0", "Will change: 2", "Left as it is: 1"]);
+    window.assert_shows(&["An export repairs some, and leaves the rest"]);
     window.click("Export…");
     window.click("Export");
     assert_eq!(window.read("a-utf8.txt"), "café\nthÃ©\ncrème\n");
@@ -36,19 +36,21 @@ fn a_repair_is_rejected_and_accepted_and_the_export_follows() {
 #[test]
 fn all_that_share_a_chain_are_rejected_and_that_is_undone_and_redone() {
     let mut window = Window::with_file("a.txt", "cafÃ©\nthÃ©\n");
-    window.click("Show the repair");
-    window.click("Reject all");
+    window.click("Show the issues");
+    window.click("Revert all");
     assert_eq!(window.copy_with("Copy the result"), "cafÃ©\nthÃ©\n");
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.copy_with("Copy the result"), "café\nthé\n");
     window.click("Redo");
-    window.assert_shows(&["0 lines will be repaired"]);
+    window.assert_shows(&["Will change: 0", "Left as it is: 2"]);
+    window.click("Repair all");
+    window.assert_shows(&["Will change: 2", "Left as it is: 0"]);
 }
 
 #[test]
 fn the_repair_is_offered_as_code() {
     let mut window = Window::with_file("a.txt", "cafÃ©\n");
-    window.click("Show the repair");
+    window.click("Show the issues");
     window.click("The same repair as code");
     assert!(window.copy_with("Copy the code").contains("def repair("));
     window.click("MySQL");
@@ -59,7 +61,7 @@ fn the_repair_is_offered_as_code() {
 fn what_is_lost_is_marked_and_the_user_is_sent_back() {
     let mut window = Window::new();
     window.paste("â€œHelloâ€? world");
-    window.click("Repair");
+    window.click("Issues");
     window.assert_shows(&[
         "“Hello\u{FFFD} world",
         "1 character is lost",
@@ -97,10 +99,9 @@ fn regions_are_shown_each_in_its_own_encoding_until_one_is_named() {
 #[test]
 fn a_doubt_in_a_file_is_counted_and_leads_to_its_offer() {
     let mut window = Window::with_file("a.txt", "Lublin\nBia³ystok\n");
-    window.assert_shows(&["1 item needs you. 1 may be garbled."]);
-    window.click("Repair");
-    window.node("Accept the repair of line 2").click_accesskit();
-    window.settle();
+    window.assert_shows(&["1 issue needs you. For you to decide: text that may be garbled."]);
+    window.click("Issues");
+    window.click("Use it (Enter)");
     assert_eq!(window.copy_with("Copy the result"), "Lublin\nBiałystok\n");
-    window.assert_hides("needs you");
+    window.assert_hides("issue needs you");
 }

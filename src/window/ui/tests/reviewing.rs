@@ -5,8 +5,8 @@ const CUSTOMERS: &str = "id,name,town\n1,Anna Müller,Bia³ystok\n2,Jo M\u{FFFD}
 /// Does an analyst's whole job, and gives the recipe that it ends with.
 pub fn review_edit_export_and_save() -> String {
     let mut window = Window::with_file("list.csv", CUSTOMERS);
-    window.assert_shows(&["4 items need you. 1 may be garbled, 3 have lost a letter."]);
-    window.click("Review them");
+    window.assert_shows(&["4 issues need you, 2 will change.", "may be garbled, lost letters"]);
+    window.click("Show the issues");
     window.assert_shows(&["1 of 4", "Cell C2", "Bia³ystok → Białystok"]);
     window.key(Key::Enter);
     window.assert_shows(&["Cell B3", "and 1 equal cell", "“Müller” is in this column once"]);
@@ -14,7 +14,7 @@ pub fn review_edit_export_and_save() -> String {
     window.key(Key::K);
     window.key(Key::F2);
     window.enter("Bo Grün");
-    window.assert_shows(&["Nothing needs you.", "Nothing is left to review."]);
+    window.assert_shows(&["Needs you: 0", "Nothing needs you."]);
     window.click("Table");
     window.click("Lyon");
     window.key(Key::F2);
@@ -48,13 +48,12 @@ fn all_like_it_are_settled_at_once_and_that_is_undone() {
     window.assert_shows(&["1 of 1", "/n/3"]);
     window.key(Key::Enter);
     window.enter("a \"b\"");
-    window.click("Repair");
     assert_eq!(
         window.copy_with("Copy the result"),
         r#"{"n": ["Zoë Roy", "Zo\u00eb Li", "Zo\u00eb Ng", "a \"b\""]}"#
     );
     (0..2).for_each(|_| window.press(Modifiers::COMMAND, Key::Z));
-    window.assert_shows(&["3 items need you."]);
+    window.assert_shows(&["3 issues need you."]);
 }
 
 #[test]
@@ -63,7 +62,7 @@ fn bytes_that_cannot_be_read_need_no_consent_once_they_are_typed_over() {
         "a.txt",
         ["\u{FEFF}thé café été\nnaïve \u{2603} ".as_bytes(), b"\xE2\x82\n"].concat(),
     );
-    window.click("Review it");
+    window.click("Show the issues");
     window.click("Type it (F2)");
     window.enter("5 €");
     window.click("Export…");
@@ -74,14 +73,10 @@ fn bytes_that_cannot_be_read_need_no_consent_once_they_are_typed_over() {
 #[test]
 fn one_change_is_reverted_or_a_whole_kind() {
     let mut window = Window::with_file("a.csv", "a,b\ncafÃ©,x\u{A0}y\n,\nthÃ©,p\u{A0}q\n");
-    window.click("Changes");
+    window.click("Issues");
     window.click("Revert cell A4");
     window.click("Revert cell A3");
-    window.click("Kind of change");
-    window.click("2 · Odd space made plain");
-    window.assert_hides("→ café");
-    window.click("Revert all of this kind");
-    window.click("Repair");
+    window.click("Revert all: Odd space made plain");
     assert_eq!(
         window.copy_with("Copy the result"),
         "a,b\r\ncafé,x\u{A0}y\r\n,\r\nthÃ©,p\u{A0}q\r\n"
@@ -149,8 +144,44 @@ fn a_lost_last_letter_is_found_by_its_column_and_a_tie_is_left_to_the_user() {
     window.key(Key::Enter);
     window.assert_shows(&["More than one spelling"]);
     window.key(Key::Num2);
-    window.click("See the changes");
     window.assert_shows(&["B?r → Bør"]);
     window.click("Revert cell B7");
-    window.assert_shows(&["1 item needs you"]);
+    window.assert_shows(&["1 issue needs you"]);
+}
+
+#[test]
+fn all_that_have_one_candidate_are_accepted_in_one_step_and_one_undo() {
+    let mut window = Window::with_file("list.csv", CUSTOMERS);
+    window.key(Key::F9);
+    window.click("Accept all that have one candidate (2)");
+    window.assert_shows(&["2 issues need you, 5 will change.", "Jo M\u{FFFD}ller → Jo Müller"]);
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.assert_shows(&["4 issues need you, 2 will change."]);
+}
+
+#[test]
+fn the_verdict_the_tab_and_the_export_dialog_have_the_same_numbers() {
+    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,p\u{430}y\n04109,RenÃ©e,z\n";
+    let mut window = Window::with_file("a.csv", format!("\u{FEFF}zip,name,note\n{rows}"));
+    let numbers = "1 issue needs you, 3 will change, 2 are left as they are.";
+    window.assert_shows(&[&format!("This table has garbled cells. {numbers}")]);
+    window.click("Issues");
+    window.assert_shows(&[
+        "Needs you: 1",
+        "Will change: 3",
+        "Left as it is: 2",
+        "Column A, 3 cells",
+    ]);
+    window.click("Export…");
+    window.click("CSV for Excel");
+    assert_eq!(window.texts().iter().filter(|text| text.contains(numbers)).count(), 2);
+}
+
+#[test]
+fn an_answer_does_not_renumber_the_spellings() {
+    let mut window = Window::with_file("a.csv", "id,name\n1,Bär\n2,Bør\n3,B?r\n4,B?r\n");
+    window.key(Key::F9);
+    window.key(Key::Num2);
+    window.key(Key::Num1);
+    assert!(window.copy_with("Copy the result").ends_with("3,Bør\r\n4,Bär\r\n"));
 }

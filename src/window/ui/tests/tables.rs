@@ -4,17 +4,17 @@ const ORDERS: &str =
     "Orders 2025\nzip;item;price\n01067;ThÃ© vert;5\u{a0}000\n10115;Tea;3\n20095;SEPT2;4\n";
 
 #[test]
-fn findings_are_grouped_explained_and_stepped_through() {
+fn issues_are_grouped_explained_and_stepped_through() {
     let mut window = Window::with_file("a.csv", ORDERS);
-    window.click("Findings");
+    window.click("Issues");
     window.assert_shows(&[
-        "Garbled text: 1",
-        "Odd spaces: 1",
-        "Leading zeros: 1",
-        "Codes taken for dates: 1",
-        "Make odd spaces plain on export",
+        "Repaired: UTF-8 read as windows-1252 (1)",
+        "Odd space made plain (1)",
+        "Leading zeros (1)",
+        "Codes taken for dates (1)",
     ]);
-    window.click("Next of: Odd spaces");
+    window.click("Cell B3");
+    window.key(Key::F4);
     window.assert_shows(&["makes the number beside it fail to parse", "Table view"]);
     assert_eq!(window.copy_as("code points"), "U+00A0");
     window.key(Key::F4);
@@ -28,13 +28,13 @@ fn the_table_is_filtered_previewed_and_split_another_way() {
     let mut window = Window::with_file("a.csv", ORDERS);
     window.click("ThÃ© vert");
     window.assert_shows(&["Thé vert"]);
-    window.click("Only rows with findings: 2");
+    window.click("Only rows with issues: 2");
     window.assert_hides("10115");
     window.click("Show the table");
     window.click("As Excel will show");
     window.assert_shows(&["2-Sep"]);
     window.assert_hides("01067");
-    window.click("Only rows with findings");
+    window.click("Only rows with issues");
     window.click("Separator to read");
     window.click("Split at commas");
     window.assert_shows(&["20095;SEPT2;4"]);

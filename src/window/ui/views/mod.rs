@@ -1,23 +1,20 @@
 //! The views of the input, which share one selection and one place.
 
 mod bytes;
-mod changes;
 mod chart;
 mod clients;
-mod findings;
+pub mod issues;
 mod original;
 mod page;
 mod regions;
-mod repair;
 mod response;
-pub mod review;
 mod rows;
 mod stage;
+mod strip;
 mod surface;
 mod table;
 pub mod tabs;
 mod text;
-mod values;
 
 use egui::{Color32, Rect, Stroke, Ui, vec2};
 
@@ -27,7 +24,6 @@ use super::typeset::{self, Badge, BadgeStyle};
 use super::{Outbox, widgets};
 use crate::base::span::Span;
 use crate::identify::evidence::{Media, PRESCAN_BYTES};
-use crate::issues::Cause;
 use crate::read::charset::Content;
 use crate::window::state::{Inspector, Session, View};
 use surface::Surface;
@@ -40,7 +36,6 @@ pub struct Views {
     shown: Option<(View, u64)>,
     table: table::TableView,
     page: page::PageView,
-    change_filter: Option<Cause>,
 }
 
 impl Views {
@@ -66,19 +61,15 @@ impl Views {
             .filter(|_| has_changed)
             .map(|selection| selection.head.start);
         self.top = self.top.min(session.source().len().saturating_sub(1));
-        if inspector.view == View::Review {
-            review::card(ui, session, out);
-        }
         if inspector.view.has_surface() {
             let is_whole_text = inspector.view != View::Bytes || !session.shows_original();
-            if !session.check.findings.marks.is_empty() && is_whole_text && !inspector.is_presenting
-            {
+            if !session.check.issues.marks.is_empty() && is_whole_text && !inspector.is_presenting {
                 let panel = egui::Panel::right("strip")
                     .resizable(false)
-                    .exact_size(findings::STRIP_WIDTH)
+                    .exact_size(strip::WIDTH)
                     .show_separator_line(false)
                     .frame(egui::Frame::new());
-                panel.show(ui, |ui| findings::strip(ui, ui.max_rect(), session, out));
+                panel.show(ui, |ui| strip::show(ui, ui.max_rect(), session, out));
             }
             regions::legend(ui, session, out);
         }
@@ -100,22 +91,16 @@ impl Views {
                 let surface = surface(ui, out);
                 bytes::show(ui, &surface, session, &mut self.top, reveal, out);
             }
-            View::Review if session.reviews_rows() => {
-                self.table.show(ui, inspector, session, reveal, out)
-            }
-            View::Changes => changes::show(ui, session, &mut self.change_filter, out),
-            View::Text | View::Review => {
+            View::Issues => issues::show(ui, session, out),
+            View::Text => {
                 let surface = surface(ui, out);
                 text::show(ui, &surface, session, &mut self.top, reveal, out);
             }
             View::Page => self.page.show(ui, inspector, session, reveal, out),
-            View::Values => values::show(ui, session, reveal, out),
             View::Table if session.document().is_page() && session.page.table.is_none() => {
                 page::tables::list(ui, session, out)
             }
             View::Table => self.table.show(ui, inspector, session, reveal, out),
-            View::Repair => repair::show(ui, session, out),
-            View::Findings => findings::show(ui, session, out),
             View::Clients => clients::show(ui, inspector, session, spotlight, out),
             View::Chart => chart::show(ui, inspector, session, reveal, out),
         }

@@ -4,7 +4,7 @@ use egui::{Pos2, ScrollArea, Sense, Ui, vec2};
 
 use super::surface::{Motion, Surface};
 use crate::base::span::Span;
-use crate::report::findings::MOST_CASES;
+use crate::issues::MOST_CASES;
 use crate::report::phrase::capitalised;
 use crate::text::unicode::inert;
 use crate::window::alignment::Alignment;
@@ -54,7 +54,7 @@ pub fn show(
             ui.add_space(8.0);
             ui.vertical_centered(|ui| {
                 ui.label(widgets::muted(format!(
-                    "Only the first {MOST_CASES} are shown. The Findings view has more."
+                    "Only the first {MOST_CASES} are shown. The Issues tab has more."
                 )))
             });
         }

@@ -12,20 +12,18 @@ use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::{Outbox, widgets};
 
 const LEAST_TAB_PADDING: f32 = 3.0;
+const MORE_WIDTH: f32 = 56.0;
 
 pub fn show(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let palette = Palette::of(ui);
-    let mut views: Vec<_> =
-        View::ALL.into_iter().filter(|&view| view == current || view.has_tab(session)).collect();
-    if session.document().is_table() {
-        views.sort_by_key(|view| !matches!(view, View::Table | View::Review | View::Changes));
-    }
+    let (views, more) = session.tabs(current);
     let font = egui::TextStyle::Button.resolve(ui.style());
     let spare = |titles: &[String]| {
         let widths = titles.iter().map(|title| {
             ui.painter().layout_no_wrap(title.clone(), font.clone(), palette.text).size().x
         });
-        (ui.available_width() - widths.sum::<f32>()) / (2 * titles.len()) as f32 - 1.0
+        let kept = if more.is_empty() { 0.0 } else { MORE_WIDTH };
+        (ui.available_width() - kept - widths.sum::<f32>()) / (2 * titles.len()) as f32 - 1.0
     };
     let counted: Vec<_> = views.iter().map(|&view| counted_title(view, session)).collect();
     let plain: Vec<_> = views.iter().map(|&view| Action::Show(view).title()).collect();
@@ -53,6 +51,20 @@ pub fn show(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             out.act(action);
         }
     }
+    if !more.is_empty() {
+        let button = Button::new(RichText::new("More…").weak()).frame_when_inactive(false);
+        egui::containers::menu::MenuButton::from_button(button).ui(ui, |ui| {
+            for view in more {
+                if ui
+                    .button(counted_title(view, session))
+                    .accessible_name(Action::Show(view).title())
+                    .clicked()
+                {
+                    out.act(Action::Show(view));
+                }
+            }
+        });
+    }
 }
 
 fn counted_title(view: View, session: &Session) -> String {
@@ -62,14 +74,11 @@ fn counted_title(view: View, session: &Session) -> String {
         .as_ref()
         .filter(|_| session.document().is_page())
         .map(|readable| readable.page.tables.len());
-    match (view, session.check.findings.total(), tables) {
-        (View::Findings, total @ 1..1_000, _) => format!("Findings {total}"),
-        (View::Findings, 1_000.., _) => "Findings 999+".into(),
-        (View::Review, ..) if session.review.left() > 0 => {
-            format!("Review {}", phrase::number(session.review.left()))
+    match (view, tables) {
+        (View::Issues, _) if session.review.left() > 0 => {
+            format!("Issues ({})", phrase::number(session.review.left()))
         }
-        (View::Changes, ..) => format!("Changes {}", phrase::number(session.review.record.total)),
-        (View::Table, _, Some(tables)) => format!("Tables {tables}"),
+        (View::Table, Some(tables)) => format!("Tables ({tables})"),
         _ => Action::Show(view).title(),
     }
 }
@@ -124,17 +133,13 @@ pub fn jumps(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             (
                 Action::Malformed(Direction::Forward),
                 "Malformed ›",
-                session.check.findings.malformed > 0,
+                session.check.issues.first_malformed.is_some(),
             ),
-            (
-                Action::Finding(Direction::Forward),
-                "Finding ›",
-                !session.check.findings.marks.is_empty(),
-            ),
+            (Action::Issue(Direction::Forward), "Issue ›", !session.check.issues.marks.is_empty()),
             (
                 Action::NonAscii(Direction::Forward),
                 "Non-ASCII ›",
-                session.check.findings.has_non_ascii || !session.check.findings.is_complete,
+                session.check.issues.has_non_ascii || !session.check.issues.is_complete,
             ),
         ];
         let pinned = session

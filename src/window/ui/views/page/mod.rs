@@ -8,7 +8,7 @@ use egui::{Frame, Margin, Pos2, Rect, StrokeKind, Ui, vec2};
 use super::surface::{Motion, Surface};
 use crate::base::span::Span;
 use crate::format::page::{Look, Phrase};
-use crate::report::findings::Group;
+use crate::issues::Problem;
 use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector, Item, Reach, Readable, Session, View};
@@ -279,12 +279,10 @@ impl Painter<'_> {
                 .map(|part| self.readable.span_of(phrase, part))
         };
         let whole = self.readable.block.span_of(phrase.written.clone());
-        let found: Vec<_> = session
-            .check
-            .findings
-            .within(whole)
-            .filter(|finding| finding.group <= Group::Doubtful)
-            .collect();
+        let found = session.check.issues.within(whole).map(|(_, symptom)| symptom);
+        let mut found: Vec<_> =
+            found.filter(|symptom| symptom.problem <= Problem::Doubtful).collect();
+        found.sort_by_key(|symptom| symptom.problem);
         for &(part, place) in
             line.boxes.iter().filter(|_| !found.is_empty() || whole.overlaps(session.selected()))
         {
@@ -293,9 +291,9 @@ impl Painter<'_> {
                 (left + place.min).round()..=(left + place.max).round(),
                 rect.y_range().shrink(2.0),
             );
-            let finding = found.iter().find(|finding| finding.span.overlaps(span));
-            let tint = finding.map(|finding| {
-                if finding.group < Group::Mojibake { palette.red } else { palette.amber }
+            let symptom = found.iter().find(|symptom| symptom.span.overlaps(span));
+            let tint = symptom.map(|symptom| {
+                if symptom.problem < Problem::Mojibake { palette.red } else { palette.amber }
             });
             let fill = span
                 .overlaps(session.selected())

@@ -62,7 +62,7 @@ pub fn of(
             }
             _ => (&*mended, in_excel(&mended, separator, table_mode)),
         };
-        let entry = tally.record.entries.first();
+        let entry = tally.record.entries.iter().find(|issue| !issue.causes.is_empty());
         let is_cleaned = entry.is_some_and(|entry| {
             entry.causes.iter().all(|cause| matches!(cause, Cause::Cleaning(_)))
         });
@@ -70,7 +70,7 @@ pub fn of(
             TableMode::Excel | TableMode::ExcelWithoutBom => (Mark::Altered, reason),
             _ if tally.lost() > 0 => (Mark::Lost, lost_warning(tally.lost()) + "."),
             _ if tally.doubtful.count > 0 => {
-                (Mark::Doubtful, "This may be garbled. The Review tab offers a repair.".into())
+                (Mark::Doubtful, "This may be garbled. The Issues tab offers a repair.".into())
             }
             _ => (
                 if is_cleaned { Mark::Cleaned } else { Mark::Changed },

@@ -3,8 +3,7 @@
 use egui::{ComboBox, Ui};
 
 use crate::format::table::{Dialect, SEPARATORS};
-use crate::issues::{Choices, Format, Rows};
-use crate::report::findings::MOST_FLAGGED_ROWS;
+use crate::issues::{Choices, Format, MOST_FLAGGED_ROWS, Rows};
 use crate::report::phrase;
 use crate::report::wording::separator_name;
 use crate::text::unicode::clean::Step;
@@ -91,11 +90,11 @@ fn separator_picker(ui: &mut Ui, session: &Session, dialect: &Dialect, out: &mut
 }
 
 fn filter(ui: &mut Ui, session: &Session, rows: &dyn Rows, is_filtered: &mut bool) {
-    let findings = &session.check.findings;
-    let flagged = findings.flagged_rows.len();
+    let issues = &session.check.issues;
+    let flagged = issues.flagged_rows.len();
     let first = if flagged == MOST_FLAGGED_ROWS { "the first " } else { "" };
-    *is_filtered &= flagged > 0 || !findings.is_complete;
-    let title = format!("Only rows with findings: {first}{}", phrase::number(flagged as u64));
+    *is_filtered &= flagged > 0 || !issues.is_complete;
+    let title = format!("Only rows with issues: {first}{}", phrase::number(flagged as u64));
     ui.add_enabled(flagged > 0, egui::Checkbox::new(is_filtered, title));
     let so_far = if rows.is_whole() { "" } else { " so far" };
     ui.add(

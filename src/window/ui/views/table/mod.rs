@@ -16,7 +16,7 @@ use crate::base::span::Span;
 use crate::format::table::column_name;
 use crate::issues::Rows;
 use crate::report::phrase;
-use crate::window::state::{Command, Inspector, Session, TableMode, View};
+use crate::window::state::{Command, Inspector, Session, TableMode};
 use crate::window::ui::theme::{self, Palette, Tint};
 use crate::window::ui::typeset::{self, Paragraph};
 use crate::window::ui::{Action, Outbox, widgets};
@@ -94,14 +94,14 @@ impl TableView {
         Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
             controls::show(ui, inspector, session, index, &mut self.is_filtered, out)
         });
-        if inspector.view != View::Review && !inspector.is_presenting {
+        if !inspector.is_presenting {
             self.selected_change(ui, session);
         }
         let surface = Surface::new(ui, inspector, out);
         let (header, scale) = (index.dialect().header_row, self.scale(&surface, index));
         let row_height = ROW_HEIGHT * scale;
         let listing = match self.is_filtered {
-            true => Listing::Flagged(&session.check.findings.flagged_rows),
+            true => Listing::Flagged(&session.check.issues.flagged_rows),
             false => Listing::All { rows: index.len() },
         };
         // The header and the sideways scrollbar take a row each.

@@ -1,37 +1,37 @@
-//! Characters that hide or deceive. What a script or its typography needs is no finding.
+//! Characters that hide or deceive. What a script or its typography needs is no problem.
 
 use std::ops::Range;
 
 use icu_properties::props::Script;
 
-use super::Group;
+use crate::issues::{Detail, Problem};
 use crate::text::unicode::clean::{self, Step, WideSpaces};
 use crate::text::unicode::{self, Look};
 
 /// In no particular order.
-pub(super) fn find(
+pub(in crate::issues) fn find(
     text: &str,
     wide_spaces: WideSpaces,
-    mut report: impl FnMut(Group, Range<usize>),
+    mut report: impl FnMut(Problem, Range<usize>),
 ) {
     let concerned = clean::concerned(text);
     let steps = [
-        (Step::Invisible, Group::Invisible),
-        (Step::SoftHyphens, Group::SoftHyphen),
-        (Step::BidiMarks, Group::Bidi),
-        (Step::Spaces, Group::OddSpace),
-        (Step::Lookalikes, Group::Lookalike),
-        (Step::Nfc, Group::NotNfc),
+        (Step::Invisible, Problem::Invisible),
+        (Step::SoftHyphens, Problem::SoftHyphen),
+        (Step::BidiMarks, Problem::Bidi),
+        (Step::Spaces, Problem::OddSpace),
+        (Step::Lookalikes, Problem::Lookalike),
+        (Step::Nfc, Problem::NotNfc),
     ];
-    for (step, group) in steps.into_iter().filter(|(step, _)| concerned.has(*step)) {
+    for (step, problem) in steps.into_iter().filter(|(step, _)| concerned.has(*step)) {
         let has_right_to_left = step == Step::BidiMarks && text.contains(is_right_to_left);
         for (range, _) in clean::fixes(step, text, wide_spaces.within(text)) {
-            match (group, &text[range.clone()]) {
-                (_, "\u{FEFF}") => report(Group::InnerBom, range),
-                (Group::OddSpace, "\u{A0}" | "\u{202F}") if is_french_spacing(text, &range) => {}
-                (Group::Bidi, mark)
+            match (problem, &text[range.clone()]) {
+                (_, "\u{FEFF}") => report(Problem::InnerBom, range),
+                (Problem::OddSpace, "\u{A0}" | "\u{202F}") if is_french_spacing(text, &range) => {}
+                (Problem::Bidi, mark)
                     if has_right_to_left && !matches!(mark, "\u{202D}" | "\u{202E}") => {}
-                _ => report(group, range),
+                _ => report(problem, range),
             }
         }
     }
@@ -44,7 +44,7 @@ pub(super) fn find(
         in_flag = (before == Some('\u{1F3F4}') || in_flag == (true, index), index + hidden.len());
         let is_joiner = matches!(hidden, "\u{200C}" | "\u{200D}");
         if !(in_flag.0 || is_joiner && [before, after].into_iter().flatten().any(takes_joiners)) {
-            report(Group::Control, index..index + hidden.len());
+            report(Problem::Control, index..index + hidden.len());
         }
     }
 }
@@ -70,22 +70,12 @@ fn is_french_spacing(text: &str, space: &Range<usize>) -> bool {
         || text[space.end..].starts_with([';', ':', '!', '?', '»', '›'])
 }
 
-/// What was found in `range`, and why that matters there.
-pub(super) fn note(group: Group, text: &str, range: Range<usize>) -> String {
-    let found = &text[range.clone()];
-    let first = found.chars().next().unwrap_or(' ');
-    let named = format!("{} ({})", unicode::name(first).to_lowercase(), unicode::code_point(first));
-    let is_in_number = text[..range.start].ends_with(|c: char| c.is_ascii_digit())
-        || text[range.end..].starts_with(|c: char| c.is_ascii_digit());
-    match group {
-        Group::OddSpace | Group::Invisible if is_in_number => {
-            format!("{named}: it makes the number beside it fail to parse")
-        }
-        Group::NotNfc => {
-            let spelled: String = found.chars().take(8).collect();
-            format!("“{spelled}” is spelled {}: {}", unicode::code_points(&spelled), group.harm())
-        }
-        _ => format!("{named}: {}", group.harm()),
+pub(in crate::issues) fn detail(text: &str, range: Range<usize>) -> Detail {
+    let is_digit = |c: char| c.is_ascii_digit();
+    Detail::Characters {
+        is_in_number: text[..range.start].ends_with(is_digit)
+            || text[range.end..].starts_with(is_digit),
+        found: text[range].chars().take(8).collect(),
     }
 }
 
@@ -93,10 +83,10 @@ pub(super) fn note(group: Group, text: &str, range: Range<usize>) -> String {
 mod tests {
     use super::*;
 
-    fn groups(text: &str) -> Vec<Group> {
-        let mut groups = Vec::new();
-        find(text, WideSpaces::AreOdd, |group, _| groups.push(group));
-        groups
+    fn problems(text: &str) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        find(text, WideSpaces::AreOdd, |problem, _| problems.push(problem));
+        problems
     }
 
     #[test]
@@ -108,14 +98,14 @@ mod tests {
             "«\u{a0}Ça va\u{202f}?\u{a0}»",
             "สวัสดี\u{200b}ครับ 山田\u{3000}太郎 5 μg",
         ] {
-            assert_eq!(groups(text), [], "{text}");
+            assert_eq!(problems(text), [], "{text}");
         }
     }
 
     #[test]
     fn each_kind_is_told_apart() {
-        use Group::*;
-        for (text, group) in [
+        use Problem::*;
+        for (text, problem) in [
             ("a\u{200b}b", Invisible),
             ("a\u{feff}b", InnerBom),
             ("a\u{200d}b", Control),
@@ -127,7 +117,7 @@ mod tests {
             ("p\u{430}ssword", Lookalike),
             ("e\u{301}", NotNfc),
         ] {
-            assert_eq!(groups(text), [group], "{text}");
+            assert_eq!(problems(text), [problem], "{text}");
         }
     }
 }

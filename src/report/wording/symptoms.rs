@@ -1,37 +1,13 @@
-//! The kinds of finding: what each is called, why it matters, and what mends it.
+//! Words for what is wrong: what each problem is called, why it matters, and what was found.
 
-use crate::format::table::Hazard;
-use crate::text::unicode::clean::Step;
+use crate::base::span::Span;
+use crate::format::{Path, Place};
+use crate::issues::{Detail, Problem, Symptom};
+use crate::read::charset::Reader;
+use crate::report::phrase;
+use crate::text::unicode;
 
-/// The most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Group {
-    Malformed,
-    OpenQuote,
-    Lost,
-
-    Mojibake,
-    Doubtful,
-    MixedEncodings,
-    Declaration,
-    Syntax,
-    Shape,
-    RepeatedHeader,
-    Invisible,
-    InnerBom,
-    Control,
-    OddSpace,
-    SoftHyphen,
-    Bidi,
-    Lookalike,
-    NotNfc,
-    LineEnds,
-    NoBom,
-    Limit,
-    Hazard(Hazard),
-}
-
-impl Group {
+impl Problem {
     pub const KINDS: [&str; 12] = [
         "malformed",
         "lost",
@@ -122,23 +98,74 @@ impl Group {
             Self::Hazard(hazard) => hazard.effect(),
         }
     }
+}
 
-    pub fn remedy(self) -> Option<Step> {
-        match self {
-            Self::Invisible | Self::InnerBom => Some(Step::Invisible),
-            Self::OddSpace => Some(Step::Spaces),
-            Self::SoftHyphen => Some(Step::SoftHyphens),
-            Self::Bidi => Some(Step::BidiMarks),
-            Self::Lookalike => Some(Step::Lookalikes),
-            Self::NotNfc => Some(Step::Nfc),
-            Self::RepeatedHeader => Some(Step::RepeatedHeaders),
-            Self::LineEnds => Some(Step::LineEnds),
-            _ => None,
+impl Symptom {
+    /// What was found, and why that matters there. `reader` has its bytes.
+    pub fn note(&self, reader: &Reader) -> String {
+        let (found, harm) = (self.found(reader), self.problem.harm());
+        match (&self.detail, self.problem) {
+            (Detail::Note(_) | Detail::Garbled { .. }, _) => found,
+            (_, Problem::OpenQuote) => format!("{found}, so {harm}"),
+            (
+                Detail::Characters { is_in_number: true, .. },
+                Problem::OddSpace | Problem::Invisible,
+            ) => {
+                format!("{found}: it makes the number beside it fail to parse")
+            }
+            _ => format!("{found}: {harm}"),
         }
     }
 
-    /// Whether text is missing or unreadable, and not just at risk.
-    pub fn is_grave(self) -> bool {
-        self <= Self::Mojibake
+    pub fn found(&self, reader: &Reader) -> String {
+        match (&self.detail, self.problem) {
+            (Detail::Note(note), _) => note.clone(),
+            (Detail::Garbled { found, meant, chain }, problem) => {
+                let verb = if problem == Problem::Mojibake { "is" } else { "may be" };
+                format!("“{found}” {verb} “{meant}”, {chain}")
+            }
+            (Detail::Characters { found, .. }, Problem::NotNfc) => {
+                format!("“{found}” is spelled {}", unicode::code_points(found))
+            }
+            (Detail::Characters { found, .. }, _) => named(found),
+            (Detail::Flaw(flaw), _) => flaw.to_string(),
+            (Detail::QuestionMark, _) => "a question mark seems to stand for a letter".into(),
+            (Detail::Remains(text), _) => format!("“{text}” is what is left of a lost character"),
+            (Detail::Damaged(text), _) => {
+                format!("“{text}” looks like garbled text that has lost bytes since")
+            }
+            (Detail::Cell(text), _) => format!("“{text}”"),
+            (Detail::LineEnd { found, usual }, _) => {
+                let name = |end: &str| end.replace('\r', "CR").replace('\n', "LF");
+                format!("this line ends in {} and the first in {}", name(found), name(usual))
+            }
+            (Detail::Limit(limit), _) => format!("this table has more than {limit}"),
+            (Detail::None, Problem::Malformed) => {
+                let hex = phrase::hex(&reader.source().peek(self.span));
+                format!("{hex} cannot be read as {}", reader.charset_at(self.span.start))
+            }
+            (Detail::None, Problem::NoBom) => "this table has no byte order mark".into(),
+            (Detail::None, _) => "a character was replaced by �".into(),
+        }
     }
+
+    /// Its place and its bytes, for a heading.
+    pub fn whereabouts(&self) -> String {
+        let cell = match &self.place {
+            Place::Line(_) => String::new(),
+            Place::Cell { .. } => format!("Cell {}, ", self.place.key()),
+            Place::Path { path, .. } if *path == Path::default() => String::new(),
+            Place::Path { path, .. } => {
+                format!("{}, ", Place::Path { path: path.clone(), line: 1 })
+            }
+        };
+        let (line, byte) = (phrase::number(self.line), phrase::bytes(Span::at(self.span.start, 1)));
+        phrase::capitalised(&format!("{cell}line {line}, {byte}"))
+    }
+}
+
+/// By its first character.
+fn named(found: &str) -> String {
+    let first = found.chars().next().unwrap_or(' ');
+    format!("{} ({})", unicode::name(first).to_lowercase(), unicode::code_point(first))
 }

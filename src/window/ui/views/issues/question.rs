@@ -1,4 +1,4 @@
-//! The card under the table or the text that puts one question at a time.
+//! The card under the list that puts one question at a time.
 
 use egui::{Button, Context, Frame, Key, Margin, Modifiers, Panel, Ui};
 
@@ -6,17 +6,17 @@ use crate::issues::{Excerpt, Question, Suggestion};
 use crate::read::search::Direction::{Backward, Forward};
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
-use crate::window::state::{Command, ReviewCommand, Session, View};
+use crate::window::state::{Command, ReviewCommand, Session};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::widgets::{self, bold, muted};
-use crate::window::ui::{Action, Outbox, typeset};
+use crate::window::ui::{Outbox, typeset};
 
 const TEXT_SIZE: f32 = 17.0;
 
 /// It has to come before the list of encodings takes the arrows.
 pub fn keys(ui: &Ui, out: &mut Outbox) {
     let is_free = |ctx: &Context| {
-        ctx.memory(|memory| memory.focused().is_none_or(|id| id == super::surface::id()))
+        ctx.memory(|memory| memory.focused().is_none_or(|id| id == super::super::surface::id()))
     };
     if ui.ctx().text_edit_focused() || egui::Popup::is_any_open(ui.ctx()) {
         return;
@@ -41,17 +41,16 @@ pub fn keys(ui: &Ui, out: &mut Outbox) {
 }
 
 pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    let review = &session.review;
+    let Some((question, current)) = review.question().zip(review.current.as_ref()) else { return };
     let frame = Frame::new().fill(Palette::of(ui).panel).inner_margin(Margin::symmetric(12, 8));
     Panel::bottom("review").frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        let review = &session.review;
-        let Some((question, current)) = review.question().zip(review.current.as_ref()) else {
-            return finished(ui, session, out);
-        };
+        let mut is_to_be_shown = false;
         let mut send = |command| out.send(Command::Review(command));
         ui.horizontal_wrapped(|ui| {
             for (title, direction, hint) in
-                [("‹", Backward, "Previous item (Up)"), ("›", Forward, "Next item (Down)")]
+                [("‹", Backward, "Previous question (Up)"), ("›", Forward, "Next question (Down)")]
             {
                 if ui
                     .add_enabled(review.open.len() > 1, Button::new(title))
@@ -68,7 +67,8 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 phrase::number(current.position as u64 + 1),
                 phrase::number(review.left())
             ));
-            ui.label(bold(inert(&capitalised(&question.at.place.to_string()))));
+            let place = ui.link(bold(inert(&capitalised(&question.at.place.to_string()))));
+            is_to_be_shown = place.on_hover_text("Show it in its place").clicked();
             if question.count > 1 {
                 ui.label(format!(
                     "and {}",
@@ -116,6 +116,9 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 send(ReviewCommand::TypeAnother);
             }
         });
+        if is_to_be_shown {
+            out.send(Command::Reveal(question.at.span));
+        }
     });
 }
 
@@ -126,17 +129,4 @@ fn proposal(ui: &mut Ui, question: &Question, best: Option<&Suggestion>) {
     };
     let [before, after] = Excerpt::pair(&question.current, &best.text);
     typeset::change_label(ui, [&before, &after], TEXT_SIZE);
-}
-
-fn finished(ui: &mut Ui, session: &Session, out: &mut Outbox) {
-    let review = &session.review;
-    if !review.is_whole || review.left() > 0 {
-        return drop(ui.weak("Looking for what needs you…"));
-    }
-    ui.label(bold("Nothing needs you."));
-    ui.horizontal_wrapped(|ui| {
-        Action::Export.button(ui, widgets::primary_button(ui, "Export the result…"), out);
-        Action::Show(View::Changes).button(ui, Button::new("See the changes"), out);
-        Action::SaveRecipe.plain_button(ui, out);
-    });
 }

@@ -26,7 +26,7 @@ pub struct Case {
 }
 
 impl Case {
-    pub(super) fn new(
+    pub(in crate::issues) fn new(
         site: &Site,
         diagnosis: &Diagnosis,
         proposed: Option<&Repair>,
