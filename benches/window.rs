@@ -95,27 +95,25 @@ fn reviewing(path: &Path) -> [[f64; 2]; 2] {
     let mut window = opened(path);
     let keys =
         |frame: usize| press(Modifiers::NONE, [Key::Enter, Key::K, Key::ArrowDown][frame % 3]);
-    [keys as fn(usize) -> Vec<Event>, wheel].map(
-        |events| {
-            window.frame(
-                [press(Modifiers::NONE, Key::F9), vec![Event::PointerMoved(pos2(600.0, 500.0))]].concat(),
-            );
-            // The frames in which the lists arrive count too.
-            let mut times = Vec::new();
-            for frame in 0.. {
-                if frame > 2 && !window.is_busy() {
-                    break;
-                }
-                times.push(timed(&mut window, Vec::new()));
+    [keys as fn(usize) -> Vec<Event>, wheel].map(|events| {
+        window.frame(
+            [press(Modifiers::NONE, Key::F9), vec![Event::PointerMoved(pos2(600.0, 500.0))]]
+                .concat(),
+        );
+        // The frames in which the lists arrive count too.
+        let mut times = Vec::new();
+        for frame in 0.. {
+            if frame > 2 && !window.is_busy() {
+                break;
             }
-            let acting: Vec<_> =
-                (0..FRAMES).map(|frame| timed(&mut window, events(frame))).collect();
-            [
-                median(acting.iter().copied()),
-                times.into_iter().skip(2).chain(acting).fold(0.0, f64::max),
-            ]
-        },
-    )
+            times.push(timed(&mut window, Vec::new()));
+        }
+        let acting: Vec<_> = (0..FRAMES).map(|frame| timed(&mut window, events(frame))).collect();
+        [
+            median(acting.iter().copied()),
+            times.into_iter().skip(2).chain(acting).fold(0.0, f64::max),
+        ]
+    })
 }
 
 fn review(folder: &Path) {

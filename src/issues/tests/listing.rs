@@ -10,7 +10,11 @@ fn listed(plan: &Plan) -> Issues {
 }
 
 fn found(name: &str, bytes: impl AsRef<[u8]>) -> Issues {
-    listed(&plan_for(name, bytes, Choices::default()))
+    listed(&usual(name, bytes))
+}
+
+fn usual(name: &str, bytes: impl AsRef<[u8]>) -> Plan {
+    Plan::usual(plan_for(name, bytes, Choices::default()).opened)
 }
 
 fn counts(issues: &Issues) -> [u64; 3] {
@@ -77,7 +81,7 @@ fn only_the_line_ends_of_rows_have_to_agree() {
 #[test]
 fn the_leading_zeros_of_a_column_are_one_issue_wherever_the_blocks_end() {
     let text = format!("zip,code,n\n{}", "01067,007,1\n".repeat(500));
-    let plan = plan_for("a.csv", text, Choices::default());
+    let plan = usual("a.csv", text);
     for issues in [listed(&plan), listed(&plan.in_blocks_of(64))] {
         assert_eq!(counts(&issues), [0, 0, 2]);
         assert!(issues.listed().all(|issue| issue.count == 500));

@@ -108,9 +108,12 @@ impl Session {
     pub fn tabs(&self, current: View) -> (Vec<View>, Vec<View>) {
         const MOST_TABS: usize = 5;
         use View::*;
-        let order = match self.document().is_table() {
-            true => [Table, Issues, Bytes, Text, Response, Clients, Chart, Page],
-            false => [Page, Issues, Bytes, Text, Clients, Table, Response, Chart],
+        let order = match self.document() {
+            table if table.is_table() => {
+                [Table, Issues, Bytes, Text, Response, Clients, Chart, Page]
+            }
+            page if page.is_page() => [Page, Issues, Bytes, Clients, Table, Response, Text, Chart],
+            _ => [Issues, Bytes, Text, Clients, Response, Table, Chart, Page],
         };
         let mut tabs: Vec<_> =
             order.into_iter().filter(|&view| view == current || view.has_tab(self)).collect();

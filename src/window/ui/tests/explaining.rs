@@ -90,7 +90,7 @@ fn the_verdict_names_every_chain() {
         read_as(named("cp1251"), "свежий хлеб"),
     ];
     let window = Window::with_file("a.txt", lines.join("\n"));
-    window.assert_shows(&["3 garbled lines. The cause: UTF-8 read as windows-1252 (2); UTF-8 read as windows-1251 (1)."]);
+    window.assert_shows(&["The cause: UTF-8 read as windows-1252; UTF-8 read as windows-1251."]);
 }
 
 #[test]

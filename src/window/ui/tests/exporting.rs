@@ -113,9 +113,8 @@ fn the_preview_follows_the_name_and_the_name_follows_a_later_choice() {
 #[test]
 fn a_choice_outlives_a_reload_and_another_format_and_is_undone() {
     let mut window = Window::with_file("a.csv", "a,b\ncafÃ©,thÃ©\n");
-    window.click("Show the repair");
-    window.node("Accept the repair of cell B2").click_accesskit();
-    window.settle();
+    window.click("Show the issues");
+    window.click("Revert cell B2");
     window.command("Reload");
     window.click("Export…");
     window.click("Text");

@@ -61,6 +61,13 @@ fn a_table_is_chosen_from_the_list_and_shown_as_exported() {
     window.assert_shows(&["Pâté de Noël", "416"]);
     window.click("All tables");
     window.assert_shows(&["menu · aide"]);
+    let tabs =
+        |window: &Window| window.harness.query_all_by_role(egui::accesskit::Role::Tab).count();
+    assert_eq!(tabs(&window), 5);
+    window.click("More…");
+    window.click("Text");
+    window.assert_shows(&["Text view"]);
+    assert_eq!(tabs(&window), 5);
 }
 
 #[test]

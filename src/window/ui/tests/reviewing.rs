@@ -138,7 +138,7 @@ fn the_export_dialog_has_each_column_s_type_and_the_encoding() {
 #[test]
 fn a_lost_last_letter_is_found_by_its_column_and_a_tie_is_left_to_the_user() {
     let mut window =
-        Window::with_file("a.csv", "id,name\n1,Groß\n2,Gro?\n3,Who?\n4,Bär\n5,Bør\n6,B?r\n");
+        Window::with_file("a.csv", "id,name\n1,Groß\n2,Gro?\n3,Who is it?\n4,Bär\n5,Bør\n6,B?r\n");
     window.key(Key::F9);
     window.assert_shows(&["1 of 2", "Gro? → Groß"]);
     window.key(Key::Enter);
@@ -161,7 +161,7 @@ fn all_that_have_one_candidate_are_accepted_in_one_step_and_one_undo() {
 
 #[test]
 fn the_verdict_the_tab_and_the_export_dialog_have_the_same_numbers() {
-    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,p\u{430}y\n04109,RenÃ©e,z\n";
+    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,p\u{430}ssword\n04109,RenÃ©e,z\n";
     let mut window = Window::with_file("a.csv", format!("\u{FEFF}zip,name,note\n{rows}"));
     let numbers = "1 issue needs you, 3 will change, 2 are left as they are.";
     window.assert_shows(&[&format!("This table has garbled cells. {numbers}")]);

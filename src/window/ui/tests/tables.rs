@@ -28,13 +28,13 @@ fn the_table_is_filtered_previewed_and_split_another_way() {
     let mut window = Window::with_file("a.csv", ORDERS);
     window.click("ThÃ© vert");
     window.assert_shows(&["Thé vert"]);
-    window.click("Only rows with issues: 2");
+    window.click("Only rows with issues: 1");
     window.assert_hides("10115");
     window.click("Show the table");
     window.click("As Excel will show");
+    window.click("Only rows with issues");
     window.assert_shows(&["2-Sep"]);
     window.assert_hides("01067");
-    window.click("Only rows with issues");
     window.click("Separator to read");
     window.click("Split at commas");
     window.assert_shows(&["20095;SEPT2;4"]);
