@@ -14,8 +14,8 @@ use crate::issues::list::questions::Doubtful;
 use crate::issues::list::record::MOST_SYMPTOMS;
 use crate::issues::scan::structure::first_line_end;
 use crate::issues::{
-    Answer, Block, Cause, Change, Detail, Diagnoser, Doubt, Escapes, Excerpt, Plan, Problem, Rule,
-    Site, Tally,
+    Answer, Block, Cause, Change, Detail, Diagnoser, Doubt, Escapes, Excerpt, Format, Plan,
+    Problem, Rule, Site, Tally,
 };
 use crate::repair::Diagnosis;
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
@@ -340,6 +340,8 @@ impl Corrector {
                 self.note(tally, || Cause::Guard);
                 let lead = if is_formula { "'" } else { "" };
                 cell = format!("{lead}{}", inside.as_deref().unwrap_or(&cell)).into();
+            } else if self.plan.format == Format::Xlsx && self.purpose == Purpose::Survey {
+                self.note(tally, || Cause::StoredAsText);
             }
         }
         self.record(site, &cell, tally);

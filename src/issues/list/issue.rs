@@ -30,6 +30,8 @@ pub enum Cause {
     Unescaped,
     Cleaning(Step),
     Guard,
+    /// What a workbook does in place of a guard. Only a survey lists it, since the text stays the same.
+    StoredAsText,
     Undecodable,
     /// The encoding that is written lacks a character.
     Unfit,

@@ -32,7 +32,11 @@ impl Draft {
             Cause::Repair(_) => matches!(problem, Problem::Mojibake | Problem::Doubtful),
             Cause::Cleaning(step) => problem.remedy() == Some(*step),
             Cause::Undecodable => problem == Problem::Malformed,
-            Cause::Answer | Cause::Unescaped | Cause::Guard | Cause::Unfit => false,
+            Cause::Answer
+            | Cause::Unescaped
+            | Cause::Guard
+            | Cause::StoredAsText
+            | Cause::Unfit => false,
         };
         match self.causes.iter().any(mends) {
             true => Status::WillChange,

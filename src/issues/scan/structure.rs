@@ -90,10 +90,10 @@ impl Examiner<'_> {
         }
     }
 
-    /// A workbook keeps its cells as they are, and a program reads a CSV as it is written.
+    /// A program reads a CSV as it is written. A sheet that is only checked is no CSV.
     fn hazards(&mut self) {
         let (plan, is_check) = (&self.corrector.plan, self.corrector.purpose == Purpose::Check);
-        let is_for_excel = plan.preset() == Preset::CsvForExcel;
+        let is_for_excel = plan.preset() != Preset::CsvForPrograms;
         let is_sheet = plan.reader().source().origin().sheet().is_some();
         let Some(dialect) = plan.rows().filter(|_| is_for_excel && !(is_sheet && is_check)) else {
             return;
@@ -102,8 +102,11 @@ impl Examiner<'_> {
             let (value, place) = (&site.value, &site.value.label.place);
             let hazard = table::hazard(value.text, dialect.separator);
             // Each guard is an issue of its own.
-            let is_guarded =
-                |hazard: &Hazard| *hazard == Hazard::Formula && plan.guards && !is_check;
+            let is_guarded = |hazard: &Hazard| {
+                *hazard == Hazard::Formula
+                    && (plan.guards || plan.format == Format::Xlsx)
+                    && !is_check
+            };
             if let (Some(hazard), Place::Cell { column, .. }) =
                 (hazard.filter(|own| !is_guarded(own)), place)
             {

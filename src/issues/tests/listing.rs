@@ -86,8 +86,8 @@ fn the_leading_zeros_of_a_column_are_one_issue_wherever_the_blocks_end() {
         assert_eq!(counts(&issues), [0, 0, 2]);
         assert!(issues.listed().all(|issue| issue.count == 500));
     }
-    let workbook = Choices { format: Some(Format::Xlsx), ..Choices::default() };
-    assert!(listed(&plan.with(workbook, Destination::Undecided)).is_empty());
+    let for_programs = Choices { bom: Some(false), ..Choices::default() };
+    assert!(listed(&plan.with(for_programs, Destination::Undecided)).is_empty());
 }
 
 #[test]

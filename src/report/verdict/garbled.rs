@@ -44,6 +44,9 @@ impl Situation<'_> {
             (repairs, garbled) if repairs < garbled => {
                 "An export repairs some, and leaves the rest as they are."
             }
+            _ if self.standing.is_some_and(|standing| standing.count(Status::NeedsYou) > 0) => {
+                "An export repairs what is sure."
+            }
             (_, 1) => "An export repairs it.",
             _ => "An export repairs them.",
         }

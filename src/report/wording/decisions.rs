@@ -23,6 +23,7 @@ impl fmt::Display for Cause {
             Self::Unescaped => "escapes written out".into(),
             Self::Cleaning(step) => step.done(),
             Self::Guard => "given a leading ' so that it does not run as a formula".into(),
+            Self::StoredAsText => "stored as text so that it does not run as a formula".into(),
             Self::Undecodable => "undecodable bytes written as �".into(),
             Self::Unfit => "? written for what the encoding lacks".into(),
         })

@@ -193,6 +193,7 @@ impl Session {
             Cause::Unescaped => choices.unescapes = false,
             Cause::Cleaning(step) => _ = choices.cleaning.insert(step, false),
             Cause::Guard => choices.skips_guard = true,
+            Cause::StoredAsText => {}
             Cause::Undecodable | Cause::Unfit => choices.allows_loss = false,
         }
         self.set_choices(choices);

@@ -1,4 +1,4 @@
-//! The switches for repair and cleaning, each with its count.
+//! The switches for repair and cleaning, in bold where they have work to do.
 
 use egui::Ui;
 
@@ -13,8 +13,11 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
         (session.output.choices.clone(), &session.output.plan, &survey.tally);
     // Gives whether it was flipped.
     let mut switch = |mut is_on: bool, title: &str, count: u64, explanation: &str| {
-        let more = if survey.only_first.is_some() { " so far" } else { "" };
-        let text = format!("{title}: {}{more}", phrase::number(count));
+        // What a step that is on does is among the issues that will change.
+        let text = match is_on || count == 0 {
+            true => title.to_owned(),
+            false => format!("{title} ({} found)", phrase::number(count)),
+        };
         let text = if count > 0 { widgets::bold(text) } else { text.into() };
         ui.checkbox(&mut is_on, text).on_hover_text(explanation).changed()
     };

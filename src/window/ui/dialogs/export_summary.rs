@@ -2,8 +2,9 @@
 
 use crate::format::table::{Dialect, Parser};
 use crate::identify::detect::NotText;
-use crate::issues::{Choices, Format, Refusal, Stop, Survey};
+use crate::issues::{Choices, Format, Refusal, Status, Stop, Survey, Topic};
 use crate::report::phrase;
+use crate::text::unicode::clean::Step;
 use crate::text::unicode::{inert, lines};
 use crate::window::state::{Command, Notice, Session};
 use crate::window::ui::theme::{self, Palette};
@@ -81,14 +82,31 @@ pub fn hazards(ui: &mut Ui, session: &Session, survey: &Survey) {
 
 pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    for warning in survey.tally.warnings(&session.output.plan) {
-        ui.colored_label(Palette::of(ui).red.ink, format!("Warning: {warning}."));
-    }
-    let standing = session.standing().sentence();
+    let (palette, standing) = (Palette::of(ui), session.standing().sentence());
+    let is_asking = session.review.left() > 0;
     if session.issues().is_complete && !standing.is_empty() {
-        let palette = Palette::of(ui);
-        let ink = if session.review.left() > 0 { palette.amber.ink } else { palette.text };
-        ui.label(widgets::bold(standing).color(ink));
+        ui.label(widgets::bold(standing).color(if is_asking {
+            palette.amber.ink
+        } else {
+            palette.text
+        }));
+    }
+    // What the issues tell is not counted a second time, in characters.
+    let mut tally = survey.tally.clone();
+    (tally.repaired, tally.answered, tally.formulas) = Default::default();
+    Step::ALL
+        .into_iter()
+        .filter(|&step| step != Step::LineEnds)
+        .for_each(|step| tally.cleaning[step] = 0);
+    if is_asking {
+        (tally.doubtful, tally.lost_characters) = Default::default();
+        ui.colored_label(
+            palette.amber.ink,
+            "What needs you is exported as it is, until you decide.",
+        );
+    }
+    for warning in tally.warnings(&session.output.plan) {
+        ui.colored_label(palette.red.ink, format!("Warning: {warning}."));
     }
     match survey.only_first {
         Some(seen) => {
@@ -96,7 +114,14 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
         }
         None => widgets::heading(ui, "What will change"),
     };
-    let (charset, mut changes) = (session.charset(), survey.tally.changes(&session.output.plan));
+    let (charset, mut changes) = (session.charset(), tally.changes(&session.output.plan));
+    let topics = session.issues().topics(Status::WillChange).into_iter();
+    let topics = topics.filter(|(topic, _)| matches!(topic, Topic::Change(_)));
+    changes.splice(
+        ..0,
+        topics
+            .map(|(topic, listed)| format!("{} ({})", topic.title(), phrase::number(listed.count))),
+    );
     let written = session.output.plan.encoding;
     if let Some(mix) = session.reader().mix() {
         changes.insert(0, format!("converted from a mix of {} to {written}", mix.names()));

@@ -13,8 +13,8 @@ fn a_csv_for_excel_is_repaired_cleaned_and_guarded() {
     window.click("Export…");
     window.click("CSV for Excel");
     window.assert_shows(&[
-        "1 garbled character repaired",
-        "1 invisible character dropped",
+        "Repaired: UTF-8 read as windows-1252 (1)",
+        "Invisible character dropped (1)",
         "José,'=1+1",
     ]);
     window.click("Export");
@@ -27,7 +27,7 @@ fn a_csv_for_excel_is_repaired_cleaned_and_guarded() {
 fn each_switch_changes_the_preview_and_the_file() {
     let mut window = Window::with_file("list.csv", "a\u{a0}b,cafÃ©,=x\n");
     window.click("Export…");
-    for switch in ["CSV for programs", "Make odd spaces plain: 1", "Repair garbled characters: 1"] {
+    for switch in ["CSV for programs", "Make odd spaces plain", "Repair garbled characters"] {
         window.click(switch);
     }
     window.assert_shows(&["a\u{a0}b,cafÃ©,=x", "1 garbled character left unrepaired"]);

@@ -72,7 +72,7 @@ fn a_table_is_chosen_from_the_list_and_shown_as_exported() {
 
 #[test]
 fn json_lists_its_issues_by_their_pointers() {
-    let mut window = Window::with_file(
+    let window = Window::with_file(
         "a.json",
         r#"{"items": [{"a/b": "ok"}, {"a/b": "th\u00c3\u00a9 vert"}]}"#,
     );

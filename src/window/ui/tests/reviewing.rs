@@ -161,19 +161,19 @@ fn all_that_have_one_candidate_are_accepted_in_one_step_and_one_undo() {
 
 #[test]
 fn the_verdict_the_tab_and_the_export_dialog_have_the_same_numbers() {
-    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,p\u{430}ssword\n04109,RenÃ©e,z\n";
+    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,a\u{200D}b\n04109,RenÃ©e,=z\n";
     let mut window = Window::with_file("a.csv", format!("\u{FEFF}zip,name,note\n{rows}"));
-    let numbers = "1 issue needs you, 3 will change, 2 are left as they are.";
+    let numbers = "1 issue needs you, 4 will change, 2 are left as they are.";
     window.assert_shows(&[&format!("This table has garbled cells. {numbers}")]);
     window.click("Issues");
     window.assert_shows(&[
         "Needs you: 1",
-        "Will change: 3",
+        "Will change: 4",
         "Left as it is: 2",
         "Column A, 3 cells",
     ]);
     window.click("Export…");
-    window.click("CSV for Excel");
+    window.assert_shows(&["A workbook is proposed"]);
     assert_eq!(window.texts().iter().filter(|text| text.contains(numbers)).count(), 2);
 }
 

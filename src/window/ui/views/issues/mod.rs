@@ -7,7 +7,7 @@ mod rows;
 use egui::{Button, CollapsingHeader, Frame, Margin, RichText, ScrollArea, Ui};
 
 use crate::format::table::Hazard;
-use crate::issues::{Cause, Listed, Preset, Problem, Ruling, Status, Topic};
+use crate::issues::{Cause, Format, Listed, Preset, Problem, Ruling, Status, Topic};
 use crate::read::search::Direction;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -119,7 +119,9 @@ fn show_topic(
         }
         return;
     }
-    if let Some(reason) = topic.reason() {
+    if is_hazard(topic) && session.output.plan.format == Format::Xlsx {
+        ui.label(muted("A workbook keeps them as they are."));
+    } else if let Some(reason) = topic.reason() {
         ui.label(muted(capitalised(reason) + "."));
     }
     rows::list(ui, [listed.first.len() as u64, listed.count], 0, |ui, number| {
@@ -134,6 +136,7 @@ fn show_topic(
 fn remedy(session: &Session, status: Status, topic: &Topic) -> Option<(&'static str, Command)> {
     let (plan, choices) = (&session.output.plan, &session.output.choices);
     match topic {
+        Topic::Change(Cause::StoredAsText) => None,
         Topic::Change(cause) => {
             Some(("Revert all", Command::Review(ReviewCommand::RevertAll(cause.clone()))))
         }
@@ -143,7 +146,7 @@ fn remedy(session: &Session, status: Status, topic: &Topic) -> Option<(&'static 
             (is_rejected || choices.skips_repair || *problem == Problem::Doubtful && is_undecided)
                 .then(|| ("Repair all", Command::RuleOn(chain.clone(), Ruling::Accepted)))
         }
-        Topic::Problem(Problem::Hazard(hazard)) if *hazard != Hazard::LongCell => {
+        _ if is_hazard(topic) && plan.format != Format::Xlsx => {
             Some(("Export as a workbook…", Command::PrepareExport(Some(Preset::Workbook))))
         }
         Topic::Problem(problem) if status == Status::Left => {
@@ -152,4 +155,9 @@ fn remedy(session: &Session, status: Status, topic: &Topic) -> Option<(&'static 
         }
         Topic::Problem(_) | Topic::Held(_) => None,
     }
+}
+
+/// Whether it is one that a workbook is free of.
+fn is_hazard(topic: &Topic) -> bool {
+    matches!(topic, Topic::Problem(Problem::Hazard(hazard)) if *hazard != Hazard::LongCell)
 }

@@ -4,7 +4,7 @@ use egui::{Button, Label, Rect, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2
 
 use crate::format::Place;
 use crate::format::table::column_name;
-use crate::issues::{Detail, Excerpt, Issue, Problem, Question, Status};
+use crate::issues::{Cause, Detail, Excerpt, Issue, Problem, Question, Status};
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Address, Command, ReviewCommand, Session};
@@ -85,7 +85,9 @@ pub fn question(
     if row.clicked() {
         out.send(Command::Review(ReviewCommand::GoTo(position)));
     }
-    ui.add_space(4.0);
+    let more =
+        (question.count > 1).then(|| format!(" and {} more", phrase::number(question.count - 1)));
+    let place = place + &more.unwrap_or_default();
     in_column(ui, |ui| {
         ui.add(Label::new(RichText::new(place).size(theme::SMALL)).truncate().selectable(false))
     });
@@ -127,7 +129,9 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
     let ink = Palette::of(ui).text;
     if issue.status == Status::WillChange && !issue.causes.is_empty() {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if ui.button(small("Revert")).accessible_name(format!("Revert {place}")).clicked() {
+            if issue.causes != [Cause::StoredAsText]
+                && ui.button(small("Revert")).accessible_name(format!("Revert {place}")).clicked()
+            {
                 out.send(Command::Review(ReviewCommand::Revert(change.start)));
             }
             typeset::change_label(ui, [&change.before, &change.after], TEXT_SIZE)
