@@ -313,10 +313,13 @@ fn paint_cell(
     session: &Session,
 ) {
     let palette = Palette::of(ui);
+    // Green says that a cell is right, which before the change it is not.
+    let change_tint =
+        if session.display.table_mode == TableMode::Source { palette.amber } else { palette.green };
     let tint = cell.mark.as_ref().map(|(mark, ..)| match mark {
         Mark::Doubtful => palette.amber,
-        Mark::Changed => palette.green,
-        Mark::Cleaned => Tint { fill: palette.page, ..palette.green },
+        Mark::Changed => change_tint,
+        Mark::Cleaned => Tint { fill: palette.page, ..change_tint },
         Mark::Altered | Mark::Lost => palette.red,
     });
     let fill = match (session.cursor.selection.as_ref().map(|selection| selection.span()), tint) {
