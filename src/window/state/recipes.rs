@@ -63,7 +63,7 @@ impl Inspector {
             let text = Some(recipe.text()).filter(|text| text.len() as u64 <= LARGEST);
             let text = text.ok_or_else(|| {
                 Notice::failure(format!(
-                    "a recipe holds up to {}, so these decisions were not saved",
+                    "a recipe holds up to {}, so this one was not saved",
                     phrase::size(LARGEST)
                 ))
             })?;
@@ -94,7 +94,7 @@ impl Inspector {
                 self.notice = Some(Notice {
                     tone: Tone::Fine,
                     text: format!(
-                        "Saved the decisions as {}. File › Apply a recipe replays them on another file.",
+                        "Saved the recipe as {}. File › Apply a recipe uses it on another file.",
                         path.display()
                     ),
                 });

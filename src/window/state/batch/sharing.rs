@@ -1,4 +1,4 @@
-//! Using the decisions about one file for all that are like it.
+//! Using one file's recipe for all that are like it.
 
 use super::Batch;
 use crate::base::job::Job;
@@ -99,7 +99,7 @@ impl Batch {
         Some(Notice {
             tone: Tone::Fine,
             text: format!(
-                "These decisions now hold for every {} {like}{read}. Edits and answers about lost letters hold only where the whole row is the same.",
+                "This recipe now holds for every {} {like}{read}. Edits and answers about lost letters hold only where the whole row is the same.",
                 self.noun()
             ),
         })

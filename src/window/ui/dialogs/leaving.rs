@@ -19,13 +19,13 @@ impl LeavingDialog {
         let is_wanted =
             ctx.input(|input| input.viewport().close_requested()) && *self != Self::Confirmed;
         let at_stake = || {
-            let decisions = inspector.unsaved().map(|name| {
+            let edits = inspector.unsaved().map(|name| {
                 format!(
-                    "Your decisions about {} are neither exported nor saved as a recipe.",
+                    "Your edits to {} are neither exported nor saved as a recipe.",
                     inert(&name)
                 )
             });
-            decisions.or(inspector
+            edits.or(inspector
                 .recording
                 .is_unsaved()
                 .then(|| "The lesson that you have made is not saved.".into()))

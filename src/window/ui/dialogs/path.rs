@@ -44,7 +44,7 @@ impl Purpose {
             Self::NewLesson { .. } => ["Save the lesson", "Path", "~/Documents/my-lesson.toml"],
             Self::Recipe => ["Apply a recipe", "Path", "~/Documents/customers.recipe.toml"],
             Self::NewRecipe { .. } => {
-                ["Save these decisions", "Path", "~/Documents/customers.recipe.toml"]
+                ["Save a recipe", "Path", "~/Documents/customers.recipe.toml"]
             }
             Self::Picture { .. } => ["Save the picture", "Path", "~/Documents/slide.png"],
         }

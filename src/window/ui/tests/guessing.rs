@@ -27,7 +27,7 @@ fn assert_result_ends(window: &mut Window, end: &str) {
 }
 
 fn saved_recipe(window: &mut Window) -> String {
-    window.command("Save these decisions");
+    window.command("Save a recipe");
     window.key(Key::Enter);
     window.read("a.recipe.toml")
 }

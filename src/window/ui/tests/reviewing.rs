@@ -32,7 +32,7 @@ pub fn review_edit_export_and_save() -> String {
         "{list}"
     );
     assert_eq!(window.read("list.csv"), CUSTOMERS);
-    window.command("Save these decisions");
+    window.command("Save a recipe");
     window.key(Key::Enter);
     window.read("list.recipe.toml")
 }
@@ -119,7 +119,7 @@ fn closing_on_edits_asks_first() {
     window.key(Key::F9);
     window.key(Key::K);
     close(&mut window);
-    window.assert_shows(&["Close, and lose your edits?", "about a.csv"]);
+    window.assert_shows(&["Close, and lose your edits?", "Your edits to a.csv"]);
 }
 
 #[test]
