@@ -32,6 +32,12 @@ impl Menu {
     }
 }
 
+/// Every form of copy but plain text.
+pub fn copies_as_code() -> Vec<Action> {
+    CopyAs::ALL.into_iter().filter(|&form| form != CopyAs::Text).map(Copy).collect()
+}
+
+/// In each menu, what only a programmer wants comes last.
 pub fn all() -> &'static [Menu] {
     static MENUS: LazyLock<Vec<Menu>> = LazyLock::new(|| {
         let group = |actions: &[Action]| Part::Group(actions.into());
@@ -39,23 +45,22 @@ pub fn all() -> &'static [Menu] {
         let file = vec![
             group(&[Open, OpenFolder, OpenPath, OpenUrl, TypeText]),
             Part::RecentFiles,
-            Part::Submenu(
-                SIZE_LIMIT,
-                [100 << 20, 1 << 30, 4 << 30, 16 << 30].map(SizeLimit).into(),
-            ),
             group(&[Reload, ReopenPrevious]),
             group(&[Export, ExportAll, SaveContainer]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
             group(&[SavePicture(Area::View), SavePicture(Area::Window), SaveHandout]),
+            Part::Submenu(
+                SIZE_LIMIT,
+                [100 << 20, 1 << 30, 4 << 30, 16 << 30].map(SizeLimit).into(),
+            ),
             group(&[Close, Quit]),
         ];
         let edit = vec![
             group(&[Retrace(Backward), Retrace(Forward)]),
             group(&[Edit]),
-            group(&CopyAs::ALL.map(Copy)),
-            group(&[CopyReport]),
-            group(&[Paste, SelectAll]),
-            group(&[Compare]),
+            group(&[Copy(CopyAs::Text), Paste, SelectAll]),
+            group(&[Compare, CopyReport]),
+            Part::Group(copies_as_code()),
         ];
         let view = vec![
             Part::Submenu("Show", View::ALL.map(Show).into()),
@@ -66,12 +71,12 @@ pub fn all() -> &'static [Menu] {
             Part::Submenu("Theme", [Theme::System, Theme::Light, Theme::Dark].map(UseTheme).into()),
         ];
         let go = vec![
-            group(&Mode::ALL.map(Search)),
-            both(FindAgain),
+            group(&[Search(Mode::Text), FindAgain(Forward), FindAgain(Backward)]),
             both(Finding),
+            both(ListedFile),
+            group(&[Mode::Line, Mode::Offset, Mode::Hex].map(Search)),
             both(NonAscii),
             both(Malformed),
-            both(ListedFile),
         ];
         let learn = vec![
             Part::Group((0..lesson::bundled().len()).map(Lesson).collect()),

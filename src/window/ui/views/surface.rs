@@ -4,7 +4,8 @@
 
 use egui::{Key, Modifiers, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::window::state::{CopyAs, Inspector, Reach};
+use crate::window::state::{CopyAs, Inspector, Reach, View};
+use crate::window::ui::action::menus;
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Action, Outbox, widgets};
 
@@ -47,19 +48,15 @@ impl Surface {
         if response.is_pointer_button_down_on() || response.clicked() {
             response.request_focus();
         }
-
-        response.context_menu(|ui| {
-            for action in
-                CopyAs::ALL.map(Action::Copy).into_iter().chain([Action::SelectAll, Action::Edit])
-            {
-                action.menu_item(ui, inspector, out);
-            }
-        });
+        response.context_menu(|ui| context_menu(ui, inspector, out));
         Self { rect, response, is_presented: inspector.is_presenting }
     }
 
-    /// Where the pointer is selecting, and how much.
+    /// Where the pointer is selecting, and how much. A right-click selects what its menu will act on.
     pub fn pointing(&self, ui: &Ui) -> Option<(Pos2, Reach)> {
+        if self.response.secondary_clicked() {
+            return Some((self.response.interact_pointer_pos()?, Reach::Only));
+        }
         let is_ours = self.response.is_pointer_button_down_on() || self.response.clicked();
         let position = self.response.interact_pointer_pos().filter(|_| is_ours)?;
         let (is_pressed, is_shifted) =
@@ -162,6 +159,21 @@ impl Surface {
             ui.ctx().request_repaint();
             (fraction * last as f64).round() as u64
         })
+    }
+}
+
+fn context_menu(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
+    for action in [Action::Edit, Action::Copy(CopyAs::Text), Action::SelectAll] {
+        action.menu_item(ui, inspector, out);
+    }
+    ui.separator();
+    let mut as_code = |ui: &mut Ui| {
+        menus::copies_as_code().into_iter().for_each(|action| action.menu_item(ui, inspector, out))
+    };
+    if inspector.view == View::Table {
+        ui.menu_button("Copy for a program", as_code);
+    } else {
+        as_code(ui);
     }
 }
 
