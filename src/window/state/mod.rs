@@ -34,7 +34,8 @@ pub mod typed;
 mod view;
 mod watch;
 
-pub use batch::{Batch, BatchCommand, ExportAll, Judged, Sorting, Summary};
+pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, Grade, Judged, ListedFile};
+pub use batch::{MainCause, Sorting, Summary};
 pub use chart::Chart;
 pub use command::Command;
 pub use copy::CopyAs;

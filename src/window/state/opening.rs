@@ -93,7 +93,7 @@ impl Inspector {
             (Ok(Err(error)), _) => {
                 // Or the list would name one file above the bytes of another.
                 if arrival == Arrival::IsListed {
-                    self.switch_to(None);
+                    self.show_overview();
                 }
                 self.notice = Some(Notice::failure(error))
             }

@@ -3,6 +3,7 @@
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
 
 use super::panels::lesson::LessonBar;
+use super::panels::overview::{self, Overview};
 use super::panels::search::SearchBar;
 use super::panels::sides::Sides;
 use super::panels::{banner, pasted, playground, presenter, status, toolbar, welcome};
@@ -11,7 +12,7 @@ use super::theme::Palette;
 use super::views::{self, Views};
 use super::{Outbox, reading_order};
 use crate::window::lesson::{LessonStep, Pointed};
-use crate::window::state::{Inspector, Session, View};
+use crate::window::state::{Command, Inspector, Session, View};
 
 const ASIDE_HEIGHT: f32 = 54.0;
 
@@ -21,6 +22,7 @@ pub struct Layout {
     pub sides: Sides,
     pub menu_focus: Option<toolbar::MenuFocus>,
     views: Views,
+    overview: Overview,
     pub lesson: LessonBar,
     /// The inspector's `openings` that the panels' state belongs to.
     opening: u64,
@@ -58,6 +60,9 @@ impl Layout {
                 central(ui, |ui| playground::show(ui, inspector, out))
             }
             Some(session) => self.inspection(ui, inspector, session, spotlight, out),
+            None if let Some(batch) = inspector.overview() => {
+                central(ui, |ui| self.overview.show(ui, batch, out))
+            }
             None => central(ui, |ui| welcome::show(ui, inspector, out)),
         };
         // A panel finds its height a frame late, and the selection and what a step points at have to stay in sight.
@@ -89,7 +94,14 @@ impl Layout {
         }
         let is_taught = inspector.is_presenting
             && (inspector.tour_on_path().is_some() || inspector.view == View::Chart);
-
+        if let Some(batch) = inspector.overview() {
+            overview::verdict(ui, batch, out);
+        } else if let Some(batch) = inspector.batch.as_ref().filter(|batch| batch.has_overview())
+            && inspector.shown().is_some()
+            && !inspector.is_presenting
+        {
+            overview::way_back(ui, batch, out);
+        }
         if let Some(session) = inspector.shown().filter(|_| !is_taught) {
             let top = ui.available_rect_before_wrap();
             banner::verdict(ui, inspector, session, out);
@@ -148,6 +160,13 @@ impl Layout {
             ui.push_id(inspector.openings, |ui| {
                 self.views.show(ui, inspector, session, spotlight, out)
             });
+            // A right-click inside the selection acts on all of it. In a table it acts on one cell.
+            if inspector.view != View::Table && ui.input(|input| input.pointer.secondary_clicked())
+            {
+                out.commands.retain(|command| {
+                    !matches!(command, Command::Select { span, .. } if session.selected().overlaps(*span))
+                });
+            }
         })
     }
 }

@@ -1,13 +1,15 @@
 //! What the list says of each file, worked out a few files at a time.
 
-use std::error::Error;
-
-use super::Batch;
 use super::sharing::{Shared, prepared};
+use super::{Batch, Grade, MainCause};
 use crate::base::job::{self, Job, Progress};
+use crate::format::table::Hazard;
 use crate::identify::request::{Contents, Opened, Request};
+use crate::issues::members::Members;
 use crate::issues::{Corrector, Destination, Plan, Purpose};
 use crate::read::charset::Charset;
+use crate::read::container::Kind;
+use crate::read::error::ReadError;
 use crate::report::findings::{self, Findings, Group, Scope};
 use crate::report::verdict::{Tone, Verdict};
 use crate::window::state::{Notice, Session, Settings};
@@ -18,11 +20,9 @@ const BYTES_AT_ONCE: u64 = 4 << 20;
 
 #[derive(Clone, PartialEq)]
 pub struct Judged {
-    pub tone: Tone,
+    pub cause: MainCause,
     /// `None` if it is not read as a text.
     pub encoding: Option<Charset>,
-    /// What is wrong with it, in a few words that files with the same fault share.
-    pub cause: String,
     pub verdict: String,
     pub questions: u64,
     pub is_skipped: bool,
@@ -30,37 +30,64 @@ pub struct Judged {
     pub is_error_page: bool,
 }
 
+/// Which form a table needs for Excel to show it as it is. The greatest decides for a list.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum ExcelNeed {
+    #[default]
+    Csv,
+    Workbook,
+    /// No workbook holds it.
+    TooLarge,
+}
+
 impl Judged {
     fn of(opened: &Opened, findings: &Findings, verdict: &Verdict, questions: u64) -> Self {
+        use Grade::*;
         let (document, is_skipped) = (&opened.document, opened.not_text().is_some());
-        let error_page = document.input.error_page();
-        let cause = match (&findings.first_garbled, document.ladder.declared()) {
-            _ if is_skipped => "not text".into(),
-            _ if let Some(hop) = error_page => format!("status {}", hop.status),
-            (_, Some((by, declared))) if document.conflict => {
-                format!("wrong {}: says {declared}", by.kind.noun())
+        let (error_page, charset) = (document.input.error_page(), opened.reader.charset());
+        let (declared, is_decoded) = (document.ladder.declared(), document.input.is_decoded());
+        let has = |group| findings.groups.contains_key(&group);
+        let is_legacy = charset != Charset::UTF_8 && findings.has_non_ascii;
+        let (grade, title): (_, String) = match verdict.tone {
+            _ if document.source().damage().is_some() => (Damaged, "not whole".into()),
+            _ if is_skipped => (NoText, "not text".into()),
+            _ if let Some(hop) = error_page => (Noted, format!("status {}", hop.status)),
+            _ if document.source().is_empty() => (NoText, "empty".into()),
+            _ if has(Group::Malformed) => (Damaged, "bytes that cannot be read".into()),
+            _ if findings.lost > 0 => (Damaged, "lost letters".into()),
+            _ if has(Group::OpenQuote) => (Damaged, "a quote that is never closed".into()),
+            Tone::Damaged => (Damaged, "other damage".into()),
+            _ if let Some((_, chain)) = &findings.first_garbled => {
+                (Garbled, format!("garbled: {}", chain.brief()))
             }
-            (Some((_, chain)), _) => format!("garbled: {}", chain.brief()),
-            _ if findings.groups.contains_key(&Group::Malformed) => {
-                "bytes that cannot be read".into()
-            }
-            _ if findings.lost > 0 => "lost letters".into(),
-            (_, None)
-                if document.is_page() && findings.has_non_ascii && !document.input.is_decoded() =>
+            _ if has(Group::MixedEncodings) => (Garbled, "more than one encoding".into()),
+            Tone::Fine if questions == 0 => (Sound, "sound".into()),
+            _ if questions + findings.offered > 0 => (Suspect, "possibly garbled".into()),
+            _ if let Some((by, _)) = declared.filter(|_| document.conflict) => (
+                Misread,
+                format!("wrong {}: says {}", by.kind.noun(), by.label.trim().to_lowercase()),
+            ),
+            Tone::Neutral if opened.chosen.is_some() => (Noted, "read as you chose".into()),
+            Tone::Neutral => (Noted, "encoding in doubt".into()),
+            _ if declared.is_none() && is_legacy => (Misread, format!("not UTF-8: {charset}")),
+            _ if declared.is_none()
+                && document.is_page()
+                && findings.has_non_ascii
+                && !is_decoded =>
             {
-                "no encoding declared".into()
+                (Misread, "no encoding declared".into())
             }
-            _ if verdict.tone == Tone::Fine => "fine".into(),
-            _ if verdict.tone == Tone::Damaged => "damaged".into(),
-            _ if opened.reader.charset() != Charset::UTF_8 => "to convert".into(),
-            _ => "to tidy".into(),
+            _ => match findings.groups.keys().next() {
+                None | Some(Group::Declaration) => (Misread, "other encoding fault".into()),
+                Some(group) => {
+                    let (first, rest) = group.title().split_at(1);
+                    (Untidy, first.to_lowercase() + rest)
+                }
+            },
         };
-        let encoding =
-            (!is_skipped && !document.input.is_decoded()).then(|| opened.reader.charset());
         Self {
-            tone: verdict.tone,
-            encoding,
-            cause,
+            cause: MainCause { grade, title },
+            encoding: (!is_skipped && !is_decoded).then_some(charset),
             verdict: format!("{} {}", verdict.headline, verdict.advice),
             questions,
             is_skipped,
@@ -68,35 +95,44 @@ impl Judged {
         }
     }
 
-    fn unread(tone: Tone, cause: String, verdict: String) -> Self {
+    fn without_text(grade: Grade, title: &str, verdict: String) -> Self {
         Self {
-            tone,
+            cause: MainCause { grade, title: title.into() },
             encoding: None,
-            cause,
             verdict,
             questions: 0,
             is_skipped: false,
             is_error_page: false,
         }
     }
+
+    fn unreadable(cause: impl ToString) -> Self {
+        Self::without_text(Grade::Damaged, "cannot be read", Notice::failure(cause).text)
+    }
 }
 
-fn judge(
-    request: &Request,
+pub(super) type Judgement = (Judged, ExcelNeed);
+
+fn judge(request: &Request, shared: Option<&Shared>, progress: &Progress) -> Judgement {
+    let judged = job::catch_quietly(|| -> Result<_, Box<dyn std::error::Error>> {
+        match request.contents(progress)? {
+            Contents::Text(input) => {
+                judge_text(request.open_input(input, progress)?, shared, progress)
+            }
+            Contents::Members(container) => {
+                Ok(judge_members(&Members::of(container, request, progress), shared, progress)?)
+            }
+        }
+    });
+    let judged = judged.unwrap_or_else(|crash| Err(crash.into()));
+    judged.unwrap_or_else(|error| (Judged::unreadable(error), ExcelNeed::Csv))
+}
+
+fn judge_text(
+    opened: Opened,
     shared: Option<&Shared>,
     progress: &Progress,
-) -> Result<Judged, Box<dyn Error>> {
-    let opened = match request.contents(progress)? {
-        Contents::Text(input) => request.open_input(input, progress)?,
-        Contents::Members(container) => {
-            let cause = format!("holds {}s", container.kind.noun());
-            return Ok(Judged::unread(
-                Tone::Neutral,
-                cause.clone(),
-                format!("It {cause}, which are exported with the rest."),
-            ));
-        }
-    };
+) -> Result<Judgement, Box<dyn std::error::Error>> {
     let (opened, choices) = prepared(opened, shared);
     let plan = Plan::new(opened.clone(), choices, Destination::Undecided);
     let found = match opened.not_text() {
@@ -109,20 +145,51 @@ fn judge(
             |_, _| Ok(()),
         )?,
     };
-    let asked = (found.offered + found.lost + found.malformed > 0)
-        .then(|| Corrector::new(&plan, Purpose::Survey).survey(u64::MAX, progress).tally.questions);
+    let is_table = opened.document.is_table();
+    let tally = (is_table || found.offered + found.lost + found.malformed > 0)
+        .then(|| Corrector::new(&plan, Purpose::Survey).survey(u64::MAX, progress).tally);
+    let asked = tally.as_ref().map(|tally| &tally.questions);
     let questions = asked.map_or(0, |asked| asked.list.len() as u64 + asked.unlisted);
-    Ok(Judged::of(
-        &opened,
-        &found,
-        &Verdict::of(&opened.document, &opened.reader, &found),
-        questions,
-    ))
+    let limits = [Group::Limit, Group::Hazard(Hazard::LongCell)];
+    let need = match tally.filter(|_| is_table) {
+        Some(_) if limits.iter().any(|limit| found.groups.contains_key(limit)) => {
+            ExcelNeed::TooLarge
+        }
+        Some(tally) if tally.needs_workbook() => ExcelNeed::Workbook,
+        _ => ExcelNeed::Csv,
+    };
+    let verdict = Verdict::of(&opened.document, &opened.reader, &found);
+    Ok((Judged::of(&opened, &found, &verdict, questions), need))
+}
+
+/// A container in the list stands as its worst member does.
+fn judge_members(
+    members: &Members,
+    shared: Option<&Shared>,
+    progress: &Progress,
+) -> Result<Judgement, ReadError> {
+    let (mut worst, mut questions, mut need) = (None::<Judged>, 0, ExcelNeed::Csv);
+    members.each(progress, |member| {
+        let (judged, own_need) = judge(&member.request, shared, progress);
+        questions += judged.questions;
+        // A workbook and mail are exported whole.
+        if members.container.kind == Kind::Zip {
+            need = need.max(own_need);
+        }
+        if worst.as_ref().is_none_or(|worst| judged.cause.grade < worst.cause.grade) {
+            let verdict = format!("In {}: {}", member.name, judged.verdict);
+            worst = Some(Judged::without_text(judged.cause.grade, &judged.cause.title, verdict));
+        }
+        progress.report(0, 1).is_ok()
+    })?;
+    let nothing = || Judged::without_text(Grade::NoText, "empty", "It holds nothing.".into());
+    Ok((Judged { questions, ..worst.unwrap_or_else(nothing) }, need))
 }
 
 impl Batch {
     pub(super) fn adopt_verdict(&mut self, place: usize, session: &Session) {
-        if session.check.findings.is_complete && session.supply.holds.is_none() {
+        let is_surveyed = !session.needs_survey() || session.output.preview.is_whole();
+        if session.check.findings.is_complete && is_surveyed && session.supply.holds.is_none() {
             let judged = Some(Judged::of(
                 &session.decoding.opened,
                 &session.check.findings,
@@ -130,15 +197,32 @@ impl Batch {
                 session.review.left(),
             ));
             self.order.is_stale |= self.files[place].judged != judged;
-            (self.files[place].judged, self.files[place].is_awaited) = (judged, false);
+            self.files[place].judged = judged;
+        }
+    }
+
+    /// How many tables Excel would alter as CSV. None count if another is too large for a workbook.
+    pub fn tables_needing_workbooks(&self) -> u64 {
+        let written = self.files.iter().filter(|file| !file.found.is_hidden());
+        let needs = written.map(|file| file.excel_need);
+        match needs.clone().max() {
+            Some(ExcelNeed::Workbook) => {
+                needs.filter(|&need| need != ExcelNeed::Csv).count() as u64
+            }
+            _ => 0,
         }
     }
 
     /// How far it has come, unless it is done.
     pub(super) fn poll_judging(&mut self, settings: &Settings) -> Option<f32> {
-        for (place, judged) in Job::finish(&mut self.judge).and_then(Result::ok).unwrap_or_default()
-        {
-            self.files[place].judged = Some(judged);
+        let done = Job::finish(&mut self.judge).and_then(Result::ok).unwrap_or_default();
+        for (place, (judged, need)) in done {
+            let file = &mut self.files[place];
+            // What the user has made of it stands.
+            if file.kept.is_none() || file.judged.is_none() {
+                file.judged = Some(judged);
+            }
+            file.excel_need = need;
             self.order.is_stale = true;
         }
         if self.judge.is_none() {
@@ -164,19 +248,8 @@ impl Batch {
             let (requests, shared): (Vec<_>, _) =
                 (places.into_iter().map(&mut take).collect(), self.shared.clone());
             self.judge = Some(Job::spawn(move |progress| {
-                let failed = |cause: String| {
-                    Judged::unread(
-                        Tone::Damaged,
-                        "cannot be read".into(),
-                        Notice::failure(cause).text,
-                    )
-                };
-                let one = |request| match job::catch_quietly(|| {
-                    job::sparing_a_core(|| judge(request, shared.as_deref(), progress))
-                }) {
-                    Ok(judged) => judged.unwrap_or_else(|error| failed(error.to_string())),
-                    Err(crash) => failed(crash.to_string()),
-                };
+                let one =
+                    |request| job::sparing_a_core(|| judge(request, shared.as_deref(), progress));
                 requests.iter().map(|(place, request)| (*place, one(request))).collect()
             }));
         }

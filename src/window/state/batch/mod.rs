@@ -1,21 +1,26 @@
-//! The files or members that were opened together: one is shown, and each is judged in the background.
+//! The files or members that were opened together. Each is judged in the background, and the window
+//! shows one of them or an overview of all.
 
 mod judging;
+mod names;
 mod order;
+mod overview;
 mod sharing;
+mod showing;
 mod writing;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
 pub use judging::Judged;
 pub use order::{Order, Sorting};
+pub use overview::{CauseGroup, Grade, MainCause};
 pub use writing::{ExportAll, Summary};
 
 use super::opening::Arrival;
 use super::{Inspector, Notice, Session};
 use crate::base::job::{Job, Progress};
-use crate::identify::evidence::Media;
 use crate::identify::request::{Request, Target};
 use crate::issues::Preset;
 use crate::issues::members::Members;
@@ -25,20 +30,24 @@ use crate::read::error::ReadError;
 use crate::read::search::Direction;
 use crate::read::source::{Origin, Source};
 use crate::write::{Item, items_of};
+use judging::{ExcelNeed, Judgement};
+use names::Distinction;
 use sharing::Shared;
+use showing::FirstShown;
 
 #[derive(Clone, Debug)]
 pub enum BatchCommand {
     /// By its place in the list.
     Open(usize),
+    ShowOverview,
     Close,
     /// Lists the members of the input that is shown.
     Enter,
     Sort(Sorting),
-    Narrow(Option<String>),
+    Narrow(Option<MainCause>),
     ReadNamesAs(Charset),
     ShowNames,
-    /// Uses the decisions about the file that is shown for all that are like it.
+    /// Makes a recipe of the file that is shown, for all that are like it.
     Share,
     PrepareExport,
     /// Into a folder, with the form that tables get unless the user has chosen one for them.
@@ -57,17 +66,21 @@ pub struct Found {
     size: Option<u64>,
 }
 
-pub struct Listed {
+pub struct ListedFile {
     pub found: Found,
     pub judged: Option<Judged>,
+    excel_need: ExcelNeed,
+    distinction: Distinction,
     is_awaited: bool,
     /// Put by while another file is shown, if the user has made choices in it.
     kept: Option<Box<Session>>,
 }
 
 pub struct Batch {
+    /// No two lists have the same.
+    pub serial: u64,
     pub title: String,
-    pub files: Vec<Listed>,
+    pub files: Vec<ListedFile>,
     /// The one that was last asked for.
     pub current: usize,
     pub members: Option<Members>,
@@ -79,17 +92,27 @@ pub struct Batch {
     pub exporting: Option<ExportAll>,
     /// Where its exports are suggested to go, without an extension.
     base: PathBuf,
-    has_opened_one: bool,
+    /// `None` once it has been shown.
+    first_shown: Option<FirstShown>,
+    /// Whether the overview shows while no input does.
+    shows_overview: bool,
     names: Option<Source>,
     shared: Option<Arc<Shared>>,
     arrivals: mpsc::Receiver<Found>,
     lister: Option<Job<Result<Option<String>, ReadError>>>,
-    judge: Option<Job<Vec<(usize, Judged)>>>,
+    comparing_names: Option<Job<Vec<Distinction>>>,
+    judge: Option<Job<Vec<(usize, Judgement)>>>,
     sharing: Option<Job<Result<Shared, Notice>>>,
     saving: Option<Job<Notice>>,
 }
 
 impl Found {
+    /// Its name, and the subject of its message.
+    pub fn title(&self) -> String {
+        let name = &self.name;
+        self.subject.as_ref().map_or(name.clone(), |subject| format!("{name} · {subject}"))
+    }
+
     /// Whether it is a sheet that its spreadsheet does not show.
     pub fn is_hidden(&self) -> bool {
         self.item.is_hidden
@@ -113,6 +136,7 @@ impl Batch {
         + Send
         + 'static,
     ) -> Self {
+        static LISTS: AtomicU64 = AtomicU64::new(1);
         let (sender, arrivals) = mpsc::channel();
         let file =
             origin.as_ref().and_then(Origin::file).and_then(|file| std::path::absolute(file).ok());
@@ -120,6 +144,7 @@ impl Batch {
             if file.is_dir() { file.components().collect() } else { file.with_extension("") }
         });
         Self {
+            serial: LISTS.fetch_add(1, Ordering::Relaxed),
             title: origin.map_or("Files".into(), |origin| origin.short_name()),
             files: Vec::new(),
             current: 0,
@@ -131,11 +156,13 @@ impl Batch {
             base: base.unwrap_or_else(|| {
                 super::exporting::documents_folder().unwrap_or_default().join("texts")
             }),
-            has_opened_one: false,
+            first_shown: Some(FirstShown::Overview),
+            shows_overview: false,
             names: None,
             shared: None,
             arrivals,
             lister: Some(Job::spawn(move |progress| list(&sender, progress))),
+            comparing_names: None,
             judge: None,
             sharing: None,
             saving: None,
@@ -190,6 +217,7 @@ impl Batch {
         };
         Self {
             members: Some(members.clone()),
+            first_shown: Some(FirstShown::of(&members.container)),
             ..Self::new(Some(members.container.source.origin().clone()), list)
         }
     }
@@ -230,23 +258,33 @@ impl Batch {
     pub fn neighbour(&self, direction: Direction) -> Option<usize> {
         let (places, step) =
             (&self.order.places, if direction == Direction::Forward { 1 } else { -1 });
-        let Some(position) = places.iter().position(|&place| place == self.current) else {
+        let position = places.iter().position(|&place| place == self.current);
+        let Some(position) = position.filter(|_| !self.shows_overview) else {
             return places.first().copied();
         };
         places.get(position.checked_add_signed(step)?).copied()
     }
 
-    /// The place of a file to show, the first time that there is one.
-    fn take_arrivals(&mut self) -> Option<usize> {
+    fn take_arrivals(&mut self) {
         let ended = Job::finish(&mut self.lister);
         let known = self.files.len();
-        self.files.extend(self.arrivals.try_iter().map(|found| Listed {
+        self.files.extend(self.arrivals.try_iter().map(|found| ListedFile {
             is_awaited: found.size.is_some(),
             found,
             judged: None,
+            excel_need: ExcelNeed::default(),
+            distinction: Distinction::default(),
             kept: None,
         }));
         self.order.is_stale |= self.files.len() > known;
+        if ended.is_some() {
+            let all: Vec<_> = self.files.iter().map(|file| file.found.name.clone()).collect();
+            self.comparing_names = Some(Job::spawn(move |_| names::distinctions(&all)));
+        }
+        let compared = Job::finish(&mut self.comparing_names).and_then(Result::ok);
+        for (file, distinction) in self.files.iter_mut().zip(compared.unwrap_or_default()) {
+            file.distinction = distinction;
+        }
         if let Some(Ok(Ok(omission))) = &ended {
             self.omission.clone_from(omission);
         }
@@ -258,24 +296,6 @@ impl Batch {
                 )
             })
             .or(self.fault.take());
-        let may_show_more =
-            !self.is_whole() && self.files.iter().all(|file| file.found.is_hidden());
-        if self.files.len() <= self.current
-            || may_show_more
-            || std::mem::replace(&mut self.has_opened_one, true)
-        {
-            return None;
-        }
-        let is_text = |file: &Listed| {
-            Media::of_file(file.found.item.name.as_ref()).is_some()
-                && !file.found.is_hidden()
-                && !file.found.name.starts_with("__MACOSX")
-        };
-        Some(if self.current > 0 {
-            self.current
-        } else {
-            self.files.iter().position(is_text).unwrap_or(0)
-        })
     }
 }
 
@@ -305,6 +325,7 @@ impl Inspector {
         let Some(batch) = &mut self.batch else { return };
         match command {
             BatchCommand::Open(place) => self.open_listed(place),
+            BatchCommand::ShowOverview => self.show_overview(),
             BatchCommand::Close => self.list(None),
             BatchCommand::Enter => {}
             BatchCommand::Sort(sorting) => batch.order.sort_by(sorting),
@@ -321,77 +342,11 @@ impl Inspector {
         }
     }
 
-    fn open_listed(&mut self, place: usize) {
-        let Some(batch) = self.batch.as_mut().filter(|batch| place < batch.files.len()) else {
-            return;
-        };
-        batch.current = place;
-        let is_shown = self.session.as_ref().and_then(|shown| batch.place_of(shown)) == Some(place);
-        let (kept, request) =
-            (batch.files[place].kept.take(), batch.files[place].found.item.request.clone());
-        match kept {
-            _ if is_shown => (self.opening, self.shows_playground) = (None, false),
-            Some(kept) => self.switch_to(Some(*kept)),
-            None => self.start_opening(request, Arrival::IsListed),
-        }
-    }
-
-    /// As a text like any other, whose encoding is that of the names.
-    fn show_names(&mut self) {
-        let Some((batch, members)) = self
-            .batch
-            .as_mut()
-            .and_then(|batch| batch.members.clone().map(|members| (batch, members)))
-        else {
-            return;
-        };
-        let names = Source::from_bytes(
-            Origin::Bundled(format!("Names in {}", batch.title)),
-            &*members.unlabelled_names,
-        );
-        let mut session = Session::new(super::Supply::held(
-            batch.names.get_or_insert(names).clone(),
-            Default::default(),
-        ));
-        session.choose(Some(members.name_charset).filter(|&charset| charset != session.charset()));
-        self.switch_to(Some(session));
-    }
-
-    pub(super) fn shows_names(&self) -> bool {
-        self.batch
-            .as_ref()
-            .zip(self.session.as_ref())
-            .is_some_and(|(batch, session)| batch.names.as_ref() == Some(session.source()))
-    }
-
-    pub(super) fn read_names_as(&mut self, name_charset: Charset) {
-        let shows_names = self.shows_names();
-        let Some((old, mut members)) =
-            self.batch.as_ref().and_then(|old| Some((old, old.members.clone()?)))
-        else {
-            return;
-        };
-        members.name_charset = name_charset;
-        let batch = Batch {
-            names: old.names.clone(),
-            shared: old.shared.clone(),
-            has_opened_one: shows_names,
-            current: old.current,
-            ..Batch::of_members(members)
-        };
-        self.list(Some(batch));
-        if let Some(session) =
-            self.session.as_mut().filter(|session| shows_names && session.charset() != name_charset)
-        {
-            session.choose(Some(name_charset));
-        }
-    }
-
     pub(super) fn poll_batch(&mut self) -> Option<(&'static str, f32)> {
-        if let Some(first) = self.batch.as_mut()?.take_arrivals() {
-            self.open_listed(first);
-        }
+        self.batch.as_mut()?.take_arrivals();
+        self.show_first();
         let batch = self.batch.as_mut()?;
+        batch.shows_overview &= self.session.is_none();
         if batch.is_whole() && batch.files.is_empty() {
             self.notice = Some(batch.fault.take().unwrap_or_else(|| {
                 Notice::failure(format!("{} has no {}s in it", batch.title, batch.noun()))
@@ -426,5 +381,6 @@ impl Inspector {
             .or(batch.sharing.as_ref().map(|job| ("Saving", job.fraction())))
             .or(listing)
             .or(judging.map(|fraction| ("Checking", fraction)))
+            .or(batch.comparing_names.as_ref().map(|_| ("Checking", 0.0)))
     }
 }

@@ -1,10 +1,9 @@
-//! The order in which the list shows its files, and their count by cause.
+//! The order in which the list shows its files.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use super::Listed;
-use crate::report::verdict::Tone;
+use super::ListedFile;
+use super::overview::{CauseGroup, MainCause, by_cause};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Sorting {
@@ -35,10 +34,9 @@ impl Sorting {
 pub struct Order {
     pub sorting: Sorting,
     /// The cause that the list is narrowed to.
-    pub cause: Option<String>,
+    pub cause: Option<MainCause>,
     pub places: Vec<usize>,
-    /// The commonest first.
-    pub causes: Vec<(String, u64)>,
+    pub groups: Vec<CauseGroup>,
     pub(super) is_stale: bool,
 }
 
@@ -47,34 +45,25 @@ impl Order {
         (self.sorting, self.is_stale) = (sorting, true);
     }
 
-    pub(super) fn narrow(&mut self, cause: Option<String>) {
+    pub(super) fn narrow(&mut self, cause: Option<MainCause>) {
         (self.cause, self.is_stale) = (cause, true);
     }
 
-    pub(super) fn refresh(&mut self, files: &[Listed]) {
+    pub(super) fn refresh(&mut self, files: &[ListedFile]) {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
         let judged = |place: usize| files[place].judged.as_ref();
-        let mut causes = BTreeMap::<&str, u64>::new();
-        (0..files.len())
-            .filter_map(judged)
-            .for_each(|judged| *causes.entry(&judged.cause).or_default() += 1);
-        self.causes = causes.into_iter().map(|(cause, count)| (cause.into(), count)).collect();
-        self.causes.sort_by_key(|(_, count)| Reverse(*count));
-        let is_shown = |&place: &usize| {
-            self.cause
-                .as_ref()
-                .is_none_or(|cause| judged(place).is_some_and(|judged| judged.cause == *cause))
-        };
-        self.places = (0..files.len()).filter(is_shown).collect();
-        let gravity = |tone| {
-            [Tone::Fine, Tone::Neutral, Tone::Fixable, Tone::Damaged]
-                .iter()
-                .position(|&other| other == tone)
-        };
+        self.groups = by_cause(files);
+        let is_shown =
+            |group: &&CauseGroup| self.cause.as_ref().is_none_or(|cause| group.cause == *cause);
+        let shown = self.groups.iter().filter(is_shown);
+        self.places = shown.flat_map(|group| &group.places).copied().collect();
+        if self.sorting != Sorting::Verdict {
+            self.places.sort();
+        }
         match self.sorting {
-            Sorting::AsFound => {}
+            Sorting::AsFound | Sorting::Verdict => {}
             Sorting::Name => {
                 self.places.sort_by_cached_key(|&place| files[place].found.name.to_lowercase())
             }
@@ -83,9 +72,6 @@ impl Order {
                     .and_then(|judged| judged.encoding)
                     .map_or("~", |charset| charset.name())
             }),
-            Sorting::Verdict => self
-                .places
-                .sort_by_key(|&place| Reverse(judged(place).map(|judged| gravity(judged.tone)))),
             Sorting::Questions => self
                 .places
                 .sort_by_key(|&place| Reverse(judged(place).map(|judged| judged.questions))),

@@ -6,10 +6,9 @@ use super::export_formats::PRESETS;
 use crate::base::job::Job;
 use crate::issues::Preset;
 use crate::report::phrase::{self, count};
-use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
 use crate::window::state::{
-    Batch, BatchCommand, Command, ExportAll, Inspector, Judged, Summary, typed,
+    Batch, BatchCommand, Command, ExportAll, Grade, Inspector, Judged, Summary, typed,
 };
 use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
 use crate::window::ui::theme::Palette;
@@ -21,6 +20,7 @@ pub struct ExportAllDialog {
     typed: Option<String>,
     browsing: Option<Job<Picked>>,
     has_no_dialog: bool,
+    /// `None` while the user has not chosen their form.
     tables: Option<Preset>,
 }
 
@@ -73,15 +73,24 @@ impl ExportAllDialog {
     ) {
         ui.heading(format!("Export everything in “{}”", inert(&batch.title)));
         forecast(batch).into_iter().for_each(|line| drop(ui.label(format!("• {line}"))));
-        let mut tables = self.tables.unwrap_or(Preset::CsvForExcel);
+        let altered = batch.tables_needing_workbooks();
+        let proposed = if altered > 0 { Preset::Workbook } else { Preset::CsvForExcel };
+        let tables = self.tables.unwrap_or(proposed);
         ui.horizontal_wrapped(|ui| {
             ui.label("Tables become");
             for (title, preset) in PRESETS.into_iter().filter(|(_, preset)| *preset != Preset::Text)
             {
-                ui.radio_value(&mut tables, preset, title);
+                if ui.radio(tables == preset, title).clicked() {
+                    self.tables = Some(preset);
+                }
             }
         });
-        self.tables = Some(tables);
+        let harm = format!("Excel would alter cells in {}", count(altered, batch.noun()));
+        if altered > 0 && self.tables.is_none() {
+            ui.label(format!("Workbooks are proposed, since as CSV {harm}."));
+        } else if altered > 0 && tables != Preset::Workbook {
+            ui.colored_label(Palette::of(ui).amber.ink, format!("As CSV, {harm}."));
+        }
         let mut text =
             self.typed.clone().unwrap_or_else(|| exporting.suggested.display().to_string());
         let field = ui
@@ -146,7 +155,7 @@ fn forecast(batch: &Batch) -> Vec<String> {
         (batch.files.len() as u64 - all, "hidden sheet", "will be skipped"),
         (error_pages, noun, "will be left out, as an error page or a redirect"),
         (
-            having(|judged| judged.tone == Tone::Damaged),
+            having(|judged| judged.cause.grade == Grade::Damaged),
             noun,
             "may be refused, as damaged or unreadable",
         ),

@@ -144,7 +144,7 @@ fn sentences(ui: &Ui, [strong, plain]: [&str; 2]) -> LayoutJob {
     job
 }
 
-fn band(
+pub(super) fn band(
     ui: &mut Ui,
     id: &str,
     tone: Tone,

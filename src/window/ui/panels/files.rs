@@ -4,10 +4,12 @@ use egui::{Button, Color32, ComboBox, Label, ScrollArea, Ui};
 
 use crate::read::charset::Charset;
 use crate::report::phrase::{self, capitalised};
-use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
-use crate::window::state::{Batch, BatchCommand, Command, Inspector, Judged, Sorting};
+use crate::window::state::{
+    Batch, BatchCommand, Command, Grade, Inspector, Judged, ListedFile, Sorting,
+};
 use crate::window::ui::theme::{self, Palette};
+use crate::window::ui::typeset::Paragraph;
 use crate::window::ui::widgets::{self, bold, muted};
 use crate::window::ui::{Action, Outbox, typeset};
 
@@ -28,48 +30,20 @@ fn place(inspector: &Inspector, batch: &Batch) -> String {
     }
 }
 
-fn tally(batch: &Batch) -> String {
-    let count = |tone| {
-        batch
-            .files
-            .iter()
-            .filter(|file| file.judged.as_ref().map(|judged| judged.tone) == tone)
-            .count()
-    };
-    let kinds = [
-        (Some(Tone::Fine), "fine"),
-        (Some(Tone::Fixable), "to fix"),
-        (Some(Tone::Damaged), "damaged or unreadable"),
-        (Some(Tone::Neutral), "other"),
-        (None, "not checked yet"),
-    ];
-    let counted =
-        kinds.map(|(tone, words)| (count(tone), words)).into_iter().filter(|(count, _)| *count > 0);
-    counted
-        .map(|(count, words)| format!("{} {words}", phrase::number(count as u64)))
-        .collect::<Vec<_>>()
-        .join(" · ")
-}
-
 pub fn list(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox) {
     ui.add(Label::new(bold(inert(&batch.title))).truncate());
-    ui.label(muted(format!("{} · {}", place(inspector, batch), tally(batch))));
+    ui.label(muted(place(inspector, batch)));
     if let Some(fault) = &batch.fault {
         ui.colored_label(Palette::of(ui).red.ink, inert(&fault.text));
     }
-    if let Some(omission) = &batch.omission {
-        ui.label(muted(format!("{}.", capitalised(omission))));
-    }
+    omission(ui, batch);
     let foot = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..Default::default() });
-    egui::Panel::bottom("list").frame(foot).show(ui, |ui| {
-        if ui.button("Close the list").clicked() {
-            out.send(Command::Batch(BatchCommand::Close));
-        }
-    });
-    controls(ui, batch, out);
+    egui::Panel::bottom("list").frame(foot).show(ui, |ui| close_button(ui, out));
+    name_controls(ui, batch, out);
+    order_controls(ui, batch, out);
     if batch.files.len() > 1 && Action::Share.is_possible(inspector) {
-        let share = ui.add(Button::new("Decide so for all like it"));
-        let hint = "Uses your decisions about the one that is shown, or the recipe that you applied to it, for all with the same headings or of the same kind.";
+        let share = ui.add(Button::new("Use as a recipe for all like it"));
+        let hint = "Makes a recipe of what you have done to the one that is shown, and applies it to all with the same headings or of the same kind.";
         if share.on_hover_text(hint).clicked() {
             out.act(Action::Share);
         }
@@ -91,8 +65,21 @@ pub fn list(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox)
     });
 }
 
-fn controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
-    let (order, mut send) = (&batch.order, |command| out.send(Command::Batch(command)));
+pub(super) fn omission(ui: &mut Ui, batch: &Batch) {
+    if let Some(omission) = &batch.omission {
+        ui.label(muted(format!("{}.", capitalised(omission))));
+    }
+}
+
+pub(super) fn close_button(ui: &mut Ui, out: &mut Outbox) {
+    if ui.button("Close the list").clicked() {
+        out.send(Command::Batch(BatchCommand::Close));
+    }
+}
+
+/// For an archive whose names do not say what encoding they are in.
+pub(super) fn name_controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
+    let mut send = |command| out.send(Command::Batch(command));
     if let Some(members) =
         batch.members.as_ref().filter(|members| !members.unlabelled_names.is_empty())
     {
@@ -102,10 +89,10 @@ fn controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
             widgets::charset_picker(ui, "Encoding of the names", members.name_charset, fits)
                 .into_iter()
                 .for_each(|charset| send(BatchCommand::ReadNamesAs(charset)));
+            if ui.button("Show the names’ bytes").clicked() {
+                send(BatchCommand::ShowNames);
+            }
         });
-        if ui.button("Show the names’ bytes").clicked() {
-            send(BatchCommand::ShowNames);
-        }
         if batch.files.iter().any(|file| file.found.name.contains(char::REPLACEMENT_CHARACTER)) {
             ui.colored_label(
                 Palette::of(ui).red.ink,
@@ -113,6 +100,10 @@ fn controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
             );
         }
     }
+}
+
+fn order_controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
+    let (order, mut send) = (&batch.order, |command| out.send(Command::Batch(command)));
     if batch.files.len() < 2 {
         return;
     }
@@ -132,11 +123,12 @@ fn controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
     let narrowing = ComboBox::from_id_salt("cause")
         .width(width)
         .truncate()
-        .selected_text(order.cause.as_deref().map_or(all.clone(), capitalised))
+        .selected_text(order.cause.as_ref().map_or(all.clone(), |cause| capitalised(&cause.title)))
         .show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            let causes = order.causes.iter().map(|(cause, count)| {
-                (Some(cause), format!("{} · {}", phrase::number(*count), capitalised(cause)))
+            let causes = order.groups.iter().map(|group| {
+                let count = phrase::number(group.places.len() as u64);
+                (Some(&group.cause), format!("{count} · {}", capitalised(&group.cause.title)))
             });
             for (cause, title) in [(None, all)].into_iter().chain(causes) {
                 if ui.selectable_label(cause == order.cause.as_ref(), title).clicked() {
@@ -144,7 +136,7 @@ fn controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
                 }
             }
         });
-    narrowing.response.accessible_name("Overview by cause");
+    narrowing.response.accessible_name("Narrow the list to a cause");
 }
 
 /// The encoding, the start of the cause, and what is left to review.
@@ -154,19 +146,25 @@ fn summary(judged: &Judged) -> String {
     let parts = [
         judged.encoding.map(|charset| charset.name()),
         questions.as_deref(),
-        judged.cause.split(':').next(),
+        judged.cause.title.split(':').next(),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
+pub(super) fn fitted_name(ui: &Ui, batch: &Batch, place: usize, room: f32) -> String {
+    batch.fitted_name(place, room, |text| Paragraph::of_text(ui, text, theme::BODY).width())
+}
+
+/// Its name and its verdict, whole.
+pub(super) fn hint(file: &ListedFile) -> String {
+    let verdict = file.judged.as_ref().map_or("", |judged| &judged.verdict);
+    format!("{}\n{}", inert(&file.found.title()), inert(verdict))
+}
+
 fn row(ui: &mut Ui, batch: &Batch, place: usize, out: &mut Outbox) {
     let (file, palette) = (&batch.files[place], Palette::of(ui));
-    let name = file
-        .found
-        .subject
-        .as_ref()
-        .map_or(file.found.name.clone(), |subject| format!("{} · {subject}", file.found.name));
-    let shown = name.strip_prefix("https://").or(name.strip_prefix("http://")).unwrap_or(&name);
+    let name = file.found.title();
+    let grade = file.judged.as_ref().map_or(Grade::Unchecked, |judged| judged.cause.grade);
     let [brief, verdict] =
         file.judged.as_ref().map_or(["Not checked yet".into(), String::new()], |judged| {
             [summary(judged), inert(&judged.verdict)]
@@ -177,12 +175,10 @@ fn row(ui: &mut Ui, batch: &Batch, place: usize, out: &mut Outbox) {
         widgets::card(ui, fill, Some(&format!("{}: {brief}. {verdict}", inert(&name))), |ui| {
             ui.set_height(ROW_HEIGHT - 10.0);
             ui.horizontal_top(|ui| {
-                widgets::tone_sign(
-                    ui,
-                    file.judged.as_ref().map_or(Tone::Neutral, |judged| judged.tone),
-                );
+                widgets::tone_sign(ui, grade.tone());
                 ui.vertical(|ui| {
-                    typeset::label(ui, shown, theme::BODY, palette.text);
+                    let shown = fitted_name(ui, batch, place, ui.available_width());
+                    typeset::label(ui, &shown, theme::BODY, palette.text);
                     typeset::label(ui, &brief, theme::SMALL, palette.muted);
                 });
             });
@@ -190,7 +186,7 @@ fn row(ui: &mut Ui, batch: &Batch, place: usize, out: &mut Outbox) {
     if place == batch.current {
         widgets::paint_current_bar(ui, row.rect);
     }
-    if row.on_hover_text(format!("{}\n{verdict}", inert(&name))).clicked() {
+    if row.on_hover_text(hint(file)).clicked() {
         out.send(Command::Batch(BatchCommand::Open(place)));
     }
 }

@@ -7,6 +7,7 @@ mod explanations;
 pub mod files;
 pub mod finding;
 pub mod lesson;
+pub mod overview;
 pub mod pasted;
 pub mod playground;
 pub mod presenter;

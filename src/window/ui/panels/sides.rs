@@ -21,13 +21,13 @@ const ROOMY: f32 = 1100.0;
 
 /// What the left panel lists.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Listed {
+enum LeftTab {
     Files,
     Explanations,
     Encodings,
 }
 
-impl Listed {
+impl LeftTab {
     fn title(self) -> &'static str {
         match self {
             Self::Files => "List",
@@ -40,7 +40,7 @@ impl Listed {
 #[derive(Default)]
 pub struct Sides {
     pub readings: ReadingList,
-    picked: Option<Listed>,
+    picked: Option<LeftTab>,
     is_open: [bool; 2],
 }
 
@@ -64,7 +64,7 @@ impl Sides {
         }
         let (listed, is_searched) = (listed(inspector), self.readings.is_searched(ui));
         if is_searched || spotlight.on == Some(Pointed::Encodings) && spotlight.is_new {
-            self.picked = Some(Listed::Encodings);
+            self.picked = Some(LeftTab::Encodings);
         }
         if is_searched && !self.is_open[0] {
             out.send(Command::Fold(Side::Left, false));
@@ -84,7 +84,7 @@ impl Sides {
             let titles: Vec<_> = listed.iter().map(|listed| listed.title()).collect();
             self.picked =
                 strip(ui, Side::Left, &titles, out).map(|place| listed[place]).or(self.picked);
-            let has_arrows = current == Listed::Encodings
+            let has_arrows = current == LeftTab::Encodings
                 && matches!(inspector.view, View::Bytes | View::Text | View::Page | View::Chart);
             if let Some(session) =
                 inspector.session.as_ref().filter(|_| has_arrows && widgets::keys_are_unclaimed(ui))
@@ -107,8 +107,8 @@ impl Sides {
         &mut self,
         ui: &mut Ui,
         inspector: &Inspector,
-        listed: &[Listed],
-        current: Listed,
+        listed: &[LeftTab],
+        current: LeftTab,
         out: &mut Outbox,
     ) {
         ui.horizontal(|ui| {
@@ -135,11 +135,11 @@ impl Sides {
             fold_button(ui, Side::Left, out);
         });
         match (current, &inspector.batch, &inspector.session) {
-            (Listed::Files, Some(batch), _) => files::list(ui, inspector, batch, out),
-            (Listed::Explanations, _, Some(session)) => {
+            (LeftTab::Files, Some(batch), _) => files::list(ui, inspector, batch, out),
+            (LeftTab::Explanations, _, Some(session)) => {
                 explanations::show(ui, inspector, session, out)
             }
-            (Listed::Encodings, _, Some(session)) => {
+            (LeftTab::Encodings, _, Some(session)) => {
                 // It stays, even when a reading turns out to be garbled.
                 self.picked = self.picked.or(session
                     .document()
@@ -154,12 +154,12 @@ impl Sides {
 }
 
 /// The first leads.
-fn listed(inspector: &Inspector) -> Vec<Listed> {
+fn listed(inspector: &Inspector) -> Vec<LeftTab> {
     let session = inspector.session.as_ref();
     let lists = [
-        (Listed::Files, inspector.batch.is_some()),
-        (Listed::Explanations, session.is_some_and(Session::has_explanations)),
-        (Listed::Encodings, session.is_some()),
+        (LeftTab::Files, inspector.batch.is_some() && inspector.overview().is_none()),
+        (LeftTab::Explanations, session.is_some_and(Session::has_explanations)),
+        (LeftTab::Encodings, session.is_some()),
     ];
     lists.into_iter().filter_map(|(listed, applies)| applies.then_some(listed)).collect()
 }

@@ -43,22 +43,27 @@ fn buttons(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         inspector.shown().is_some_and(|session| session.source().origin().sheet().is_some());
     let has_list = inspector.batch.is_some();
     let is_page = inspector.shown().is_some_and(|session| session.has_evidence()) && !has_list;
+    let main = match copy {
+        _ if inspector.shown().is_none() => ExportAll,
+        Some(_) if is_workbook => SaveContainer,
+        _ => Export,
+    };
+    // From the right. Export is always the first, so that it never moves.
     let exports = [
-        copy.filter(|_| is_workbook).map(|title| (SaveContainer, title.into())),
+        Some((Export, Export.title())),
         has_list.then(|| (ExportAll, ExportAll.title())),
-        inspector.shown().map(|_| (Export, Export.title())),
-        copy.filter(|_| !is_workbook && ui.available_width() > 440.0)
+        copy.filter(|_| is_workbook || ui.available_width() > 440.0)
             .map(|title| (SaveContainer, title.into())),
         is_page.then(|| (CopyReport, CopyReport.title())),
     ];
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for (place, (action, title)) in exports.into_iter().flatten().enumerate() {
-            let button = if place == 0 {
+        for (action, title) in exports.into_iter().flatten() {
+            let button = if action == main {
                 widgets::primary_button(ui, &title)
             } else {
                 egui::Button::new(title)
             };
-            action.button(ui, button, out);
+            ui.add_enabled_ui(action.is_possible(inspector), |ui| action.button(ui, button, out));
         }
     });
 }

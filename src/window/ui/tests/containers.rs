@@ -35,7 +35,9 @@ fn an_archive_with_legacy_names_is_listed_picked_from_and_exported() {
     ];
     let mut window = Window::with_file("post.zip", legacy_archive(&members));
     window.finish_checking();
-    window.click("Список товаров.csv: windows-1251");
+    window.assert_shows(&["1 of 2 files can be misread.", "Not UTF-8: windows-1251 · 1 file"]);
+    window.assert_shows(&["Names read as"]);
+    window.click("Список товаров.csv");
     window.assert_shows(&["File 2 of 2", "Список товаров.csv  ·"]);
     window.click("Export all…");
     window.enter(window.path("out").to_str().unwrap());

@@ -187,7 +187,7 @@ fn deciding_for_all_files_like_it_answers_for_no_one_else() {
     window.finish_checking();
     window.key(Key::F9);
     window.click("Use it (Enter)");
-    window.click("Decide so for all like it");
+    window.click("Use as a recipe for all like it");
     window.wait_for("hold only where the whole row is the same");
     window.click("b.csv");
     window.finish_checking();

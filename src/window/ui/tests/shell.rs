@@ -64,6 +64,9 @@ fn every_control_has_a_name() {
     };
     check(&window);
     window.drop_files(&[window.write("a.csv", "a,b\n007,cafÃ©\n"), window.write("b.txt", "")]);
+    window.finish_checking();
+    check(&window);
+    window.click("a.csv");
     let screens = [
         "bytes view",
         "text view",
@@ -131,12 +134,10 @@ fn dropped_files_are_stepped_through_each_with_its_verdict() {
     ];
     window.drop_files(&files);
     window.finish_checking();
-    window.assert_shows(&[
-        "File 1 of 3",
-        "fine.txt  ·",
-        "1 fine · 1 to fix · 1 damaged or unreadable",
-    ]);
-    window.press(Modifiers::COMMAND, Key::PageDown);
+    window.assert_shows(&["2 of 3 files are damaged or garbled. 1 is sound."]);
+    window.command("next file");
+    window.assert_shows(&["Cannot read", "Sound · 1 file"]);
+    window.click("garbled.txt");
     window.assert_shows(&["File 2 of 3", "you see: Ã©"]);
     window.assert_shows(&["garbled.txt: UTF-8", "gone.txt: cannot be read"]);
     window.click("fine.txt: UTF-8");
@@ -147,6 +148,8 @@ fn dropped_files_are_stepped_through_each_with_its_verdict() {
 fn stepping_through_files_keeps_the_choices_and_the_pasted_text() {
     let mut window = Window::new();
     window.drop_files(&[window.write("a.txt", "é"), window.write("b.txt", "ü")]);
+    window.finish_checking();
+    window.command("next file");
     window.click("Read as");
     window.click("windows-1251");
     window.paste("mine");
