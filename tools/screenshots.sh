@@ -93,6 +93,20 @@ start 1280x800 light customers.csv
 keys F9 Down
 finish review
 
+for number in $(seq 531); do
+  folder=deliveries/$((2021 + number % 5))/customer-exports/monthly-reports/week-$((number / 11 + 1))
+  mkdir -p "$folder"
+  case $number in
+    50 | 163 | 301 | 412) text='Herr M�ller aus Köln' ;;
+    17 | 99 | 230 | 236 | 348 | 400 | 467 | 529) text='JosÃ© MuÃ±oz, MÃ¡laga' ;;
+    *) text='Anna Weber, Bonn' ;;
+  esac
+  echo "$text" >"$folder/note-$number.txt"
+done
+start 1280x560 light deliveries
+sleep 3
+finish overview
+
 start 900x600 dark orders.csv
 keys F9
 finish issues

@@ -199,6 +199,7 @@ impl App {
             Action::ListedFile(direction) => send(Command::Batch(BatchCommand::Open(
                 inspector.batch.as_ref()?.neighbour(direction)?,
             ))),
+            Action::Overview => send(Command::Batch(BatchCommand::ShowOverview)),
             Action::Export => send(Command::PrepareExport(None)),
             Action::Close => send(Command::Close),
             Action::Retrace(direction) => send(Command::Retrace(direction)),

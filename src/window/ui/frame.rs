@@ -107,6 +107,7 @@ fn subject(inspector: &Inspector) -> Option<String> {
     match inspector.tour_on_path() {
         Some(tour) => Some(tour.lesson.title.clone()),
         None if inspector.shows_playground => Some("Playground".into()),
+        None if let Some(batch) = inspector.overview() => Some(batch.title.clone()),
         None => Some(inspector.session.as_ref()?.source().origin().short_name()),
     }
 }

@@ -24,6 +24,7 @@ pub enum Action {
     Reload,
     ReopenPrevious,
     ListedFile(Direction),
+    Overview,
     Export,
     ExportAll,
     SaveContainer,
@@ -81,7 +82,7 @@ impl Action {
             OpenFolder => "Open a folder…".into(),
             ExportAll => "Export all…".into(),
             SaveContainer => "Save the archive, workbook or mail whole…".into(),
-            Share => "Use these decisions for all files like it".into(),
+            Share => "Use as a recipe for all files like it".into(),
             OpenPath => "Open a typed path…".into(),
             OpenUrl => "Open a URL…".into(),
             TypeText => "Type text".into(),
@@ -89,8 +90,9 @@ impl Action {
             Reload => "Reload".into(),
             ReopenPrevious => "Back to the previous input".into(),
             ListedFile(direction) => format!("{} file", way(direction)),
+            Overview => "Back to the overview".into(),
             Export => "Export…".into(),
-            SaveRecipe => "Save these decisions…".into(),
+            SaveRecipe => "Save a recipe…".into(),
             ApplyRecipe => "Apply a recipe…".into(),
             Edit => "Correct this cell or value…".into(),
             SavePicture(Area::View) => "Save the view as PNG…".into(),
@@ -184,6 +186,8 @@ impl Action {
             ShowStored => shown.is_some_and(|session| session.is_garbled()),
             Fold(_) => !inspector.is_presenting && shown.is_some(),
             SaveLesson => inspector.recording.has_steps(),
+            Overview => inspector.batch.is_some() && inspector.overview().is_none(),
+            Close if inspector.batch.is_some() => true,
             Close | AddStep | SaveHandout => {
                 inspector.session.is_some() || inspector.shows_playground
             }

@@ -36,6 +36,7 @@ const WINDOWS: &[Binding] = &[(Retrace(Forward), COMMAND, Key::Y), (Quit, ALT, K
 const NOT_MAC: &[Binding] = &[
     (Search(Mode::Offset), COMMAND, Key::G),
     (Search(Mode::Line), COMMAND_SHIFT, Key::G),
+    (Overview, ALT, Key::Home),
     (ListedFile(Forward), COMMAND, Key::PageDown),
     (ListedFile(Backward), COMMAND, Key::PageUp),
 ];

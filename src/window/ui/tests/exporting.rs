@@ -136,6 +136,7 @@ fn a_dump_keeps_its_binary_values_whatever_its_size() {
         let mut window = Window::with_file("a.sql", dump("latin1", b"caf\xE9"));
         window.finish_checking();
         window.click("Export…");
+        window.finish_checking();
         window.click("Export");
         let written = std::fs::read(window.path("a-utf8.sql")).unwrap();
         assert!(written == dump("utf8mb4", "café".as_bytes()), "{rows}");
