@@ -205,7 +205,7 @@ fn check_text(
     let mut print_all = |issues: &[&Issue]| {
         let mut symptoms: Vec<_> = issues.iter().flat_map(|issue| &issue.symptoms).collect();
         symptoms.retain(|symptom| !args.skip.contains(&symptom.problem.kind()));
-        symptoms.sort_by_key(|symptom| symptom.span.start);
+        symptoms.sort_by_key(|symptom| (symptom.span.is_empty(), symptom.span.start));
         symptoms.into_iter().try_for_each(&mut print)
     };
     print_all(&Issues::known(&plan, usize::MAX).listed().collect::<Vec<_>>())?;

@@ -79,7 +79,7 @@ fn a_hidden_sheet_is_written_only_by_its_name() {
 #[test]
 fn a_column_has_one_type_in_all_of_a_batch() {
     let february =
-        b"Code,day,weight,price\n06000,25/04/2024,2.5,\"0,5\"\n13001,26/04/2024,3,\"1,5\"\n";
+        b"Code,day,weight,price\n06000,25/04/2024,\"2,5\",\"0,5\"\n13001,26/04/2024,3,\"1,5\"\n";
     let shell = Shell::with(&[
         ("a.csv", b"price,code,day,weight\n0.5,75001,03/04/2024,1\n1.5,69002,04/04/2024,2\n"),
         ("b.zip", &archive(&[("b.csv", february)])),

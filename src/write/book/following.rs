@@ -255,14 +255,13 @@ fn piece_after(piece: &str, old: &str, new: Option<&Renaming>) -> Option<String>
     if piece == old {
         return Some(new.text.clone());
     }
-    let count = |text: &str, piece: &str| {
-        text.to_ascii_lowercase().matches(&piece.to_ascii_lowercase()).count()
-    };
+    let count =
+        |text: &str, piece: &str| text.to_lowercase().matches(&piece.to_lowercase()).count();
     let undone = new.causes.iter().filter_map(|cause| match cause {
         Cause::Repair(chain) => chain.undo(piece),
         _ => None,
     });
-    let whole = piece.eq_ignore_ascii_case(old).then(|| new.text.clone());
+    let whole = (piece.to_lowercase() == old.to_lowercase()).then(|| new.text.clone());
     [piece.to_owned()]
         .into_iter()
         .chain(undone)
