@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Export real dumps, load them into MariaDB, and compare what it and PHP then read.
+"""Export real dumps, load them into MariaDB or SQLite, and compare what those and PHP then read.
 
 usage: check_dump.py BINARY
-Needs mariadb-server, php-cli and php-mysql. The server is a private one, on a socket of its own.
+Needs mariadb-server, sqlite3, php-cli and php-mysql. The server is a private one, on a socket of
+its own.
 """
 
 import getpass
@@ -227,7 +228,112 @@ def foreign_keys(site: Site) -> None:
     expect("a foreign key", (joined, site.column("a")[2:]), ("4", ["Zürich", "Genève"]))
 
 
+def views(site: Site) -> None:
+    """They are made over a Latin-1 connection, as the site's rows are, or else for the garbled text."""
+    towns = ["Zürich", "Genève", "Великий Новгород", "Malmö Süd", "Århus C", "Århus N"]
+    stored = [*map(garbled, towns), "Århus C"]
+    tests = ["= 'Zürich'", "LIKE '%Новг%'", "IN ('Bern', 'Genève')", "REGEXP '^Malmö'"]
+    read = "".join(f"SELECT GROUP_CONCAT(id ORDER BY id) FROM v{n};" for n in range(len(tests)))
+    read += "SELECT COUNT(*) FROM w; SELECT COUNT(*) FROM x JOIN a ON a.t = x.t AND a.id = x.id"
+    create = "".join(
+        f"CREATE VIEW v{n} AS SELECT * FROM x WHERE t {t};" for n, t in enumerate(tests)
+    )
+    # It finds a value that has to stay, so all that it finds stays.
+    create += f"CREATE VIEW w AS SELECT id FROM x WHERE t LIKE 'Århus%' AND id < {len(towns)}"
+    for made_in in ["latin1", "utf8mb4"]:
+        for charset in ["utf8mb4", "latin1"]:
+            site.reset(
+                "CREATE TABLE x (id int, t varchar(60) UNIQUE) CHARSET latin1;"
+                "CREATE TABLE a (id int, t varchar(60)) CHARSET latin1;"
+                f"INSERT INTO x VALUES {rows(stored)}; INSERT INTO a SELECT * FROM x"
+            )
+            site.sql(create if made_in == "latin1" else garbled(create), made_in)
+            before = site.sql(read)
+            site.reload(charset)
+            name = f"views made in {made_in} and dumped as {charset}"
+            expect(name, site.sql(read), before)
+            if made_in == "latin1" or charset == "utf8mb4":
+                expect(f"{name} let rows be repaired", site.column(), [*towns[:4], *stored[4:]])
+                site.sql(site.dump("utf8mb4"))
+                expect(f"{name} survive another dump", site.sql(read), before)
+
+
+def triggers(site: Site) -> None:
+    bread = OTHERS[0]
+    copy = "INSERT INTO a VALUES (NEW.id, OLD.t)"
+    for name, target, body, expected in [
+        ("a trigger", "t text)", copy, bread),
+        ("a list of columns", "t text)", "INSERT a (t, id) SELECT t, id FROM x", bread),
+        ("a procedure", "t text)", "CALL keep(same(OLD.t))", bread),
+        (
+            "a variable",
+            "t text)",
+            (
+                "BEGIN DECLARE v varchar(99) DEFAULT ''; SET v = OLD.t;"
+                " INSERT INTO a (id) VALUES (1); UPDATE a SET t = v WHERE id = 1; END"
+            ),
+            bread,
+        ),
+        (
+            "a target that cannot grow",
+            "t varchar(255), KEY (t)) ENGINE MyISAM",
+            copy,
+            garbled(bread),
+        ),
+    ]:
+        site.reset(
+            "ALTER DATABASE site CHARSET latin1; CREATE TABLE x (id int, t text);"
+            f"CREATE TABLE a (id int, {target}; INSERT INTO x VALUES {rows([garbled(bread)])};"
+        )
+        site.sql(f"DELIMITER //\nCREATE TRIGGER copy AFTER UPDATE ON x FOR EACH ROW {body}//")
+        site.sql(
+            "CREATE PROCEDURE keep(IN p varchar(99)) INSERT INTO a SELECT id, p FROM x WHERE t = p;"
+            "CREATE FUNCTION same(p text) RETURNS varchar(99) DETERMINISTIC RETURN p;"
+            if "CALL" in body
+            else ""
+        )
+        site.reload("utf8mb4", "--routines")
+        site.sql("UPDATE x SET id = 1")
+        expect(f"what {name} copies", site.column() + site.column("a"), [expected] * 2)
+
+
+def sqlite(site: Site) -> None:
+    def reloaded(statements: str, query: str) -> list[str]:
+        dump = site.exported(run("sqlite3", stdin=f"{statements};\n.dump\n".encode()))
+        found = run("sqlite3", "-bail", stdin=dump + query.encode())
+        return [bytes.fromhex(text).decode() for text in found.decode().split()]
+
+    texts = ["Zürich\nGenève", "Zürich\r\nGenève", "C:\\neu\\résumé\r\nété"]
+    stored = [f's:{len(garbled(text).encode())}:"{garbled(text)}";' for text in texts]
+    values = ",".join(f"(CAST(X'{text.encode().hex()}' AS text))" for text in stored)
+    got = reloaded(f"CREATE TABLE x (t); INSERT INTO x VALUES {values}", "SELECT hex(t) FROM x;")
+    read = "echo json_encode(array_map('unserialize', json_decode(stream_get_contents(STDIN))));"
+    got = json.loads(run("php", "-r", read, stdin=json.dumps(got).encode()))
+    expect("serialised lines in SQLite", got, texts)
+    for column in [
+        "[my t] text COLLATE NOCASE",
+        "[my t] COLLATE NOCASE",
+        '"my t" clob COLLATE nocase',
+    ]:
+        stored = ["genève", garbled("Genève"), garbled("Zürich")]
+        fill = f"INSERT INTO [a b] VALUES {','.join(f'({text!r})' for text in stored)}"
+        query = "SELECT hex([my t]) FROM [a b] ORDER BY rowid;"
+        got = reloaded(f"CREATE TABLE [a b] ({column} UNIQUE); {fill}", query)
+        expect(f"a key in SQLite on {column}", got, [*stored[:2], "Zürich"])
+
+
+GROUPS = (
+    serialised_values,
+    binary_values,
+    sound_dumps,
+    columns,
+    foreign_keys,
+    views,
+    triggers,
+    sqlite,
+)
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch)) as listening:
-        for group in (serialised_values, binary_values, sound_dumps, columns, foreign_keys):
+        for group in GROUPS:
             group(Site(sys.argv[1], listening))

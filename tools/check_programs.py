@@ -2,7 +2,7 @@
 """Export programs, catalogues and settings, and have their real readers say what is in them.
 
 usage: check_programs.py BINARY
-Needs php-cli, ruby, gettext, a Java development kit and PyYAML.
+Needs php-cli, ruby, perl, gcc, gettext, a Java development kit and PyYAML.
 """
 
 import gettext
@@ -59,6 +59,31 @@ def programs() -> None:
     )
 
 
+def byte_literals() -> None:
+    def output(path: Path) -> bytes:
+        if path.suffix != ".c":
+            return run({".php": "php", ".pl": "perl"}[path.suffix], path)
+        run("gcc", "-w", path, "-o", folder / "program")
+        return run(folder / "program")
+
+    for name, comment, code in [
+        ("a.php", "<?php // @\n", 'echo strtr("crème brûlée", "èûé", "eue");'),
+        ("a.pl", "# @\n", '$_ = "creme"; tr/eu/èû/; print length;'),
+        ("a.c", "/* @ */\n", 'int main() { __builtin_printf("%zu", sizeof "brûlée"); }'),
+    ]:
+        comment = comment.replace("@", "L'été, on prépare la crème à côté")
+        copy = export(name, (comment + code).encode("latin-1"))
+        expect(f"the strings of {name}", output(copy), output(folder / name))
+        expect(
+            f"a comment in {name}",
+            export(name, comment.encode("latin-1")).read_bytes(),
+            comment.encode(),
+        )
+    mender = f"import sys\nprint(ascii(sys.argv[1].replace({garbled('é')!r}, 'é')))\n"
+    got = run(sys.executable, export("a.py", mender), garbled("thé"))
+    expect("a program that mends text", got.decode().strip(), ascii("thé"))
+
+
 def catalogues() -> None:
     def translations(charset: str, entries: dict[str, str]) -> gettext.GNUTranslations:
         text = f'msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset={charset}\\n"\n'
@@ -112,5 +137,5 @@ def serialised_cells() -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         binary, folder = sys.argv[1], Path(scratch)
-        for group in (programs, catalogues, settings, serialised_cells):
+        for group in (programs, byte_literals, catalogues, settings, serialised_cells):
             group()

@@ -24,6 +24,16 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
     Some(Box::new(Lines { keys: Some(keys), ..Lines::of_code(&CODE) }))
 }
 
+impl Clues<'_> {
+    pub fn is_program(&self) -> bool {
+        let start = self.start.trim_start_matches('\u{FEFF}');
+        self.has_extension(PROGRAMS)
+            || self.has_extension("py pyw pyi phtml inc awk sed")
+            || self.media() == Media::Script
+            || ["#!", "<?php"].iter().any(|opening| start.starts_with(opening))
+    }
+}
+
 /// Only what is known to be prose is cleaned.
 pub(super) fn lines_of_any_text(clues: &Clues) -> Lines {
     let quoting = if clues.has_extension(DOCUMENTS) { &PLAIN } else { &CODE };
@@ -36,13 +46,10 @@ pub(super) fn lines_of_any_text(clues: &Clues) -> Lines {
 
 fn is_prose(clues: &Clues) -> bool {
     let origin = clues.opened.reader.source().origin();
-    let is_program = ["#!", "<?php"]
-        .iter()
-        .any(|start| clues.start.trim_start_matches('\u{FEFF}').starts_with(start));
     let essence = clues.opened.document.ladder.essence.as_deref();
     match (origin, origin.file_name().filter(|name| name.extension().is_some())) {
         (Origin::PastedText, _) => true,
-        _ if is_program => false,
+        _ if clues.is_program() => false,
         (_, Some(name)) => {
             let stem = name.file_stem().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
             clues.has_extension(PROSE) && !NOT_PROSE.split(' ').any(|known| stem.starts_with(known))

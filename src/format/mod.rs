@@ -1,5 +1,6 @@
 //! The syntax of each format: a text split into values, and changed values written back.
 
+mod byte_literals;
 mod code;
 mod flaw;
 mod folded;

@@ -14,6 +14,10 @@ pub enum Need {
     Mark,
     /// It has to stay in the encoding that it is in.
     OwnEncoding,
+    /// It would have to, but is in two. Converting it changes strings, from this line on.
+    Consent {
+        line: u64,
+    },
     /// All beyond ASCII is written as `\u00e9`, which Java reads right from any stream.
     Escapes,
 }
@@ -24,10 +28,16 @@ impl Clues<'_> {
         let names_encoding = || self.opened.document.own_charset.is_some();
         let is_for_sql_server =
             || ["[dbo].", "SET ANSI_NULLS"].iter().any(|sign| self.start.contains(sign));
+        let is_mixed = self.opened.reader.mix().is_some();
         Some(match () {
             () if self.opened.reader.is_utf8() => return None,
-            () if self.has_extension(NEVER_UTF8) && self.opened.reader.mix().is_none() => {
-                Need::OwnEncoding
+            () if self.has_extension(NEVER_UTF8) && !is_mixed => Need::OwnEncoding,
+            () if let Some(line) = self.first_byte_literal() => {
+                if is_mixed {
+                    Need::Consent { line }
+                } else {
+                    Need::OwnEncoding
+                }
             }
             () if self.has_extension("properties") => Need::Escapes,
             () if self.has_extension(MARKED)

@@ -4,13 +4,19 @@ mod quotings;
 
 use std::sync::Arc;
 
-use super::literal::{Backslash, Closer, Literal};
+use super::literal::{Backslash, Closer, End, Literal};
+use super::path::{Path, PathStep};
 use super::quoting::{FIXED, Quoting};
 use super::structured::{Reached, Syntax};
-use super::{Clues, Ending, Equality, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
+use super::{
+    Clues, Ending, Equality, Key, Kin, Label, Place, Role, Segmenter, Segments, SyntaxFault,
+    serialised,
+};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
-use crate::read::dump::{Content, Dump, Flavour, Follower, Token, starts_like_a_dump};
+use crate::read::dump::{
+    Content, Dump, Flavour, Follower, Schema, Token, bracketed_name, starts_like_a_dump,
+};
 
 /// In bytes: enough to see a word, a name or the tag of a dollar quote.
 const LOOKAHEAD: usize = 512;
@@ -38,12 +44,26 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
     Some(sql.into_segmenter())
 }
 
-/// The word before a quote.
+impl Label {
+    /// For a value in a dump's row: its line, with `table.column` as the one step of a path. Columns
+    /// that foreign keys join are named together.
+    pub fn place_in(&self, schema: &Schema) -> Option<Place> {
+        let Place::Line(line) = self.place else { return None };
+        let names: Vec<_> =
+            schema.linked_to(self.kin.column()).map(|own| schema.full_name(own)).collect();
+        let step = (!names.is_empty()).then(|| PathStep::Key(names.join(" or ").into()))?;
+        Some(Place::Path { path: Path::default().then(step), line })
+    }
+}
+
+/// The word before a quote, or before the bracket before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Prefix {
     None,
     Extended,
     Binary,
+    Replace,
+    Unistr,
 }
 
 #[derive(Clone)]
@@ -113,6 +133,7 @@ impl Sql {
                 return self.open_fixed(Closer { doubles: true, ..Closer::new(quote) }, line);
             }
             (Flavour::MySql, _) => (Backslash::Escapes, &quotings::MYSQL),
+            _ if self.prefix == Prefix::Unistr => (Backslash::IsText, &quotings::UNISTR),
             (Flavour::OldPostgres, _) => (Backslash::Escapes, &quotings::EXTENDED),
             _ if self.prefix == Prefix::Extended => (Backslash::Escapes, &quotings::EXTENDED),
             (Flavour::Standard, _) => (Backslash::IsText, &quotings::STANDARD),
@@ -120,6 +141,35 @@ impl Sql {
         };
         self.open_string(Closer { backslash, doubles: true, ..Closer::new(quote) }, quoting, line);
         self.follow(Token::Text, "");
+    }
+
+    /// Opens the string at `at`, which is the first argument of `replace`, if it is serialised: what
+    /// follows it says which of its bytes stand for line ends. Gives 1 then, or 0 until that is in sight.
+    fn replaced_string(
+        &mut self,
+        text: &str,
+        at: usize,
+        ending: Ending,
+        out: &mut Segments,
+    ) -> Option<usize> {
+        let is_wanted = self.prefix == Prefix::Replace && self.flavour != Flavour::MySql;
+        text[at..].strip_prefix('\'').filter(|inside| is_wanted && serialised::starts(inside))?;
+        let closer = Closer { doubles: true, ..Closer::new("'") };
+        let rest = match closer.find(text, at + 1, ending) {
+            End::Closed(end) => &text[end + 1..text.floor_char_boundary(end + 1 + LOOKAHEAD)],
+            End::Pending(_) | End::Unclosed(_) => "",
+        };
+        if ending == Ending::More && rest.len() < LOOKAHEAD / 2 {
+            return Some(0);
+        }
+        let line = out.line_at(text, at);
+        match quotings::replaced(&rest[..rest.floor_char_boundary(LOOKAHEAD / 2)]) {
+            Some(quoting) => self.open_string(closer, quoting, line),
+            None => self.open_fixed(closer, line),
+        }
+        self.follow(Token::Text, "");
+        self.prefix = Prefix::None;
+        Some(1)
     }
 
     /// Gives the length of the word that `seen`, at `at` in `text`, starts with.
@@ -130,7 +180,12 @@ impl Sql {
             .count();
         let word = &seen[..len];
         let is = |known: &str| word.eq_ignore_ascii_case(known);
-        let prefixes = [("e", Prefix::Extended), ("_binary", Prefix::Binary)];
+        let prefixes = [
+            ("e", Prefix::Extended),
+            ("_binary", Prefix::Binary),
+            ("replace", Prefix::Replace),
+            ("unistr", Prefix::Unistr),
+        ];
         self.prefix = prefixes
             .into_iter()
             .find(|(known, _)| is(known))
@@ -194,6 +249,14 @@ impl Sql {
                     out.line_at(text, at),
                 );
                 len = tag.len();
+            }
+            [b'[', ..] if !is_mysql && let Some(name) = bracketed_name(seen.as_bytes()) => {
+                self.follow(Token::Name, &seen[1..1 + name.len()]);
+                self.open_fixed(Closer::new("]"), out.line_at(text, at));
+            }
+            [b'(', ..] if matches!(self.prefix, Prefix::Replace | Prefix::Unistr) => {
+                self.follow(Token::Sign(b'('), "");
+                return 1;
             }
             [sign, ..] => self.follow(Token::Sign(*sign), ""),
             [] => {}
@@ -268,7 +331,11 @@ impl Syntax for Sql {
             }
             at += match self.follower.is_copying() {
                 true => self.field(text, at, out),
-                false => self.token(text, at, out),
+                false => match self.replaced_string(text, at, ending, out) {
+                    Some(0) => break,
+                    Some(len) => len,
+                    None => self.token(text, at, out),
+                },
             };
         }
         let is_reported = out.flaws.last().is_some_and(|flaw| flaw.range.end == at);

@@ -43,6 +43,65 @@ pub(super) const UNSURE: Quoting = Quoting {
     ..STANDARD
 };
 
+/// What `sqlite3` writes for a line feed and for a carriage return, inside `replace(…, '\n', char(10))`.
+const LINE_END_MARKS: [[Option<&str>; 3]; 2] =
+    [[None, Some(r"\n"), Some(r"\012")], [None, Some(r"\r"), Some(r"\015")]];
+
+const fn with_marks<const LF: usize, const CR: usize>() -> Quoting {
+    Quoting {
+        markers: b"\\'",
+        read: |text| {
+            let marks = [(LINE_END_MARKS[0][LF], '\n'), (LINE_END_MARKS[1][CR], '\r')];
+            let read = |(mark, c): (Option<&str>, char)| {
+                mark.filter(|mark| text.starts_with(mark)).map(|mark| (mark.len(), Some(c)))
+            };
+            marks.into_iter().find_map(read).or_else(|| read_doubled(text))
+        },
+        reserved: "\\",
+        ..STANDARD
+    }
+}
+
+/// That of a string inside calls of `replace`, which go on with `rest` after its closing quote.
+/// `None` if they do more than put back its line ends.
+pub(super) fn replaced(mut rest: &str) -> Option<&'static Quoting> {
+    static MARKED: [[Quoting; 3]; 3] = [
+        [with_marks::<0, 0>(), with_marks::<0, 1>(), with_marks::<0, 2>()],
+        [with_marks::<1, 0>(), with_marks::<1, 1>(), with_marks::<1, 2>()],
+        [with_marks::<2, 0>(), with_marks::<2, 1>(), with_marks::<2, 2>()],
+    ];
+    let mut used = [0, 0];
+    while let Some((mark, call)) =
+        rest.strip_prefix(",'").and_then(|rest| rest.split_once("',char("))
+    {
+        let Some((code, later)) = call.split_once("))").filter(|_| !mark.contains(['\'', '\n']))
+        else {
+            break;
+        };
+        let kind = ["10", "13"].iter().position(|own| *own == code)?;
+        used[kind] = LINE_END_MARKS[kind].iter().position(|own| *own == Some(mark))?;
+        rest = later;
+    }
+    (used != [0, 0]).then_some(&MARKED[used[0]][used[1]])
+}
+
+/// Inside `unistr(…)`, in which `sqlite3` writes control characters from version 3.50 on.
+pub(super) const UNISTR: Quoting = Quoting {
+    markers: b"\\'",
+    read: |text| match text.strip_prefix('\\') {
+        Some(digits) => quoting::read_code_point(text)
+            .or_else(|| Some((5, char::from_u32(quoting::hex(digits, 4)?))))
+            .or_else(|| Some((8, char::from_u32(quoting::hex(digits.strip_prefix('+')?, 6)?))))
+            .or_else(|| quoting::read_letter(text, "\\", "\\")),
+        None => read_doubled(text),
+    },
+    write: |c, example, out| match c {
+        '\'' | '\\' => out.extend([c, c]),
+        _ => quoting::write_code_point(c, example, out),
+    },
+    ..PLAIN
+};
+
 /// PostgreSQL's `E'…'`.
 pub(super) const EXTENDED: Quoting = Quoting {
     markers: b"\\'",

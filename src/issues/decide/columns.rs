@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS};
 use crate::issues::decide::holds::{Changes, Hold};
+use crate::issues::decide::matches::search_at;
 use crate::issues::{Block, Plan, Site};
-use crate::read::dump::{Column, Content, Dump, Edit, SqlCharset};
+use crate::read::dump::{Column, Content, Dump, Edit, Search, SqlCharset};
 
 /// What the values of one column show.
 #[derive(Clone, Copy, Default)]
@@ -22,8 +23,10 @@ struct Demands {
 
 /// What all values show.
 #[derive(Default)]
-pub(in crate::issues) struct Survey {
+pub(in crate::issues) struct ChangeNeeds {
     by_kin: BTreeMap<Kin, Demands>,
+    /// By the number of a search: the changes to its string.
+    searches: BTreeMap<usize, Vec<[String; 2]>>,
     brings_emoji: bool,
     outgrows_database: bool,
 }
@@ -32,10 +35,12 @@ pub(in crate::issues) struct Survey {
 #[derive(Default)]
 pub(in crate::issues) struct Columns {
     dump: Option<Arc<Dump>>,
-    survey: Survey,
+    needs: ChangeNeeds,
     /// Those that must keep their character set.
     barred: BTreeSet<usize>,
     pub widened: BTreeSet<usize>,
+    /// For a column, those that a trigger copies it to and that cannot be widened.
+    narrow_targets: BTreeMap<Kin, BTreeSet<usize>>,
     /// All that the columns have.
     charsets: BTreeSet<SqlCharset>,
     /// In order.
@@ -46,18 +51,21 @@ pub(in crate::issues) struct Columns {
     is_converted: bool,
 }
 
-impl Survey {
+impl ChangeNeeds {
     pub fn of_block(block: &Block, changes: &Changes, dump: &Dump) -> Self {
-        let mut survey = Self::default();
+        let mut needs = Self::default();
         for site in block.sites() {
             let Some([old, new]) = changes.get(&site.value.written.start) else { continue };
             let (kin, lacks) =
                 (site.value.label.kin, |charset: &SqlCharset| !charset.has_letters_of(new, old));
-            survey.brings_emoji |= new.chars().any(|c| c.len_utf16() > 1);
-            survey.outgrows_database |=
+            if let Some(number) = search_at(&site, dump) {
+                needs.searches.entry(number).or_default().push([old.clone(), new.clone()]);
+            }
+            needs.brings_emoji |= new.chars().any(|c| c.len_utf16() > 1);
+            needs.outgrows_database |=
                 dump.databases.iter().any(|database| lacks(&database.charset));
             let column = dump.schema.columns.get(kin.column());
-            let demands = survey.by_kin.entry(kin).or_default();
+            let demands = needs.by_kin.entry(kin).or_default();
             demands.changes = true;
             demands.lacks_letters |= column.is_some_and(|own| !own.has_letters_of(new, old));
             demands.lacks_room |= column.is_some_and(|own| !own.has_room_for(new, old, false));
@@ -66,15 +74,18 @@ impl Survey {
             if block.text[length.digits.clone()].parse() != Ok(length.bytes) {
                 let vote =
                     if changes.range(length.measured.clone()).next().is_some() { -1 } else { 1 };
-                survey.by_kin.entry(length.kin).or_default().legacy_lengths += vote;
+                needs.by_kin.entry(length.kin).or_default().legacy_lengths += vote;
             }
         }
-        survey
+        needs
     }
 
     pub fn absorb(&mut self, later: Self) {
         self.brings_emoji |= later.brings_emoji;
         self.outgrows_database |= later.outgrows_database;
+        for (number, changes) in later.searches {
+            self.searches.entry(number).or_default().extend(changes);
+        }
         for (kin, later) in later.by_kin {
             let own = self.by_kin.entry(kin).or_default();
             own.changes |= later.changes;
@@ -86,11 +97,11 @@ impl Survey {
 }
 
 impl Columns {
-    pub fn of(plan: &Plan, survey: Survey) -> Self {
+    pub fn of(plan: &Plan, needs: ChangeNeeds) -> Self {
         let Some(dump) = plan.dump() else { return Self::default() };
         let mut columns = Self {
             dump: Some(Arc::clone(dump)),
-            survey,
+            needs,
             charsets: dump.schema.columns.iter().filter_map(|own| own.charset.clone()).collect(),
             keeps_declarations: plan.choices.keeps_declaration,
             is_converted: !plan.reader().is_utf8(),
@@ -111,31 +122,127 @@ impl Columns {
     }
 
     fn settle(&mut self, dump: &Dump) {
+        let widened = self.widen(dump);
         if self.keeps_declarations {
             return;
         }
-        let (survey, mut widened) = (&self.survey, BTreeSet::new());
-        let lacking = survey
-            .by_kin
-            .iter()
-            .filter(|(kin, own)| own.lacks_letters && !self.keeps_lengths(**kin));
-        lacking.for_each(|(kin, _)| dump.schema.widen(kin.column(), &mut widened, &self.barred));
+        let needs = &self.needs;
         let labels = dump.labels.iter().filter(|label| {
             let charset = &label.charset;
             charset.is_legacy()
                 || charset.is_bytes() && self.is_converted
-                || charset.is_short_unicode() && survey.brings_emoji
+                || charset.is_short_unicode() && needs.brings_emoji
         });
         let databases = dump.databases.iter().filter(|database| {
-            survey.outgrows_database || self.is_converted && !database.needs_a_locale
+            needs.outgrows_database || self.is_converted && !database.needs_a_locale
         });
         self.relabelled = (labels.clone().count() + databases.clone().count()) as u64;
         self.edits = labels.map(|label| label.edit.clone()).collect();
         self.edits.extend(databases.flat_map(|database| database.edits.clone()));
         self.edits
             .extend(widened.iter().flat_map(|&column| dump.schema.columns[column].widening()));
+        for transfer in &dump.transfers {
+            // A variable in another collation could not be compared with the column.
+            let Some(&source) = transfer.sources.iter().find(|own| widened.contains(own)) else {
+                continue;
+            };
+            let wide = format!(
+                " CHARACTER SET utf8mb4 COLLATE {}",
+                dump.schema.columns[source].wide_collation()
+            );
+            self.edits.extend(transfer.variables.iter().map(|&span| (span, wide.clone())));
+        }
         self.edits.sort_by_key(|(span, _)| span.end);
         self.widened = widened;
+    }
+
+    /// Gives the columns that lack letters and can be widened, with those that triggers copy them to.
+    fn widen(&mut self, dump: &Dump) -> BTreeSet<usize> {
+        let (schema, mut widened) = (&dump.schema, BTreeSet::new());
+        let widen = |column: usize, widened: &mut BTreeSet<usize>| {
+            if !self.keeps_declarations && !self.keeps_lengths(Kin::of_column(column)) {
+                schema.widen(column, widened, &self.barred);
+            }
+        };
+        let lacking = self.needs.by_kin.iter().filter(|(_, own)| own.lacks_letters);
+        lacking.for_each(|(kin, _)| widen(kin.column(), &mut widened));
+        let kin = |column: usize| Kin::of_column(schema.columns[column].linked);
+        let is_narrower = |source: usize, target: usize, widened: &BTreeSet<usize>| {
+            let [from, to] = [source, target].map(|own| schema.columns[own].charset.as_ref());
+            let is_narrow = |to: &SqlCharset| {
+                to.is_legacy() || to.is_short_unicode() && self.needs.brings_emoji
+            };
+            (widened.contains(&source) || from != to && self.demands(kin(source)).changes)
+                && !widened.contains(&target)
+                && schema.columns[target].content == Content::Text
+                && to.is_some_and(is_narrow)
+        };
+        let narrow = loop {
+            let mut narrow = Vec::new();
+            for transfer in &dump.transfers {
+                for &source in &transfer.sources {
+                    let targets =
+                        transfer.targets.iter().filter(|&&own| is_narrower(source, own, &widened));
+                    narrow.extend(targets.map(|&target| (source, target)));
+                }
+            }
+            let before = widened.len();
+            narrow.iter().for_each(|&(_, target)| widen(target, &mut widened));
+            if widened.len() == before {
+                break narrow;
+            }
+        };
+        let stuck: Vec<_> =
+            narrow.iter().map(|pair| pair.0).filter(|source| widened.contains(source)).collect();
+        if !stuck.is_empty() {
+            self.barred.extend(stuck);
+            return self.widen(dump);
+        }
+        self.narrow_targets.clear();
+        for (source, target) in narrow {
+            self.narrow_targets.entry(kin(source)).or_default().insert(target);
+        }
+        widened
+    }
+
+    /// Adds edits that name an encoding.
+    pub fn relabel(&mut self, edits: impl Iterator<Item = Edit>) {
+        let before = self.edits.len();
+        self.edits.extend(edits);
+        self.relabelled += (self.edits.len() - before) as u64;
+        self.edits.sort_by_key(|(span, _)| span.end);
+    }
+
+    /// What the search with that `number` would say once it is repaired.
+    pub fn repaired_search(&self, number: usize, search: &Search) -> Option<String> {
+        let Some(utf8) = &search.as_utf8 else {
+            let changes = self.needs.searches.get(&number)?.iter();
+            return Some(
+                changes.fold(search.text.clone(), |text, [old, new]| text.replace(old, new)),
+            );
+        };
+        (!self.keeps_declarations && self.can_compare(search, utf8, "")).then(|| utf8.clone())
+    }
+
+    /// MySQL refuses to compare a column with a string that has letters which the column lacks.
+    fn can_compare(&self, search: &Search, new: &str, old: &str) -> bool {
+        search.columns.iter().all(|column| self.has_letters(*column, new, old))
+    }
+
+    fn has_letters(&self, column: usize, new: &str, old: &str) -> bool {
+        self.widened.contains(&column)
+            || self.column(Kin::of_column(column)).is_none_or(|own| own.has_letters_of(new, old))
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.needs.by_kin.values().any(|demands| demands.changes)
+    }
+
+    /// Whether a join is likely to compare the value at `site`, which stays for that reason, with others.
+    pub fn may_be_joined(&self, site: &Site, hold: Hold) -> bool {
+        let kin = site.value.label.kin;
+        let is_key = || self.dump.as_ref().is_some_and(|dump| dump.schema.is_key(kin.column()));
+        self.column(kin).is_some() && (hold != Hold::Column || is_key())
     }
 
     fn column(&self, kin: Kin) -> Option<&Column> {
@@ -143,7 +250,7 @@ impl Columns {
     }
 
     fn demands(&self, kin: Kin) -> Demands {
-        self.survey.by_kin.get(&kin).copied().unwrap_or_default()
+        self.needs.by_kin.get(&kin).copied().unwrap_or_default()
     }
 
     /// Whether the site that reads the column counts its serialised strings in the column's legacy encoding.
@@ -167,18 +274,21 @@ impl Columns {
     }
 
     /// The cheap test before [`Self::hold`].
-    pub fn may_hold(&self, site: &Site) -> bool {
-        let (kin, demands) = (site.value.label.kin, self.demands(site.value.label.kin));
+    pub fn may_hold(&self, kin: Kin) -> bool {
+        let demands = self.demands(kin);
         let is_limited = |column: &Column| {
             column.content == Content::Choice
                 || demands.lacks_room
                 || demands.lacks_letters && !self.widened.contains(&kin.column())
+                || self.narrow_targets.contains_key(&kin)
                 || self.keeps_lengths(kin)
         };
         demands.changes
-            && (self.column(kin).is_some_and(is_limited)
-                || [CHOICES, OUTSIDE_ROWS].contains(&kin)
-                || self.dump.as_ref().is_some_and(|dump| !dump.quoted.is_empty()))
+            && (self.column(kin).is_some_and(is_limited) || [CHOICES, OUTSIDE_ROWS].contains(&kin))
+    }
+
+    pub fn may_hold_any(&self) -> bool {
+        self.needs.by_kin.keys().any(|&kin| self.may_hold(kin))
     }
 
     /// Why the value at `site`, which the server would get as `old`, cannot become `new`.
@@ -186,15 +296,18 @@ impl Columns {
         let (dump, kin) = (self.dump.as_ref()?, site.value.label.kin);
         let (column, is_widened) = (self.column(kin), self.widened.contains(&kin.column()));
         let fits = |column: &Column| {
-            (is_widened || column.has_letters_of(new, old))
+            let mut targets = self.narrow_targets.get(&kin).into_iter().flatten();
+            self.has_letters(kin.column(), new, old)
+                && targets.all(|&target| self.has_letters(target, new, old))
                 && column.has_room_for(new, old, is_widened)
         };
         // A default, or a string in an `UPDATE`, can be meant for any column.
-        let fits_any = || self.charsets.iter().all(|charset| charset.has_letters_of(new, old));
+        let fits_any = || match search_at(site, dump).map(|number| &dump.searches[number]) {
+            Some(search) if !search.columns.is_empty() => self.can_compare(search, new, old),
+            _ => self.charsets.iter().all(|charset| charset.has_letters_of(new, old)),
+        };
         if kin == CHOICES || column.is_some_and(|own| own.content == Content::Choice) {
             Some(Hold::Choice)
-        } else if dump.quoted.contains(old) {
-            Some(Hold::Quoted)
         } else if self.keeps_lengths(kin) && site.block.segments.is_measured(&site.value.written) {
             Some(Hold::Lengths)
         } else {

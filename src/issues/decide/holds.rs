@@ -1,12 +1,13 @@
 //! The values that have to stay as they are, since their reader would lose data if they changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use crate::base::job::Progress;
-use crate::format::{Place, Rewritten, Role};
-use crate::issues::decide::columns::{Columns, Survey};
+use crate::format::{OUTSIDE_ROWS, Path, Place, Rewritten, Role};
+use crate::issues::decide::columns::{ChangeNeeds, Columns};
 use crate::issues::decide::keys::{Claims, Collisions, Hashed};
+use crate::issues::decide::matches::Matches;
 use crate::issues::{Block, Corrector, Site, Stop, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,8 +18,14 @@ pub enum Hold {
     Column,
     /// It is one of the values that its column's type lists.
     Choice,
-    /// A statement that passes through as bytes quotes it.
+    /// A view, a trigger or a constraint looks for it, with a string that stays.
     Quoted,
+    /// It is such a string, and finds a value that stays.
+    Search,
+    /// The same value stays elsewhere in the dump.
+    Joined,
+    /// A program seems to quote it on purpose.
+    Deliberate,
     /// It is serialised, with lengths in the legacy encoding of its column.
     Lengths,
 }
@@ -27,7 +34,7 @@ pub enum Hold {
 #[derive(Clone, Debug, Default)]
 pub struct Held {
     pub count: u64,
-    /// The first few.
+    /// The first few, and the first in each of a few more columns or paths.
     pub places: Vec<Place>,
 }
 
@@ -35,10 +42,19 @@ impl Held {
     pub(in crate::issues) fn absorb(&mut self, later: Self) {
         const MOST_NAMED: usize = 10;
         self.count += later.count;
-        self.places.extend(later.places);
-        self.places.dedup();
-        self.places.truncate(MOST_NAMED);
+        for place in later.places {
+            let is_new = |own: &Place| path(own) != path(&place);
+            let most = if self.places.iter().all(is_new) { 2 * MOST_NAMED } else { MOST_NAMED };
+            if self.places.len() < most && self.places.last() != Some(&place) {
+                self.places.push(place);
+            }
+        }
     }
+}
+
+fn path(place: &Place) -> Option<&Path> {
+    let Place::Path { path, .. } = place else { return None };
+    Some(path)
 }
 
 /// For the values of a block that change, by where each is written: the old text and the new.
@@ -49,6 +65,23 @@ pub(in crate::issues) type Changes = BTreeMap<usize, [String; 2]>;
 pub(in crate::issues) struct Limits {
     pub columns: Columns,
     pub collisions: Collisions,
+    pub(super) matches: Matches,
+}
+
+impl Limits {
+    /// The cheap test before [`Self::hold`].
+    pub(super) fn may_hold(&self, site: &Site) -> bool {
+        self.collisions.has(site)
+            || self.columns.may_hold(site.value.label.kin)
+            || self.matches.may_hold(site)
+    }
+
+    /// Why the value at `site`, which its reader would get as `old`, cannot become `new`.
+    pub(super) fn hold(&self, site: &Site, old: &str, new: &str) -> Option<Hold> {
+        let own =
+            self.columns.hold(site, old, new).or(self.collisions.has(site).then_some(Hold::Key));
+        own.or_else(|| self.matches.hold(site, old, new))
+    }
 }
 
 /// A corrector for one run, which reads ahead the first time that a change could cost something.
@@ -58,11 +91,18 @@ pub(in crate::issues) struct Holder<'a> {
     pub reach: u64,
     pub progress: Progress,
     limits: OnceLock<Result<Limits, Stop>>,
+    deliberate: OnceLock<Result<HashSet<u64>, Stop>>,
 }
 
 impl<'a> Holder<'a> {
     pub fn new(corrector: &'a Corrector, reach: u64, progress: &Progress) -> Self {
-        Self { corrector, reach, progress: progress.for_a_part(), limits: OnceLock::new() }
+        Self {
+            corrector,
+            reach,
+            progress: progress.for_a_part(),
+            limits: OnceLock::new(),
+            deliberate: OnceLock::new(),
+        }
     }
 
     /// `None` if the source could not be read, which [`Self::finish`] then tells.
@@ -71,12 +111,13 @@ impl<'a> Holder<'a> {
     }
 
     pub fn finish(self) -> Result<(), Stop> {
+        self.deliberate.into_inner().transpose()?;
         self.limits.into_inner().transpose().map(drop)
     }
 
     fn find_limits(&self) -> Result<Limits, Stop> {
-        let (survey, mut claims) = self.look_ahead(&Columns::default())?;
-        let mut columns = Columns::of(&self.corrector.plan, survey);
+        let (needs, mut claims) = self.look_ahead(&Columns::default())?;
+        let mut columns = Columns::of(&self.corrector.plan, needs);
         let mut is_outdated = columns.recollates_keys();
         loop {
             if is_outdated {
@@ -85,29 +126,33 @@ impl<'a> Holder<'a> {
             let collisions = std::mem::take(&mut claims).collisions(self, &columns)?;
             is_outdated = columns.bar(&collisions.columns);
             if !is_outdated {
-                return Ok(Limits { columns, collisions });
+                let dump = self.corrector.plan.dump();
+                let matches = dump.map(|dump| Matches::of(dump, &columns)).unwrap_or_default();
+                let mut limits = Limits { columns, collisions, matches };
+                limits.settle_matches(self)?;
+                return Ok(limits);
             }
         }
     }
 
     /// What the changes ask of any dump's columns, and what they make of the keys.
-    fn look_ahead(&self, columns: &Columns) -> Result<(Survey, Claims), Stop> {
-        let (dump, mut survey, mut claims) =
-            (self.corrector.plan.dump(), Survey::default(), Claims::default());
+    fn look_ahead(&self, columns: &Columns) -> Result<(ChangeNeeds, Claims), Stop> {
+        let (dump, mut needs, mut claims) =
+            (self.corrector.plan.dump(), ChangeNeeds::default(), Claims::default());
         let work = |block: &Block| {
             let bears = |site: &Site| {
                 dump.is_some() || block.segments.key_at(&site.value.written).is_some()
             };
             let change = |site: Site| Some((site.value.written.start, self.change(&site)?));
             let changes = block.sites().filter(bears).filter_map(change).collect();
-            let survey = dump.map(|dump| Survey::of_block(block, &changes, dump));
-            (survey.unwrap_or_default(), Hashed::all_in(block, &changes, columns))
+            let needs = dump.map(|dump| ChangeNeeds::of_block(block, &changes, dump));
+            (needs.unwrap_or_default(), Hashed::all_in(block, &changes, columns))
         };
         self.walk(work, |(later, parts)| {
-            survey.absorb(later);
+            needs.absorb(later);
             claims.add(parts);
         })?;
-        Ok((survey, claims))
+        Ok((needs, claims))
     }
 
     /// One more pass over the source.
@@ -123,7 +168,7 @@ impl<'a> Holder<'a> {
     }
 
     /// What its reader gets from the source and would get from the export, if those differ.
-    fn change(&self, site: &Site) -> Option<[String; 2]> {
+    pub(super) fn change(&self, site: &Site) -> Option<[String; 2]> {
         let (corrector, text) = (self.corrector, site.value.text);
         let loaded = corrector.plan.as_loaded(site);
         let is_left = !corrector.may_be_decided(site.block)
@@ -140,27 +185,44 @@ impl<'a> Holder<'a> {
     /// The value's new text, if it changes.
     pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
         let Some((hold, old)) = self.hold(site) else { return self.corrector.correct(site, tally) };
-        tally.count_hold(hold, site.place());
+        let label = site.value.label;
+        let in_dump = self.corrector.plan.dump().and_then(|dump| label.place_in(&dump.schema));
+        tally.count_hold(hold, in_dump.unwrap_or_else(|| site.place()));
         (old != site.value.text).then(|| Rewritten::between(site.value.text, old))
     }
 
     /// Why it stays, and as what.
     fn hold(&self, site: &Site) -> Option<(Hold, String)> {
-        let dump = self.corrector.plan.dump();
-        if dump.is_none() && site.block.segments.key_at(&site.value.written).is_none() {
-            return None;
-        }
         // A dump's limits are known before its first table is written. Others are worth a pass only
         // once a key changes.
-        let is_in_doubt =
-            |limits: &Limits| limits.collisions.has(site) || limits.columns.may_hold(site);
-        if dump.is_some() && !is_in_doubt(self.limits()?) {
+        let is_limited = match self.corrector.plan.dump() {
+            Some(_) => self.limits()?.may_hold(site),
+            None => site.block.segments.key_at(&site.value.written).is_some(),
+        };
+        if !is_limited && !self.is_in_program(site) {
             return None;
         }
         let [old, new] = self.change(site)?;
-        let Limits { columns, collisions } = self.limits()?;
-        let hold = columns.hold(site, &old, &new).or(collisions.has(site).then_some(Hold::Key))?;
-        Some((hold, old))
+        match is_limited.then(|| self.limits()?.hold(site, &old, &new)).flatten() {
+            Some(hold) => Some((hold, old)),
+            None => self.is_deliberate(site).then(|| (Hold::Deliberate, site.value.text.into())),
+        }
+    }
+
+    /// Whether it is a program's text beyond ASCII.
+    pub(super) fn is_in_program(&self, site: &Site) -> bool {
+        (self.corrector.plan.is_program || site.value.label.kin == OUTSIDE_ROWS)
+            && !site.value.text.is_ascii()
+    }
+
+    /// What the user has said about it comes first.
+    fn is_deliberate(&self, site: &Site) -> bool {
+        let corrector = self.corrector;
+        let all = || self.deliberate.get_or_init(|| self.find_deliberate());
+        self.is_in_program(site)
+            && corrector.answer(site, &mut Tally::default()).is_none()
+            && corrector.plan.choices.decisions.at(site).is_empty()
+            && all().as_ref().is_ok_and(|all| all.contains(&site.span().start))
     }
 }
 

@@ -200,6 +200,10 @@ impl Claims {
 }
 
 impl Collisions {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
     pub fn has(&self, site: &Site) -> bool {
         !self.values.is_empty() && self.values.contains(&identity(site))
     }

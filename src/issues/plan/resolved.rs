@@ -32,6 +32,8 @@ pub struct Plan {
     pub wide_spaces: WideSpaces,
     /// What the program that reads such a file needs, where the user has chosen nothing else.
     pub need: Option<Need>,
+    /// Whether the text is source code, which can quote garbled text on purpose.
+    pub is_program: bool,
     /// Why it cannot start. What only the text can show stops it on the way.
     pub refusal: Option<Refusal>,
     pub segmenter: Arc<dyn Segmenter>,
@@ -99,10 +101,15 @@ impl Plan {
             && encoding != Charset::UTF_8
             && (encoding != own || segmenter.is_dump())
             && names_own_encoding(&opened);
+        let spoiled = match need {
+            Some(Need::Consent { line }) => Some(Refusal::BinaryData { line }),
+            _ => None,
+        };
         Self {
             format,
             encoding,
             need,
+            is_program: format == Format::Text && clues.is_program(),
             has_bom: choices.bom.unwrap_or(wants_mark) && is_plain_text && encoding.is_unicode(),
             reader: match segmenter.is_dump() && source != opened.reader.source() {
                 true => Reader::new(source.clone(), own).mixed(opened.reader.mix().copied()),
@@ -114,7 +121,8 @@ impl Plan {
             cleaning: Step::ALL.into_iter().filter(is_on).collect(),
             wide_spaces: WideSpaces::in_text(&clues.start),
             refusal: refusal(&opened, &choices, &destination)
-                .or(is_stale.then_some(Refusal::OnlyUtf8)),
+                .or(is_stale.then_some(Refusal::OnlyUtf8))
+                .or(spoiled.filter(|_| !choices.allows_loss)),
             segmenter,
             evidence: Arc::default(),
             block_bytes: BLOCK_BYTES,

@@ -158,3 +158,127 @@ fn a_dump_in_utf16_is_followed_too() {
     );
     assert_eq!(exported(wide).0, file("t char(99) COLLATE utf8mb4_bin)", BREAD).as_bytes());
 }
+
+fn text(dump: &str) -> (String, Tally) {
+    let (written, tally) = exported(dump);
+    (String::from_utf8(written).unwrap(), tally)
+}
+
+fn in_latin1(statement: &str) -> String {
+    format!(
+        "SET @saved_cs_client = @@character_set_client;\nSET character_set_client = latin1;\n\
+         {statement};\nSET character_set_client = @saved_cs_client;\n"
+    )
+}
+
+#[test]
+fn a_view_goes_on_finding_its_rows() {
+    let file = |rows: &str, test: &str| {
+        dump("utf8mb4", "t varchar(40) UNIQUE) CHARSET=latin1", rows)
+            + &in_latin1(&format!("CREATE VIEW v AS SELECT 1 FROM x WHERE {test}"))
+    };
+    for test in ["t =@'thé vert'", "x.t NOT LIKE@'thé%'", "t IN ('a',@'thé vert')"] {
+        let (written, _) = text(&file("('thÃ© vert')", &test.replace('@', "")));
+        assert_eq!(written, file("('thé vert')", &test.replace('@', " _utf8mb4")));
+    }
+    for (rows, test, expected) in [
+        ("('thÃ© vert')", "locate('thé', t)", vec![(Hold::Quoted, 1)]),
+        (
+            "('thÃ© vert'),('thÃ© noir'),('thé noir')",
+            "t LIKE 'thé%'",
+            vec![(Hold::Key, 1), (Hold::Quoted, 1)],
+        ),
+    ] {
+        let (written, tally) = text(&file(rows, test));
+        assert_eq!((written, holds(&tally)), (file(rows, test), expected));
+    }
+}
+
+#[test]
+fn a_default_keeps_no_row_from_being_repaired() {
+    let file = |names: &str| {
+        format!(
+            "SET NAMES {names};\nSET @saved_cs_client = @@character_set_client;\n\
+             SET character_set_client = utf8;\nCREATE TABLE `x` (t char(9) DEFAULT 'thÃ©') CHARSET=latin1;\n\
+             SET character_set_client = @saved_cs_client;\nINSERT INTO x VALUES ('thé');"
+        )
+    };
+    assert_eq!(text(&file("latin1")).0, file("utf8mb4"));
+}
+
+#[test]
+fn what_a_trigger_writes_to_is_widened_or_the_value_stays() {
+    let file = |own: &str, log: &str, value: &str| {
+        dump("utf8mb4", &format!("t char(99){own}) CHARSET=latin1"), &format!("('{value}')"))
+            + "DELIMITER $$\nCREATE TRIGGER a AFTER UPDATE ON x FOR EACH ROW BEGIN SET @a = 1;\n\
+               INSERT INTO log VALUES ('a', OLD.t); END$$\nDELIMITER ;\n"
+            + &format!(
+                "CREATE TABLE log (kind char(1), t char(255){log}) ENGINE=MyISAM CHARSET=latin1;"
+            )
+    };
+    let wide = " CHARACTER SET utf8mb4 COLLATE utf8mb4_swedish_ci";
+    assert_eq!(text(&file("", "", &garbled(BREAD))).0, file(wide, wide, BREAD));
+    for own in ["", wide] {
+        let stuck = file(own, ", KEY (t)", &garbled(BREAD));
+        let (written, tally) = text(&stuck);
+        assert_eq!((written, holds(&tally)), (stuck, vec![(Hold::Column, 1)]));
+    }
+}
+
+#[test]
+fn a_value_that_stays_in_a_key_stays_everywhere_and_its_columns_are_named() {
+    let file = |other: &str| {
+        format!("CREATE TABLE `a` (tea text);\nINSERT INTO a VALUES ('thÃ© vert'),('{other}');\n")
+            + &dump("utf8mb4", "t char(40) UNIQUE)", "('thÃ© vert'),('thé vert')")
+    };
+    let (written, tally) = text(&file("un thÃ© vert"));
+    assert_eq!(written, file("un thé vert"));
+    let plan = plan_for("site.sql", file(""), Choices::default());
+    let warnings = tally.warnings(&plan);
+    assert!(warnings[0].ends_with("(see x.t on line 5)") && warnings[0].contains("unique key"));
+    assert!(warnings[1].ends_with("(see a.tea on line 2)"), "{warnings:?}");
+}
+
+#[test]
+fn the_site_is_told_to_connect_in_utf8_only_if_its_text_changes() {
+    for (names, value, is_told) in [
+        ("utf8mb4", "thÃ© vert".as_bytes(), true),
+        ("latin1", "thé vert".as_bytes(), true),
+        ("latin1", b"th\xE9 vert", false),
+        ("latin1", b"tea", false),
+        ("utf8mb4", "thé vert".as_bytes(), false),
+    ] {
+        let file = dump(names, "t text) CHARSET=latin1", "('@')");
+        let (start, end) = file.split_once('@').unwrap();
+        let file = [start.as_bytes(), value, end.as_bytes()].concat();
+        let changes = exported(&file).1.changes(&plan_for("a.sql", &file, Choices::default()));
+        assert_eq!(changes.join("").contains("connect in utf8mb4"), is_told, "{changes:?}");
+    }
+}
+
+#[test]
+fn sqlite_s_line_ends_count_as_one_byte_and_its_keys_are_known() {
+    let file = |table: &str, rows: &str| {
+        format!(
+            "PRAGMA foreign_keys=OFF;\nCREATE TABLE {table};\nINSERT INTO \"a b\" VALUES{rows};\n"
+        )
+    };
+    for (call, len) in [
+        (r#"replace('s:#:"@\n";','\n',char(10))"#, 1),
+        (r#"replace(replace('s:#:"@\n\r\012";','\r',char(13)),'\012',char(10))"#, 4),
+        (r#"unistr('s:#:"@\u000a\\";')"#, 2),
+    ] {
+        let row = |value: &str| {
+            let call = call.replace('#', &(value.len() + len).to_string()).replace('@', value);
+            file("\"a b\"(t)", &format!("({call})"))
+        };
+        assert_eq!(text(&row("thÃ© vert")).0, row("thé vert"));
+    }
+    for table in
+        ["[a b]([c d] text COLLATE 'nocase' PRIMARY KEY)", "[a b](t COLLATE NOCASE UNIQUE)"]
+    {
+        let dump = file(table, "('Thé vert'),('thÃ© vert')");
+        let (written, tally) = text(&dump);
+        assert_eq!((written, holds(&tally)), (dump, vec![(Hold::Key, 1)]));
+    }
+}

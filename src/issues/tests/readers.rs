@@ -97,12 +97,7 @@ fn each_declaration_follows_the_conversion() {
             "ISO-8859-1",
             "UTF-8",
         ),
-        (
-            "a.php",
-            "<?php header('Content-Type: text/html; charset={}'); ?>@",
-            "iso-8859-1",
-            "UTF-8",
-        ),
+        ("a.erb", "type = 'text/html; charset={}' @", "iso-8859-1", "UTF-8"),
         ("a.asp", "<%@ Language=VBScript CodePage={} %>@", "1252", "65001"),
         (
             "a.po",
@@ -147,6 +142,53 @@ fn each_reader_gets_what_it_needs_to_read_a_converted_file() {
         "<html><meta charset=\"utf-8\"><p>crème brûlée"
     );
     assert_eq!(text("a.html", b"<li>cr\xE8me br\xFBl\xE9e"), "<li>crème brûlée");
+}
+
+#[test]
+fn a_program_whose_strings_are_bytes_is_converted_only_where_that_changes_none() {
+    for (name, template, is_kept) in [
+        ("a.php", "<?php // it's\necho strlen('@');", true),
+        ("a.php", "<?php echo 'http://a/@';", true),
+        ("a.php", "<?php // a ?>\n# @", true),
+        ("a.php", "<?php echo <<<A\n# @\nA;", true),
+        ("a.php", "<?php header('Content-Type: text/html; charset=iso-8859-1'); # @", true),
+        ("a.php", "<li>@<?php echo 1 ?>", true),
+        ("a.php", "<?php /* \"@ */ echo 'a'; # @", false),
+        ("count", "#!/usr/bin/perl\nprint $#a; tr/@//;", true),
+        ("a.pl", "print 1; # @\n=pod\n\n@\n\n=cut\n", false),
+        ("a.c", "char c = '\"', s[] = \"/* @ */\";", true),
+        ("a.c", "char c = '\"'; // @", false),
+        ("a.lua", "s = [[\n-- @]]", true),
+        ("a.java", "String s = \"@\";", false),
+    ] {
+        let file = template.replace('@', "crème brûlée à côté");
+        let legacy = encode(&file, Charset::WINDOWS_1252);
+        let expected = if is_kept { &legacy[..] } else { file.as_bytes() };
+        assert_eq!(exported(name, &legacy).0, expected, "{template}");
+    }
+    let choices = Choices { encoding: Some(Charset::UTF_8), ..Choices::default() };
+    let named = plan_for("a.c", b"puts(\"cr\xE8me br\xFBl\xE9e\");", choices);
+    assert_eq!(named.need, None);
+    let mixed =
+        b"<?php echo strlen('cr\xE8me br\xFBl\xE9e \xE0 c\xF4t\xE9');\n// d\xC3\xA9j\xC3\xA0 vu\n";
+    let refused = output(&plan_for("a.php", mixed, Choices::default()));
+    assert!(matches!(refused, Err(Stop::Refused(Refusal::BinaryData { line: 1 }))));
+}
+
+#[test]
+fn garbled_text_that_a_program_quotes_on_purpose_stays() {
+    for (name, template) in [
+        ("a.py", "a.replace('Ã©', 'e')\nprint('@')"),
+        ("a.py", "assert mend('crÃ¨me brÃ»lÃ©e') == (\n'crème brûlée')\nprint('@')"),
+        ("a.js", "a.replace(/â€™/g, \"'\");\nalert('@');"),
+        ("a.php", "<?php $bad = ['Ã©', 'Ã¨'];\necho '@';"),
+        ("mend", "#!/bin/sh\nsed 's/Ã©/é/g'\necho '@'"),
+        ("a.sql", "UPDATE a SET t = REPLACE(t, 'Ã©', 'é'), u = '@';"),
+    ] {
+        let (written, tally) = exported(name, template.replace('@', "thÃ© vert"));
+        assert_eq!(String::from_utf8(written).unwrap(), template.replace('@', "thé vert"));
+        assert_eq!(tally.held[&Hold::Deliberate].count, 1, "{template}");
+    }
 }
 
 #[test]

@@ -11,6 +11,9 @@ const TEXT_TYPES: &str =
     "char character varchar nchar nvarchar tinytext text mediumtext longtext citext json jsonb";
 const MYSQL_BYTE_TYPES: &str = "binary varbinary bit tinyblob blob mediumblob longblob geometry point \
     linestring polygon multipoint multilinestring multipolygon geometrycollection geomcollection vector";
+/// SQLite keeps text in a column of any type or none, and PostgreSQL has domains. So outside MySQL, a
+/// type holds text unless its name has one of these.
+const NOT_TEXT: &str = "int serial real floa doub numeric decimal bool date time uuid";
 const CONSTRAINTS: &str = "constraint primary unique key index fulltext spatial foreign check";
 
 pub(super) struct Lexeme {
@@ -25,7 +28,7 @@ impl Lexeme {
         self.token == Token::Word && is_among(&self.text, words)
     }
 
-    fn is_name(&self) -> bool {
+    pub fn is_name(&self) -> bool {
         matches!(self.token, Token::Word | Token::Name)
     }
 
@@ -56,7 +59,7 @@ pub(super) fn split_at_commas(lexemes: &[Lexeme]) -> impl Iterator<Item = &[Lexe
 }
 
 /// What is in the first brackets, and what follows them.
-fn brackets(lexemes: &[Lexeme]) -> Option<(&[Lexeme], &[Lexeme])> {
+pub(super) fn brackets(lexemes: &[Lexeme]) -> Option<(&[Lexeme], &[Lexeme])> {
     let mut later = outside(lexemes).skip_while(|(_, lexeme)| lexeme.token != Token::Sign(b'('));
     let (open, _) = later.next()?;
     let end = later.next().map_or(lexemes.len(), |(index, _)| index);
@@ -71,7 +74,7 @@ pub(super) fn after<'a>(lexemes: &'a [Lexeme], words: &str) -> Option<&'a [Lexem
 }
 
 /// The name that `lexemes` start with, with the dots in it, and what follows.
-fn name(lexemes: &[Lexeme]) -> (String, &[Lexeme]) {
+pub(super) fn name(lexemes: &[Lexeme]) -> (String, &[Lexeme]) {
     let skipped = lexemes.iter().take_while(|lexeme| lexeme.is("if not exists only")).count();
     let (mut name, mut rest) = (String::new(), &lexemes[skipped..]);
     while let [part, others @ ..] = rest {
@@ -187,26 +190,32 @@ impl Definitions {
 
     /// `usual` is the table's encoding, in MySQL.
     fn column(&self, table: usize, item: &[Lexeme], usual: Option<&Encoding>) -> Column {
-        let (type_name, rest) = name(&item[1..]);
+        let is_untyped = item.get(1).is_none_or(|next| {
+            next.is("not null default collate references") || next.is(CONSTRAINTS)
+        });
+        let (type_name, rest) =
+            if is_untyped { (String::new(), &item[1..]) } else { name(&item[1..]) };
         let is_sized = rest
             .iter()
             .find(|next| !next.is("varying"))
             .is_some_and(|next| next.token == Token::Sign(b'('));
         let (size, rest) = brackets(rest).filter(|_| is_sized).unwrap_or((&[], rest));
         let is_any = |known| is_among(type_name.rsplit('.').next().unwrap_or_default(), known);
+        let is_in_type = |part| type_name.to_ascii_lowercase().contains(part);
         let encoding = usual.map(|usual| Encoding::named_in(rest, usual)).unwrap_or_default();
         let content = match &encoding.charset {
             _ if usual.is_some() && is_any(MYSQL_BYTE_TYPES) || is_any("bytea") => Content::Bytes,
             _ if is_any("enum set") || self.enum_types.contains(&type_name) => Content::Choice,
             Some(charset) if is_any(TEXT_TYPES) && charset.is_bytes() => Content::Bytes,
             _ if is_any(TEXT_TYPES) => Content::Text,
+            _ if usual.is_none() && !NOT_TEXT.split(' ').any(is_in_type) => Content::Text,
             _ => Content::Other,
         };
         // MySQL's JSON is `utf8mb4` in any table, and a number has no character set.
         let has_charset = matches!(content, Content::Text | Content::Choice) && !is_any("json");
-        let collate = after(rest, "collate").and_then(<[_]>::first);
-        let is_loose =
-            usual.is_some() || is_any("citext") || collate.is_some_and(|name| name.is("nocase"));
+        let collate = after(&item[1..], "collate").and_then(<[_]>::first);
+        let ignores_case = collate.is_some_and(|name| is_among(&name.text, "nocase"));
+        let is_loose = usual.is_some() || is_any("citext") || ignores_case;
         let collation = encoding.collation.or(is_loose.then(String::new));
         Column {
             name: item[0].text.clone(),
@@ -292,6 +301,11 @@ impl Definitions {
         }
         let parts = parts.into_iter().map(|(column, prefix, _)| (column, prefix)).collect();
         self.schema.tables[table].indexes.push(Index { parts, is_full_text });
+    }
+
+    /// How many tables there are up to the end of the database that is in use once `created` exist.
+    pub fn database_end(&self, created: usize) -> usize {
+        self.databases.iter().copied().find(|&first| first >= created.max(1)).unwrap_or(usize::MAX)
     }
 
     /// A foreign key can refer to a table that comes later in its database.

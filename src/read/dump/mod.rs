@@ -5,19 +5,22 @@
 mod definitions;
 mod encodings;
 mod follower;
+mod routines;
 mod scan;
 mod schema;
 mod tokens;
+mod transfers;
 mod widening;
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 pub use encodings::SqlCharset;
 pub use follower::Follower;
 use regex::Regex;
+pub use routines::Search;
 pub use schema::{Column, Content, Schema};
-pub use tokens::{MASK, Token};
+pub use tokens::{MASK, Token, bracketed_name};
+pub use transfers::Transfer;
 
 use super::charset::Charset;
 use super::source::Source;
@@ -74,8 +77,10 @@ pub struct Dump {
     pub labels: Vec<Label>,
     /// Those that PostgreSQL is to create in a legacy encoding.
     pub databases: Vec<Database>,
-    /// The strings beyond ASCII in the statements that pass through as bytes.
-    pub quoted: HashSet<String>,
+    /// In order.
+    pub searches: Vec<Search>,
+    pub transfers: Vec<Transfer>,
+    pub is_mysql: bool,
     pub masked: Option<Masked>,
 }
 

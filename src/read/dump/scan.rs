@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::definitions::{Definitions, Lexeme, after, split_at_commas};
+use super::routines::Routine;
 use super::tokens::{Masking, Tokens, Width};
 use super::{
     Content, Database, Dump, Flavour, Follower, Label, SqlCharset, Token, starts_like_a_dump,
+    transfers,
 };
 use crate::base::job::Progress;
 use crate::base::span::Span;
@@ -60,6 +62,12 @@ struct Scan<'a> {
     definitions: Definitions,
     dump: Dump,
     statement: Vec<Lexeme>,
+    routines: Vec<Routine>,
+    /// The one that is being read. Under a `DELIMITER` of its own, it goes on after a semicolon.
+    routine: Routine,
+    has_own_delimiter: bool,
+    /// The character set that the latest token names for the next, as in `_binary '…'`.
+    introduced: Option<SqlCharset>,
     /// Whether the character set has been saved, so that the next one is only for a few statements.
     is_saved: bool,
     local: Option<SqlCharset>,
@@ -78,6 +86,10 @@ impl<'a> Scan<'a> {
             definitions: Definitions::default(),
             dump: Dump::default(),
             statement: Vec::new(),
+            routines: Vec::new(),
+            routine: Routine::default(),
+            has_own_delimiter: false,
+            introduced: None,
             is_saved: false,
             local: None,
             binary,
@@ -87,21 +99,25 @@ impl<'a> Scan<'a> {
 
     /// Also gives the places that have turned out to be binary.
     fn run(mut self) -> Result<(Dump, HashSet<Place>), ReadError> {
-        let mut is_introduced = false;
         loop {
-            let masking = self.masking(is_introduced);
+            let masking = self.masking();
             let Some(token) = self.tokens.next(masking) else { break };
-            // As in `_binary '…'`. A name in a column's definition is followed by no string.
-            is_introduced = token == Token::Word && self.tokens.text.starts_with(b"_");
             self.take(token, masking);
         }
         self.end_statement();
+        self.end_routine();
         let binary = self.votes.into_iter().filter(|(_, lead)| *lead > 0).map(|(place, _)| place);
+        for routine in &mut self.routines {
+            routine.tables = self.definitions.database_end(routine.tables);
+        }
+        let is_mysql = self.tokens.flavour == Flavour::MySql;
         let (schema, masked) = (self.definitions.finish(), self.tokens.finish()?);
-        Ok((Dump { schema, masked, ..self.dump }, binary.collect()))
+        let searches = self.routines.iter().flat_map(|own| own.searches(&schema)).collect();
+        let transfers = transfers::all_in(&self.routines, &schema);
+        Ok((Dump { schema, masked, searches, transfers, is_mysql, ..self.dump }, binary.collect()))
     }
 
-    fn masking(&self, is_introduced: bool) -> Masking {
+    fn masking(&self) -> Masking {
         let (schema, own) = (&self.definitions.schema, self.dump.charset.as_ref());
         let is_foreign =
             |local: &SqlCharset| local.is_legacy() || own.is_some_and(SqlCharset::is_legacy);
@@ -119,43 +135,65 @@ impl<'a> Scan<'a> {
         };
         match &self.local {
             Some(local) if is_foreign(local) => Masking::Statement,
-            _ if is_binary || is_introduced => Masking::Value,
+            _ if is_binary || self.introduced.is_some() => Masking::Value,
             _ => Masking::Nothing,
         }
     }
 
     fn take(&mut self, token: Token, masking: Masking) {
-        let is_among_rows = self.follower.place().is_some();
-        let charset = self.local.as_ref().or(self.dump.charset.as_ref());
-        let text = match (str::from_utf8(&self.tokens.text), charset.and_then(SqlCharset::decoder))
-        {
-            _ if is_among_rows && token != Token::Word => Cow::from(""),
-            (Ok(text), _) => text.into(),
-            (Err(_), Some(charset)) => charset.decode(&self.tokens.text).text.into(),
-            (Err(_), None) => String::from_utf8_lossy(&self.tokens.text),
+        // A name in a column's definition can start so too, and is followed by no string.
+        let name = self.tokens.text.strip_prefix(b"_").filter(|_| token == Token::Word);
+        let next = name.map(|name| SqlCharset::new(&String::from_utf8_lossy(name), true));
+        let introduced = std::mem::replace(&mut self.introduced, next);
+        let is_data = self.follower.place().is_some() && !self.has_own_delimiter;
+        let (bytes, is_string) = (&self.tokens.text, token == Token::Text);
+        let charset = introduced.as_ref().or(self.local.as_ref()).or(self.dump.charset.as_ref());
+        let (utf8, decoder) = (str::from_utf8(bytes).ok(), charset.and_then(SqlCharset::decoder));
+        // A string is taken as the server reads it. A name is taken as the segmenter is likely to.
+        let text = match (utf8, decoder) {
+            _ if is_data && token != Token::Word => Cow::from(""),
+            (Some(text), _) if !is_string || text.is_ascii() => text.into(),
+            (_, Some(decoder)) => decoder.decode(bytes).text.into(),
+            (_, None) => String::from_utf8_lossy(bytes),
         };
-        if token == Token::Text && self.tokens.has_high_bytes {
-            let is_unknown = self.tokens.flavour == Flavour::MySql
-                && self.follower.column(&self.definitions.schema).is_none();
-            match self.follower.place() {
-                None if masking == Masking::Statement => {
-                    self.dump.quoted.extend([text.to_string()])
-                }
-                Some((table, position)) if is_unknown && masking == Masking::Nothing => {
-                    *self.votes.entry((table.into(), position)).or_default() +=
-                        if self.tokens.has_controls { 1 } else { -1 };
-                }
-                _ => {}
-            }
+        let is_unknown = || {
+            self.tokens.flavour == Flavour::MySql
+                && self.follower.column(&self.definitions.schema).is_none()
+        };
+        if is_string
+            && self.tokens.has_high_bytes
+            && masking == Masking::Nothing
+            && let Some((table, position)) = self.follower.place().filter(|_| is_unknown())
+        {
+            *self.votes.entry((table.into(), position)).or_default() +=
+                if self.tokens.has_controls { 1 } else { -1 };
+        }
+        let span = self.tokens.span;
+        if self.has_own_delimiter && self.routine.lexemes.len() < MOST_LEXEMES {
+            self.routine.lexemes.push(Lexeme { token, text: text.to_string(), span });
+        }
+        let is_single_byte = charset.is_some_and(|own| own.is_legacy() && own.width() == 1);
+        if is_string && masking == Masking::Statement && is_single_byte {
+            let differing = utf8.filter(|utf8| *utf8 != text);
+            self.routine.as_utf8.extend(differing.map(|utf8| (span.start, utf8.to_owned())));
         }
         self.follower.take(token, &text, &self.definitions.schema);
         match token {
             Token::Sign(b';') => self.end_statement(),
             Token::Sign(b'\\') => self.command(),
+            // After `END$$`, no semicolon has ended the statement before it.
+            Token::Word
+                if text.eq_ignore_ascii_case("delimiter")
+                    && (self.has_own_delimiter
+                        || self.statement.is_empty() && !self.follower.writes_rows()) =>
+            {
+                self.end_statement();
+                self.end_routine();
+                self.has_own_delimiter = !self.tokens.is_at_usual_delimiter();
+            }
             _ if self.follower.writes_rows() || self.statement.len() == MOST_LEXEMES => {}
             Token::Sign(_) if self.statement.is_empty() => {}
-            Token::Word if self.statement.is_empty() && text.eq_ignore_ascii_case("delimiter") => {}
-            _ => self.statement.push(Lexeme { token, text: text.into(), span: self.tokens.span }),
+            _ => self.statement.push(Lexeme { token, text: text.into(), span }),
         }
     }
 
@@ -176,6 +214,17 @@ impl<'a> Scan<'a> {
             _ => {}
         }
         self.definitions.read(&statement, self.follower.tables, is_mysql);
+        if !self.has_own_delimiter {
+            if statement.first().is_some_and(|first| first.is("create alter")) {
+                self.routine.lexemes = statement;
+            }
+            self.end_routine();
+        }
+    }
+
+    fn end_routine(&mut self) {
+        let routine = Routine { tables: self.follower.tables, ..std::mem::take(&mut self.routine) };
+        self.routines.extend(Some(routine).filter(Routine::matters));
     }
 
     /// psql's `\encoding LATIN1`.

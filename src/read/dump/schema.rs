@@ -113,6 +113,21 @@ impl Schema {
         format!("{}.{}", self.tables[column.table].name, column.name)
     }
 
+    /// `column`, if there is one of that number, and the later ones that foreign keys join to it.
+    pub fn linked_to(&self, column: usize) -> impl Iterator<Item = usize> {
+        let is_tied = self.columns.get(column).map(|own| own.is_tied);
+        let end =
+            is_tied.map_or(0, |is_tied| if is_tied { self.columns.len() } else { column + 1 });
+        (column..end).filter(move |&other| self.columns[other].linked == column)
+    }
+
+    /// Whether an index or another column depends on it.
+    pub fn is_key(&self, column: usize) -> bool {
+        let own = &self.columns[column];
+        let mut indexes = self.tables[own.table].indexes.iter().filter(|index| !index.is_full_text);
+        own.is_tied || indexes.any(|index| index.parts.iter().any(|(part, _)| *part == column))
+    }
+
     fn first_linked(&self, mut column: usize) -> usize {
         while self.columns[column].linked != column {
             column = self.columns[column].linked;

@@ -16,6 +16,7 @@ pub const MASK: u8 = 0x7F;
 const CHUNK: u64 = 256 << 10;
 /// In bytes: how much of a token's text is kept.
 const LONGEST_KEPT: usize = 1 << 10;
+const LONGEST_NAME: usize = 128;
 const HELD_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +84,14 @@ pub(super) struct Tokens<'a> {
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7F
+}
+
+/// What is between the brackets of a name such as `[order lines]`, as SQLite and SQL Server write
+/// one, if `text` starts with that. PostgreSQL's arrays have numbers, strings or nothing there.
+pub fn bracketed_name(text: &[u8]) -> Option<&[u8]> {
+    let text = text[..text.len().min(LONGEST_NAME)].strip_prefix(b"[")?;
+    let len = text.iter().position(|byte| b"[]'\"$\r\n".contains(byte))?;
+    (text[len] == b']' && !text[..len].iter().all(u8::is_ascii_digit)).then(|| &text[..len])
 }
 
 impl<'a> Tokens<'a> {
@@ -207,6 +216,16 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    fn is_at_bracketed_name(&mut self) -> bool {
+        self.peek(LONGEST_NAME);
+        bracketed_name(&self.buffer[self.at..]).is_some()
+    }
+
+    /// After `DELIMITER`: whether statements end with a semicolon again.
+    pub fn is_at_usual_delimiter(&mut self) -> bool {
+        self.is_at(b" ;") && self.peek(2).is_none_or(|next| next.is_ascii_whitespace())
+    }
+
     fn is_at(&mut self, text: &[u8]) -> bool {
         text.iter().enumerate().all(|(ahead, &byte)| self.peek(ahead) == Some(byte))
     }
@@ -316,6 +335,11 @@ impl<'a> Tokens<'a> {
                 self.at += tag.len();
                 self.pass_through(&tag, outside);
                 Token::Text
+            }
+            b'[' if !is_mysql && self.is_at_bracketed_name() => {
+                self.at += 1;
+                self.pass_through(b"]", outside);
+                Token::Name
             }
             // A command to psql ends with its line.
             b'\\' if !is_mysql && self.peek(1).is_some_and(|next| next.is_ascii_lowercase()) => {

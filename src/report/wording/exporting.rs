@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::separator_name;
 use crate::format::table::{Ambiguity, Census, ColumnType, Limit, column_name};
-use crate::format::{FlawKind, Need, SyntaxFault};
+use crate::format::{FlawKind, Need, Place, SyntaxFault};
 use crate::issues::{Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally};
 use crate::repair::Chain;
 use crate::report::phrase::{self, count, number};
@@ -93,14 +93,15 @@ impl Tally {
         }
         if plan.need == Some(Need::OwnEncoding) {
             changes.push(format!(
-                "written as {} again, since such a file is not read as UTF-8",
+                "kept in {}, since the program that reads such a file would get other text from UTF-8",
                 plan.encoding
             ));
         }
         let widened = self.widened.iter();
         changes.extend(widened.map(|(column, collation)| {
-            format!("column {column} made utf8mb4 ({collation}), to hold its repaired letters")
+            format!("column {column} made utf8mb4 ({collation}), to hold repaired letters")
         }));
+        changes.extend(self.connection_note(plan));
         if let Some((number, tables)) = self.page_table {
             changes.push(format!("only table {} is written (the page has {tables})", number + 1));
         }
@@ -138,6 +139,20 @@ impl Tally {
         changes
     }
 
+    /// For a dump whose text was UTF-8 that the server took for a legacy encoding.
+    fn connection_note(&self, plan: &Plan) -> Option<String> {
+        let dump = plan.dump().filter(|dump| dump.is_mysql || dump.charset.is_some())?;
+        let was_utf8 = |chain: &Chain| chain.misreadings().any(|own| own.written_as.is_unicode());
+        let is_relabelled = dump.legacy_charset().is_some()
+            && plan.reader().is_utf8()
+            && self.rewrite.relabelled > 0
+            && !plan.opened.document.is_ascii();
+        let (legacy, utf8) = if dump.is_mysql { ("latin1", "utf8mb4") } else { ("LATIN1", "UTF8") };
+        (is_relabelled || self.repaired.keys().any(was_utf8)).then(|| {
+            format!("a site that stored this text through a connection in {legacy} or the like has to connect in {utf8} once this dump is loaded")
+        })
+    }
+
     /// The changes and warnings, to follow a word such as "Exported".
     pub fn account(&self, plan: &Plan) -> String {
         let notes =
@@ -168,7 +183,7 @@ self.repeated_headers.said(|amount| format!("the header is repeated in {}", coun
 self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
             self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
         ];
-        let held = self.held.iter().map(|(&hold, held)| held.said(hold, noun));
+        let held = self.held.iter().map(|(&hold, held)| held.said(hold, plan));
         held.chain(warnings.into_iter().flatten()).collect()
     }
 
@@ -219,8 +234,11 @@ self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more 
 }
 
 impl Held {
-    fn said(&self, hold: Hold, noun: &str) -> String {
+    fn said(&self, hold: Hold, plan: &Plan) -> String {
         let cause = match hold {
+            Hold::Key if plan.dump().is_some() => {
+                "a repair would give two entries the same unique key, and one of them would be refused or lost"
+            }
             Hold::Key => {
                 "a repair would give two keys the same name, and one of them would be lost"
             }
@@ -229,16 +247,31 @@ impl Held {
             }
             Hold::Choice => "a column's type lists the values that it takes",
             Hold::Quoted => {
-                "a view, a trigger or a constraint quotes the same text in an encoding of its own"
+                "a view, a trigger or a constraint looks for the garbled text, and cannot be repaired with it"
+            }
+            Hold::Search => {
+                "a view, a trigger or a constraint has to go on finding values that stay garbled"
+            }
+            Hold::Joined => {
+                "the same value has to stay in another place, and a join may compare the two"
+            }
+            Hold::Deliberate => {
+                "the code seems to quote garbled text on purpose: one character alone, or beside its repair"
             }
             Hold::Lengths => {
                 "the site counts the lengths in its PHP-serialised data in the column's own encoding"
             }
         };
-        let places: Vec<_> = self.places.iter().map(ToString::to_string).collect();
+        let named = |place: &Place| match place {
+            Place::Path { path, line } if plan.dump().is_some() => {
+                format!("{} on {}", &path.pointer()[1..], Place::Line(*line))
+            }
+            other => other.to_string(),
+        };
+        let places: Vec<_> = self.places.iter().map(named).collect();
         format!(
             "{} left unchanged, since {cause} (see {})",
-            count(self.count, noun),
+            count(self.count, plan.value_noun()),
             places.join(", ")
         )
     }

@@ -1,0 +1,69 @@
+//! The garbled text that a program quotes on purpose, as one does that mends or tests for it.
+
+use std::collections::HashSet;
+
+use crate::format::Place;
+use crate::issues::decide::holds::Holder;
+use crate::issues::{Block, Site, Stop};
+
+/// They enclose strings and patterns, or part the choices in one.
+const DELIMITERS: [char; 5] = ['"', '\'', '`', '/', '|'];
+
+/// A text beyond ASCII between two delimiters.
+struct Quotation {
+    /// Where its value starts in the source.
+    value: u64,
+    line: u64,
+    old: String,
+    /// `None` if it does not change.
+    new: Option<String>,
+}
+
+impl Quotation {
+    fn all_in(site: &Site, holder: &Holder) -> Vec<Self> {
+        let Place::Line(line) = site.value.label.place else { return Vec::new() };
+        let new = holder.change(site).map(|[_, new]| new);
+        let old = site.value.text;
+        let pairs = old.split(DELIMITERS).zip(new.as_deref().unwrap_or(old).split(DELIMITERS));
+        let quotation = |(old, new): (&str, &str)| Self {
+            value: site.span().start,
+            line,
+            old: old.into(),
+            new: (new != old).then(|| new.into()),
+        };
+        pairs.filter(|(old, _)| !old.is_ascii()).map(quotation).collect()
+    }
+
+    fn is_one_character(&self) -> bool {
+        self.new.as_ref().is_some_and(|new| new.chars().count() == 1)
+    }
+
+    fn is_mended_by(&self, other: &Self) -> bool {
+        self.line.abs_diff(other.line) <= 1 && self.new.as_ref() == Some(&other.old)
+    }
+}
+
+impl Holder<'_> {
+    /// Where the values start that quote one garbled character alone, or a garbled text beside its repair.
+    pub(in crate::issues) fn find_deliberate(&self) -> Result<HashSet<u64>, Stop> {
+        let work = |block: &Block| -> Vec<_> {
+            let code = block.sites().filter(|site| self.is_in_program(site));
+            code.flat_map(|site| Quotation::all_in(&site, self)).collect()
+        };
+        // One character in a dump of tables is a default or a choice, and is garbled as the rows are.
+        let is_script =
+            self.corrector.plan.dump().is_none_or(|dump| dump.schema.columns.is_empty());
+        let (mut found, mut last) = (HashSet::new(), None::<Quotation>);
+        self.walk(work, |quotations| {
+            for next in quotations {
+                found.extend((is_script && next.is_one_character()).then_some(next.value));
+                if let Some(last) = &last {
+                    found.extend(last.is_mended_by(&next).then_some(last.value));
+                    found.extend(next.is_mended_by(last).then_some(next.value));
+                }
+                last = Some(next);
+            }
+        })?;
+        Ok(found)
+    }
+}
