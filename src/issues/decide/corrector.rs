@@ -208,7 +208,8 @@ impl Corrector {
     }
 
     pub(in crate::issues) fn hold(&self, hold: Hold, site: &Site, tally: &mut Tally) {
-        tally.count_hold(hold, site.place());
+        let in_dump = self.plan.dump().and_then(|dump| site.value.label.place_in(&dump.schema));
+        tally.count_hold(hold, in_dump.unwrap_or_else(|| site.place()));
         if self.purpose.examines() {
             self.examine_unchanged(site, tally);
             tally.record.placed_faults.push(site.faults());

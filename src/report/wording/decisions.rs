@@ -59,10 +59,10 @@ impl Topic {
     }
 
     /// Why it matters, as a clause.
-    pub fn reason(&self) -> Option<&'static str> {
+    pub fn reason(&self, plan: &Plan) -> Option<&'static str> {
         match self {
             Self::Change(_) => None,
-            Self::Held(hold) => Some(hold.cause()),
+            Self::Held(hold) => Some(hold.cause(plan)),
             Self::Unrepaired(problem, _) | Self::Problem(problem) => Some(problem.harm()),
         }
     }

@@ -121,7 +121,7 @@ fn show_topic(
     }
     if is_hazard(topic) && session.output.plan.format == Format::Xlsx {
         ui.label(muted("A workbook keeps them as they are."));
-    } else if let Some(reason) = topic.reason() {
+    } else if let Some(reason) = topic.reason(&session.output.plan) {
         ui.label(muted(capitalised(reason) + "."));
     }
     rows::list(ui, [listed.first.len() as u64, listed.count], 0, |ui, number| {
