@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod encode;
+mod lookup;
 mod names;
 mod output;
 mod passage;

@@ -122,6 +122,9 @@ impl Reader {
         mut on_malformed: impl FnMut(Span, usize),
     ) -> Result<String, ReadError> {
         let (bytes, mut text) = (self.source.read(span)?, String::new());
+        if self.is_utf8() && bytes.is_ascii() {
+            return Ok(String::from_utf8(bytes).expect("ASCII is UTF-8"));
+        }
         if self.regions.is_some() {
             for Region { span: part, charset } in self.regions(span) {
                 let part = part.within(span);
