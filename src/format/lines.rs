@@ -1,7 +1,9 @@
 //! Lines as values.
 
 use super::quoting::{PLAIN, Quoting};
-use super::{Ending, Equality, Key, Kin, Label, Rewritten, Role, Segmenter, Segments, Value};
+use super::{
+    Ending, Equality, Key, Kin, LONGEST_WHOLE, Label, Rewritten, Role, Segmenter, Segments, Value,
+};
 
 #[derive(Clone)]
 pub(super) struct Lines {
@@ -29,23 +31,36 @@ impl Lines {
         ending: Ending,
         out: &mut Segments,
     ) -> usize {
+        let (first_line, first) = (self.line, out.share(self.label()));
         while at < text.len() {
-            let label = Label::on_line(self.line, self.role, self.quoting);
             let Some(len) = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]) else {
                 if ending == Ending::Last {
                     self.push_key(text, at..text.len(), out);
                 }
-                return out.push_pieces(text, at..text.len(), ending, &label);
+                return out.push_pieces(text, at..text.len(), ending, &self.label());
             };
-            self.push_key(text, at..at + len, out);
-            out.push_whole(text, at..at + len, &label);
-            at += len + if text[at + len..].starts_with("\r\n") { 2 } else { 1 };
+            let line = at..at + len;
+            self.push_key(text, line.clone(), out);
+            if self.quoting.markers.is_empty() && (1..=LONGEST_WHOLE).contains(&len) {
+                out.push_extent(
+                    [line.clone(), line],
+                    first.after((self.line - first_line) as usize),
+                );
+            } else {
+                out.push_whole(text, line, &self.label());
+            }
+            at += len + if text.as_bytes()[at + len..].starts_with(b"\r\n") { 2 } else { 1 };
             self.line += 1;
         }
         at
     }
 
+    fn label(&self) -> Label {
+        Label::on_line(self.line, self.role, self.quoting)
+    }
+
     /// No repair gives a key that is all ASCII.
+    #[inline]
     fn push_key(&self, text: &str, line: std::ops::Range<usize>, out: &mut Segments) {
         if let Some(equality) = self.keys.filter(|_| !text[line.clone()].is_ascii()) {
             out.push_key(Key { equality, ..Key::within(Kin::default()) }, line);

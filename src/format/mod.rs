@@ -75,6 +75,11 @@ pub trait Segmenter: DynClone + Send + Sync {
     /// where the stretches end, which is never inside a CRLF.
     fn segment(&mut self, text: &str, ending: Ending, out: &mut Segments) -> usize;
 
+    /// Comes before the first of several stretches, for a syntax that only all of a text shows. Having
+    /// seen it, the segmenter can give its values a stretch at a time, and need not hold them all.
+    /// `read` gives the text up to its `ending`, unless that has more than so many bytes.
+    fn look_ahead(&mut self, _ending: Ending, _read: &dyn Fn(usize) -> Option<String>) {}
+
     /// Appends what has to stand in place of `value.written` for the value to be `new`.
     fn write(&self, value: &Value, new: &Rewritten, out: &mut String) {
         new.write(value, out);

@@ -1,5 +1,6 @@
 //! What a segmenter has found in one stretch of text.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -24,6 +25,8 @@ pub struct RowSpan {
     pub written: Range<usize>,
     /// Which of the values are its cells.
     pub cells: Range<usize>,
+    /// How many empty cells at its end are not written, as in a sheet that is mostly empty.
+    pub omitted: usize,
     /// How many cells most rows have.
     pub columns: usize,
     /// As where two files have been joined.
@@ -40,19 +43,49 @@ pub struct Length {
     pub kin: Kin,
 }
 
-struct Entry {
-    label: Label,
-    written: Range<usize>,
+/// An index into a text that is held in memory. The limits keep those far below 4 GiB.
+#[inline]
+pub(super) fn narrow(index: usize) -> u32 {
+    u32::try_from(index).expect("no text that is held has 4 GiB")
+}
+
+#[inline]
+pub(super) fn widen([start, end]: [u32; 2]) -> Range<usize> {
+    start as usize..end as usize
+}
+
+/// Where a value is. Every value has one, so it is kept small.
+struct Extent {
+    written: [u32; 2],
     /// Without its quotes.
-    inside: Range<usize>,
+    inside: [u32; 2],
     /// Where its escapes end among all of them, and its text among those that had any.
-    ends: (usize, usize),
+    ends: [u32; 2],
+    label: SharedLabel,
+}
+
+/// The cells of a row share one label, and so do plain lines.
+#[derive(Clone, Copy)]
+pub(super) struct SharedLabel {
+    number: u32,
+    /// How many cells or lines after that label's place the value is.
+    steps: u32,
+}
+
+impl SharedLabel {
+    #[inline]
+    pub fn after(self, steps: usize) -> Self {
+        Self { steps: steps as u32, ..self }
+    }
 }
 
 /// All ranges are in the text that was segmented, and each list is in order.
 #[derive(Default)]
 pub struct Segments {
-    entries: Vec<Entry>,
+    extents: Vec<Extent>,
+    labels: Vec<Label>,
+    /// One for each value. They are made only once a value that shares its label is asked for.
+    own_labels: OnceCell<Vec<Label>>,
     escapes: Vec<Escape>,
     unescaped: String,
     /// The line ends before an index.
@@ -69,53 +102,94 @@ pub struct Segments {
 }
 
 impl Segments {
-    /// For a stretch that comes after these `lines`.
-    pub fn after(lines: LineEnds) -> Self {
-        Self { counted: (lines, 0), ..Self::default() }
+    /// For a stretch that comes after these `lines`, and may have about so many `values`.
+    pub fn after(lines: LineEnds, values: usize) -> Self {
+        Self { counted: (lines, 0), extents: Vec::with_capacity(values), ..Self::default() }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.extents.len()
     }
 
     pub fn has_fonts(&self) -> bool {
-        self.entries.iter().any(|entry| entry.label.font.is_some())
+        self.labels.iter().any(|label| label.font.is_some())
     }
 
     pub fn has_escapes(&self) -> bool {
         !self.escapes.is_empty()
     }
 
+    #[inline]
     pub fn value<'a>(&'a self, source: &'a str, index: usize) -> Value<'a> {
-        let Entry { label, written, inside, ends } = &self.entries[index];
-        let starts = index.checked_sub(1).map_or((0, 0), |last| self.entries[last].ends);
-        let escapes = &self.escapes[starts.0..ends.0];
-        let text = if escapes.is_empty() {
-            &source[inside.clone()]
-        } else {
-            &self.unescaped[starts.1..ends.1]
-        };
+        self.labelled_value(source, index, self.kept_label(index))
+    }
+
+    /// For looking at a few values without making the labels of all. `label` is [`Self::label`].
+    #[inline]
+    pub fn labelled_value<'a>(
+        &'a self,
+        source: &'a str,
+        index: usize,
+        label: &'a Label,
+    ) -> Value<'a> {
+        let Extent { written, inside, ends, .. } = self.extents[index];
+        let starts = self.starts(index);
         Value {
-            text,
+            text: self.text(source, index).0,
             label,
-            written: written.clone(),
+            written: widen(written),
             source,
-            mapping: Mapping { start: inside.start, escapes },
+            mapping: Mapping {
+                start: inside[0] as usize,
+                escapes: &self.escapes[widen([starts[0], ends[0]])],
+            },
             skipped: 0,
+        }
+    }
+
+    /// A value's text. If it has no escapes, also where it is written, with any quotes.
+    #[inline(always)]
+    pub fn text<'a>(&'a self, source: &'a str, index: usize) -> (&'a str, Option<Range<usize>>) {
+        let (extent, starts) = (&self.extents[index], self.starts(index));
+        if starts[0] == extent.ends[0] {
+            (&source[widen(extent.inside)], Some(widen(extent.written)))
+        } else {
+            (&self.unescaped[widen([starts[1], extent.ends[1]])], None)
+        }
+    }
+
+    #[inline]
+    fn starts(&self, index: usize) -> [u32; 2] {
+        index.checked_sub(1).map_or([0, 0], |last| self.extents[last].ends)
+    }
+
+    #[inline]
+    pub fn label(&self, index: usize) -> Label {
+        let SharedLabel { number, steps } = self.extents[index].label;
+        self.labels[number as usize].after(steps)
+    }
+
+    #[inline]
+    fn kept_label(&self, index: usize) -> &Label {
+        let all = || (0..self.len()).map(|index| self.label(index)).collect();
+        match self.extents[index].label {
+            SharedLabel { number, steps: 0 } => &self.labels[number as usize],
+            _ => &self.own_labels.get_or_init(all)[index],
         }
     }
 
     /// The place of the value that holds `index`, or that ends there.
     pub fn place_at(&self, index: usize) -> Option<&Place> {
-        let passed = self.entries.partition_point(|entry| entry.written.start <= index);
-        let entry = self.entries[..passed].last().filter(|entry| index <= entry.written.end)?;
-        Some(&entry.label.place)
+        let passed = self.extents.partition_point(|own| widen(own.written).start <= index);
+        let last = passed.checked_sub(1)?;
+        (index <= widen(self.extents[last].written).end).then(|| &self.kept_label(last).place)
     }
 
     /// Which of the values lie in `range`.
     pub fn values_in(&self, range: &Range<usize>) -> Range<usize> {
-        let first = self.entries.partition_point(|entry| entry.written.start < range.start);
-        first..self.entries.partition_point(|entry| entry.written.end <= range.end).max(first)
+        let first = self.extents.partition_point(|own| widen(own.written).start < range.start);
+        first..self.extents.partition_point(|own| widen(own.written).end <= range.end).max(first)
     }
 
     /// The innermost that `range` lies in.
@@ -185,7 +259,8 @@ impl Segments {
 
     /// A value that is written as itself.
     pub(super) fn push(&mut self, written: Range<usize>, label: Label) {
-        self.push_entry(written.clone(), written, label);
+        let label = self.share(label);
+        self.push_extent([written.clone(), written], label);
     }
 
     /// `escapes` gives each one's part of `text`, and what it means.
@@ -207,12 +282,31 @@ impl Segments {
         if self.escapes.len() > earlier {
             self.unescaped += &text[copied..inside.end];
         }
-        self.push_entry(written, inside, label);
+        let label = self.share(label);
+        self.push_extent([written, inside], label);
     }
 
-    fn push_entry(&mut self, written: Range<usize>, inside: Range<usize>, label: Label) {
-        let ends = (self.escapes.len(), self.unescaped.len());
-        self.entries.push(Entry { label, written, inside, ends });
+    #[inline]
+    pub(super) fn share(&mut self, label: Label) -> SharedLabel {
+        self.own_labels.take();
+        self.labels.push(label);
+        SharedLabel { number: narrow(self.labels.len() - 1), steps: 0 }
+    }
+
+    #[inline]
+    pub(super) fn push_extent(&mut self, [written, inside]: [Range<usize>; 2], label: SharedLabel) {
+        let end = narrow(written.end);
+        self.extents.push(Extent {
+            written: [written.start as u32, end],
+            inside: [inside.start as u32, inside.end as u32],
+            ends: [self.escapes.len() as u32, self.unescaped.len() as u32],
+            label,
+        });
+    }
+
+    /// Takes back the values from number `len` on, which have no escapes.
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.extents.truncate(len);
     }
 
     /// A value in its label's quoting, or several if it has escapes that pass through.
@@ -256,7 +350,7 @@ impl Segments {
         }
         match ending {
             // Half a value is better than nothing only where there is nothing else.
-            Ending::Cut if self.entries.is_empty() => range.end = seam(&range, range.len()),
+            Ending::Cut if self.extents.is_empty() => range.end = seam(&range, range.len()),
             Ending::Cut | Ending::More => return range.start,
             Ending::Last => {}
         }

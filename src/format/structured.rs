@@ -24,6 +24,9 @@ pub(super) trait Syntax: Clone + Send + Sync + 'static {
     /// Like [`Segmenter::segment`], from `at`.
     fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Reached;
 
+    /// Like [`Segmenter::look_ahead`].
+    fn look_ahead(&mut self, _ending: Ending, _read: &dyn Fn(usize) -> Option<String>) {}
+
     fn into_segmenter(self) -> Box<dyn Segmenter> {
         Box::new(Structured { syntax: self, rest: None })
     }
@@ -53,6 +56,10 @@ impl<S: Syntax> Segmenter for Structured<S> {
             self.rest = Some(Lines { line: out.line_at(text, at), ..Lines::of_code(S::FALLBACK) });
         }
         self.rest.as_mut().map_or(at, |lines| lines.segment_from(text, at, ending, out))
+    }
+
+    fn look_ahead(&mut self, ending: Ending, read: &dyn Fn(usize) -> Option<String>) {
+        self.syntax.look_ahead(ending, read);
     }
 
     fn is_code(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::quoting::{CODE, Leeway, Quoting};
+use super::quoting::{CODE, Leeway, PLAIN, Quoting};
 use super::segments::{LONGEST_PIECE, LONGEST_WHOLE};
 use super::{Path, Segments, seam, serialised};
 use crate::read::charset::Charset;
@@ -70,6 +70,25 @@ impl Label {
     /// For a value that is known by its line and has no kin in particular.
     pub(super) fn on_line(line: u64, role: Role, quoting: &'static Quoting) -> Self {
         Self { place: Place::Line(line), kin: Kin::default(), role, quoting, font: None }
+    }
+
+    /// `line` is the one on which the row starts.
+    #[inline]
+    pub(super) fn of_cell(row: u64, column: usize, line: u64, role: Role) -> Self {
+        let (place, kin) = (Place::Cell { row, column, line }, Kin::of_column(column));
+        Self { place, kin, role, quoting: &PLAIN, font: None }
+    }
+
+    /// That of the value which is so many cells or lines further on.
+    #[inline]
+    pub(super) fn after(&self, steps: u32) -> Self {
+        match self.place {
+            Place::Cell { row, column, line } if steps > 0 => {
+                Self::of_cell(row, column + steps as usize, line, self.role)
+            }
+            Place::Line(line) => Self { place: Place::Line(line + u64::from(steps)), ..*self },
+            Place::Cell { .. } | Place::Path { .. } => self.clone(),
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! YAML: each scalar and each line of a comment is a value, and the scalars of one key are kin.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::literal::{Backslash, Closer, End};
 use super::quoting::{self, COMMENT, Leeway, Meaning, PLAIN, Quoting};
-use super::structured::{Reached, Syntax};
+use super::segments::{narrow, widen};
+use super::structured::{LONGEST_HELD, Reached, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 use crate::text::unicode::lines;
 
@@ -51,50 +53,65 @@ fn fold(text: &str) -> Option<(usize, Meaning)> {
 }
 
 pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
-    clues.has_extension("yaml yml").then(|| Yaml.into_segmenter())
+    clues.has_extension("yaml yml").then(|| Yaml::default().into_segmenter())
 }
 
-#[derive(Clone)]
-struct Yaml;
+/// The parser cannot stop and go on, so it reads all of the text first, and its values follow.
+#[derive(Clone, Default)]
+struct Yaml {
+    outline: Option<Arc<Outline>>,
+    /// That of the whole text, which every pass over it shares.
+    whole: Arc<OnceLock<Arc<Outline>>>,
+    /// How many scalars, and how much of the text, have been dealt with.
+    given: usize,
+    passed: usize,
+}
+
+#[derive(Default)]
+struct Outline {
+    scalars: Vec<Scalar>,
+    kin: Vec<Kin>,
+    /// Where the parser gave up, and on which line.
+    error: Option<(usize, u64)>,
+    is_cut: bool,
+}
+
+struct Scalar {
+    inside: [u32; 2],
+    /// For a key, the number of its mapping. For any other, that of its kin in the outline.
+    number: u32,
+    is_key: bool,
+    style: ScalarStyle,
+}
 
 /// A mapping or a sequence that is open.
+#[derive(Default)]
 struct Collection {
     /// `None` in a sequence.
     is_key_next: Option<bool>,
-    kin: Kin,
-    /// That of its keys.
-    scope: Kin,
+    kin: u32,
+    number: u32,
 }
 
-impl Syntax for Yaml {
-    const FALLBACK: &'static Quoting = &UNPARSED;
-
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
-        if ending == Ending::More {
-            return Reached::Index(at);
-        }
+impl Outline {
+    fn of(text: &str, ending: Ending) -> Self {
         // The parser counts in characters.
         let mut starts = text.char_indices().map(|(index, _)| index).enumerate().peekable();
         let mut byte_of = |character: usize| {
             while starts.next_if(|&(number, _)| number < character).is_some() {}
             starts.peek().map_or(text.len(), |&(_, index)| index)
         };
-        let mut open =
-            vec![Collection { is_key_next: None, kin: Kin::default(), scope: Kin::default() }];
-        for (number, parsed) in Parser::new_from_str(text).enumerate() {
-            let scope = Kin::of_column(number);
+        let mut outline =
+            Self { kin: vec![Kin::default()], is_cut: ending != Ending::Last, ..Self::default() };
+        let (mut open, mut kin_numbers) =
+            (vec![Collection::default()], foldhash::HashMap::default());
+        for (number, parsed) in (0..).zip(Parser::new_from_str(text)) {
             let (event, span) = match parsed {
                 Ok(parsed) => parsed,
                 Err(error) => {
-                    if ending == Ending::Last {
-                        out.report(
-                            text,
-                            byte_of(error.marker().index()),
-                            SyntaxFault::Unexpected,
-                            Some(error.marker().line() as u64),
-                        );
-                    }
-                    return Reached::DeadEnd(at);
+                    let marker = error.marker();
+                    outline.error = Some((byte_of(marker.index()), marker.line() as u64));
+                    break;
                 }
             };
             let Some(innermost) = open.last_mut() else { break };
@@ -111,38 +128,94 @@ impl Syntax for Yaml {
             match event {
                 Event::Scalar(meaning, style, ..) if !meaning.is_empty() => {
                     let range = byte_of(span.start.index())..byte_of(span.end.index());
-                    let (inside, quoting) = content(text, range, style);
-                    push_comments(text, at..inside.start, out);
+                    let Range { start, end } = content(text, range, style);
                     if is_key {
-                        innermost.kin = Kin::default().within(&meaning);
-                        out.push_key(Key::within(innermost.scope), inside.clone());
+                        let named = Kin::default().within(&meaning);
+                        innermost.kin = *kin_numbers.entry(named).or_insert_with(|| {
+                            outline.kin.push(named);
+                            narrow(outline.kin.len() - 1)
+                        });
                     }
-                    let kin = if is_key { Kin::default() } else { kin };
-                    match style {
-                        ScalarStyle::Literal => push_lines(text, inside.clone(), kin, quoting, out),
-                        _ => push_unindented(text, inside.clone(), kin, quoting, out),
-                    }
-                    at = inside.end;
+                    let number = if is_key { innermost.number } else { kin };
+                    let inside = [start, end].map(narrow);
+                    outline.scalars.push(Scalar { inside, number, is_key, style });
                 }
                 Event::MappingStart(..) => {
-                    open.push(Collection { is_key_next: Some(true), kin, scope })
+                    open.push(Collection { is_key_next: Some(true), kin, number })
                 }
-                Event::SequenceStart(..) => open.push(Collection { is_key_next: None, kin, scope }),
+                Event::SequenceStart(..) => {
+                    open.push(Collection { is_key_next: None, kin, number })
+                }
                 Event::MappingEnd | Event::SequenceEnd => drop(open.pop()),
                 _ => {}
             }
         }
-        push_comments(text, at..text.len(), out);
-        Reached::Index(text.len())
+        outline
+    }
+
+    /// `inside` is where the scalar's content is in `text`.
+    fn push(&self, scalar: &Scalar, text: &str, inside: Range<usize>, out: &mut Segments) {
+        let number = scalar.number as usize;
+        if scalar.is_key {
+            out.push_key(Key::within(Kin::of_column(number)), inside.clone());
+        }
+        let kin = if scalar.is_key { Kin::default() } else { self.kin[number] };
+        let quoting = match scalar.style {
+            ScalarStyle::Literal => return push_lines(text, inside, kin, &UNQUOTED, out),
+            ScalarStyle::DoubleQuoted => &DOUBLE_QUOTED,
+            ScalarStyle::SingleQuoted => &SINGLE_QUOTED,
+            ScalarStyle::Plain | ScalarStyle::Folded => &FOLDED,
+        };
+        push_unindented(text, inside, kin, quoting, out);
+    }
+}
+
+impl Syntax for Yaml {
+    const FALLBACK: &'static Quoting = &UNPARSED;
+
+    fn look_ahead(&mut self, ending: Ending, read: &dyn Fn(usize) -> Option<String>) {
+        let known = self.whole.get().filter(|_| ending == Ending::Last).cloned();
+        self.outline = known.or_else(|| Some(Arc::new(Outline::of(&read(LONGEST_HELD)?, ending))));
+        if let Some(whole) = self.outline.as_ref().filter(|outline| !outline.is_cut) {
+            self.whole.get_or_init(|| Arc::clone(whole));
+        }
+    }
+
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+        if ending == Ending::More && self.outline.is_none() {
+            return Reached::Index(at);
+        }
+        let outline = self.outline.get_or_insert_with(|| Arc::new(Outline::of(text, ending)));
+        while let Some(scalar) = outline.scalars.get(self.given)
+            && let Range { start, end } = widen(scalar.inside)
+            && end - self.passed <= text.len()
+        {
+            let inside = start - self.passed..end - self.passed;
+            push_comments(text, at..inside.start, out);
+            at = inside.end;
+            outline.push(scalar, text, inside, out);
+            self.given += 1;
+        }
+        let error = outline.error.map(|(index, line)| (index - self.passed, line));
+        // The lines that follow a dead end have to take in its place.
+        let is_passed = |(index, _)| text.get(index..).and_then(lines::first_line_len).is_some();
+        if ending == Ending::More && !error.is_some_and(is_passed) {
+            self.passed += at;
+            return Reached::Index(at);
+        }
+        let Some((index, line)) = error else {
+            push_comments(text, at..text.len(), out);
+            return Reached::Index(text.len());
+        };
+        if !outline.is_cut {
+            out.report(text, index, SyntaxFault::Unexpected, Some(line));
+        }
+        Reached::DeadEnd(at)
     }
 }
 
 /// The parser's span also has the scalar's anchor, tag, quotes or header, and a comment after it.
-fn content(
-    text: &str,
-    mut range: Range<usize>,
-    style: ScalarStyle,
-) -> (Range<usize>, &'static Quoting) {
+fn content(text: &str, mut range: Range<usize>, style: ScalarStyle) -> Range<usize> {
     while text[range.clone()].starts_with(['&', '!', '#']) {
         let written = &text[range.clone()];
         let ends: &[char] =
@@ -158,18 +231,13 @@ fn content(
     };
     match style {
         ScalarStyle::DoubleQuoted => {
-            (quoted(Closer { backslash: Backslash::Escapes, ..Closer::new("\"") }), &DOUBLE_QUOTED)
+            quoted(Closer { backslash: Backslash::Escapes, ..Closer::new("\"") })
         }
-        ScalarStyle::SingleQuoted => {
-            (quoted(Closer { doubles: true, ..Closer::new("'") }), &SINGLE_QUOTED)
-        }
-        ScalarStyle::Plain => (range, &FOLDED),
+        ScalarStyle::SingleQuoted => quoted(Closer { doubles: true, ..Closer::new("'") }),
+        ScalarStyle::Plain => range,
         ScalarStyle::Literal | ScalarStyle::Folded => {
             let header = lines::first_line_len(&text[range.clone()]).unwrap_or(range.len());
-            (
-                range.start + header..range.end,
-                if style == ScalarStyle::Literal { &UNQUOTED } else { &FOLDED },
-            )
+            range.start + header..range.end
         }
     }
 }

@@ -17,6 +17,7 @@ mod pages;
 mod released;
 mod responses;
 mod sizes;
+mod sparse_sheets;
 mod workbooks;
 
 use std::fs;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::grid::{PageCell, Section};
+use super::grid::{PageCell, Section, Spans};
+use super::packed::PackedTable;
 use super::phrase::Spacing;
 use super::{Look, MOST_CELLS, Page, PageTable, Part, Phrase};
 use crate::format::markup::tokens::{Tag, Token, tokens};
@@ -35,6 +36,8 @@ struct OpenTable {
     number: usize,
     within: Within,
     groups: Vec<(Section, Vec<Range<usize>>)>,
+    /// Those of each cell.
+    spans: Vec<Spans>,
     /// Those that it has had.
     sections: BTreeSet<Section>,
 }
@@ -43,6 +46,8 @@ struct OpenTable {
 struct Builder<'a> {
     text: &'a str,
     page: Page,
+    /// If only the tables are wanted: each one's cells and rows, which the page then does not keep.
+    packed: Option<Vec<PackedTable>>,
     running: Phrase,
     look: Look,
     tables: Vec<OpenTable>,
@@ -57,8 +62,17 @@ struct Builder<'a> {
     hidden: Option<(String, usize)>,
 }
 
-pub(super) fn build(text: &str) -> Page {
-    let mut builder = Builder { text, cell_room: MOST_CELLS, ..Builder::default() };
+pub(super) fn page(text: &str) -> Page {
+    build(text, None).page
+}
+
+/// In the order in which they start.
+pub(super) fn tables(text: &str) -> Vec<PackedTable> {
+    build(text, Some(Vec::new())).packed.unwrap_or_default()
+}
+
+fn build(text: &str, packed: Option<Vec<PackedTable>>) -> Builder<'_> {
+    let mut builder = Builder { text, packed, cell_room: MOST_CELLS, ..Builder::default() };
     for (token, range) in tokens(text, 0) {
         match (token, &mut builder.unseen) {
             (Token::Start(tag), _) if tag.is_empty_in_svg() => {}
@@ -78,7 +92,7 @@ pub(super) fn build(text: &str) -> Page {
         builder.close_table(text.len());
     }
     builder.end_part();
-    builder.page
+    builder
 }
 
 impl Builder<'_> {
@@ -102,7 +116,8 @@ impl Builder<'_> {
             if self.preformatted > 0 { Spacing::Preformatted } else { Spacing::Collapsed },
         );
         self.in_cells(|phrase| phrase.append(text, range.clone(), spacing));
-        while !range.is_empty() {
+        // For the tables, all that counts of the running text is whether it has begun.
+        while !range.is_empty() && (self.packed.is_none() || self.page.parts.is_empty()) {
             let room = LONGEST_PART.saturating_sub(self.running.text.len());
             let seen = &text[range.start
                 ..text.floor_char_boundary(range.end.min(range.start + room + LONGEST_PART))];
@@ -245,10 +260,12 @@ impl Builder<'_> {
             number: self.page.tables.len(),
             within: Within::Table,
             groups: Vec::new(),
+            spans: Vec::new(),
             sections: BTreeSet::new(),
         });
         let parts = self.page.parts.len()..self.page.parts.len();
         self.page.tables.push(PageTable { parts, written: at..at, ..PageTable::default() });
+        self.packed.iter_mut().for_each(|packed| packed.push(PackedTable::default()));
     }
 
     fn close_table(&mut self, at: usize) {
@@ -259,7 +276,12 @@ impl Builder<'_> {
             let table = &mut self.page.tables[open.number];
             table.parts.end = self.page.parts.len();
             table.written.end = at;
-            table.fill_in(open.groups, &mut self.cell_room);
+            let (groups, spans, room) = (open.groups, &open.spans, &mut self.cell_room);
+            let Some(packed) = self.packed.as_mut().map(|all| &mut all[open.number]) else {
+                return table.fill_in(groups, spans, room, |own, row| own.rows.push(row.collect()));
+            };
+            table.fill_in(groups, spans, room, |_, row| packed.push_row(row));
+            packed.finish(std::mem::take(table));
         }
     }
 
@@ -291,12 +313,16 @@ impl Builder<'_> {
                 return;
             };
             if !is_cell || open.within == Within::Group {
-                rows.push(cells.len()..cells.len());
+                rows.push(open.spans.len()..open.spans.len());
             }
             open.within = Within::Row;
             if let Some(row) = rows.last_mut().filter(|_| is_cell) {
-                cells.push(PageCell::new(self.text, tag, at));
-                row.end = cells.len();
+                if let Some(packed) = &mut self.packed {
+                    cells.drain(..).for_each(|done| packed[open.number].push_cell(&done));
+                }
+                cells.push(PageCell { phrase: Phrase::at(at), is_heading: tag.name == "th" });
+                open.spans.push(Spans::of(self.text, tag));
+                row.end = open.spans.len();
                 open.within = Within::Cell;
             }
         }

@@ -12,24 +12,28 @@ pub const MOST_ROWSPAN: usize = 65_534;
 pub struct PageCell {
     pub phrase: Phrase,
     pub is_heading: bool,
-    columns: usize,
-    rows: usize,
 }
 
-impl PageCell {
-    pub(super) fn new(page: &str, tag: &Tag, start: usize) -> Self {
+/// How many columns and rows a cell covers.
+#[derive(Clone, Copy)]
+pub(super) struct Spans {
+    columns: u16,
+    rows: u16,
+}
+
+impl Spans {
+    pub fn of(page: &str, tag: &Tag) -> Self {
         let span = |name| {
             let value = tag.attribute(page, name)?.trim_ascii_start().trim_start_matches('+');
             let digits = &value[..value.bytes().take_while(u8::is_ascii_digit).count()];
             (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
         };
         Self {
-            phrase: Phrase::at(start),
-            is_heading: tag.name == "th",
-            columns: span("colspan").unwrap_or(1).clamp(1, MOST_COLSPAN),
+            columns: span("colspan").unwrap_or(1).clamp(1, MOST_COLSPAN) as u16,
             // 0 means all that are left of the group.
             rows: span("rowspan")
-                .map_or(1, |rows| if rows == 0 { MOST_ROWSPAN } else { rows.min(MOST_ROWSPAN) }),
+                .map_or(1, |rows| if rows == 0 { MOST_ROWSPAN } else { rows.min(MOST_ROWSPAN) })
+                as u16,
         }
     }
 }
@@ -60,11 +64,15 @@ pub struct PageTable {
 
 impl PageTable {
     /// `groups` has the cells of each row as they were written. Takes what it fills from `room`.
+    /// `keep` gets each row's cells by their numbers.
     pub(super) fn fill_in(
         &mut self,
         mut groups: Vec<(Section, Vec<Range<usize>>)>,
+        spans: &[Spans],
         room: &mut usize,
+        mut keep: impl FnMut(&mut Self, &mut dyn Iterator<Item = Option<usize>>),
     ) {
+        let mut height = 0;
         groups.sort_by_key(|(section, _)| *section);
         for (_, rows) in groups {
             // For each column, the cell that reaches down into it and for how many more rows.
@@ -72,9 +80,9 @@ impl PageTable {
             for numbers in rows {
                 let mut column = 0;
                 for number in numbers {
-                    let cell = &self.cells[number];
+                    let cell = spans[number];
                     column += reaching[column..].iter().take_while(|(_, rows)| *rows > 0).count();
-                    let end = column + cell.columns;
+                    let end = column + usize::from(cell.columns);
                     if end > *room {
                         return self.give_up(room);
                     }
@@ -82,20 +90,22 @@ impl PageTable {
                     reaching[column..end]
                         .iter_mut()
                         .filter(|(_, rows)| *rows == 0)
-                        .for_each(|slot| *slot = (number, cell.rows));
+                        .for_each(|slot| *slot = (number, cell.rows.into()));
                     column = end;
                 }
                 self.columns = self.columns.max(reaching.len());
-                if (self.rows.len() + 1) * self.columns > *room {
+                height += 1;
+                if height * self.columns > *room {
                     return self.give_up(room);
                 }
-                self.rows.push(
-                    reaching.iter().map(|&(number, rows)| (rows > 0).then_some(number)).collect(),
+                keep(
+                    self,
+                    &mut reaching.iter().map(|&(number, rows)| (rows > 0).then_some(number)),
                 );
                 reaching.iter_mut().for_each(|(_, rows)| *rows = rows.saturating_sub(1));
             }
         }
-        *room -= self.rows.len() * self.columns;
+        *room -= height * self.columns;
         self.is_layout |= self.columns < 2;
     }
 

@@ -2,6 +2,7 @@
 
 mod builder;
 mod grid;
+mod packed;
 mod phrase;
 mod rows;
 
@@ -40,7 +41,7 @@ pub struct Page {
 
 impl Page {
     pub fn read(text: &str) -> Self {
-        builder::build(text)
+        builder::page(text)
     }
 
     /// The first of those with the most cells that have text.

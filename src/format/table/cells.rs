@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use super::parser::{leading_bom, simple_cell};
 use super::{Dialect, Parser, Quotes, Row};
 use crate::format::lines::Lines;
-use crate::format::quoting::PLAIN;
 use crate::format::{
-    Clues, Ending, Flaw, FlawKind, Kin, Label, Place, Rewritten, Role, RowSpan, Segmenter,
-    Segments, Value, keeps_reserved,
+    Clues, Ending, Flaw, FlawKind, Label, Place, Rewritten, Role, RowSpan, Segmenter, Segments,
+    Value, keeps_reserved,
 };
 use crate::text::unicode::lines::{self, LineEnds};
 
@@ -15,7 +15,7 @@ pub const LONGEST_ROW: usize = 256 << 20;
 /// Text can be written without knowing its cells, so it need not wait as long for a row to end.
 const LONGEST_ROW_IN_TEXT: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
     /// A row that cannot be made out is a flaw.
     Strict,
@@ -34,6 +34,10 @@ pub struct Cells {
     lines: Lines,
     /// The characters that shape the table.
     syntax: String,
+    /// How many cells a sheet's first row has.
+    sheet_width: usize,
+    /// In bytes. A longer row is left to the parser.
+    longest_simple_row: usize,
 }
 
 pub(in crate::format) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
@@ -45,7 +49,15 @@ pub(in crate::format) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> 
 impl Cells {
     pub fn new(dialect: Dialect) -> Self {
         let syntax = format!("\"\r\n{}", char::from(dialect.separator));
-        Self { dialect, state: State::Strict, row: 0, lines: Lines::PROSE, syntax }
+        Self {
+            dialect,
+            state: State::Strict,
+            row: 0,
+            lines: Lines::PROSE,
+            syntax,
+            sheet_width: 0,
+            longest_simple_row: LONGEST_ROW_IN_TEXT / 2,
+        }
     }
 
     /// For a text that starts with that row of the table.
@@ -55,9 +67,69 @@ impl Cells {
         self
     }
 
+    /// Takes the row at `start` if there is nothing to say about it but where its cells are, as with
+    /// nearly all. Gives where the next one starts.
+    #[inline]
+    fn take_simple(
+        &mut self,
+        text: &str,
+        start: usize,
+        line: u64,
+        out: &mut Segments,
+    ) -> Option<usize> {
+        let Dialect { separator, quotes, columns, header_line, ref headings, .. } = self.dialect;
+        let rest = &text.as_bytes()[start..];
+        let len = memchr::memchr2(b'\n', b'\r', &rest[..rest.len().min(self.longest_simple_row)])?;
+        let next = match rest[len..] {
+            [b'\n', ..] => start + len + 1,
+            [b'\r', b'\n', ..] => start + len + 2,
+            _ => return None,
+        };
+        if len == 0
+            || line <= header_line.max(1)
+            || self.sheet_width > columns
+            || leading_bom(&text[start..]).is_some()
+        {
+            return None;
+        }
+        let (end, first) = (start + len, out.len());
+        let label = out.share(Label::of_cell(self.row, 0, line, Role::Prose));
+        let (row, mut at, mut column, mut is_header) = (&text.as_bytes()[..end], start, 0, true);
+        while at <= end
+            && column < columns
+            && let Some((inside, cell_end)) = simple_cell(row, at, separator, quotes)
+        {
+            is_header = is_header
+                && headings.get(column).is_some_and(|own| *own.as_bytes() == row[inside.clone()]);
+            out.push_extent([at..cell_end, inside], label.after(column));
+            (at, column) = (cell_end + 1, column + 1);
+        }
+        if at <= end || column < columns || is_header {
+            out.truncate(first);
+            return None;
+        }
+        out.rows.push(RowSpan {
+            number: self.row,
+            line,
+            written: start..end,
+            cells: first..out.len(),
+            omitted: 0,
+            columns,
+            repeats_header: false,
+        });
+        self.row += 1;
+        Some(next)
+    }
+
+    /// Takes any row that the parser has read, and reports its flaws.
     fn take(&mut self, text: &str, row: &Row, out: &mut Segments) {
         let (written, first) = (row.start as usize..row.end() as usize, out.len());
         let (number, line, usual) = (self.row, row.line, self.dialect.columns);
+        if number == 0 && self.dialect.is_sheet {
+            self.sheet_width = row.len();
+        }
+        let omitted = if row.len() > 1 { self.sheet_width.saturating_sub(row.len()) } else { 0 };
+        let cells = row.len() + omitted;
         let place = |column| Place::Cell { row: number, column, line };
         let flaw = |kind, range, column| Flaw { kind, range, place: place(column) };
         let start = written.start..text.ceil_char_boundary(written.start + 1);
@@ -72,13 +144,7 @@ impl Cells {
         let mut is_unjudged = true;
         for (column, (cell, span)) in row.cells().enumerate().take_while(|_| !row.is_cut) {
             let range = span.start as usize..span.end as usize;
-            let label = Label {
-                place: place(column),
-                kin: Kin::of_column(column),
-                role,
-                quoting: &PLAIN,
-                font: None,
-            };
+            let label = Label::of_cell(number, column, line, role);
             if range.len() == cell.len() {
                 out.push(range.clone(), label);
             } else {
@@ -97,11 +163,11 @@ impl Cells {
                 out.flaws.push(flaw(FlawKind::StrayQuotes, range.clone(), column));
             }
             if column + 1 == row.len()
-                && row.len() != usual
+                && cells != usual
                 && line >= self.dialect.header_line
                 && row.filled() > 0
             {
-                out.flaws.push(flaw(FlawKind::Ragged { cells: row.len(), usual }, range, column));
+                out.flaws.push(flaw(FlawKind::Ragged { cells, usual }, range, column));
             }
         }
         let repeats_header = number > self.dialect.header_row && self.dialect.is_header(row);
@@ -113,6 +179,7 @@ impl Cells {
             line,
             written,
             cells: first..out.len(),
+            omitted,
             columns: usual,
             repeats_header,
         });
@@ -165,22 +232,47 @@ impl Segmenter for Cells {
             Parser::new(&self.dialect, LineEnds::before_line(self.lines.line), LONGEST_ROW);
         // The start and line of the first row that is not taken.
         let mut broken = None;
-        let mut take = |row: &Row| {
+        let mut take = |cells: &mut Self, row: &Row, out: &mut Segments| {
             let is_broken = row.unclosed_quote.is_some()
                 || row.is_cut
                 || (row.end() - row.start) as usize > longest;
             broken = broken.or((is_lenient && is_broken).then_some((row.start as usize, row.line)));
             if broken.is_none() {
-                self.take(body, row, out);
+                cells.take(body, row, out);
             }
+            broken.is_none()
         };
-        parser.feed(body, |index| index as u64, &mut take);
+        let (mut at, mut is_sound) = (0, true);
+        while at < body.len() && is_sound {
+            if parser.open_row().is_none() {
+                let mut line = parser.line();
+                while let Some(next) = self.take_simple(body, at, line, out) {
+                    (at, line) = (next, line + 1);
+                }
+                parser.skip_to_line(line);
+            }
+            let end = memchr::memchr(b'\n', &body.as_bytes()[at..])
+                .map_or(body.len(), |len| at + len + 1);
+            // A row that has only begun comes again, and the parser takes long to start.
+            let has_only_begun = ending != Ending::Last
+                && end - at < self.longest_simple_row
+                && parser.open_row().is_none()
+                && lines::first_line_len(&body[at..end]).is_none()
+                && leading_bom(&body[at..end]).is_none();
+            if has_only_begun {
+                break;
+            }
+            let position = |index| (at + index) as u64;
+            parser.feed(&body[at..end], position, &mut |row| is_sound = take(self, row, out));
+            at = end;
+        }
         let is_overlong =
             parser.open_row().is_some_and(|row| body.len() - row.start as usize > longest);
         if ending == Ending::Last || is_overlong {
-            parser.finish(body.len() as u64, &mut take);
+            parser.finish(body.len() as u64, &mut |row| _ = take(self, row, out));
         }
-        let open = parser.open_row().map(|row| (row.start as usize, row.line));
+        let unread = (at < body.len()).then(|| (at, parser.line()));
+        let open = parser.open_row().map(|row| (row.start as usize, row.line)).or(unread);
         let (end, line) = broken.or(open).unwrap_or((body.len(), parser.line()));
         self.lines.line = line;
         for &(mark, line) in parser.dropped_boms.iter().filter(|(mark, _)| mark.end <= end as u64) {
@@ -235,3 +327,6 @@ impl Segmenter for Cells {
         Some(&self.dialect)
     }
 }
+
+#[cfg(test)]
+mod tests;

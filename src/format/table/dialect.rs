@@ -19,6 +19,8 @@ pub struct Dialect {
     pub quotes: Quotes,
     /// The first line is Excel's `sep=;`, which is not a row.
     pub has_sep_line: bool,
+    /// Each row is as wide as the first, though the empty cells at its end may not be written.
+    pub is_sheet: bool,
     /// How many cells most rows have.
     pub columns: usize,
     /// Rows before this line are titles.
@@ -40,6 +42,7 @@ impl Dialect {
             quotes: Quotes::Doubled,
             headings: Vec::new(),
             has_sep_line: false,
+            is_sheet: false,
             columns: 1,
             header_line: 0,
             header_row: 0,
@@ -51,7 +54,7 @@ impl Dialect {
     pub fn detect(reader: &Reader, named: Option<u8>) -> Self {
         let text = reader.text(Span::at(0, JUDGED_BYTES)).text;
         if reader.source().origin().sheet().is_some() {
-            let mut dialect = Self::plain(b',');
+            let mut dialect = Self { is_sheet: true, ..Self::plain(b',') };
             dialect.find_header(&text);
             return dialect;
         }
@@ -102,7 +105,12 @@ impl Dialect {
     pub(super) fn is_header(&self, row: &Row) -> bool {
         let is_name =
             |heading: &String| heading.is_empty() || heading.contains(char::is_alphabetic);
-        row.has_cells(&self.headings) && row.filled() > 1 && self.headings.iter().all(is_name)
+        let most = if self.is_sheet { row.len() } else { usize::MAX };
+        let (written, omitted) = self.headings.split_at(self.headings.len().min(most));
+        row.has_cells(written)
+            && row.filled() > 1
+            && omitted.iter().all(String::is_empty)
+            && self.headings.iter().all(is_name)
     }
 
     /// What each column is known by in another file too: its heading in lower case, if that is its own.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{DecimalMark, looks_like_formula, number};
+use super::{DecimalMark, Marks, looks_like_formula, number};
 
 pub const MOST_ROWS: u64 = 1_048_576;
 pub const MOST_COLUMNS: usize = 16_384;
@@ -65,6 +65,30 @@ pub enum Hazard {
 
 /// For a cell in a file with this `separator`.
 pub fn hazard(cell: &str, separator: u8) -> Option<Hazard> {
+    marked_hazard(cell, Marks::of(cell), separator)
+}
+
+/// The same, where the cell's `marks` are known. They tell most cells to be harmless.
+#[inline]
+pub fn marked_hazard(cell: &str, marks: Marks, separator: u8) -> Option<Hazard> {
+    let is_harmless = match cell.as_bytes() {
+        [] => true,
+        _ if cell.len() > MOST_CHARACTERS || marks.may_hide_formula(separator) => false,
+        [b'1'..=b'9', ..] => cell.len() <= SHOWN_DIGITS && marks.is_only_digits_and_points(),
+        [first, ..] if first.is_ascii_alphabetic() => !starts_like_a_month(cell.as_bytes()),
+        [first, ..] => !first.is_ascii() && !looks_like_formula(cell),
+    };
+    if is_harmless { None } else { find_hazard(cell, separator) }
+}
+
+#[inline]
+fn starts_like_a_month(cell: &[u8]) -> bool {
+    let [first, second, third, ..] = *cell else { return false };
+    let start = [first | 0x20, second | 0x20, third | 0x20];
+    MONTHS.iter().any(|month| month.as_bytes().first_chunk() == Some(&start))
+}
+
+fn find_hazard(cell: &str, separator: u8) -> Option<Hazard> {
     let signed = cell.trim_ascii().as_bytes();
     let bytes = match signed {
         [b'-', rest @ ..]
@@ -98,9 +122,7 @@ pub fn hazard(cell: &str, separator: u8) -> Option<Hazard> {
         _ if looks_like_formula(cell) => Some(Hazard::Formula),
         ([], [b'+', b'0'..=b'9', ..]) => Some(Hazard::PlusSign),
         _ if bytes.len() <= 14
-            && (digits > 0
-                || bytes[bytes.len() - 1].is_ascii_digit()
-                    && b"jfmasond".contains(&bytes[0].to_ascii_lowercase()))
+            && (digits > 0 || starts_like_a_month(bytes))
             && (date(cell.trim_ascii()).is_some() || short_date(cell.trim_ascii()).is_some()) =>
         {
             Some(Hazard::Date)
@@ -143,10 +165,8 @@ pub fn with_hidden_calls_guarded(cell: &str, separator: u8) -> Option<String> {
 
 /// Where each starts. Quotes do not help: with another separator, they are not at the start of a cell.
 fn hidden_formulas(cell: &str, separator: u8) -> impl Iterator<Item = usize> {
-    let has_sign = memchr::memchr3(b'=', b'+', b'@', cell.as_bytes())
-        .or_else(|| memchr::memchr2(b'-', 0xEF, cell.as_bytes()))
-        .is_some();
-    let starts = if has_sign { cell } else { "" }.bytes().enumerate().filter(move |&(_, byte)| {
+    let searched = if Marks::of(cell).may_hide_formula(separator) { cell } else { "" };
+    let starts = searched.bytes().enumerate().filter(move |&(_, byte)| {
         matches!(byte, b',' | b';' | b'\t' | b'|' | b'\n' | b'\r') && byte != separator
     });
     let is_live = move |&(index, byte): &(usize, u8)| {
@@ -239,6 +259,16 @@ mod tests {
                 (Some(expected), shown)
             );
         }
+    }
+
+    #[test]
+    fn the_marks_clear_no_cell_that_has_a_hazard() {
+        let cells = "(0|1|25|2031|99999|\\.|,|;|-|/|:|e|Mar|SEPT|x|=| |\t|\n|é|＝|\u{a0}){0,6}";
+        let run = crate::seeded(5_000).run(&cells, |cell| {
+            proptest::prop_assert_eq!(hazard(&cell, b','), find_hazard(&cell, b','));
+            Ok(())
+        });
+        run.unwrap();
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Decoded text to rows, with the place of each cell.
 
+use std::ops::Range;
+
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::{Dialect, Quotes};
@@ -11,6 +13,46 @@ pub(super) const BOMS: [&str; 7] = ["\u{FEFF}", "ï»¿", "Ã¯Â»Â¿", "п»�
 
 /// What a cell takes in memory beside its text, here and as a value.
 const CELL_BYTES: usize = 128;
+
+#[inline]
+pub(super) fn leading_bom(text: &str) -> Option<&'static str> {
+    text.as_bytes().first().filter(|first| !first.is_ascii())?;
+    BOMS.into_iter().find(|bom| text.starts_with(bom))
+}
+
+/// Where the text of the cell at `start` is, and where the cell ends, unless it needs the parser.
+#[inline]
+pub(super) fn simple_cell(
+    line: &[u8],
+    start: usize,
+    separator: u8,
+    quotes: Quotes,
+) -> Option<(Range<usize>, usize)> {
+    if line.get(start) != Some(&b'"') || quotes == Quotes::Text {
+        let end = find_from(start, separator, line);
+        return Some((start..end, end));
+    }
+    let quoted = &line[start + 1..];
+    let len = memchr::memchr2(b'"', b'\\', quoted)?;
+    let is_closed =
+        quoted[len] == b'"' && quoted.get(len + 1).is_none_or(|&next| next == separator);
+    is_closed.then_some((start + 1..start + 1 + len, start + len + 2))
+}
+
+/// The next `wanted`, or the end. Most cells are shorter than a call of `memchr` takes to start.
+#[inline]
+fn find_from(mut at: usize, wanted: u8, line: &[u8]) -> usize {
+    const EACH: u64 = u64::MAX / 0xFF;
+    while let Some(&eight) = line[at..].first_chunk() {
+        let differences = u64::from_le_bytes(eight) ^ (EACH * u64::from(wanted));
+        let zeros = differences.wrapping_sub(EACH) & !differences & (EACH * 0x80);
+        if zeros != 0 {
+            return at + zeros.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at + line[at..].iter().take_while(|&&byte| byte != wanted).count()
+}
 
 /// A blank line is a row with no cells.
 #[derive(Clone, Debug, Default)]
@@ -196,6 +238,11 @@ impl Parser {
         self.in_row.then_some(&self.row)
     }
 
+    /// For whole rows that the caller has read itself. The parser is between two rows, after an LF.
+    pub(super) fn skip_to_line(&mut self, line: u64) {
+        self.line_ends = LineEnds::before_line(line);
+    }
+
     /// The line that the text so far ends on.
     pub fn line(&self) -> u64 {
         self.line_ends.line()
@@ -213,12 +260,12 @@ impl Parser {
         let Some(len) = memchr::memchr2(b'\n', b'\r', &text[..longest]) else { return 0 };
         let (line, mut start) = (&text[..len], 0);
         while start <= len {
-            let Some((inside, end)) = self.simple_cell(line, start) else {
+            let Some((inside, end)) = simple_cell(line, start, self.separator, self.quotes) else {
                 self.row.text.clear();
                 self.row.cells.clear();
                 return 0;
             };
-            self.row.text.extend_from_slice(inside);
+            self.row.text.extend_from_slice(&line[inside]);
             self.row.cells.push((self.row.text.len(), Span::new(position(start), position(end))));
             start = end + 1;
         }
@@ -228,24 +275,9 @@ impl Parser {
         len + 1
     }
 
-    /// The text of the cell at `start`, and where it ends.
-    #[inline]
-    fn simple_cell<'a>(&self, line: &'a [u8], start: usize) -> Option<(&'a [u8], usize)> {
-        let rest = &line[start..];
-        let Some(quoted) = rest.strip_prefix(b"\"").filter(|_| self.quotes != Quotes::Text) else {
-            let len = memchr::memchr(self.separator, rest).unwrap_or(rest.len());
-            return Some((&rest[..len], start + len));
-        };
-        let (inside, after) = quoted.split_at(memchr::memchr2(b'"', b'\\', quoted)?);
-        let is_closed = after[0] == b'"' && after.get(1).is_none_or(|&next| next == self.separator);
-        is_closed.then_some((inside, start + inside.len() + 2))
-    }
-
     /// Takes a BOM or a line end off the start of `text`, or else starts a row there.
     fn between_rows(&mut self, text: &str, position: u64, on_row: &mut impl FnMut(&Row)) -> usize {
-        if let Some(bom) =
-            BOMS.iter().find(|bom| text.as_bytes()[0] > 0x7F && text.starts_with(**bom))
-        {
+        if let Some(bom) = leading_bom(text) {
             self.dropped_boms.push((Span::at(position, bom.len() as u64), self.line()));
             return bom.len();
         }

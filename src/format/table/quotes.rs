@@ -93,7 +93,7 @@ impl Quotes {
         }
     }
 
-    pub(super) fn write(self, cell: &str, out: &mut String) {
+    pub fn write(self, cell: &str, out: &mut String) {
         match self {
             Self::Doubled => {
                 for part in cell.split('"').enumerate() {

@@ -4,21 +4,24 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Quotes;
+use super::parser::leading_bom;
+use super::{Marks, Quotes};
 
 /// Whether a spreadsheet could run the cell, so that it needs a leading `'`.
+#[inline]
 pub fn looks_like_formula(cell: &str) -> bool {
+    // No sign and no space starts with one of these.
+    let is_letter =
+        |first: &u8| first.is_ascii_alphanumeric() || matches!(first, 0xC3..=0xE0 | 0xE4..=0xEE);
+    !cell.as_bytes().first().is_none_or(is_letter) && starts_with_sign(cell)
+}
+
+fn starts_with_sign(cell: &str) -> bool {
     static NUMBER_OR_LONE_SIGN: LazyLock<Regex> = LazyLock::new(|| {
         let digits = r"[0-9]+([., '\u{A0}\u{202F}][0-9]{2,3})*([.,][0-9]*)?|[.,][0-9]+";
         Regex::new(&format!(r"^ *[+-](({digits})([eE][+-]?[0-9]+)? ?%?)? *$"))
             .expect("the pattern is valid")
     });
-    // No sign and no space starts with one of these.
-    if cell.as_bytes().first().is_none_or(|&first| {
-        first.is_ascii_alphanumeric() || matches!(first, 0xC3..=0xE0 | 0xE4..=0xEE)
-    }) {
-        return false;
-    }
     cell.starts_with(['\t', '\r', '\n'])
         || cell
             .trim_start_matches(|c: char| c.is_whitespace() || c == '\0' || c == '\u{FEFF}')
@@ -28,41 +31,33 @@ pub fn looks_like_formula(cell: &str) -> bool {
 
 pub struct RowWriter {
     separator: u8,
-    /// What else is quoted, since a narrow table could be taken to be split at it.
-    rivals: [u8; 3],
+    /// A cell with one of these is quoted.
+    special: Marks,
 }
 
 impl RowWriter {
+    #[inline]
     pub fn new(separator: u8) -> Self {
-        Self { separator, rivals: [separator; 3] }
+        Self { separator, special: Marks::of_separator(separator) | Marks::QUOTE_OR_LINE_END }
     }
 
+    /// A narrow table could be taken to be split at another separator, so those are quoted too.
+    #[inline]
     pub fn for_columns(self, columns: usize) -> Self {
         if self.separator == b',' && columns <= 2 {
-            Self { rivals: *b";|\t", ..self }
+            Self { special: self.special | Marks::SEPARATORS, ..self }
         } else {
             self
         }
     }
 
-    /// Whether `cell` is only ASCII letters, digits, points and spaces, as most are. Nothing in it needs
-    /// a quote or a guard.
+    /// For a cell with these `marks`, in a row that has `columns`.
     #[inline]
-    pub fn is_bare(&self, cell: &str) -> bool {
-        let is_bare = |byte: u8| {
-            (byte.is_ascii_alphanumeric() | (byte == b' ') | (byte == b'.'))
-                & (byte != self.separator)
-        };
-        !cell.is_empty() && cell.bytes().all(is_bare)
-    }
-
-    /// Appends a cell that [`Self::is_bare`].
-    #[inline]
-    pub fn write_bare(&self, cell: &str, column: usize, out: &mut String) {
-        if column > 0 {
-            out.push(char::from(self.separator));
-        }
-        out.push_str(cell);
+    pub fn needs_quotes(&self, cell: &str, marks: Marks, column: usize, columns: usize) -> bool {
+        // A row of one empty cell would otherwise read back as a blank line, and a leading BOM not at all.
+        marks.has_any(self.special)
+            || !self.special.has_any(Marks::SEPARATORS) && cell.as_bytes().contains(&self.separator)
+            || column == 0 && (columns == 1 && cell.is_empty() || leading_bom(cell).is_some())
     }
 
     /// Appends a cell of a row that has `columns`, with quotes only where they are needed.
@@ -70,20 +65,7 @@ impl RowWriter {
         if column > 0 {
             out.push(char::from(self.separator));
         }
-        // A row of one empty cell would otherwise read back as a blank line, and a leading BOM not at all.
-        let is_special = |byte: u8| {
-            (byte == self.separator)
-                | (byte == b'"')
-                | (byte == b'\r')
-                | (byte == b'\n')
-                | self.rivals.iter().fold(false, |any, &rival| any | (byte == rival))
-        };
-        if cell.bytes().fold(false, |any, byte| any | is_special(byte))
-            || columns == 1 && cell.is_empty()
-            || column == 0
-                && !cell.is_ascii()
-                && super::parser::BOMS.iter().any(|bom| cell.starts_with(bom))
-        {
+        if self.needs_quotes(cell, Marks::of(cell), column, columns) {
             Quotes::Doubled.write(cell, out);
         } else {
             out.push_str(cell);

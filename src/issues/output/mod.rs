@@ -1,5 +1,6 @@
 //! The text that a plan gives.
 
+mod copier;
 pub(super) mod opening;
 pub(super) mod rewrite;
 mod rows;

@@ -2,16 +2,24 @@
 
 use std::borrow::Cow;
 
+use super::copier::Copier;
 use super::rewrite::Done;
-use crate::format::table::{self, Census, Dialect, RowWriter};
+use crate::format::table::{self, Census, Dialect, Marks, Quotes, RowWriter};
 use crate::format::{FlawKind, Place, Role, RowSpan};
 use crate::issues::{Answer, Block, Cause, Corrector, Format, Purpose, Refusal, Site, Tally};
 use crate::text::unicode::clean::Step;
 
 pub(super) fn as_rows(block: &Block, dialect: &Dialect, corrector: &Corrector) -> Done {
+    let skips_plain = !corrector.may_be_decided(block)
+        && corrector.diagnoser.passes_bare_text()
+        && !block.segments.has_fonts();
+    write_rows(block, dialect, corrector, skips_plain)
+}
+
+/// With `skips_plain`, a cell of plain ASCII is not shown to the corrector, which would leave it.
+fn write_rows(block: &Block, dialect: &Dialect, corrector: &Corrector, skips_plain: bool) -> Done {
     let mut tally = Tally { page_table: block.segments.page_table, ..Tally::default() };
-    let flaws = &block.segments.flaws;
-    let mut text = String::with_capacity(block.text.len() * 9 / 8);
+    let (flaws, mut out) = (&block.segments.flaws, Copier::new(&block.text));
     flaws.iter().for_each(|flaw| tally.count_flaw(flaw));
     let fatal = flaws.iter().find(|flaw| {
         matches!(
@@ -21,9 +29,10 @@ pub(super) fn as_rows(block: &Block, dialect: &Dialect, corrector: &Corrector) -
     });
     let is_sound = |row: &&RowSpan| fatal.is_none_or(|fatal| row.written.end <= fatal.range.start);
     for row in block.segments.rows.iter().take_while(is_sound) {
-        write_row(block, row, dialect, corrector, &mut tally, &mut text);
+        write_row(block, row, dialect, corrector, skips_plain, &mut tally, &mut out);
     }
-    Done { text: Some(text), tally, refusal: fatal.map(|flaw| Refusal::Table(flaw.kind)) }
+    let text = Some(std::mem::take(out.text()));
+    Done { text, tally, refusal: fatal.map(|flaw| Refusal::Table(flaw.kind)) }
 }
 
 fn write_row(
@@ -31,48 +40,61 @@ fn write_row(
     row: &RowSpan,
     dialect: &Dialect,
     corrector: &Corrector,
+    skips_plain: bool,
     tally: &mut Tally,
-    out: &mut String,
+    out: &mut Copier,
 ) {
-    let plan = &corrector.plan;
+    let (plan, segments, width) = (&corrector.plan, &block.segments, row.cells.len() + row.omitted);
     let writer = RowWriter::new(plan.separator).for_columns(row.columns);
-    let is_undecided = !corrector.may_be_decided(block) && corrector.diagnoser.passes_bare_text();
     let (start, listed, mut has_content) = (out.len(), tally.record.entries.len(), false);
-    for (column, site) in block.sites_in(row.cells.clone()).enumerate() {
-        let is_bare = writer.is_bare(site.value.text);
-        let cell = match is_bare && is_undecided && site.value.label.font.is_none() {
-            true => site.value.text.into(),
-            false => corrector.correct_cell(&site, tally),
-        };
+    let is_counted =
+        plan.format == Format::Xlsx && row.number >= dialect.header_row && !row.repeats_header;
+    if is_counted {
+        tally.censuses.resize(tally.censuses.len().max(width), Census::default());
+    }
+    for (column, index) in row.cells.clone().enumerate() {
+        let (mut cell, mut written) = segments.text(&block.text, index);
+        let mut marks = Marks::of(cell);
+        let changed;
+        if !(skips_plain && marks.is_plain(cell, plan.separator))
+            && let Some(new) = corrected(block, index, corrector, tally)
+        {
+            changed = new;
+            (cell, written, marks) = (&changed, None, Marks::of(&changed));
+        }
         has_content = has_content || !cell.trim_start().is_empty();
-        if let Some(hazard) = table::hazard(&cell, plan.separator) {
-            tally.hazards.entry(hazard).or_default().add(1, || site.place());
+        if let Some(hazard) = table::marked_hazard(cell, marks, plan.separator) {
+            tally.hazards.entry(hazard).or_default().add(1, || segments.label(index).place);
         }
-        if plan.format == Format::Xlsx && row.number >= dialect.header_row && !row.repeats_header {
-            tally.censuses.resize(tally.censuses.len().max(column + 1), Census::default());
+        if is_counted {
             let is_heading =
-                row.number == dialect.header_row || site.value.label.role == Role::Heading;
+                row.number == dialect.header_row || segments.label(index).role == Role::Heading;
             let add = if is_heading { Census::add_heading } else { Census::add };
-            add(&mut tally.censuses[column], &cell);
+            add(&mut tally.censuses[column], cell);
         }
-        match cell {
-            Cow::Borrowed(cell) if is_bare => writer.write_bare(cell, column, out),
-            _ => writer.write_cell(&cell, column, row.cells.len(), out),
+        if column > 0 {
+            out.push(plan.separator);
+        }
+        let is_quoted = writer.needs_quotes(cell, marks, column, width);
+        match written.filter(|written| written.len() == cell.len() + 2 * usize::from(is_quoted)) {
+            Some(written) => out.copy(written),
+            None if is_quoted => Quotes::Doubled.write(cell, out.text()),
+            None => out.text().push_str(cell),
         }
     }
-    *out += "\r\n";
     let step = match has_content {
         false => (row.columns > 1).then_some(Step::EmptyRows),
         true if row.repeats_header => Some(Step::RepeatedHeaders),
         true => (row.line < dialect.header_line).then_some(Step::TitleRows),
     };
-    let first = step.and_then(|_| block.sites_in(row.cells.clone()).next());
+    let first =
+        step.filter(|_| !skips_plain).and_then(|_| block.sites_in(row.cells.clone()).next());
     let is_kept =
         |first: &Site| corrector.answer(first, &mut Tally::default()) == Some(&Answer::Untouched);
     let step = step.filter(|_| !first.as_ref().is_some_and(is_kept));
     step.into_iter().for_each(|step| tally.cleaning[step] += 1);
     if let Some(step) = step.filter(|&step| plan.cleaning.has(step)) {
-        out.truncate(start);
+        out.text().truncate(start);
         tally.record.entries.truncate(listed);
         if corrector.purpose != Purpose::Export {
             let (place, before) = (
@@ -88,7 +110,29 @@ fn write_row(
             ));
         }
     } else {
+        if row.omitted > 0 {
+            *out.text() += &char::from(plan.separator).to_string().repeat(row.omitted);
+        }
+        out.push(b'\r');
+        out.push(b'\n');
         tally.rows += 1;
-        tally.columns = tally.columns.max(row.cells.len());
+        tally.columns = tally.columns.max(width);
     }
 }
+
+/// The new text of the value with that `index`, if it has one.
+fn corrected(
+    block: &Block,
+    index: usize,
+    corrector: &Corrector,
+    tally: &mut Tally,
+) -> Option<String> {
+    let label = (!block.is_cancelled()).then(|| block.segments.label(index))?;
+    match corrector.correct_cell(&block.site(index, &label), tally) {
+        Cow::Borrowed(_) => None,
+        Cow::Owned(new) => Some(new),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -2,6 +2,7 @@ mod cutting;
 mod deciding;
 mod dumps;
 mod formats;
+mod looking_ahead;
 mod pages;
 mod readers;
 mod settling;

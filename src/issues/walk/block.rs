@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::format::Segments;
+use crate::format::{Label, Segments};
 use crate::issues::Site;
 use crate::issues::Stop;
 use crate::issues::walk::blocks::{BLOCK_BYTES, text_span};
@@ -86,12 +86,21 @@ impl Block {
 
     /// Those of the values in `range`, until nobody wants the result.
     pub fn sites_in(&self, range: Range<usize>) -> impl Iterator<Item = Site<'_>> {
-        let wanted = range.take_while(|_| !self.cancellation.load(Relaxed));
+        let wanted = range.take_while(|_| !self.is_cancelled());
         wanted.map(|index| Site {
             value: self.segments.value(&self.text, index),
             index,
             block: self,
         })
+    }
+
+    pub(in crate::issues) fn is_cancelled(&self) -> bool {
+        self.cancellation.load(Relaxed)
+    }
+
+    /// One value, without the cost of labelling the others. `label` is [`Segments::label`].
+    pub(in crate::issues) fn site<'a>(&'a self, index: usize, label: &'a Label) -> Site<'a> {
+        Site { value: self.segments.labelled_value(&self.text, index, label), index, block: self }
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {

@@ -39,6 +39,8 @@ struct Handover {
     /// The text that the segmenter has not dealt with yet, and how long it was at the last try.
     rest: Option<Block>,
     tried: usize,
+    /// How many values the last block had, which the next is likely to have too.
+    values: usize,
     counts_lines: bool,
 }
 
@@ -56,12 +58,10 @@ impl Handover {
             self.rest = Some(block);
             return None;
         }
-        // These may be the start of a CRLF, or of the CR CR LF that text mode makes of one.
-        let is_held = |byte: &u8| *byte == b'\r' && ending != Ending::Last;
-        let held = block.text.bytes().rev().take(2).take_while(is_held).count();
-        let text = &block.text[..block.text.len() - held];
-        block.segments = Segments::after(block.start.lines);
+        let text = without_open_line_end(&block.text, ending);
+        block.segments = Segments::after(block.start.lines, self.values + self.values / 8);
         let taken = self.segmenter.segment(text, ending, &mut block.segments);
+        self.values = block.segments.len();
         self.tried = block.text.len() - taken;
         if taken == 0 && ending != Ending::Last {
             self.rest = Some(block);
@@ -74,6 +74,12 @@ impl Handover {
         self.rest = Some(rest);
         Some(block)
     }
+}
+
+/// A text that goes on may end in the start of a CRLF, or of the CR CR LF that text mode makes of one.
+fn without_open_line_end(text: &str, ending: Ending) -> &str {
+    let is_held = |byte: &u8| *byte == b'\r' && ending != Ending::Last;
+    &text[..text.len() - text.bytes().rev().take(2).take_while(is_held).count()]
 }
 
 impl<'a> Walk<'a> {
@@ -95,7 +101,8 @@ impl<'a> Walk<'a> {
     ) -> Result<(), Stop> {
         let (to_first, mut handed) = mpsc::channel();
         let _ = to_first.send(Handover {
-            segmenter: dyn_clone::clone_box(self.segmenter),
+            segmenter: self.fresh_segmenter(progress),
+            values: 0,
             rest: None,
             tried: 0,
             counts_lines: self.counts_lines,
@@ -130,11 +137,37 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn cuts(&self) -> impl Iterator<Item = (Span, Ending)> {
+    /// What is walked, and how that ends.
+    fn reach(&self) -> (Span, Ending) {
         let all = text_span(self.reader);
-        let end = self.reader.boundary(self.limit.min(all.end));
-        let last = if end == all.end { Ending::Last } else { Ending::Cut };
-        let (mut start, mut near) = (all.start, all.start);
+        let end = self.reader.boundary(self.limit.min(all.end)).max(all.start);
+        (Span::new(all.start, end), if end == all.end { Ending::Last } else { Ending::Cut })
+    }
+
+    /// If the text cannot be read ahead, the walk itself meets the cause and reports it.
+    fn fresh_segmenter(&self, progress: &Progress) -> Box<dyn Segmenter> {
+        let (mut segmenter, (span, ending)) = (dyn_clone::clone_box(self.segmenter), self.reach());
+        let read = |most: usize| {
+            let mut text = String::with_capacity(span.len().min(most as u64) as usize);
+            for (part, _) in self.cuts() {
+                progress.report(0, span.end).ok()?;
+                text += &Block::read(self.reader, part).ok()?.text;
+                if text.len() > most {
+                    return None;
+                }
+            }
+            text.truncate(without_open_line_end(&text, ending).len());
+            Some(text)
+        };
+        if span.len() > self.block_bytes {
+            segmenter.look_ahead(ending, &read);
+        }
+        segmenter
+    }
+
+    fn cuts(&self) -> impl Iterator<Item = (Span, Ending)> {
+        let (Span { mut start, end }, last) = self.reach();
+        let mut near = start;
         std::iter::from_fn(move || {
             let mut cut = start;
             while cut <= start && start < end {

@@ -29,6 +29,9 @@ const LARGEST_WORKBOOK: u64 = 512 << 20;
 /// In one sheet, from A1 to its last row and column.
 pub const MOST_CELLS: u64 = 100_000_000;
 const HELD_BYTES: usize = 4 << 20;
+/// How many empty cells are written at the ends of rows: so many in all, and more for each that is filled.
+const PADDING: u64 = 256 << 10;
+const PADDING_FOR_EACH: u64 = 64;
 
 /// With its text in the table.
 type Cell = (Position, String);
@@ -151,6 +154,8 @@ impl Book {
 }
 
 /// Each cell is in its own row and column, so that it has the name that the sheet gives it.
+/// One cell far from the others would make that a vast table, so once the padding is used up, a row
+/// ends with its last filled cell. The first row always shows the width.
 fn write_table(mut cells: Vec<Cell>, out: &mut impl Write) -> Result<(), Cause> {
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
@@ -159,16 +164,20 @@ fn write_table(mut cells: Vec<Cell>, out: &mut impl Write) -> Result<(), Cause> 
     if (u64::from(last_row) + 1).saturating_mul(u64::from(last_column) + 1) > MOST_CELLS {
         return Err(Fault::TooManyCells.into());
     }
-    let mut cells = cells.into_iter().peekable();
+    let mut padding = PADDING + PADDING_FOR_EACH * cells.len() as u64;
+    let (mut cells, commas) = (cells.into_iter().peekable(), vec![b','; last_column as usize]);
     for row in 0..=last_row {
-        for column in 0..=last_column {
-            let text = cells
-                .next_if(|cell| cell.0 == (row, column))
-                .map(|cell| cell.1)
-                .unwrap_or_default();
+        let mut reached = 0;
+        while let Some(((_, column), text)) = cells.next_if(|cell| cell.0.0 == row) {
+            out.write_all(&commas[reached..column as usize])?;
             out.write_all(text.as_bytes())?;
-            out.write_all(if column == last_column { b"\r\n" } else { b"," })?;
+            reached = column as usize;
         }
+        // With less than two cells, a row could be a blank line.
+        let end = if padding > 0 { commas.len() } else { reached.max(1).min(commas.len()) };
+        padding = padding.saturating_sub((end - reached) as u64);
+        out.write_all(&commas[reached..end])?;
+        out.write_all(b"\r\n")?;
     }
     Ok(())
 }
