@@ -1,5 +1,7 @@
 //! The command line beside its peers. Needs iconv, GNU time, and a `python3` with chardet, ftfy and plsfix.
 
+mod shapes;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::fs::File;
@@ -37,7 +39,8 @@ impl Bench<'_> {
             .output();
         let ran = ran.unwrap_or_else(|error| panic!("cannot run {}: {error}", command[0]));
         let notes = String::from_utf8_lossy(&ran.stderr).into_owned();
-        assert!(ran.status.success(), "{}: {notes}", command[0]);
+        let has_found_faults = command.contains(&"check") && ran.status.code() == Some(1);
+        assert!(ran.status.success() || has_found_faults, "{}: {notes}", command[0]);
         notes
     }
 
@@ -136,60 +139,6 @@ impl Bench<'_> {
         }
     }
 
-    /// The same text in other shapes, each as a share of the speed for the CSV that `rows` are.
-    fn shapes(&self, rows: &str) {
-        let speed = |file: &str, text: &str| {
-            fill(&self.0.join(file), text.as_bytes(), 1);
-            text.len() as f64 / self.seconds(3, &[OURS, "export", file])
-        };
-        let usual = speed("in.csv", rows);
-        let report = |name: &str, speed: f64| {
-            println!(
-                "{name}: {:.0} MB/s, {:.2} of the CSV's speed",
-                speed / MEGABYTE as f64,
-                speed / usual
-            )
-        };
-        let each = |write: fn((usize, &str)) -> String| {
-            texts(rows).enumerate().map(write).collect::<String>()
-        };
-        report("the CSV", usual);
-        let cells = each(|(number, text)| {
-            let (first, last) =
-                (text.split(' ').next().unwrap_or(text), text.rsplit(' ').next().unwrap_or(text));
-            format!("{first} {number},{number} {last}\n")
-        });
-        report("distinct short cells", speed("in.csv", &cells));
-        let records = each(|(number, text)| format!("{{\"id\":{number},\"name\":\"{text}\"}},"));
-        report("minified JSON", speed("in.json", &format!("[{records}0]")));
-        report(
-            "a large page",
-            speed(
-                "in.html",
-                &each(|(number, text)| format!("<li><a href=\"/{number}\">{text}</a>\n")),
-            ),
-        );
-        let mut writer = ZipWriter::new(File::create(self.0.join("in.zip")).unwrap());
-        let members: Vec<_> = (0..1_000)
-            .map(|number| table(&[ALL[number % ALL.len()]], 50 + number % 100, true))
-            .collect();
-        for (number, member) in members.iter().enumerate() {
-            writer.start_file(format!("{number}.csv"), SimpleFileOptions::default()).unwrap();
-            writer.write_all(member.as_bytes()).unwrap();
-        }
-        writer.finish().unwrap();
-        let seconds = self.seconds(1, &[OURS, "export", "--out-dir", "small", "in.zip"]);
-        report("a ZIP of 1,000 small tables", members.concat().len() as f64 / seconds);
-        let cell = format!(
-            "a,b\n1,\"{}\"\n",
-            as_western(format!("{FRENCH}\n").repeat(200_000).as_bytes())
-        );
-        fill(&self.0.join("in.csv"), cell.as_bytes(), 1);
-        let times =
-            self.megabytes(&[OURS, "export", "in.csv"]) * MEGABYTE as f64 / cell.len() as f64;
-        println!("one garbled cell: {times:.1} times its size in memory");
-    }
-
     fn formats(&self, rows: &str) {
         let each = |write: fn(&str) -> String| texts(rows).map(write).collect::<String>();
         let records = each(|text| format!("{{\"id\":7,\"name\":\"{text}\"}}\n"));
@@ -282,6 +231,14 @@ fn main() {
     }
     if is_wanted("shapes") {
         bench.shapes(&rows);
+    }
+    if is_wanted("members") {
+        bench.small_members(&rows);
+    }
+    if is_wanted("extremes") {
+        bench.all_garbled(&rows);
+        bench.far_cell();
+        bench.held_whole(&rows);
     }
     if is_wanted("growth") {
         growth(&bench, &rows);
