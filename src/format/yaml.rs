@@ -7,7 +7,6 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::literal::{Backslash, Closer, End};
 use super::quoting::{self, COMMENT, Leeway, Meaning, PLAIN, Quoting};
-use super::segments::{narrow, widen};
 use super::structured::{LONGEST_HELD, Reached, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 use crate::text::unicode::lines;
@@ -62,14 +61,15 @@ struct Yaml {
     outline: Option<Arc<Outline>>,
     /// That of the whole text, which every pass over it shares.
     whole: Arc<OnceLock<Arc<Outline>>>,
-    /// How many scalars, and how much of the text, have been dealt with.
+    /// How much of the outline, and of the text, has been dealt with.
     given: usize,
     passed: usize,
 }
 
 #[derive(Default)]
 struct Outline {
-    scalars: Vec<Scalar>,
+    /// Packed, since there can be one for every few bytes of the text.
+    scalars: Vec<u8>,
     kin: Vec<Kin>,
     /// Where the parser gave up, and on which line.
     error: Option<(usize, u64)>,
@@ -77,11 +77,43 @@ struct Outline {
 }
 
 struct Scalar {
-    inside: [u32; 2],
+    /// How far its content starts after that of the last one ends.
+    gap: usize,
+    len: usize,
     /// For a key, the number of its mapping. For any other, that of its kin in the outline.
-    number: u32,
+    number: usize,
     is_key: bool,
     style: ScalarStyle,
+}
+
+impl Scalar {
+    const STYLES: [ScalarStyle; 5] = {
+        use ScalarStyle::{DoubleQuoted, Folded, Literal, Plain, SingleQuoted};
+        [Plain, SingleQuoted, DoubleQuoted, Literal, Folded]
+    };
+
+    /// Each number takes seven bits to a byte, and the eighth says that more follow.
+    fn pack(self, out: &mut Vec<u8>) {
+        let style = Self::STYLES.iter().position(|&style| style == self.style).unwrap_or(0);
+        for mut number in [self.gap, self.len, self.number, 2 * style + usize::from(self.is_key)] {
+            while number >= 0x80 {
+                out.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            out.push(number as u8);
+        }
+    }
+
+    /// The first in `packed`, and what follows it.
+    fn unpack(mut packed: &[u8]) -> Option<(Self, &[u8])> {
+        let mut next = || {
+            let own = packed.split_off(..=packed.iter().position(|&byte| byte < 0x80)?)?;
+            Some(own.iter().rfold(0, |number, &byte| number << 7 | usize::from(byte & 0x7F)))
+        };
+        let (gap, len, number, kind) = (next()?, next()?, next()?, next()?);
+        let (is_key, style) = (kind % 2 == 1, Self::STYLES[kind / 2]);
+        Some((Self { gap, len, number, is_key, style }, packed))
+    }
 }
 
 /// A mapping or a sequence that is open.
@@ -89,8 +121,8 @@ struct Scalar {
 struct Collection {
     /// `None` in a sequence.
     is_key_next: Option<bool>,
-    kin: u32,
-    number: u32,
+    kin: usize,
+    number: usize,
 }
 
 impl Outline {
@@ -105,7 +137,8 @@ impl Outline {
             Self { kin: vec![Kin::default()], is_cut: ending != Ending::Last, ..Self::default() };
         let (mut open, mut kin_numbers) =
             (vec![Collection::default()], foldhash::HashMap::default());
-        for (number, parsed) in (0..).zip(Parser::new_from_str(text)) {
+        let mut last_end = 0;
+        for (number, parsed) in Parser::new_from_str(text).enumerate() {
             let (event, span) = match parsed {
                 Ok(parsed) => parsed,
                 Err(error) => {
@@ -133,12 +166,13 @@ impl Outline {
                         let named = Kin::default().within(&meaning);
                         innermost.kin = *kin_numbers.entry(named).or_insert_with(|| {
                             outline.kin.push(named);
-                            narrow(outline.kin.len() - 1)
+                            outline.kin.len() - 1
                         });
                     }
                     let number = if is_key { innermost.number } else { kin };
-                    let inside = [start, end].map(narrow);
-                    outline.scalars.push(Scalar { inside, number, is_key, style });
+                    let gap = start - std::mem::replace(&mut last_end, end);
+                    Scalar { gap, len: end - start, number, is_key, style }
+                        .pack(&mut outline.scalars);
                 }
                 Event::MappingStart(..) => {
                     open.push(Collection { is_key_next: Some(true), kin, number })
@@ -155,11 +189,10 @@ impl Outline {
 
     /// `inside` is where the scalar's content is in `text`.
     fn push(&self, scalar: &Scalar, text: &str, inside: Range<usize>, out: &mut Segments) {
-        let number = scalar.number as usize;
         if scalar.is_key {
-            out.push_key(Key::within(Kin::of_column(number)), inside.clone());
+            out.push_key(Key::within(Kin::of_column(scalar.number)), inside.clone());
         }
-        let kin = if scalar.is_key { Kin::default() } else { self.kin[number] };
+        let kin = if scalar.is_key { Kin::default() } else { self.kin[scalar.number] };
         let quoting = match scalar.style {
             ScalarStyle::Literal => return push_lines(text, inside, kin, &UNQUOTED, out),
             ScalarStyle::DoubleQuoted => &DOUBLE_QUOTED,
@@ -186,15 +219,14 @@ impl Syntax for Yaml {
             return Reached::Index(at);
         }
         let outline = self.outline.get_or_insert_with(|| Arc::new(Outline::of(text, ending)));
-        while let Some(scalar) = outline.scalars.get(self.given)
-            && let Range { start, end } = widen(scalar.inside)
-            && end - self.passed <= text.len()
+        while let Some((scalar, rest)) = Scalar::unpack(&outline.scalars[self.given..])
+            && at + scalar.gap + scalar.len <= text.len()
         {
-            let inside = start - self.passed..end - self.passed;
+            let inside = at + scalar.gap..at + scalar.gap + scalar.len;
             push_comments(text, at..inside.start, out);
             at = inside.end;
-            outline.push(scalar, text, inside, out);
-            self.given += 1;
+            outline.push(&scalar, text, inside, out);
+            self.given = outline.scalars.len() - rest.len();
         }
         let error = outline.error.map(|(index, line)| (index - self.passed, line));
         // The lines that follow a dead end have to take in its place.
