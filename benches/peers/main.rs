@@ -210,7 +210,7 @@ impl Bench<'_> {
 }
 
 /// The cells of a generated table that have words.
-fn texts(rows: &str) -> impl Iterator<Item = &str> {
+fn texts(rows: &str) -> impl Iterator<Item = &str> + Clone {
     rows.lines().filter_map(|row| row.split(',').nth(2))
 }
 

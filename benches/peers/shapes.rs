@@ -12,7 +12,7 @@ use super::{Bench, MEGABYTE, OURS, texts};
 
 fn report(name: &str, speed: f64, usual: f64) {
     println!(
-        "{name}: {:.0} MB/s, {:.2} of the CSV's speed",
+        "{name}: {:.1} MB/s, {:.3} of the CSV's speed",
         speed / MEGABYTE as f64,
         speed / usual
     );
@@ -145,7 +145,7 @@ impl Bench<'_> {
         let records = |megabytes: usize, write: fn(usize, &str) -> String| {
             let (mut all, words) =
                 (String::new(), texts(rows).filter_map(|text| text.split(' ').next()));
-            for (number, word) in words.collect::<Vec<_>>().into_iter().cycle().enumerate() {
+            for (number, word) in words.cycle().enumerate() {
                 all += &write(number, word);
                 if all.len() >= megabytes * MEGABYTE {
                     break;
