@@ -3,6 +3,7 @@ mod deciding;
 mod dumps;
 mod formats;
 mod listing;
+mod looking_ahead;
 mod pages;
 mod readers;
 mod settling;
