@@ -219,7 +219,6 @@ impl<'a> Holder<'a> {
         let all = || self.deliberate.get_or_init(|| self.find_deliberate());
         self.is_in_program(site)
             && corrector.answer(site, &mut Tally::default()).is_none()
-            && corrector.plan.choices.decisions.at(site).is_empty()
             && all().as_ref().is_ok_and(|all| all.contains(&site.span().start))
     }
 }

@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) -
         }
     });
     ui.label(widgets::muted(match (plan.format, plan.has_bom) {
-        _ if plan.need == Some(Need::OwnEncoding) => "In its own encoding, since the program that reads such a file does not take UTF-8.",
+        _ if plan.need == Some(Need::OwnEncoding) => "In its own encoding, since the program that reads such a file would get other text from UTF-8.",
         _ if plan.encoding != Charset::UTF_8 => "For a program that takes only this encoding. Most others want UTF-8.",
         (Format::Csv, true) => "UTF-8 with a byte order mark, so that Excel shows every letter right. Excel wants semicolons where the decimal mark is a comma (1,50), and commas elsewhere.",
         (Format::Csv, false) => "UTF-8 with no byte order mark, which a script would take for part of the first column’s name. Formulas are left as they are. In Python:",
