@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-SAMPLES = Path(__file__).resolve().parent.parent / "assets" / "samples"
+SAMPLES = Path(__file__).resolve().parents[2] / "assets" / "samples"
 
 TEA_PAGE = """<!doctype html><meta charset="utf-8">
 <title>मसाला चाय · ₹\u00a0240</title>

@@ -4,7 +4,7 @@
 For each case it compares the predicted text with the real one, and runs the generated fix.
 What the clients gave is recorded for the tests.
 usage: check_clients.py MOJISCOPE_BINARY
-Needs tools/clients-requirements.txt, `chromium`, and what client_runtimes.py lists.
+Needs tools/checks/clients-requirements.txt, `chromium`, and what client_runtimes.py lists.
 """
 
 import asyncio
@@ -30,7 +30,7 @@ from scrapy.http import HtmlResponse
 from client_cases import CASES, Case, Page, Server, run
 from client_runtimes import RUNTIMES
 
-RECORDINGS = Path(__file__).resolve().parent.parent / "tests/cli/clients-recorded.jsonl"
+RECORDINGS = Path(__file__).resolve().parents[2] / "tests/cli/clients-recorded.jsonl"
 
 
 class Clients:

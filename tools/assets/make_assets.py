@@ -10,7 +10,7 @@ from pathlib import Path
 
 import brotli
 
-ASSETS = Path(__file__).resolve().parent.parent / "assets"
+ASSETS = Path(__file__).resolve().parents[2] / "assets"
 PACKAGES = [
     "fonts-noto-core=20201225-1",
     "fonts-noto-mono=20201225-1",

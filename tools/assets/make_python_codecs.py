@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-OUTPUT = Path(__file__).resolve().parent.parent / "assets" / "clients" / "python-codecs.json"
+OUTPUT = Path(__file__).resolve().parents[2] / "assets" / "clients" / "python-codecs.json"
 # The nearest of our encodings. Each encoding's usual codec comes first.
 DOUBLE_BYTE = {
     "cp932": "Shift_JIS",

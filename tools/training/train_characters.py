@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 import habits
 import wide_text
 
-MODEL = Path(__file__).resolve().parent.parent / "assets" / "language" / "characters.bin"
+MODEL = Path(__file__).resolve().parents[2] / "assets" / "language" / "characters.bin"
 CHARACTERS, STEPS_PER_BIT = 0x20000, 8
 # The share of the counts that each genre gets.
 SHARES = {

@@ -11,10 +11,12 @@ import re
 import sys
 from pathlib import Path
 
+# The runtimes are driven as in the checks.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "checks"))
 from client_cases import Server, run
 from client_runtimes import RUNTIMES
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 # For the encodings of more than a byte: Python's codec, and a text with what only the web's has.
 SAMPLES = {
     "Shift_JIS": ("cp932", "②番の抹茶は10～20円"),

@@ -7,14 +7,17 @@ there stands for a code that both readers take, but for different characters.
 """
 
 import json
+import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+# These encodings are judged by the same readers as in the checks.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "checks"))
 import strict_readers
 from strict_readers import Reader
 
-ASSETS = Path(__file__).resolve().parent.parent / "assets" / "charset"
+ASSETS = Path(__file__).resolve().parents[2] / "assets" / "charset"
 SINGLE_BYTE = [
     *("cp037", "cp273", "cp424", "cp500", "cp875", "cp1026", "cp1140"),
     *("cp856", "cp1125", "koi8_t", "kz1048", "ptcp154", "hp_roman8"),

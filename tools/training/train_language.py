@@ -18,7 +18,7 @@ from pathlib import Path
 
 import corpus
 
-ASSETS = Path(__file__).resolve().parent.parent / "assets" / "language"
+ASSETS = Path(__file__).resolve().parents[2] / "assets" / "language"
 BUCKETS, SLOTS = 93_600, 8
 STEPS_PER_BIT = 8
 POOLED = 255

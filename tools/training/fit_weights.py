@@ -22,7 +22,7 @@ from scipy.optimize import minimize
 import wide_text
 from garbling import Garbler, Stages, cases
 
-WEIGHTS = Path(__file__).resolve().parent.parent / "assets" / "repair" / "weights.tsv"
+WEIGHTS = Path(__file__).resolve().parents[2] / "assets" / "repair" / "weights.tsv"
 # In the order of `Kind` in src/repair/score/weights.rs.
 KINDS = [
     "Utf8AsWestern",
