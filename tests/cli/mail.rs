@@ -1,4 +1,4 @@
-//! Mail that is written as mail. `tools/check_mail.py` has Python read the results.
+//! Mail that is written as mail. `tools/checks/check_mail.py` has Python read the results.
 
 use encoding_rs::{KOI8_R, WINDOWS_1251};
 use mojiscope::ExportOptions;

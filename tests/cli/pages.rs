@@ -86,7 +86,8 @@ fn a_packed_table_is_exported_within_the_limit_and_never_onto_itself() {
     );
 }
 
-/// `tools/check_clients.py` records the paragraph that each real client gave, or null if it raised.
+/// `tools/checks/check_clients.py` records the paragraph that each real client gave, or null if it
+/// raised.
 #[test]
 fn every_prediction_is_what_the_real_client_gave() {
     use base64::prelude::{BASE64_STANDARD, Engine};

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::identify::evidence;
 use crate::read::charset::{Charset, Content, Piece, StreamDecoder};
 
-/// Made by `tools/make_python_codecs.py`.
+/// Made by `tools/assets/make_python_codecs.py`.
 static CODECS: LazyLock<Vec<Codec>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../assets/clients/python-codecs.json"))
         .expect("the asset is valid")

@@ -1,4 +1,5 @@
-//! The clients of other languages than Python. `tools/check_clients.py` records what they do.
+//! The clients of other languages than Python. `tools/checks/check_clients.py` records what they
+//! do.
 
 use std::sync::LazyLock;
 

@@ -6,7 +6,8 @@ use crate::identify::evidence::Kind;
 use crate::read::charset::Charset;
 use crate::text::language::{self, Language};
 
-/// The model is surer than it should be. `tools/score_detection.py` shows how well this mends it.
+/// The model is surer than it should be. `tools/training/score_detection.py` shows how well this
+/// mends it.
 const TEMPERATURE: f32 = 1.7;
 const MOST_CANDIDATES: usize = 5;
 /// A runner-up with this much confidence makes it a close call.

@@ -1,4 +1,5 @@
-//! A dump loads with the same data, but for the repairs. `tools/check_dump.py` asks a real server.
+//! A dump loads with the same data, but for the repairs. `tools/checks/check_dump.py` asks a real
+//! server.
 
 use super::*;
 use crate::text::misreading::misread;

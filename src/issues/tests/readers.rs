@@ -1,5 +1,5 @@
 //! The program that reads an export sees the same data, but for the repairs.
-//! `tools/check_programs.py` asks the real ones.
+//! `tools/checks/check_programs.py` asks the real ones.
 
 use super::*;
 

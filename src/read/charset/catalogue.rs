@@ -18,7 +18,7 @@ pub(super) enum Scheme {
     Latin1,
     Ascii,
     Dos(u16),
-    /// 256 code units of UTF-16LE, made by `tools/make_charset_tables.py`.
+    /// 256 code units of UTF-16LE, made by `tools/assets/make_charset_tables.py`.
     Table(&'static [u8]),
     MultiByte(&'static Encoding),
     /// Big5, with the codes that are left to the user as private-use characters.

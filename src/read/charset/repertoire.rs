@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Charset;
 
-/// Made by `tools/make_charset_tables.py`, which describes it.
+/// Made by `tools/assets/make_charset_tables.py`, which describes it.
 static TABLES: &str = include_str!("../../../assets/charset/written.tsv");
 
 #[derive(Default)]

@@ -9,7 +9,8 @@ use super::{Charset, Content, user_defined};
 /// A step never needs more bytes than this, unless the input ends first.
 pub(super) const LOOKAHEAD: usize = 8;
 
-/// Made by `tools/make_charset_tables.py`: a row for each lead byte, a column for each trail byte.
+/// Made by `tools/assets/make_charset_tables.py`: a row for each lead byte, a column for each trail
+/// byte.
 static JOHAB: &[u8] = include_bytes!("../../../assets/charset/johab.bin");
 
 /// The length and content of the unit that starts `bytes`, which is not empty.

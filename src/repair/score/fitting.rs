@@ -1,4 +1,4 @@
-//! What `tools/fit_weights.py` needs to know about the candidates for a text.
+//! What `tools/training/fit_weights.py` needs to know about the candidates for a text.
 
 use serde::Serialize;
 

@@ -1,4 +1,5 @@
-//! The weights of the rule for "sure". `tools/fit_weights.py` fits them and writes their table.
+//! The weights of the rule for "sure". `tools/training/fit_weights.py` fits them and writes their
+//! table.
 
 use std::sync::LazyLock;
 

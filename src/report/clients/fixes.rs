@@ -1,4 +1,4 @@
-//! Code to copy. `tools/check_clients.py` runs it in the real clients.
+//! Code to copy. `tools/checks/check_clients.py` runs it in the real clients.
 
 use super::BodyFault;
 use crate::identify::clients::{Client, Codec, Exchange, differences, python_reads_alike};

@@ -1,4 +1,5 @@
-//! Settings for whoever serves the text. `tools/check_servers.py` runs them on the real servers.
+//! Settings for whoever serves the text. `tools/checks/check_servers.py` runs them on the real
+//! servers.
 
 use super::fixes::Fixes;
 use crate::identify::evidence::Media;

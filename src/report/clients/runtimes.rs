@@ -3,7 +3,7 @@
 use super::fixes::Fixes;
 use crate::read::charset::Charset;
 
-/// What each runtime calls our encodings. Made by `tools/make_client_names.py`.
+/// What each runtime calls our encodings. Made by `tools/assets/make_client_names.py`.
 const NAMES: &str = include_str!("../../../assets/clients/names.tsv");
 
 /// `None` if the runtime cannot read `charset`.

@@ -1,4 +1,5 @@
-//! A repair as code, for text that lives in a program or a database. `tools/check_snippets.py` runs it.
+//! A repair as code, for text that lives in a program or a database.
+//! `tools/checks/check_snippets.py` runs it.
 //!
 //! It runs over clean values too, so there is code only for a chain that a pattern can tell from them.
 

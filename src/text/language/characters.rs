@@ -5,8 +5,8 @@
 
 use super::shape::Shape;
 
-/// Made by `tools/train_characters.py`: each character's class, its cost in that class, and the
-/// cost of each class after two others.
+/// Made by `tools/training/train_characters.py`: each character's class, its cost in that class,
+/// and the cost of each class after two others.
 static MODEL: &[u8; 2 * CHARACTERS + CLASSES.pow(3)] =
     include_bytes!("../../../assets/language/characters.bin");
 const CHARACTERS: usize = 0x20000;

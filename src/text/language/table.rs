@@ -1,6 +1,7 @@
 //! The model's n-grams, looked up where they lie in the binary.
 
-/// Made by `tools/train_language.py`: buckets of slots, each a fingerprint, a cost and a back-off.
+/// Made by `tools/training/train_language.py`: buckets of slots, each a fingerprint, a cost and a
+/// back-off.
 static MODEL: &Aligned<[u8]> = &Aligned(*include_bytes!("../../../assets/language/model.bin"));
 const BUCKET_BYTES: usize = 8 * 4;
 pub(super) const STEPS_PER_BIT: f32 = 8.0;

@@ -65,7 +65,7 @@ pub fn is_assigned(c: char) -> bool {
 
 /// Unicode's abbreviation for `c` and, for a control, its name.
 fn aliases(c: char) -> Option<(&'static str, &'static str)> {
-    // Made by tools/make_assets.py.
+    // Made by tools/assets/make_assets.py.
     static ALIASES: LazyLock<HashMap<u32, (&str, &str)>> = LazyLock::new(|| {
         let parse = |line: &'static str| {
             let (code, names) = line.split_once(';')?;

@@ -1,4 +1,4 @@
-//! The examples that the empty window offers. They are made by `tools/make_samples.py`.
+//! The examples that the empty window offers. They are made by `tools/assets/make_samples.py`.
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Example {

@@ -18,7 +18,7 @@ use crate::text::unicode::{self, Look};
 const SYSTEM: &str = "system";
 const EMOJI: &str = "emoji";
 
-/// A font from `assets/fonts`, made by `tools/make_assets.py` and unpacked on first use.
+/// A font from `assets/fonts`, made by `tools/assets/make_assets.py` and unpacked on first use.
 struct Bundled {
     name: &'static str,
     packed: &'static [u8],
