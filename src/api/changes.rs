@@ -6,7 +6,7 @@ use super::export::{ExportError, ExportOptions};
 use crate::base::job::Progress;
 use crate::issues::{Destination, Entry, Format, Plan};
 use crate::read::source::Origin;
-use crate::write::{self, Listed, Subject};
+use crate::write::{self, Changes, Listed, Subject};
 
 /// A cell, line or other value that an export changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,16 +62,12 @@ pub fn changes(
                 |entry: &Entry| list(plan.reader().source().origin(), Listed::Value(entry));
             plan.run_writing(&mut std::io::sink(), Some(&mut record), &Progress::default())
                 .map(drop)
+                .map_err(write::ExportError::at(&Destination::Undecided))
         }
-        Subject::Mail(members) => options
-            .with_mail(&members, |mail| mail.run(&mut std::io::sink(), &mut list))
-            .0
-            .map(drop),
-        Subject::Workbook(_) | Subject::Archive(_) => {
-            unreachable!("only a destination asks for these")
+        Subject::Whole(members, writer) => {
+            let passed = &mut Changes::passing_to(&mut list);
+            options.write_back(&members, writer, &Destination::Undecided, passed).map(drop)
         }
     };
-    let failed =
-        |stop| ExportError::of(source, &write::ExportError::at(&Destination::Undecided)(stop));
-    listed.map(|()| changes).map_err(failed)
+    listed.map(|()| changes).map_err(|error| ExportError::of(source, &error))
 }

@@ -5,16 +5,17 @@ use std::path::Path;
 
 use crate::base::job::Progress;
 use crate::identify::evidence::Circumstances;
-use crate::identify::request::{Opened, Request, Target};
+use crate::identify::request::{Request, Target};
 use crate::issues::members::Members;
 use crate::issues::{Choices, Destination, Format, Plan, Preset, Refusal, Stop};
-use crate::read::charset::{Charset, NamedCharset};
+use crate::read::charset::NamedCharset;
 use crate::read::container::Fault;
 use crate::read::error::{Cause, ReadError};
-use crate::report::phrase;
+use crate::report::warnings;
 use crate::text::unicode::clean::Steps;
-use crate::write::mail::MailExport;
-use crate::write::{self as writing, Changes, Remark, Subject, Unfit, Wanted};
+use crate::write::{
+    self as writing, Changes, ContainerWriter, Remark, Rewritten, Subject, Unfit, Wanted, WriteBack,
+};
 use ExportErrorKind::*;
 
 /// What [`export()`] writes. All of it is UTF-8.
@@ -122,22 +123,25 @@ impl ExportOptions {
         })
     }
 
-    /// Has `work` export `members`, which are mail, and gives the warnings on the way too.
-    pub(super) fn with_mail<T>(
+    /// Gives the warnings on the way too.
+    pub(super) fn write_back(
         &self,
         members: &Members,
-        work: impl FnOnce(&MailExport) -> T,
-    ) -> (T, Vec<String>) {
+        writer: &dyn ContainerWriter,
+        destination: &Destination,
+        changes: &mut Changes,
+    ) -> Result<(Rewritten, Vec<String>), writing::ExportError> {
         let warnings = RefCell::new(Vec::new());
-        let done = work(&MailExport {
+        let job = WriteBack {
             members,
             prepare: &|opened| (opened, self.choices()),
             skips_repair: self.skips_repair,
             allows_loss: self.allows_loss,
             remark: &|remark: Remark| warnings.borrow_mut().extend(remark.sentences()),
             progress: &Progress::default(),
-        });
-        (done, warnings.into_inner())
+        };
+        let done = job.run(writer, destination, changes, &mut std::io::sink())?;
+        Ok((done, warnings.take()))
     }
 
     pub(super) fn choices(&self) -> Choices {
@@ -295,44 +299,22 @@ fn write(
     destination: Destination,
     options: &ExportOptions,
 ) -> Result<Exported, writing::ExportError> {
-    let (list, sink, progress) =
-        (&mut Changes::default(), &mut std::io::sink(), &Progress::default());
+    let list = &mut Changes::default();
     let (charset, changes, warnings) = match subject {
         Subject::Text(opened, left_out) => {
             let plan = Plan::new(opened, options.choices(), destination);
-            let tally = writing::write(&plan, list, sink, progress)?;
-            let left_out = left_out.map(|left_out| left_out.notes()).unwrap_or_default();
-            (
-                plan.reader().charset(),
-                tally.changes(&plan),
-                [plan.doubts(&tally), left_out].concat(),
-            )
+            let tally = writing::write(&plan, list, &mut std::io::sink(), &Progress::default())?;
+            let warnings = warnings::of_export(&plan, &tally).map(|warning| warning.to_string());
+            let left_out = left_out.iter().flat_map(|left_out| left_out.notes());
+            (plan.reader().charset(), tally.changes(&plan), warnings.chain(left_out).collect())
         }
-        Subject::Mail(members) => {
-            let (mended, warnings) =
-                options.with_mail(&members, |mail| mail.write(&destination, list, sink));
-            let mended = mended?;
-            let changes =
-                Vec::from_iter((mended.parts + mended.headers > 0).then(|| mended.summary()));
-            (
-                mended.charset.unwrap_or(Charset::UTF_8),
-                changes,
-                [warnings, mended.warnings()].concat(),
-            )
-        }
-        Subject::Workbook(members) => {
-            let prepare = |opened: Opened| (opened, options.choices());
-            let repaired =
-                writing::repair_workbook(&members, &prepare, &destination, list, sink, progress)?;
-            (Charset::UTF_8, vec![repaired.summary()], repaired.warnings())
-        }
-        Subject::Archive(members) => {
-            let renamed = writing::rename_members(&members, &destination, list, sink, progress)?;
-            (
-                members.name_charset,
-                vec![format!("{} rewritten", phrase::count(renamed, "name"))],
-                Vec::new(),
-            )
+        Subject::Whole(members, writer) => {
+            let (done, warnings) = options.write_back(&members, writer, &destination, list)?;
+            let changes = match &done {
+                Rewritten::Mail(mended) if mended.parts + mended.headers == 0 => Vec::new(),
+                _ => vec![done.summary()],
+            };
+            (done.charset(), changes, [warnings, done.warnings()].concat())
         }
     };
     Ok(Exported { encoding: charset.name(), changes, warnings })

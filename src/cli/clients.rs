@@ -8,7 +8,7 @@ use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::identify::clients::Fate;
 use crate::identify::request::Inquiry;
-use crate::read::container::{Container, Kind};
+use crate::read::container::Container;
 use crate::report::clients::{self, Prediction, Predictions};
 use crate::report::markdown;
 use crate::report::verdict::Verdict;
@@ -34,7 +34,7 @@ pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failu
     let opened = args.read.open(&args.file, Inquiry::Full)?;
     if let Some(container) =
         Container::recognise(opened.document.source()).filter(|_| !args.read.raw)
-        && matches!(container.kind, Kind::Mail | Kind::Har | Kind::Warc)
+        && container.kind.has_headers()
     {
         let (name, noun) = (super::shown_path(&args.file), container.kind.noun());
         return Err(Failure::Unusable(format!("{name} holds {noun}s, so name one with --member")));

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::args::{self, To};
-use super::notes::{failure, tell, tell_of_workbook, tell_reading};
+use super::notes::{failure, tell, tell_of_container, tell_reading};
 use super::terminal::{Results, with_progress};
 use super::{Failure, note};
 use crate::base::job::Progress;
@@ -14,14 +14,14 @@ use crate::issues::members::Members;
 use crate::issues::recipe::{Recipe, Replay};
 use crate::issues::{Choices, Destination, Format, Plan};
 use crate::read::charset::Charset;
-use crate::read::container::Fault;
+use crate::read::container::{Fault, MemberKind};
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::{Origin, Source};
-use crate::report::{change_list, phrase};
+use crate::report::change_list;
 use crate::text::unicode::clean::{Step, Steps};
-use crate::write::mail::{MailExport, Mended};
 use crate::write::{
-    self, ChangeList, Changes, ExportError, Remark, Subject, Unfit, Wanted, is_same_file,
+    self, ChangeList, Changes, ContainerWriter, ExportError, Remark, Subject, Unfit, Wanted,
+    WriteBack, is_same_file,
 };
 
 pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
@@ -71,15 +71,13 @@ pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failur
         name_charset: args.read.name_encoding,
     };
     let mut output =
-        Output { preparation: &preparation, destination: target, stream: out, results };
+        Outlet { preparation: &preparation, destination: target, stream: out, results };
     match wanted.subject(&args.read.request_for(file)?, &Progress::default()) {
         Ok(Subject::Text(opened, left_out)) => {
             text(opened, &mut output)?;
             left_out.iter().flat_map(|left_out| left_out.notes()).for_each(|said| note(&said));
         }
-        Ok(Subject::Mail(members)) => whole_mail(&members, &mut output)?,
-        Ok(Subject::Workbook(members)) => whole_workbook(&members, &mut output)?,
-        Ok(Subject::Archive(members)) => whole_archive(&members, &mut output)?,
+        Ok(Subject::Whole(members, writer)) => whole(&members, writer, &mut output)?,
         Err(Unfit::Unreadable(error)) => return Err(error.into()),
         Err(Unfit::Refused(error)) => return Err(refusal(&error)),
     }
@@ -109,14 +107,14 @@ pub(super) fn refusal(error: &ReadError) -> Failure {
 }
 
 /// Where one export goes.
-struct Output<'a> {
+struct Outlet<'a> {
     preparation: &'a Preparation<'a>,
     destination: &'a Destination,
     stream: &'a mut dyn Write,
     results: Results,
 }
 
-impl Output<'_> {
+impl Outlet<'_> {
     /// Has `export` write what is called `name`, together with any list of changes.
     fn write<T>(
         &mut self,
@@ -138,7 +136,7 @@ impl Output<'_> {
     }
 }
 
-fn text(opened: Opened, output: &mut Output) -> Result<(), Failure> {
+fn text(opened: Opened, output: &mut Outlet) -> Result<(), Failure> {
     let (preparation, args) = (output.preparation, output.preparation.args);
     let (opened, choices) = preparation.apply(opened);
     let mut plan = Plan::new(opened, choices, preparation.destination.clone());
@@ -163,55 +161,29 @@ fn text(opened: Opened, output: &mut Output) -> Result<(), Failure> {
     Ok(())
 }
 
-fn whole_mail(members: &Members, output: &mut Output) -> Result<(), Failure> {
+fn whole(
+    members: &Members,
+    writer: &dyn ContainerWriter,
+    output: &mut Outlet,
+) -> Result<(), Failure> {
     let (name, destination) = (members.container.source.origin().full_name(), output.destination);
     let (preparation, args) = (output.preparation, output.preparation.args);
-    if args.bom || args.output_encoding.is_some_and(|named| named.charset != Charset::UTF_8) {
+    let names_encoding =
+        args.bom || args.output_encoding.is_some_and(|named| named.charset != Charset::UTF_8);
+    if names_encoding && members.container.kind == MemberKind::Part {
         return Err(usage(
             "each part of a message names its own encoding, so leave out --bom and --output-encoding, or name a --member",
         ));
     }
-    let mended = output.write(&name, b',', |changes, out, progress| {
+    let Choices { skips_repair, .. } = preparation.usual_choices();
+    let done = output.write(&name, b',', |changes, out, progress| {
         let (prepare, remark) = (&|opened| preparation.apply(opened), &tell_remark);
-        let (skips_repair, allows_loss) =
-            (preparation.usual_choices().skips_repair, args.allow_loss);
-        MailExport { members, prepare, skips_repair, allows_loss, remark, progress }.write(
-            destination,
-            changes,
-            out,
-        )
+        let allows_loss = args.allow_loss;
+        let job = WriteBack { members, prepare, skips_repair, allows_loss, remark, progress };
+        job.run(writer, destination, changes, out)
     })?;
-    tell_of_mail(&name, &mended);
+    tell_of_container(&name, &done);
     Ok(())
-}
-
-fn whole_workbook(members: &Members, output: &mut Output) -> Result<(), Failure> {
-    let (name, destination) = (members.container.source.origin().full_name(), output.destination);
-    let preparation = output.preparation;
-    let repaired = output.write(&name, b',', |changes, out, progress| {
-        let prepare = |opened| preparation.apply(opened);
-        write::repair_workbook(members, &prepare, destination, changes, out, progress)
-    })?;
-    tell_of_workbook(&name, &repaired);
-    Ok(())
-}
-
-fn whole_archive(members: &Members, output: &mut Output) -> Result<(), Failure> {
-    let (name, destination) = (members.container.source.origin().full_name(), output.destination);
-    let renamed = output.write(&name, b',', |changes, out, progress| {
-        write::rename_members(members, destination, changes, out, progress)
-    })?;
-    note(&format!(
-        "{} rewritten from {} to UTF-8. The contents are as they were",
-        phrase::count(renamed, "name"),
-        members.name_charset
-    ));
-    Ok(())
-}
-
-pub(super) fn tell_of_mail(name: &str, mended: &Mended) {
-    note(&format!("{name}: {}", mended.summary()));
-    mended.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
 }
 
 pub(super) fn tell_remark(remark: Remark) {

@@ -10,7 +10,7 @@ use crate::base::span::Span;
 use crate::read::container::mail;
 use crate::read::source::{Origin, Source};
 use crate::text::unicode::inert;
-use crate::write::Spot;
+use crate::write::ContainerPlace;
 use crate::write::mail::HeaderContext;
 
 /// Gives the number of findings.
@@ -40,7 +40,7 @@ pub(super) fn check(
                     [field.lines.start, field.range.end].map(|at| message.span.start + at as u64);
                 let (line, note) = (lines.line_at(start), note.as_str());
                 if args.json {
-                    let place = Spot::Header(messages, field.name).to_string();
+                    let place = ContainerPlace::Header(messages, field.name).to_string();
                     let (column, cell, fix) = (1, None, None);
                     json_line(
                         out,

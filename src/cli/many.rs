@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::export::{Preparation, refusal, tell_of_mail, tell_remark};
-use super::notes::{failure, tell, tell_of_workbook, tell_reading};
+use super::export::{Preparation, refusal, tell_remark};
+use super::notes::{failure, tell, tell_of_container, tell_reading};
 use super::terminal::note;
 use super::{Failure, args};
 use crate::base::job::Progress;
@@ -15,7 +15,7 @@ use crate::report::phrase::number;
 use crate::write::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
 
 #[derive(Default)]
-struct Counts {
+struct FileCounts {
     written: u64,
     skipped: u64,
     refused: u64,
@@ -28,7 +28,7 @@ pub(super) fn run(
     path: &Path,
     preparation: &Preparation,
 ) -> Result<(), Failure> {
-    let (mut counts, mut items) = (Counts::default(), Vec::new());
+    let (mut counts, mut items) = (FileCounts::default(), Vec::new());
     for place in &args.files {
         for found in items_of(&args.read.request(Target::typed(place))) {
             match found {
@@ -69,8 +69,8 @@ pub(super) fn run(
         if args.dry_run { "would be " } else { "" }
     ));
     match counts {
-        Counts { failed: 1.., .. } => Err(Failure::Reported),
-        Counts { refused: 1.., .. } => Err(Failure::Found),
+        FileCounts { failed: 1.., .. } => Err(Failure::Reported),
+        FileCounts { refused: 1.., .. } => Err(Failure::Found),
         _ => Ok(()),
     }
 }
@@ -101,7 +101,7 @@ fn ensure_sources_are_safe(args: &args::Export, out: &Path, items: &[Item]) -> R
     })
 }
 
-impl Counts {
+impl FileCounts {
     fn tell(
         &mut self,
         Report { origin, destination, is_renamed, outcome }: Report,
@@ -141,8 +141,7 @@ impl Counts {
                 tell_reading(&done.0);
                 tell(&done.0, &done.1)
             }
-            Outcome::Mail(mended) => tell_of_mail(&name, &mended),
-            Outcome::Workbook(repaired) => tell_of_workbook(&name, &repaired),
+            Outcome::Whole(done) => tell_of_container(&name, &done),
         }
         self.written += 1;
         let why = if is_renamed {

@@ -1,5 +1,7 @@
 //! What an export tells on standard error.
 
+use std::io;
+
 use super::Failure;
 use super::terminal::note;
 use crate::format::table::Ambiguity;
@@ -7,8 +9,8 @@ use crate::format::{FlawKind, PageFault};
 use crate::identify::detect::NotText;
 use crate::identify::request::Opened;
 use crate::issues::{Format, Plan, Refusal, Stop, Tally};
-use crate::write::{ExportError, Repaired};
-use std::io;
+use crate::report::warnings::{self, Concern};
+use crate::write::{ExportError, Rewritten};
 
 pub(super) fn tell_reading(plan: &Plan) {
     let (input, reader) = (&plan.opened.document.input, plan.reader());
@@ -30,16 +32,18 @@ pub(super) fn tell_reading(plan: &Plan) {
 
 pub(super) fn tell(plan: &Plan, tally: &Tally) {
     tally.changes(plan).iter().for_each(|change| note(change));
-    for warning in [tally.warnings(plan), tally.spreadsheet_warnings(plan)].concat() {
-        note(&format!("warning: {warning}"));
-    }
-    for (ambiguity, column) in tally.ambiguities(plan) {
-        let flag = if ambiguity == Ambiguity::Numbers {
-            "--decimal comma or point"
-        } else {
-            "--dates day-first or month-first"
-        };
-        note(&format!("{column}. Say which with {flag}"));
+    for warning in warnings::of_export(plan, tally) {
+        note(&match warning.concern {
+            // `tell_reading` has said it, before the export began.
+            Concern::Encoding => continue,
+            Concern::Output | Concern::Spreadsheet => format!("warning: {warning}"),
+            Concern::Column(Ambiguity::Numbers) => {
+                format!("{warning}. Say which with --decimal comma or point")
+            }
+            Concern::Column(_) => {
+                format!("{warning}. Say which with --dates day-first or month-first")
+            }
+        });
     }
     for step in tally.idle_steps(plan) {
         note(&format!("the recipe found nothing to do for {step}"));
@@ -49,9 +53,15 @@ pub(super) fn tell(plan: &Plan, tally: &Tally) {
     }
 }
 
-pub(super) fn tell_of_workbook(name: &str, repaired: &Repaired) {
-    note(&format!("{name}: {}", repaired.summary()));
-    repaired.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
+pub(super) fn tell_of_container(name: &str, done: &Rewritten) {
+    let summary = done.summary();
+    note(&match done {
+        Rewritten::Names(_, from) => {
+            format!("{summary} from {from} to UTF-8. The contents are as they were")
+        }
+        _ => format!("{name}: {summary}"),
+    });
+    done.warnings().iter().for_each(|warning| note(&format!("warning: {warning}")));
 }
 
 fn grounds(Opened { document, chosen, reader }: &Opened) -> String {

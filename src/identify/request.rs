@@ -8,9 +8,9 @@ use super::document::Document;
 use super::evidence::Circumstances;
 use crate::base::job::Progress;
 use crate::read::charset::{Charset, NamedCharset, Reader};
-use crate::read::container::{Container, Content, Kind, Opening};
+use crate::read::container::{Container, Opener, Opening};
 use crate::read::error::ReadError;
-use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT, Unwrapping};
+use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT};
 use crate::read::source::{Origin, Source};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub enum Target {
     Url(String),
     /// Bytes that are at hand: a paste or an example.
     Held(Source),
-    Member(Origin, Content),
+    Member(Origin, Opener),
 }
 
 impl Target {
@@ -95,21 +95,18 @@ impl Request {
     /// Like [`Self::input`], unless it holds other texts.
     pub fn contents(&self, progress: &Progress) -> Result<Contents, ReadError> {
         let input = self.raw_input(progress)?;
-        // A crawl is unpacked a record at a time.
-        let crawl = Container::recognise(&input.raw).filter(|found| {
-            found.kind == Kind::Warc && !self.is_raw && input.error_page().is_none()
-        });
-        if let Some(crawl) = crawl {
-            return Ok(Contents::Members(crawl));
+        let container = |input: &Input, bytes: &Source| {
+            let is_text =
+                self.is_raw || input.error_page().is_some() || bytes.origin().sheet().is_some();
+            if is_text { None } else { Container::recognise(bytes) }
+        };
+        if let Some(packed) =
+            container(&input, &input.raw).filter(|found| found.format.unpacks_itself())
+        {
+            return Ok(Contents::Members(packed));
         }
         let input = self.unwrapped(input, progress)?;
-        Ok(Container::recognise(&input.body)
-            .filter(|_| {
-                !self.is_raw
-                    && input.error_page().is_none()
-                    && input.steps != [Unwrapping::SheetAsTable]
-            })
-            .map_or(Contents::Text(input), Contents::Members))
+        Ok(container(&input, &input.body).map_or(Contents::Text(input), Contents::Members))
     }
 
     /// One that can be opened again and again, though a URL or a pipe is read only now.
@@ -121,7 +118,7 @@ impl Request {
             Target::File(_) | Target::Held(_) | Target::Member(..) => return self.clone(),
         };
         let input = self.raw_input(progress).map_err(|error| error.cause);
-        let content = Content::new(move |_| input.clone());
+        let content = Opener::new(move |_| input.clone());
         Self { target: Target::Member(origin, content), ..self.clone() }
     }
 
@@ -130,10 +127,9 @@ impl Request {
     }
 
     fn unwrapped(&self, input: Input, progress: &Progress) -> Result<Input, ReadError> {
-        // A crawl has unwrapped its responses, and a sheet is no response whatever it starts with.
+        // A sheet is no response, whatever it starts with.
         let is_done =
-            matches!(self.target, Target::Member(Origin::Member { kind: Kind::Warc, .. }, _))
-                || input.is_decoded();
+            input.is_unwrapped || input.is_decoded() || input.raw.origin().sheet().is_some();
         if self.is_raw || is_done {
             Ok(input)
         } else {

@@ -5,11 +5,13 @@ use std::path::Component;
 
 use crate::base::job::Progress;
 use crate::identify::request::{Request, Target};
+use crate::issues::Destination;
 use crate::issues::members::Members;
-use crate::read::container::{Container, Kind};
+use crate::read::container::Container;
+use crate::read::container::mail::Mail;
 use crate::read::source::{Origin, Source};
-use crate::write::mail::MailExport;
-use crate::write::{Paths, Remark};
+use crate::write::mail::MailWriter;
+use crate::write::{Changes, Paths, Remark, WriteBack};
 
 const SIZE_LIMIT: u64 = 1 << 16;
 /// Each name, with a start that leads the bytes after it into a member.
@@ -43,7 +45,7 @@ pub fn containers(data: &[u8]) {
             true
         });
         listed.err().inspect(|error| assert!(error.to_string().contains(name), "{error}"));
-        if members.container.kind == Kind::Mail {
+        if members.container.is::<Mail>() {
             mail_keeps_its_parts(&members, names.len());
         }
     }
@@ -60,11 +62,13 @@ fn mail_keeps_its_parts(members: &Members, parts: usize) {
     let (progress, mut written) = (&Progress::default(), Vec::new());
     let (prepare, remark) = (&|opened| (opened, Default::default()), &|_: Remark| {});
     let export =
-        MailExport { members, prepare, skips_repair: false, allows_loss: false, remark, progress };
-    export.run(&mut written, &mut |_, _| Ok(())).expect("what cannot be mended stays");
+        WriteBack { members, prepare, skips_repair: false, allows_loss: false, remark, progress };
+    export
+        .run(&MailWriter, &Destination::Undecided, &mut Changes::default(), &mut written)
+        .expect("what cannot be mended stays");
     let source = Source::from_bytes(members.container.source.origin().clone(), written);
     let mut found = 0;
-    let listed = Container { source, kind: Kind::Mail }.list(SIZE_LIMIT, progress, &mut |_| {
+    let listed = Container::new(source, &Mail).list(SIZE_LIMIT, progress, &mut |_| {
         found += 1;
         Ok(())
     });

@@ -10,7 +10,9 @@ use crate::identify::evidence::Circumstances;
 use crate::identify::names;
 use crate::identify::request::{Contents, Request, Target};
 use crate::read::charset::Charset;
-use crate::read::container::{Container, Entry, Fault, Kind, Name, OtherRecords};
+use crate::read::container::{
+    Container, Fault, MemberKind, OtherRecords, StoredMember, StoredName,
+};
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::Origin;
 use crate::repair::FontEvidence;
@@ -86,7 +88,7 @@ impl Members {
             unlabelled_names: [].into(),
             name_charset: Charset::UTF_8,
         };
-        if members.container.kind == Kind::Zip {
+        if members.container.kind == MemberKind::File {
             members.judge_names(progress);
         }
         members
@@ -96,7 +98,7 @@ impl Members {
         let (mut lines, mut sampled) = (Vec::new(), Vec::new());
         // A fault shows again when the members are listed.
         let _ = self.container.list(self.request.size_limit(), progress, &mut |entry| {
-            if let Name::Unlabelled(name) = &entry.name
+            if let StoredName::Unlabelled(name) = &entry.name
                 && lines.len() < SAMPLED_NAME_BYTES
             {
                 lines.extend(name.iter().chain(b"\n"));
@@ -128,11 +130,11 @@ impl Members {
     }
 
     /// As an archive's `name` is to be shown and written.
-    pub fn archive_name(&self, name: &Name) -> String {
+    pub fn archive_name(&self, name: &StoredName) -> String {
         let name = match name {
-            Name::Unlabelled(bytes) => names::in_archive(bytes, self.name_charset),
-            Name::Known(name) => repaired(name.clone()),
-            Name::Words(words) => repaired(names::of_words(words)),
+            StoredName::Unlabelled(bytes) => names::in_archive(bytes, self.name_charset),
+            StoredName::Known(name) => repaired(name.clone()),
+            StoredName::Words(words) => repaired(names::of_words(words)),
         };
         // Only now, since the second byte of a character can be a backslash.
         composed(&name.replace('\\', "/"))
@@ -143,9 +145,9 @@ impl Members {
         &self.request
     }
 
-    fn shown_name(&self, name: Name) -> String {
+    fn shown_name(&self, name: StoredName) -> String {
         match name {
-            Name::Known(name) if self.container.kind != Kind::Zip => name,
+            StoredName::Known(name) if self.container.kind != MemberKind::File => name,
             other => self.archive_name(&other),
         }
     }
@@ -155,12 +157,12 @@ impl Members {
         Origin::Member { container, kind: self.container.kind, name }
     }
 
-    pub fn origin_of(&self, name: Name) -> Origin {
+    pub fn origin_of(&self, name: StoredName) -> Origin {
         self.origin_named(self.shown_name(name))
     }
 
-    fn member(&self, index: usize, entry: Entry) -> Member {
-        let Entry { name, subject, size, is_hidden, content } = entry;
+    fn member(&self, index: usize, entry: StoredMember) -> Member {
+        let StoredMember { name, subject, size, is_hidden, content } = entry;
         let name = self.shown_name(name);
         let target = Target::Member(self.origin_named(name.clone()), content);
         Member {
@@ -183,7 +185,7 @@ impl Members {
         let listed = self.container.list(self.request.size_limit(), progress, &mut |entry| {
             // An old archive marks a folder with a backslash.
             let member = self.member(index + 1, entry);
-            if self.container.kind != Kind::Zip || !member.name.ends_with('/') {
+            if self.container.kind != MemberKind::File || !member.name.ends_with('/') {
                 index += 1;
                 goes_on = visit(member);
             }

@@ -2,10 +2,9 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::container;
-use super::input::{FetchFault, Packing};
-use super::source::Origin;
+use super::origin::{MemberKind, Origin};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct ReadError {
@@ -35,7 +34,7 @@ pub enum Cause {
     },
     TooDamaged(Packing),
     Fetch(FetchFault),
-    Container(container::Fault),
+    Container(Fault),
     /// It is the body of an error or of a redirect, with this status line, and was not asked for.
     ErrorPage(String),
 }
@@ -45,6 +44,114 @@ impl From<io::Error> for Cause {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|other| Self::System(Arc::new(other)))
     }
+}
+
+/// Why a container, or a member of one, cannot be read or written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    NotAContainer,
+    NoSuchMember {
+        wanted: String,
+        members: usize,
+    },
+    TooMany,
+    TooDeep,
+    TooLarge {
+        limit: u64,
+    },
+    TooManyCells {
+        limit: u64,
+    },
+    Damaged,
+    UnreadWorkbook,
+    /// Nothing after this many members can be made out.
+    BreaksOff {
+        members: usize,
+    },
+    /// An archive's list of its members is missing, so these are the ones that were found.
+    NoDirectory,
+    Encrypted,
+    /// With the number that ZIP gives the method.
+    UnknownPacking(Option<u16>),
+    /// A later member of the archive has the same name.
+    Shadowed,
+    /// The encoding that was taken for an archive's names cannot read one of them.
+    UnreadName,
+    /// The HAR has no body for it.
+    NotRecorded,
+    /// Two names of an archive would become this one.
+    SameName(String),
+    /// The comment on this member of an archive would be garbled in a copy.
+    LegacyComment(String),
+    /// One text is wanted, and it has several that would do.
+    SeveralTexts(MemberKind),
+    NoText(MemberKind),
+    /// Every sheet is hidden.
+    AllHidden,
+    /// The destination is named as a crawl, which is not written. With the name of its format.
+    NotWritten(&'static str),
+}
+
+impl From<Fault> for Cause {
+    fn from(fault: Fault) -> Self {
+        Self::Container(fault)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum FetchFault {
+    InvalidUrl(url::ParseError),
+    InvalidRedirect(url::ParseError),
+    OtherScheme(String),
+    RedirectToOtherScheme(String),
+    TooManyRedirects(usize),
+    Host(String, HostFault),
+    /// This variable names no HTTP proxy.
+    UnusableProxy(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub enum HostFault {
+    Unknown,
+    /// For this long.
+    Silent(Duration),
+    Refused,
+    ClosedEarly,
+    /// With the library's own words.
+    NotHttp(String),
+    /// A proxy would not connect to it, likewise.
+    NoTunnel(String),
+    Tls(TlsFault),
+    Connection(Arc<io::Error>),
+}
+
+#[derive(Clone, Debug)]
+pub enum TlsFault {
+    Expired,
+    OtherName,
+    Untrusted,
+    NotSpoken,
+    /// With the library's own words.
+    Other(String),
+}
+
+/// Why a header cannot be sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeaderFault {
+    NoColon,
+    InvalidName,
+    InvalidValue,
+    /// It announces a body, for which the request would wait.
+    OfABody,
+}
+
+/// A compression of HTTP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    Gzip,
+    Deflate,
+    Brotli,
+    Zstd,
 }
 
 /// Why a body is only a part of what was sent.
@@ -72,4 +179,21 @@ pub enum FileChange {
     CutShort,
     AddedTo,
     Rewritten,
+}
+
+/// Windows' `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`.
+pub fn is_locked(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
+}
+
+/// A library's error that does not come from the system means that the container is damaged.
+pub(super) fn damage_or(cause: Cause) -> Cause {
+    match cause {
+        Cause::System(error)
+            if error.raw_os_error().is_none() && error.kind() != io::ErrorKind::BrokenPipe =>
+        {
+            Fault::Damaged.into()
+        }
+        other => other,
+    }
 }

@@ -6,5 +6,6 @@ pub mod dump;
 pub mod error;
 pub mod font;
 pub mod input;
+mod origin;
 pub mod search;
 pub mod source;

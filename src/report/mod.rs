@@ -8,4 +8,5 @@ pub mod markdown;
 pub mod phrase;
 pub mod snippet;
 pub mod verdict;
+pub mod warnings;
 pub mod wording;

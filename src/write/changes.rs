@@ -6,8 +6,9 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
+use super::delivery::{ExportError, HELD_BYTES, deliver};
+use super::draft::{self, is_same_file};
 use super::landing::Together;
-use super::{ExportError, HELD_BYTES, deliver, draft, is_same_file};
 use crate::issues::{Destination, Entry, Recorder, Refusal, Stop};
 use crate::read::charset::Charset;
 use crate::read::source::{Access, Origin, Source};
@@ -21,12 +22,12 @@ pub enum Listed<'a> {
     Value(&'a Entry),
     /// In the part of a message that has this number.
     InPart(usize, &'a Entry),
-    Other(Alteration<'a>),
+    Other(ContainerChange<'a>),
 }
 
 /// A change to a container itself.
-pub struct Alteration<'a> {
-    pub spot: Spot<'a>,
+pub struct ContainerChange<'a> {
+    pub spot: ContainerPlace<'a>,
     pub before: &'a str,
     pub after: &'a str,
     pub reasons: &'a [Reason],
@@ -34,7 +35,7 @@ pub struct Alteration<'a> {
 
 /// All of the numbers count from 1.
 #[derive(Clone, Copy)]
-pub enum Spot<'a> {
+pub enum ContainerPlace<'a> {
     Start,
     /// Of the message with this number.
     Header(u64, &'a str),
@@ -81,11 +82,18 @@ pub struct ChangeList {
 #[derive(Default)]
 pub struct Changes<'a> {
     kept: Option<(&'a ChangeList, SpooledTempFile)>,
+    /// Takes each change as it is made, in place of a list.
+    lister: Option<&'a mut Lister<'a>>,
     /// The list quotes its sources, so it is as private as they are.
     access: Access,
 }
 
 impl<'a> Changes<'a> {
+    /// Nothing that `lister` has had is taken back if the export fails.
+    pub fn passing_to(lister: &'a mut Lister<'a>) -> Self {
+        Self { lister: Some(lister), ..Self::default() }
+    }
+
     /// Like [`Self::listing_beside`], for `work` that writes only files.
     pub fn listing<T, E: From<ExportError>>(
         list: Option<&'a ChangeList>,
@@ -105,7 +113,7 @@ impl<'a> Changes<'a> {
         let destination = &list.destination;
         destination.path().map_or(Ok(()), draft::probe).map_err(ExportError::at(destination))?;
         let [lines, mut held] = [(); 2].map(|()| tempfile::spooled_tempfile(HELD_BYTES));
-        let mut changes = Self { kept: Some((list, lines)), access: Access::default() };
+        let mut changes = Self { kept: Some((list, lines)), ..Self::default() };
         let together = Together::begin();
         let done = work(&mut changes, &mut held)?;
         let unlanded =
@@ -158,7 +166,7 @@ impl<'a> Changes<'a> {
         origin: &Origin,
         work: impl FnOnce(Option<&mut Recorder>) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        if self.kept.is_none() {
+        if self.kept.is_none() && self.lister.is_none() {
             return work(None);
         }
         self.noting(|list| work(Some(&mut |entry| list(origin, Listed::Value(entry)))))
@@ -169,6 +177,9 @@ impl<'a> Changes<'a> {
         &mut self,
         work: impl FnOnce(&mut Lister) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
+        if let Some(lister) = &mut self.lister {
+            return work(lister);
+        }
         let Some((list, lines)) = &mut self.kept else { return work(&mut |_, _| Ok(())) };
         let (start, mut out) = (lines.stream_position()?, BufWriter::new(&mut *lines));
         let done =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Remark;
+use super::remark::Remark;
 use crate::format::table::{self, Ambiguity, Census, ColumnType, Conventions};
 use crate::issues::{Plan, Tally};
 
@@ -10,9 +10,9 @@ type Typing = Result<ColumnType, Ambiguity>;
 
 /// What is known of each table's columns.
 #[derive(Default)]
-pub(super) struct Censuses(Vec<Table>);
+pub(super) struct Censuses(Vec<TableCensus>);
 
-struct Table {
+struct TableCensus {
     headings: Vec<Option<String>>,
     censuses: Vec<Census>,
     conventions: Conventions,
@@ -20,7 +20,7 @@ struct Table {
 }
 
 /// One table's column.
-struct Column {
+struct ColumnTyping {
     alone: Typing,
     /// With the cells of all tables as evidence.
     joined: Typing,
@@ -28,7 +28,7 @@ struct Column {
     separator: u8,
 }
 
-impl Table {
+impl TableCensus {
     fn heading(&self, column: usize) -> Option<&str> {
         self.headings.get(column)?.as_deref()
     }
@@ -36,7 +36,7 @@ impl Table {
 
 impl Censuses {
     pub fn add(&mut self, plan: &Plan, tally: Tally) {
-        self.0.extend(plan.rows().map(|dialect| Table {
+        self.0.extend(plan.rows().map(|dialect| TableCensus {
             headings: dialect.column_keys(),
             censuses: tally.censuses,
             conventions: plan.choices.conventions,
@@ -55,7 +55,7 @@ impl Censuses {
                     .for_each(|key| all.entry(key).or_default().absorb(census));
             }
         }
-        let mut columns = BTreeMap::<&str, Vec<Column>>::new();
+        let mut columns = BTreeMap::<&str, Vec<ColumnTyping>>::new();
         for table in &self.0 {
             let own = table.censuses.iter().enumerate();
             let joined: Vec<_> = own
@@ -67,7 +67,7 @@ impl Censuses {
                 let Some(key) = table.heading(column) else { continue };
                 let is_ambiguous = table.censuses[column].ambiguity().is_some();
                 let separator = table.separator;
-                columns.entry(key).or_default().push(Column {
+                columns.entry(key).or_default().push(ColumnTyping {
                     alone,
                     joined,
                     is_ambiguous,
@@ -85,8 +85,8 @@ impl Censuses {
 }
 
 /// `None` if they are alike already, though one file may write `0,5` and another `0.5`.
-fn shared_type(columns: &[Column]) -> Option<Typing> {
-    let kind = |column: &Column| column.alone.map(|kind| std::mem::discriminant(&kind));
+fn shared_type(columns: &[ColumnTyping]) -> Option<Typing> {
+    let kind = |column: &ColumnTyping| column.alone.map(|kind| std::mem::discriminant(&kind));
     if columns.iter().all(|column| kind(column) == kind(&columns[0])) {
         return None;
     }
@@ -95,10 +95,10 @@ fn shared_type(columns: &[Column]) -> Option<Typing> {
     };
     // What `1.500` means in one file is no evidence about a file with other habits.
     let has_one_separator = columns.iter().all(|column| column.separator == columns[0].separator);
-    let agrees = |column: &Column| {
+    let agrees = |column: &ColumnTyping| {
         column.joined.is_err_and(|_| has_one_separator) || column.joined == Ok(shared)
     };
-    let keeps_values = |column: &Column| {
+    let keeps_values = |column: &ColumnTyping| {
         !column.is_ambiguous || column.alone.map_or(has_one_separator, |own| own == shared)
     };
     let is_safe = columns.iter().all(|column| agrees(column) && keeps_values(column));

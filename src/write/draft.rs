@@ -8,8 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempPath;
 
-use super::{landing, modes};
+use super::modes;
 use crate::issues::Stop;
+use crate::read::error::is_locked;
 use crate::read::source::Access;
 
 /// As many as Linux follows.
@@ -81,18 +82,6 @@ impl Whole {
     }
 }
 
-/// Has `write` fill a draft, which then takes the place of `path`. A new file gets that `access`.
-pub(super) fn replace<T>(
-    path: &Path,
-    access: Access,
-    write: impl FnOnce(&mut File) -> Result<T, Stop>,
-) -> Result<T, Stop> {
-    let (mut file, whole) = begin(path, access)?;
-    let written = write(&mut file);
-    drop(file);
-    written.and_then(|written| landing::land(whole).map(|()| written))
-}
-
 /// Finds out early whether `path` can be written, as far as that can be known.
 pub(super) fn probe(path: &Path) -> Result<(), Stop> {
     match fs::metadata(path) {
@@ -102,7 +91,7 @@ pub(super) fn probe(path: &Path) -> Result<(), Stop> {
     }
 }
 
-fn begin(path: &Path, access: Access) -> Result<(File, Whole), Stop> {
+pub(super) fn begin(path: &Path, access: Access) -> Result<(File, Whole), Stop> {
     let path = behind_links(path)?;
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
@@ -189,9 +178,4 @@ fn copy_over(draft: &mut File, path: &Path) -> io::Result<()> {
 fn ensure_unlocked(path: &Path) -> io::Result<()> {
     let opened = cfg!(windows).then(|| File::options().write(true).open(path));
     opened.and_then(Result::err).filter(is_locked).map_or(Ok(()), Err)
-}
-
-/// Windows' `ERROR_SHARING_VIOLATION` and `ERROR_LOCK_VIOLATION`.
-pub fn is_locked(error: &io::Error) -> bool {
-    cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
 }

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use crate::identify::detect::NotText;
 use crate::identify::request::{Request, Target};
 use crate::issues::members::Member;
-use crate::read::container::{Kind, folder};
+use crate::read::container::{MemberKind, folder};
 use crate::read::error::ReadError;
 use crate::read::source::Access;
 
@@ -29,7 +30,16 @@ pub struct Item {
 pub enum Reached {
     ByName,
     InFolder,
-    InContainer(Kind),
+    InContainer(MemberKind),
+}
+
+/// Why an item is not exported.
+pub enum Skip {
+    NotText(NotText),
+    /// A sheet that its spreadsheet does not show.
+    Hidden,
+    /// A response in a crawl, with its status line.
+    ErrorPage(String),
 }
 
 /// The files of a folder, or else what `request` names.
@@ -93,13 +103,15 @@ fn path_of_url(address: &str) -> String {
 }
 
 impl Item {
-    pub fn of_member(member: Member, kind: Kind) -> Self {
+    pub fn of_member(member: Member, kind: MemberKind) -> Self {
         let name = match (kind, member.name.split_once('/')) {
-            (Kind::Har | Kind::Warc, _) => path_of_url(&member.name),
-            (Kind::Workbook | Kind::OtherWorkbook, _) => format!("{}.csv", member.name),
-            (Kind::Mail, Some(("text", "plain"))) => format!("part-{}.txt", member.index),
-            (Kind::Mail, Some(("text", subtype))) => format!("part-{}.{subtype}", member.index),
-            (Kind::Mail | Kind::Zip, _) => member.name,
+            (MemberKind::Response, _) => path_of_url(&member.name),
+            (MemberKind::Sheet, _) => format!("{}.csv", member.name),
+            (MemberKind::Part, Some(("text", "plain"))) => format!("part-{}.txt", member.index),
+            (MemberKind::Part, Some(("text", subtype))) => {
+                format!("part-{}.{subtype}", member.index)
+            }
+            (MemberKind::Part | MemberKind::File, _) => member.name,
         };
         let Member { request, size, is_hidden, .. } = member;
         Self { name, request, size: Some(size), is_hidden, reached: Reached::InContainer(kind) }

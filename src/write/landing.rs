@@ -1,17 +1,32 @@
-//! Putting several files in place together, or none of them.
+//! Putting drafts in place: each as it is finished, or several together.
 
 use std::cell::RefCell;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use super::draft::Whole;
+use super::draft::{self, Whole};
 use crate::issues::Stop;
+use crate::read::source::Access;
 
 thread_local! {
     /// While it is `Some`, the drafts that this thread finishes wait here.
     static WAITING: RefCell<Option<Vec<Whole>>> = const { RefCell::new(None) };
 }
 
+/// Has `write` fill a draft, which then takes the place of `path`. A new file gets that `access`.
+pub(super) fn replace<T>(
+    path: &Path,
+    access: Access,
+    write: impl FnOnce(&mut File) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    let (mut file, whole) = draft::begin(path, access)?;
+    let written = write(&mut file);
+    drop(file);
+    written.and_then(|written| land(whole).map(|()| written))
+}
+
 /// Puts `draft` in place, unless it has to wait for others.
-pub(super) fn land(draft: Whole) -> Result<(), Stop> {
+fn land(draft: Whole) -> Result<(), Stop> {
     let unheld = WAITING.with_borrow_mut(|waiting| match waiting {
         Some(waiting) => {
             waiting.push(draft);
@@ -32,7 +47,7 @@ impl Together {
     }
 
     /// If the first cannot be put in place, none is. After that there is no way back, so the rest follow.
-    pub fn land(self) -> Result<(), (std::path::PathBuf, Stop)> {
+    pub fn land(self) -> Result<(), (PathBuf, Stop)> {
         let mut waiting = WAITING.take().unwrap_or_default();
         // Copying can run out of room, and renaming cannot.
         waiting.sort_by_key(|draft| !draft.is_copied);

@@ -4,21 +4,24 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::changes::Changes;
 use super::columns::Censuses;
-use super::item::Reached;
-use super::mail::{MailExport, Mended};
+use super::container::{ContainerWriter, Rewritten, WriteBack, writer_of};
+use super::delivery::ExportError;
+use super::draft::{self, WriteFault};
+use super::item::{Item, Reached, Skip};
 use super::paths::{Paths, split_extension};
 use super::ready::{Choose, Ready, each_ready};
-use super::{Changes, ExportError, Item, Remark, Repaired, WriteFault, book, draft, modes};
+use super::remark::Remark;
+use super::{modes, text};
 use crate::base::job::Progress;
 use crate::format::table::ColumnType;
-use crate::identify::detect::NotText;
 use crate::identify::request::{Opened, Target};
 use crate::issues::members::Members;
 use crate::issues::recipe::Replay;
 use crate::issues::{Choices, Destination, Format, Plan, Refusal, Stop, Tally};
 use crate::read::charset::Charset;
-use crate::read::container::{Container, Kind, OtherRecords};
+use crate::read::container::{Container, MemberKind, OtherRecords};
 use crate::read::error::ReadError;
 use crate::read::source::{Access, Origin, Source};
 
@@ -27,18 +30,9 @@ const LISTED_AHEAD: usize = 64;
 
 pub enum Outcome {
     Text(Box<(Plan, Tally)>),
-    Workbook(Repaired),
-    Mail(Mended),
+    Whole(Rewritten),
     Skipped(Skip),
     Failed(ExportError),
-}
-
-pub enum Skip {
-    NotText(NotText),
-    /// A sheet that its spreadsheet does not show.
-    Hidden,
-    /// A response in a crawl, with its status line.
-    ErrorPage(String),
 }
 
 pub struct Report {
@@ -136,7 +130,9 @@ impl Folder<'_, '_> {
                         let tally = plan.run_writing(&mut std::io::sink(), None, progress);
                         tally.into_iter().for_each(|tally| censuses.add(&plan, tally));
                     }
-                    Ok(Ready::Members(container)) if !self.keeps_whole(item, container.kind) => {
+                    Ok(Ready::Members(container))
+                        if self.writer_for(item, &container).is_none() =>
+                    {
                         let members = self.members_of(item, container, progress);
                         let _ = in_batches(&members, "", progress, |items| {
                             self.count_columns(&items, false, censuses, progress);
@@ -149,9 +145,17 @@ impl Folder<'_, '_> {
             });
     }
 
-    fn keeps_whole(&self, item: &Item, kind: Kind) -> bool {
-        kind == Kind::Workbook && !self.splits_workbooks
-            || kind == Kind::Mail && !self.splits_mail && item.reached != Reached::ByName
+    /// `None` if its members are exported one by one.
+    fn writer_for(
+        &self,
+        item: &Item,
+        container: &Container,
+    ) -> Option<&'static dyn ContainerWriter> {
+        writer_of(container).filter(|_| match container.kind {
+            MemberKind::Sheet => !self.splits_workbooks,
+            MemberKind::Part => !self.splits_mail && item.reached != Reached::ByName,
+            MemberKind::File | MemberKind::Response => false,
+        })
     }
 
     fn members_of(&self, item: &Item, container: Container, progress: &Progress) -> Members {
@@ -182,8 +186,8 @@ impl Folder<'_, '_> {
             })),
             Ready::Members(container) => {
                 let members = self.members_of(item, container, progress);
-                if self.keeps_whole(item, members.container.kind) {
-                    return Ok(Some(self.whole(item, &members, claims, progress)));
+                if let Some(writer) = self.writer_for(item, &members.container) {
+                    return Ok(Some(self.whole(item, &members, writer, claims, progress)));
                 }
                 self.members(&members, under, claims, progress).map(|()| None)
             }
@@ -258,17 +262,17 @@ impl Folder<'_, '_> {
                 true => plan
                     .run_writing(&mut std::io::sink(), None, progress)
                     .map_err(ExportError::at(destination))?,
-                false => super::write(&plan, folder.changes, &mut std::io::sink(), progress)?,
+                false => text::write(&plan, folder.changes, &mut std::io::sink(), progress)?,
             };
             Ok(Outcome::Text(Box::new((plan, tally))))
         })
     }
 
-    /// A workbook or a message.
     fn whole(
         &mut self,
         item: &Item,
         members: &Members,
+        writer: &dyn ContainerWriter,
         claims: &mut Claims,
         progress: &Progress,
     ) -> Report {
@@ -284,14 +288,9 @@ impl Folder<'_, '_> {
                 mismatches.iter().map(Remark::Mismatch).for_each(remark);
                 (opened, choices)
             };
-            if members.container.kind == Kind::Mail {
-                let (skips_repair, allows_loss) = (folder.skips_repair, folder.allows_loss);
-                let export =
-                    MailExport { members, prepare, skips_repair, allows_loss, remark, progress };
-                return export.write(destination, folder.changes, sink).map(Outcome::Mail);
-            }
-            book::repair_workbook(members, prepare, destination, folder.changes, sink, progress)
-                .map(Outcome::Workbook)
+            let (skips_repair, allows_loss) = (folder.skips_repair, folder.allows_loss);
+            let job = WriteBack { members, prepare, skips_repair, allows_loss, remark, progress };
+            job.run(writer, destination, folder.changes, sink).map(Outcome::Whole)
         })
     }
 

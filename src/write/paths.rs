@@ -54,11 +54,11 @@ impl Paths {
         let folder = parts
             .iter()
             .take(DEEPEST)
-            .fold(PathBuf::new(), |parent, part| self.place(parent, part, Kind::Folder));
-        self.place(folder, &file, Kind::File)
+            .fold(PathBuf::new(), |parent, part| self.place(parent, part, PathKind::Folder));
+        self.place(folder, &file, PathKind::File)
     }
 
-    fn place(&mut self, parent: PathBuf, name: &str, kind: Kind) -> PathBuf {
+    fn place(&mut self, parent: PathBuf, name: &str, kind: PathKind) -> PathBuf {
         let key = |name: &str| {
             parent
                 .join(name)
@@ -69,24 +69,27 @@ impl Paths {
                 .collect::<String>()
         };
         let ((stem, extension), mut tried) = (split_extension(name), name.to_owned());
-        let mut number =
-            if kind == Kind::File { self.numbers.get(&key(name)).copied().unwrap_or(1) } else { 1 };
+        let mut number = if kind == PathKind::File {
+            self.numbers.get(&key(name)).copied().unwrap_or(1)
+        } else {
+            1
+        };
         loop {
             match self.taken.get(&key(&tried)) {
-                Some(Some(folder)) if kind == Kind::Folder => return folder.clone(),
+                Some(Some(folder)) if kind == PathKind::Folder => return folder.clone(),
                 Some(_) => number += 1,
                 None => break,
             }
             tried = format!("{stem} ({number}){extension}");
         }
         self.numbers.extend((number > 1).then(|| (key(name), number)));
-        self.taken.insert(key(&tried), (kind == Kind::Folder).then(|| parent.join(&tried)));
+        self.taken.insert(key(&tried), (kind == PathKind::Folder).then(|| parent.join(&tried)));
         parent.join(tried)
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum PathKind {
     File,
     Folder,
 }

@@ -1,13 +1,13 @@
 //! What an export to one destination makes of its input, which may be a container.
 
+use super::container::{ContainerWriter, writer_of};
 use crate::base::job::Progress;
 use crate::identify::document::Document;
-use crate::identify::evidence::Media;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
 use crate::issues::{Destination, Format};
 use crate::read::charset::Charset;
-use crate::read::container::{Container, Fault, Kind, OtherRecords};
+use crate::read::container::{Container, Fault, MemberKind, OtherRecords};
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::Origin;
 
@@ -25,16 +25,14 @@ pub struct Wanted<'a> {
 
 pub enum Subject {
     Text(Opened, Option<LeftOut>),
-    /// Each of these is written whole.
-    Mail(Members),
-    Workbook(Members),
-    Archive(Members),
+    /// A container that is written back.
+    Whole(Members, &'static dyn ContainerWriter),
 }
 
 /// The rest of a container of which one member is exported.
 pub struct LeftOut {
     pub container: Origin,
-    pub kind: Kind,
+    pub kind: MemberKind,
     pub count: u64,
     /// The first few, each with whether it is hidden.
     pub names: Vec<(Origin, bool)>,
@@ -61,24 +59,22 @@ impl Wanted<'_> {
         };
         let mut members = Members::of(container, request, progress);
         members.name_charset = self.name_charset.unwrap_or(members.name_charset);
-        let (kind, destination) = (members.container.kind, self.destination);
-        let is_named = |known: &str| known.split(' ').any(|known| destination.has_extension(known));
+        let (container, destination) = (&members.container, self.destination);
         let format = self.format.or(destination.format());
-        let wants_table = matches!(format, Some(Format::Csv | Format::Xlsx));
-        let wants_page = destination.path().and_then(Media::of_file) == Some(Media::Html);
-        match kind {
-            Kind::Workbook
-                if format == Some(Format::Xlsx)
-                    || format.is_none() && is_named("xlsm xltx xltm") =>
-            {
-                Ok(Subject::Workbook(members))
+        if let Some(writer) =
+            writer_of(container).filter(|writer| writer.is_asked_for(format, destination))
+        {
+            return Ok(Subject::Whole(members, writer));
+        }
+        let is_named_as_crawl =
+            ["har", "warc", "gz"].iter().any(|own| destination.has_extension(own));
+        match container.kind {
+            MemberKind::Response if is_named_as_crawl => {
+                let fault = Fault::NotWritten(container.format.name());
+                Err(Unfit::Refused(container.source.error(fault.into())))
             }
-            Kind::Zip if is_named("zip") => Ok(Subject::Archive(members)),
-            Kind::Mail if !wants_table && !wants_page => Ok(Subject::Mail(members)),
-            Kind::Har | Kind::Warc if is_named("har warc gz") => {
-                Err(Unfit::Refused(members.container.source.error(Fault::NotWritten(kind).into())))
-            }
-            Kind::Mail => {
+            MemberKind::Part => {
+                let wants_table = matches!(format, Some(Format::Csv | Format::Xlsx));
                 let table =
                     wants_table.then(|| self.usual_member(&members, Document::is_table, progress));
                 let lacks_it =
@@ -103,7 +99,7 @@ impl Wanted<'_> {
         progress: &Progress,
     ) -> Result<Subject, Unfit> {
         let (source, kind) = (&members.container.source, members.container.kind);
-        let has_sheets = matches!(kind, Kind::Workbook | Kind::OtherWorkbook);
+        let has_sheets = kind == MemberKind::Sheet;
         let (mut taken, mut fault, mut error_page) = (None, None, None);
         let (mut count, mut names) = (0, Vec::new());
         let records = members.each(progress, |member| {

@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
-use super::{HELD_BYTES, WriteFault};
+use super::delivery::HELD_BYTES;
+use super::draft::WriteFault;
 use crate::base::job::{self, Progress};
 use crate::format::table::{ColumnType, Date, Dialect, Number, Parser, Row};
 use crate::issues::{Plan, Recorder, Stop, Tally};
@@ -13,7 +14,7 @@ use crate::text::unicode::lines::LineEnds;
 
 const WIDTHS: std::ops::RangeInclusive<usize> = 8..=50;
 
-struct Sheet<'a> {
+struct SheetWriter<'a> {
     sheet: &'a mut Worksheet,
     types: &'a [ColumnType],
     rows: u32,
@@ -58,7 +59,7 @@ fn fill(
     report: impl Fn(u32) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     let mut workbook = Workbook::new();
-    let mut sheet = Sheet {
+    let mut sheet = SheetWriter {
         sheet: workbook.add_worksheet_with_constant_memory().map_err(cause)?,
         types,
         rows: 0,
@@ -83,7 +84,7 @@ fn fill(
     Ok(workbook.save_to_writer(out).map_err(cause)?)
 }
 
-impl Sheet<'_> {
+impl SheetWriter<'_> {
     fn add(&mut self, row: &Row) -> Result<(), XlsxError> {
         self.widths.resize(self.widths.len().max(row.len()), *WIDTHS.start());
         for ((column, (cell, _)), width) in (0..).zip(row.cells()).zip(&mut self.widths) {

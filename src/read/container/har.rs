@@ -7,49 +7,70 @@ use base64::Engine;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess};
 
-use super::{Content, Entry, Fault, LARGEST_HELD, Name, Opening, Visitor};
-use crate::base::job::Progress;
+use super::member::{Opener, Opening, StoredMember, StoredName};
+use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::span::Span;
 use crate::read::error::Cause;
 use crate::read::input::{Hop, Input, Unwrapping, without_credentials};
 use crate::read::source::{Cursor, Source};
 
-pub(super) fn starts(head: &[u8]) -> bool {
+#[derive(Debug)]
+pub struct Har;
+
+impl ContainerFormat for Har {
+    fn name(&self) -> &'static str {
+        "HAR"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Response
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        !file.is_binary() && (file.is_named("har") || starts(&file.head))
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
+fn starts(head: &[u8]) -> bool {
     let start =
         String::from_utf8_lossy(head).replace(|c: char| c.is_whitespace() || c == '\u{FEFF}', "");
     start.starts_with("{\"log\":{") && start.contains("\"creator\":")
 }
 
 #[derive(Deserialize)]
-struct Exchange<R> {
-    request: Request,
+struct HarEntry<R> {
+    request: HarRequest,
     response: R,
 }
 
 #[derive(Deserialize)]
-struct Request {
+struct HarRequest {
     url: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Response {
+struct HarResponse {
     status: i64,
     status_text: Option<String>,
     http_version: Option<String>,
-    headers: Vec<Header>,
-    content: Body,
+    headers: Vec<HarHeader>,
+    content: HarBody,
 }
 
 #[derive(Deserialize)]
-struct Header {
+struct HarHeader {
     name: String,
     value: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Body {
+struct HarBody {
     size: i64,
     mime_type: Option<String>,
     encoding: Option<String>,
@@ -108,7 +129,7 @@ impl<'de> de::Visitor<'de> for Descent<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut start = self.position.get();
-        while let Some(entry) = entries.next_element::<Exchange<IgnoredAny>>()? {
+        while let Some(entry) = entries.next_element::<HarEntry<IgnoredAny>>()? {
             let span = Span::new(std::mem::replace(&mut start, self.position.get()), start);
             if !(self.found)(entry.request.url, span) {
                 return Err(de::Error::custom("stopped"));
@@ -118,16 +139,16 @@ impl<'de> de::Visitor<'de> for Descent<'_> {
     }
 }
 
-pub(super) fn list(source: &Source, progress: &Progress, visit: &mut Visitor) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
     let (position, mut outcome) = (Cell::new(0), Ok(()));
     let mut found = |url: String, span: Span| {
         let archive = source.clone();
-        let entry = Entry::new(
-            Name::Known(without_credentials(&url)),
+        let entry = StoredMember::new(
+            StoredName::Known(without_credentials(&url)),
             span.len(),
-            Content::new(move |opening| open(&archive, span, opening)),
+            Opener::new(move |opening| open(&archive, span, opening)),
         );
-        outcome = super::report(progress, span.end, source).and_then(|()| visit(entry));
+        outcome = listing.report(span.end, source).and_then(|()| listing.add(entry));
         outcome.is_ok()
     };
     let start = if source.peek(Span::at(0, 3)) == "\u{FEFF}".as_bytes() { 3 } else { 0 };
@@ -144,9 +165,9 @@ fn open(archive: &Source, span: Span, opening: &Opening) -> Result<Input, Cause>
     }
     let bytes = archive.read(span).map_err(|error| error.cause)?;
     let entry = &bytes[memchr::memchr(b'{', &bytes).unwrap_or(0)..];
-    let Exchange { request, response }: Exchange<Response> =
+    let HarEntry { request, response }: HarEntry<HarResponse> =
         serde_json::from_slice(entry).map_err(|_| Fault::Damaged)?;
-    let Body { size, mime_type, encoding, text } = response.content;
+    let HarBody { size, mime_type, encoding, text } = response.content;
     let text = text.or((size <= 0).then(String::new)).ok_or(Fault::NotRecorded)?;
     let (body, steps) = match encoding.as_deref() {
         Some("base64") => (

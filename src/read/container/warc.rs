@@ -4,7 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::bufread::{GzDecoder, MultiGzDecoder};
 
-use super::{Content, Entry, Fault, Name, OtherRecords, Visitor};
+use super::member::{Opener, StoredMember, StoredName};
+use super::{ContainerFormat, Fault, Listing, MemberKind, Probe};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::error::{Cause, Damage};
@@ -16,6 +17,32 @@ const MOST_HEADERS: usize = 100;
 const GZIP_START: [u8; 3] = [0x1F, 0x8B, 8];
 const RECORD_TYPES: [&str; 7] =
     ["warcinfo", "request", "resource", "metadata", "revisit", "conversion", "continuation"];
+
+#[derive(Debug)]
+pub struct Warc;
+
+impl ContainerFormat for Warc {
+    fn name(&self) -> &'static str {
+        "WARC"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Response
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        // The first record of a packed one may be the damaged one.
+        starts_at(file.source, 0) || file.is_gzip() && file.is_named("warc")
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+
+    fn unpacks_itself(&self) -> bool {
+        true
+    }
+}
 
 /// What a record's header says.
 struct Head {
@@ -44,10 +71,6 @@ fn starts_at(source: &Source, start: u64) -> bool {
     let mut version = [0; 6];
     record_at(source, start).read_exact(&mut version).is_ok()
         && matches!(&version, b"WARC/0" | b"WARC/1")
-}
-
-pub(super) fn starts(source: &Source) -> bool {
-    starts_at(source, 0)
 }
 
 /// `None` at the end of the stream.
@@ -87,14 +110,14 @@ fn read_head(stream: &mut impl BufRead) -> Result<Option<Head>, Cause> {
 }
 
 /// `held` is how much of the record's block is there.
-fn entry(source: &Source, start: u64, head: Head, held: u64) -> Option<Entry> {
+fn entry(source: &Source, start: u64, head: Head, held: u64) -> Option<StoredMember> {
     let (url, crawl, damage) = (
         head.url?,
         source.clone(),
         (head.is_truncated || held < head.len).then_some(Damage::CutShort),
     );
     let address = url.clone();
-    let content = Content::new(move |opening| {
+    let content = Opener::new(move |opening| {
         let mut record = record_at(&crawl, start);
         read_head(&mut record)?;
         let mut input = opening
@@ -104,7 +127,7 @@ fn entry(source: &Source, start: u64, head: Head, held: u64) -> Option<Entry> {
         input.hops.last_mut().into_iter().for_each(|hop| hop.url = Some(address.clone()));
         Ok(input)
     });
-    Some(Entry::new(Name::Known(url), held, content))
+    Some(StoredMember::new(StoredName::Known(url), held, content))
 }
 
 /// What one gzip member turns out to be.
@@ -152,17 +175,12 @@ fn next_packed(source: &Source, start: u64) -> Option<u64> {
 }
 
 /// A packed record that is damaged is a member that cannot be read, and the list goes on after it.
-pub(super) fn list(
-    source: &Source,
-    size_limit: u64,
-    progress: &Progress,
-    others: &mut OtherRecords,
-    visit: &mut Visitor,
-) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    let Listing { size_limit, progress, .. } = *listing;
     let (mut cursor, is_packed) = (source.cursor(0), is_packed(source));
     while cursor.position < source.len() {
         let start = cursor.position;
-        super::report(progress, start, source)?;
+        listing.report(start, source)?;
         let (head, held) = if is_packed {
             let unpacked = match unpack(&mut cursor, size_limit, progress)? {
                 Packed::Record(head, held)
@@ -176,9 +194,10 @@ pub(super) fn list(
                 Packed::Record(head, held) => (head, held),
                 Packed::Blank => continue,
                 Packed::Damaged(url) => {
-                    super::report(progress, start, source)?;
+                    listing.report(start, source)?;
                     let name = url.unwrap_or_else(|| format!("record-at-byte-{start}"));
-                    visit(Entry::unreadable(Name::Known(name), Fault::Damaged))?;
+                    listing
+                        .add(StoredMember::unreadable(StoredName::Known(name), Fault::Damaged))?;
                     cursor.position = next_packed(source, start).unwrap_or(source.len());
                     continue;
                 }
@@ -187,7 +206,7 @@ pub(super) fn list(
                     let inner = MultiGzDecoder::new(source.cursor(start));
                     let rest = Metered { inner, read: 0, limit: size_limit, progress };
                     let rest = source.derive(rest, None).map_err(|error| error.cause)?;
-                    return list(&rest, size_limit, progress, others, visit);
+                    return list(&rest, listing);
                 }
             }
         } else {
@@ -198,8 +217,8 @@ pub(super) fn list(
         };
         let (is_cut, record_type) = (held < head.len, head.record_type);
         match entry(source, start, head, held) {
-            Some(entry) => visit(entry)?,
-            None => *others.0.entry(record_type).or_default() += 1,
+            Some(entry) => listing.add(entry)?,
+            None => *listing.others.0.entry(record_type).or_default() += 1,
         }
         if is_cut {
             return Err(Fault::Damaged.into());

@@ -4,9 +4,6 @@ mod chunked;
 #[cfg(feature = "gui")]
 mod curl;
 mod fetch;
-mod headers;
-mod lenient;
-mod proxy;
 mod response;
 #[cfg(test)]
 pub mod tests;
@@ -20,21 +17,27 @@ use super::dump::Dump;
 use super::font::Font;
 #[cfg(feature = "gui")]
 pub use curl::{CurlFault, CurlLine};
-pub use fetch::{FetchFault, HostFault, PATIENCE, is_url};
-pub use headers::{HeaderFault, RequestHeader};
+pub use fetch::RequestHeader;
 pub(super) use response::text as header_text;
 pub use response::{Hop, Oddity};
 pub(super) use unpack::Metered;
-pub use unpack::Packing;
 use unpack::{Grounds, Unpacked};
 pub use wide::WideFault;
 
 use crate::base::job::Progress;
 use crate::read::error::{Damage, ReadError};
+pub use crate::read::error::{HeaderFault, Packing};
 use crate::read::source::Source;
 
 /// The most that is fetched or unpacked, unless the user raises it.
 pub const USUAL_SIZE_LIMIT: u64 = 1 << 30;
+
+/// Whether `text` starts like a URL of any scheme, rather than a path.
+pub fn is_url(text: &str) -> bool {
+    let is_scheme =
+        |scheme: &str| scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
+    text.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
+}
 
 /// An address that someone else has recorded, as it can be shown.
 pub fn without_credentials(address: &str) -> String {
@@ -60,9 +63,11 @@ pub struct Input {
     pub hops: Vec<Hop>,
     /// What was done to get from `raw` to `body`.
     pub steps: Vec<Unwrapping>,
+    /// Whether [`Self::unwrapped`] has made it.
+    pub is_unwrapped: bool,
     /// The compression that was undone although no header announced it.
     pub unannounced: Option<Packing>,
-    /// The `Content-Type` of a part of a message.
+    /// The `Content-Type` that its container gives it, as a message does for a part.
     pub part_type: Option<String>,
     pub cell_fonts: Arc<CellFonts>,
     /// See [`Self::with_dump`].
@@ -96,6 +101,7 @@ impl Input {
             body: source,
             hops: Vec::new(),
             steps: Vec::new(),
+            is_unwrapped: false,
             unannounced: None,
             part_type: None,
             cell_fonts: Arc::default(),
@@ -137,7 +143,7 @@ impl Input {
             input.body = input.body.derive(&mended[..], input.body.damage())?;
             input.steps.push(Unwrapping::Mended(fault));
         }
-        Ok(input)
+        Ok(Self { is_unwrapped: true, ..input })
     }
 
     fn unpacked(mut self, size_limit: u64, progress: &Progress) -> Result<Self, ReadError> {

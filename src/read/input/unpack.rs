@@ -7,16 +7,8 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::read::error::{Cause, Damage, ReadError};
+use crate::read::error::{Cause, Damage, Packing, ReadError};
 use crate::read::source::Source;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Packing {
-    Gzip,
-    Deflate,
-    Brotli,
-    Zstd,
-}
 
 /// Why some data is taken to be packed.
 #[derive(Clone, Copy, PartialEq, Eq)]

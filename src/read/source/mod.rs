@@ -2,7 +2,6 @@
 
 mod access;
 mod cursor;
-mod origin;
 pub mod spelled;
 mod stamp;
 
@@ -13,11 +12,11 @@ use std::sync::{Arc, OnceLock};
 
 pub use access::Access;
 pub use cursor::Cursor;
-pub use origin::Origin;
 use same_file::Handle;
 use stamp::Stamp;
 
 use super::error::{Cause, Damage, FileChange, ReadError};
+pub use super::origin::Origin;
 use crate::base::job::{self, Progress};
 use crate::base::span::Span;
 
@@ -32,7 +31,7 @@ enum Store {
     Spilled(File),
 }
 
-struct Shared {
+struct SharedBytes {
     origin: Origin,
     store: Store,
     len: u64,
@@ -46,7 +45,7 @@ struct Shared {
 
 /// Cheap to clone and to send to a worker.
 #[derive(Clone)]
-pub struct Source(Arc<Shared>);
+pub struct Source(Arc<SharedBytes>);
 
 /// Only its clones are equal to a source.
 impl PartialEq for Source {
@@ -92,7 +91,7 @@ impl Source {
         let file = metadata.as_ref().filter(|found| found.is_file() && origin.file().is_some());
         let access = file.map(Access::of).unwrap_or_default();
         let (stamp, identity) = (metadata.as_ref().and_then(Stamp::of), identity.map(Arc::new));
-        Self(Arc::new(Shared {
+        Self(Arc::new(SharedBytes {
             origin,
             store,
             len,
@@ -128,7 +127,7 @@ impl Source {
         let (store, len) = stored.map_err(|error| ReadError::new(origin, error))?;
         let (origin, identity, damage) =
             (origin.clone(), identity.clone(), self.0.damage.or(damage));
-        Ok(Self(Arc::new(Shared {
+        Ok(Self(Arc::new(SharedBytes {
             origin,
             store,
             len,

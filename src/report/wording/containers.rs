@@ -1,57 +1,16 @@
-//! Words for containers, and for exports of many texts.
+//! Words for exports of containers and of many texts.
 
 use std::fmt;
 
 use crate::format::Place;
-use crate::issues::{Entry, Plan, Tally};
-use crate::read::container::{DEEPEST, Fault, Kind, MOST_CELLS, MOST_MEMBERS, OtherRecords};
+use crate::issues::Entry;
+use crate::read::container::OtherRecords;
 use crate::read::source::Origin;
-use crate::report::phrase::{self, count, number};
-use crate::write::{Alteration, LeftOut, Listed, Reason, Remark, Skip, Spot, Unlanded};
-
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&match self {
-            Self::NotAContainer => "it has no members, since it is no ZIP file, workbook, message, HAR or WARC".into(),
-            Self::NoSuchMember { wanted, members } => format!("“{wanted}” is none of its {}. mojiscope list names them", count(*members as u64, "member")),
-            Self::TooMany => format!("it has more than the limit of {} members", number(MOST_MEMBERS as u64)),
-            Self::TooDeep => format!("it lies inside {DEEPEST} other containers, which is the limit"),
-            Self::TooLarge { limit } => format!("it unpacks to more than the limit of {}", phrase::size(*limit)),
-            Self::TooManyCells => format!("from A1 to its last cell it has more than the limit of {} cells", number(MOST_CELLS)),
-            Self::Damaged => "it is damaged or cut short".into(),
-            Self::UnreadWorkbook => "the workbook is damaged or has a password. If your spreadsheet opens it, save it as .xlsx with no password".into(),
-            Self::BreaksOff { members } => format!("it is damaged or cut short after {}", count(*members as u64, "member")),
-            Self::NoDirectory => "its end is missing or damaged, so there may have been more members".into(),
-            Self::Encrypted => "it is encrypted. Unpack it with its password first".into(),
-            Self::UnknownPacking(method) => format!("it is packed {} that Mojiscope does not read. Unpack it with another program first", packing(*method)),
-            Self::Shadowed => "two members of the archive have the same name. Unpack it with another program first".into(),
-            Self::UnreadName => "a name in it would lose characters. Choose another encoding for the names".into(),
-            Self::NotRecorded => "the HAR was saved without this response's body".into(),
-            Self::SameName(name) => format!("two of its members would both be called “{name}”. Export them into a folder, where one gets a number"),
-            Self::LegacyComment(name) => format!("the comment on “{name}” is not UTF-8, and a copy would garble it. Export the members into a folder"),
-            Self::SeveralTexts(Kind::Zip) => "it is an archive of several texts, not one text".into(),
-            Self::SeveralTexts(Kind::Mail) => "several of its parts are tables or pages".into(),
-            Self::SeveralTexts(kind) => format!("it has several {}s, not one text", kind.noun()),
-            Self::NoText(Kind::Mail) => "none of its parts is the table or the page that is asked for".into(),
-            Self::NoText(kind) => format!("it has no {} that is text", kind.noun()),
-            Self::AllHidden => "all of its sheets are hidden".into(),
-            Self::NotWritten(kind) => format!("a {} is a record of what was sent, which Mojiscope does not rewrite", if *kind == Kind::Har { "HAR" } else { "WARC" }),
-        })
-    }
-}
-
-fn packing(method: Option<u16>) -> String {
-    let name = match method {
-        Some(1..=6 | 10) => "an old PKZIP method",
-        Some(12) => "bzip2",
-        Some(14 | 95) => "LZMA",
-        Some(20 | 93) => "Zstandard",
-        Some(98) => "PPMd",
-        Some(other) => return format!("by a method (number {other})"),
-        None => return "in a way".into(),
-    };
-    format!("with {name}, in a way")
-}
+use crate::report::phrase::{count, number};
+use crate::report::warnings;
+use crate::write::{
+    ContainerChange, ContainerPlace, LeftOut, Listed, Reason, Remark, Rewritten, Skip, Unlanded,
+};
 
 impl OtherRecords {
     pub fn note(&self, crawl: &Origin) -> Option<String> {
@@ -91,15 +50,22 @@ impl fmt::Display for Skip {
     }
 }
 
-impl Plan {
-    /// All that may be wrong in what it has written, starting with its encoding.
-    pub fn doubts(&self, tally: &Tally) -> Vec<String> {
-        let guess = self.opened.document.deciding_guess().filter(|_| self.opened.chosen.is_none());
-        let rival = guess.and_then(|guess| guess.close_call());
-        let doubt = rival.map(|rival| format!("the encoding is a close call, since {rival}"));
-        let unclear = tally.ambiguities(self).into_iter().map(|(_, note)| note);
-        let warnings = doubt.into_iter().chain(tally.warnings(self)).chain(unclear);
-        warnings.chain(tally.spreadsheet_warnings(self)).collect()
+impl Rewritten {
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Names(renamed, _) => format!("{} rewritten", count(*renamed, "name")),
+            Self::Workbook(repaired) => repaired.summary(),
+            Self::Mail(mended) => mended.summary(),
+        }
+    }
+
+    /// Beside those that came as remarks on the way.
+    pub fn warnings(&self) -> Vec<String> {
+        match self {
+            Self::Names(..) => Vec::new(),
+            Self::Workbook(repaired) => repaired.warnings(),
+            Self::Mail(mended) => mended.warnings(),
+        }
     }
 }
 
@@ -126,7 +92,9 @@ impl Remark<'_> {
                 format!("the column “{heading}” stays text in every file, since {}", why.cause())
             }
             Self::Part(mail, part, plan, tally) => {
-                return plan.doubts(tally).iter().map(|doubt| about(mail, part, doubt)).collect();
+                return warnings::of_export(plan, tally)
+                    .map(|warning| about(mail, part, &warning))
+                    .collect();
             }
             Self::Left(mail, part, obstacle) => about(mail, part, obstacle),
             Self::Cut(mail, Some(part)) => about(mail, part, &"the message is cut short there"),
@@ -136,7 +104,7 @@ impl Remark<'_> {
     }
 }
 
-impl fmt::Display for Spot<'_> {
+impl fmt::Display for ContainerPlace<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Start => formatter.write_str("line 1"),
@@ -178,7 +146,7 @@ impl Listed<'_> {
             Self::InPart(part, entry) => {
                 of_value(format!("part {part}, {}", entry.change.place.key()), entry)
             }
-            Self::Other(Alteration { spot, before, after, reasons }) => {
+            Self::Other(ContainerChange { spot, before, after, reasons }) => {
                 let reasons: Vec<_> = reasons.iter().map(Reason::to_string).collect();
                 [spot.to_string(), before.into(), after.into(), reasons.join("; ")]
             }
@@ -193,18 +161,6 @@ impl fmt::Display for Unlanded {
             "{}. An export and its list of changes go together, so no file has changed",
             self.0
         )
-    }
-}
-
-impl Kind {
-    /// What one of its members is called.
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Zip => "file",
-            Self::Workbook | Self::OtherWorkbook => "sheet",
-            Self::Mail => "part",
-            Self::Har | Self::Warc => "response",
-        }
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::issues::Stop;
 use crate::report::phrase::count;
-use crate::write::Reason;
-use crate::write::mail::{Doubt, Mended, Mending, Obstacle};
+use crate::write::mail::{Mended, Mending};
+use crate::write::{HeaderDoubt, Obstacle, Reason};
 
 impl Mended {
     pub fn summary(&self) -> String {
@@ -42,7 +42,7 @@ impl fmt::Display for Obstacle {
     }
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for HeaderDoubt {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
             Self::Unreadable => {
@@ -64,7 +64,7 @@ impl fmt::Display for Doubt {
     }
 }
 
-impl Doubt {
+impl HeaderDoubt {
     /// The kind of finding that it is, if any, and the message.
     pub fn finding(&self) -> Option<(&'static str, String)> {
         match self {

@@ -9,6 +9,7 @@ mod detection;
 mod exporting;
 mod headers;
 mod mail;
+mod members;
 mod reading;
 mod repairs;
 mod syntax;

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use crate::base::job::{Cancelled, Crashed};
-use crate::read::container::Kind;
-use crate::read::error::{Cause, Damage, FileChange, ReadError};
-use crate::read::input::{FetchFault, HostFault, PATIENCE, Packing, Unwrapping, WideFault};
+use crate::read::container::MemberKind;
+use crate::read::error::{
+    Cause, Damage, FetchFault, FileChange, HostFault, Packing, ReadError, TlsFault,
+};
+use crate::read::input::{Unwrapping, WideFault};
 use crate::read::source::Origin;
 use crate::read::source::spelled::Notation;
 use crate::report::phrase;
@@ -29,7 +31,7 @@ impl Origin {
     pub fn short_name(&self) -> String {
         match self {
             Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
-            Self::Member { name, kind: Kind::Har | Kind::Warc, .. } => {
+            Self::Member { name, kind: MemberKind::Response, .. } => {
                 Self::Url(name.clone()).full_name()
             }
             Self::Member { name, .. } => name.clone(),
@@ -93,7 +95,9 @@ fn explain_host(fault: &HostFault, host: &str) -> String {
         HostFault::Unknown => {
             format!("DNS has no address for {host}. Check the name and your connection")
         }
-        HostFault::Silent => format!("{host} did not answer for {} seconds", PATIENCE.as_secs()),
+        HostFault::Silent(waited) => {
+            format!("{host} did not answer for {} seconds", waited.as_secs())
+        }
         HostFault::Refused => {
             format!("{host} refused the connection. Check the port, and that the server is running")
         }
@@ -109,22 +113,13 @@ fn explain_host(fault: &HostFault, host: &str) -> String {
     }
 }
 
-fn explain_tls(fault: &rustls::Error, host: &str) -> String {
-    use rustls::CertificateError::*;
+fn explain_tls(fault: &TlsFault, host: &str) -> String {
     let cause = match fault {
-        rustls::Error::InvalidCertificate(Expired | ExpiredContext { .. }) => {
-            "its certificate has expired".into()
-        }
-        rustls::Error::InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => {
-            "its certificate is for another name".into()
-        }
-        rustls::Error::InvalidCertificate(_) => {
-            "this computer does not trust its certificate".into()
-        }
-        rustls::Error::InvalidMessage(_) => {
-            "it does not speak TLS on that port, so try http://".into()
-        }
-        other => other.to_string(),
+        TlsFault::Expired => "its certificate has expired",
+        TlsFault::OtherName => "its certificate is for another name",
+        TlsFault::Untrusted => "this computer does not trust its certificate",
+        TlsFault::NotSpoken => "it does not speak TLS on that port, so try http://",
+        TlsFault::Other(words) => words,
     };
     format!("the secure (TLS) connection to {host} failed: {cause}")
 }

@@ -4,12 +4,13 @@ use std::fmt;
 
 use crate::format::table::column_name;
 use crate::report::phrase::{self, count};
-use crate::write::{Hindrance, MacroFault, Repaired};
+use crate::report::warnings;
+use crate::write::{Hindrance, MacroFault, RepairedWorkbook};
 
 /// A warning counts any further cells.
 const MOST_NAMED: usize = 8;
 
-impl Repaired {
+impl RepairedWorkbook {
     pub fn summary(&self) -> String {
         let cells = format!(
             "{} changed in {}",
@@ -28,7 +29,7 @@ impl Repaired {
     pub fn warnings(&self) -> Vec<String> {
         let sheets = self.sheets.iter().flat_map(|(plan, tally)| {
             let name = plan.reader().source().origin().sheet().unwrap_or_default();
-            tally.warnings(plan).into_iter().map(move |warning| format!("in {name}, {warning}"))
+            warnings::of_export(plan, tally).map(move |warning| format!("in {name}, {warning}"))
         });
         let left = self.left.iter().map(|(why, cells)| {
             let state = if *why == Hindrance::Cleaning { "uncleaned" } else { "unchanged" };

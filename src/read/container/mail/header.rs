@@ -7,17 +7,11 @@ use percent_encoding::percent_decode;
 use regex::bytes::Regex;
 
 use super::transfer::{from_base64, from_quoted_printable};
+use crate::read::container::member::Word;
 use crate::read::input::header_text;
 
 /// Its label, its manner and its text.
 pub const ENCODED_WORD: &str = r"=\?([-[:word:].:]+)(?:\*[-[:word:]]+)?\?([bBqQ])\?([^?]*)\?=";
-
-/// A run of a header's text, with the charset that it says it is in.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Word {
-    pub label: Option<String>,
-    pub bytes: Vec<u8>,
-}
 
 pub fn unfolded(value: &[u8]) -> Vec<u8> {
     value.iter().copied().filter(|byte| !b"\r\n".contains(byte)).collect()

@@ -8,12 +8,14 @@ mod transfer;
 use std::io::BufRead;
 use std::sync::LazyLock;
 
-pub use header::{ENCODED_WORD, Parameter, Word, unescaped, unfolded, words};
+pub use header::{ENCODED_WORD, Parameter, unescaped, unfolded, words};
 pub use part::{Field, Part};
 use regex::bytes::Regex;
 pub use transfer::Transfer;
 
-use super::{Content, Entry, Fault, LARGEST_HELD, Name, Visitor};
+pub use super::member::Word;
+use super::member::{Opener, StoredMember, StoredName};
+use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::charset::Charset;
@@ -21,20 +23,47 @@ use crate::read::error::{Cause, Damage, ReadError};
 use crate::read::input::Input;
 use crate::read::source::Source;
 
+/// One message, or a mailbox.
+#[derive(Debug)]
+pub struct Mail;
+
+impl ContainerFormat for Mail {
+    fn name(&self) -> &'static str {
+        "message"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Part
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        !file.is_binary()
+            && (file.is_named("eml mbox mbx mht mhtml") && may_start(&file.head)
+                || !file.is_named("txt csv md log patch diff") && starts(&file.head))
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        let listed = each_message(source, listing.progress, |message| {
+            list_parts(message, listing).map_err(|cause| source.error(cause))
+        });
+        listed.map_err(|error| error.cause)
+    }
+}
+
 /// The length of what an editor may have put before the first line: a BOM and blank lines.
 pub fn lead_in(head: &[u8]) -> usize {
     head.len() - head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head).trim_ascii_start().len()
 }
 
 /// Enough for a file that is named as mail.
-pub(super) fn may_start(head: &[u8]) -> bool {
+fn may_start(head: &[u8]) -> bool {
     let head = &head[lead_in(head)..];
     let mut lines =
         head.split(|&byte| byte == b'\n').take_while(|line| !line.trim_ascii().is_empty());
     head.starts_with(b"From ") || lines.any(|line| part::field_name(line).is_some())
 }
 
-pub(super) fn starts(head: &[u8]) -> bool {
+fn starts(head: &[u8]) -> bool {
     let after_envelope = head
         .strip_prefix(b"From ")
         .and_then(|rest| Some(&rest[memchr::memchr(b'\n', rest)? + 1..]));
@@ -94,7 +123,7 @@ pub fn each_message<E: From<ReadError>>(
     let first = lead_in(&source.peek(Span::at(0, super::HEAD))) as u64;
     let is_in_mailbox = source.peek(Span::at(first, 5)) == b"From ";
     let mut message = |span: Span| {
-        super::report(progress, span.start, source).map_err(|cause| source.error(cause))?;
+        progress.report(span.start, source.len()).map_err(|_| source.error(Cause::Cancelled))?;
         visit(&Message { source, span, is_in_mailbox })
     };
     if !is_in_mailbox {
@@ -143,18 +172,18 @@ impl Message<'_> {
         parts
     }
 
-    fn entry(&self, part: &Part) -> Entry {
+    fn entry(&self, part: &Part) -> StoredMember {
         let span = Span::at(self.span.start + part.body.start as u64, part.body.len() as u64);
         let (source, is_in_mailbox) = (self.source.clone(), self.is_in_mailbox);
         let (transfer, part_type) = (part.transfer(), part.content_type());
         let damage = part.is_cut.then_some(Damage::CutShort);
-        let content = Content::new(move |opening| {
+        let content = Opener::new(move |opening| {
             let bytes = source.read(span).map_err(|error| error.cause)?;
             let bytes = if is_in_mailbox { unquoted(&bytes) } else { bytes };
             let body = transfer.decode(&bytes).ok_or(Fault::Damaged)?;
             Ok(Input { part_type: part_type.clone(), ..opening.keep(&source, &body[..], damage)? })
         });
-        Entry::new(Name::Known(part.media_type.clone()), span.len(), content)
+        StoredMember::new(StoredName::Known(part.media_type.clone()), span.len(), content)
     }
 }
 
@@ -167,17 +196,11 @@ pub fn legacy_label(parts: &[Part]) -> Option<String> {
     parts.iter().filter_map(Part::label).find(is_legacy)
 }
 
-pub(super) fn list(source: &Source, progress: &Progress, visit: &mut Visitor) -> Result<(), Cause> {
-    let listed = each_message(source, progress, |message| {
-        list_parts(message, visit).map_err(|cause| source.error(cause))
-    });
-    listed.map_err(|error| error.cause)
-}
-
-fn list_parts(message: &Message, visit: &mut Visitor) -> Result<(), Cause> {
+fn list_parts(message: &Message, listing: &mut Listing) -> Result<(), Cause> {
     let bytes = match message.bytes() {
         Err(Cause::Container(fault)) => {
-            return visit(Entry::unreadable(Name::Known("message/rfc822".into()), fault));
+            return listing
+                .add(StoredMember::unreadable(StoredName::Known("message/rfc822".into()), fault));
         }
         other => other?,
     };
@@ -193,8 +216,8 @@ fn list_parts(message: &Message, visit: &mut Visitor) -> Result<(), Cause> {
         parts.iter().map(|part| Some(labelled(words(part.field("subject")?.value)))).collect();
     parts.iter().filter(|part| part.is_leaf).try_for_each(|part| {
         let entry = message.entry(part);
-        let name = part.file_name().map_or(entry.name, |name| Name::Words(labelled(name)));
-        visit(Entry { name, subject: subjects[part.message].clone(), ..entry })
+        let name = part.file_name().map_or(entry.name, |name| StoredName::Words(labelled(name)));
+        listing.add(StoredMember { name, subject: subjects[part.message].clone(), ..entry })
     })
 }
 

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::header::{Parameter, Word, unfolded};
+use super::header::{Parameter, unfolded};
 use super::transfer::Transfer;
-use crate::read::container::{DEEPEST, Name};
+use crate::read::container::{DEEPEST, StoredName, Word};
 use crate::read::input::header_text;
 
 /// How many parts can be inside each other.
@@ -58,8 +58,9 @@ impl<'a> Part<'a> {
         Some(name.or_else(|| self.parameter("content-type", "name"))?.words())
     }
 
-    pub fn name(&self) -> Name {
-        self.file_name().map_or_else(|| Name::Known(self.media_type.clone()), Name::Words)
+    pub fn name(&self) -> StoredName {
+        self.file_name()
+            .map_or_else(|| StoredName::Known(self.media_type.clone()), StoredName::Words)
     }
 
     pub fn content_type(&self) -> Option<String> {

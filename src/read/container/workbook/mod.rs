@@ -9,8 +9,8 @@ mod xls;
 mod xlsx;
 pub mod xml;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufWriter, Seek, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets};
@@ -18,22 +18,74 @@ use calamine::{Reader, SheetType, SheetVisible, Sheets};
 use self::number_format::NumberFormat;
 use self::package::Position;
 use self::time::Epoch;
-use super::{Content, Entry, Fault, Name, Visitor, archive};
+use super::member::{Opener, StoredMember, StoredName};
+use super::records::{RecordCell, Records};
+use super::{ContainerFormat, Fault, Listing, MemberKind, Probe, archive};
 use crate::base::job;
 use crate::read::error::{Cause, Damage};
-use crate::read::input::{CellFonts, Input, Unwrapping};
+use crate::read::input::CellFonts;
 use crate::read::source::{Cursor, Source};
 
 /// Unpacked, in bytes. Its strings are held in memory.
 const LARGEST_WORKBOOK: u64 = 512 << 20;
 /// In one sheet, from A1 to its last row and column.
-pub const MOST_CELLS: u64 = 100_000_000;
-const HELD_BYTES: usize = 4 << 20;
+const MOST_CELLS: u64 = 100_000_000;
 
 /// With its text in the table.
 type Cell = (Position, String);
 
-pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
+#[derive(Debug)]
+pub struct Xlsx;
+
+impl ContainerFormat for Xlsx {
+    fn name(&self) -> &'static str {
+        "workbook"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Sheet
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        file.is_zip() && archive::open_document_type(file).is_none()
+            // One that is broken can be known only by its name.
+            && archive::has_office_part(file, package::BOOK).unwrap_or(file.is_named("xlsx"))
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
+/// `.xls`, `.xlsb` or `.ods`, which cannot be written back.
+#[derive(Debug)]
+pub struct OtherWorkbook;
+
+impl ContainerFormat for OtherWorkbook {
+    fn name(&self) -> &'static str {
+        "workbook"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Sheet
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        match archive::open_document_type(file) {
+            Some(media) => media.starts_with(b"spreadsheet"),
+            None if file.is_zip() => {
+                archive::has_office_part(file, "xl/workbook.bin") == Some(true)
+            }
+            None => file.is_compound_file() && file.is_named("xls xlsx xlsm"),
+        }
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
+fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
     let unpacked = archive::open(source).ok().and_then(|archive| archive.decompressed_size());
     if unpacked.unwrap_or(source.len().into()) > LARGEST_WORKBOOK.into() {
         return Err(Fault::TooLarge { limit: LARGEST_WORKBOOK }.into());
@@ -45,22 +97,19 @@ pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
         sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
     let book = Arc::new(Mutex::new(Book { sheets: book, source: source.clone(), details: None }));
     names.into_iter().try_for_each(|(name, is_hidden)| {
-        let (sheet, book, container) = (name.clone(), Arc::clone(&book), source.clone());
-        let content = Content::new(move |opening| {
+        let (sheet, book) = (name.clone(), Arc::clone(&book));
+        let content = Opener::of_records(source, move |records| {
             let found = job::catch_quietly(|| {
                 book.lock().unwrap_or_else(PoisonError::into_inner).read(&sheet)
             });
             let Sheet { cells, fonts, damage, .. } = found.unwrap_or(Err(Fault::Damaged))?;
-            let mut table = BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES));
-            write_table(cells, &mut table)?;
-            table.rewind()?;
-            Ok(Input {
-                steps: vec![Unwrapping::SheetAsTable],
-                cell_fonts: Arc::new(fonts),
-                ..opening.keep(&container, table.get_mut(), damage)?
-            })
+            (records.is_decoded, records.fonts, records.damage) = (true, fonts, damage);
+            write_table(cells, records)
         });
-        visit(Entry { is_hidden, ..Entry::new(Name::Known(name), source.len(), content) })
+        listing.add(StoredMember {
+            is_hidden,
+            ..StoredMember::new(StoredName::Known(name), source.len(), content)
+        })
     })
 }
 
@@ -151,24 +200,32 @@ impl Book {
 }
 
 /// Each cell is in its own row and column, so that it has the name that the sheet gives it.
-fn write_table(mut cells: Vec<Cell>, out: &mut impl Write) -> Result<(), Cause> {
+fn write_table(mut cells: Vec<Cell>, records: &mut Records) -> Result<(), Cause> {
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
     let Some(&((last_row, _), _)) = cells.last() else { return Ok(()) };
     let last_column = cells.iter().map(|((_, column), _)| *column).max().unwrap_or(0);
     if (u64::from(last_row) + 1).saturating_mul(u64::from(last_column) + 1) > MOST_CELLS {
-        return Err(Fault::TooManyCells.into());
+        return Err(Fault::TooManyCells { limit: MOST_CELLS }.into());
     }
-    let mut cells = cells.into_iter().peekable();
+    let mut cells = cells.iter().peekable();
     for row in 0..=last_row {
-        for column in 0..=last_column {
-            let text = cells
+        records.push((0..=last_column).map(|column| {
+            cells
                 .next_if(|cell| cell.0 == (row, column))
-                .map(|cell| cell.1)
-                .unwrap_or_default();
-            out.write_all(text.as_bytes())?;
-            out.write_all(if column == last_column { b"\r\n" } else { b"," })?;
-        }
+                .map_or(RecordCell::Plain(""), |cell| record_cell(&cell.1))
+        }))?;
     }
     Ok(())
+}
+
+/// `value` gives a text in quotes, and anything else without.
+fn record_cell(field: &str) -> RecordCell<'_> {
+    match field.strip_prefix('"').and_then(|field| field.strip_suffix('"')) {
+        Some(text) if text.contains('"') => {
+            RecordCell::Text(Cow::Owned(text.replace("\"\"", "\"").into()))
+        }
+        Some(text) => RecordCell::Text(text.as_bytes().into()),
+        None => RecordCell::Plain(field),
+    }
 }

@@ -1,5 +1,9 @@
 //! Fetching a URL, keeping each hop's headers and the body as it was sent.
 
+mod headers;
+mod lenient;
+mod proxy;
+
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,49 +15,17 @@ use ureq::unversioned::resolver::DefaultResolver;
 use ureq::unversioned::transport::{Connector, DefaultConnector};
 use url::{Position, Url};
 
-use super::lenient::HeadReader;
+pub use self::headers::RequestHeader;
+use self::lenient::HeadReader;
+use super::response::Hop;
 use super::unpack::Metered;
-use super::{Hop, RequestHeader, proxy};
 use crate::base::job::Progress;
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{Cause, FetchFault, HostFault, ReadError, TlsFault};
 use crate::read::source::{Origin, Source};
 
 const MOST_REDIRECTS: usize = 10;
 /// For each step: finding the host, connecting, the answer, and each wait for more of it.
-pub const PATIENCE: Duration = Duration::from_secs(20);
-
-#[derive(Clone, Debug)]
-pub enum FetchFault {
-    InvalidUrl(url::ParseError),
-    InvalidRedirect(url::ParseError),
-    OtherScheme(String),
-    RedirectToOtherScheme(String),
-    TooManyRedirects(usize),
-    Host(String, HostFault),
-    /// This variable names no HTTP proxy.
-    UnusableProxy(&'static str),
-}
-
-#[derive(Clone, Debug)]
-pub enum HostFault {
-    Unknown,
-    Silent,
-    Refused,
-    ClosedEarly,
-    /// With the library's own words.
-    NotHttp(String),
-    /// A proxy would not connect to it, likewise.
-    NoTunnel(String),
-    Tls(rustls::Error),
-    Connection(Arc<io::Error>),
-}
-
-/// Whether `text` starts like a URL of any scheme, rather than a path.
-pub fn is_url(text: &str) -> bool {
-    let is_scheme =
-        |scheme: &str| scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphabetic());
-    text.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
-}
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) fn fetch(
     address: &str,
@@ -91,7 +63,7 @@ pub(super) fn fetch(
                 return Err(failure(Cause::TooLarge { limit }));
             }
             let body = Metered {
-                inner: Body(response.into_body().into_reader(), &url),
+                inner: BodyReader(response.into_body().into_reader(), &url),
                 read: 0,
                 limit,
                 progress,
@@ -107,10 +79,10 @@ pub(super) fn fetch(
     }
 }
 
-type Response = ureq::http::Response<ureq::Body>;
+type HttpResponse = ureq::http::Response<ureq::Body>;
 
 /// One request, through any proxy.
-fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, Response), Cause> {
+fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, HttpResponse), Cause> {
     let proxy = proxy::for_url(url, |name| std::env::var(name).ok()).map_err(Cause::Fetch)?;
     let (mut heads, mut address) = (HeadReader::default(), without_credentials(url));
     let (mut own_headers, mut tunnel) = (vec![("authorization", basic_credentials(url))], None);
@@ -193,9 +165,9 @@ fn without_credentials(url: &Url) -> String {
 }
 
 /// A body whose errors name their cause.
-struct Body<'a, R>(R, &'a Url);
+struct BodyReader<'a, R>(R, &'a Url);
 
-impl<R: Read> Read for Body<'_, R> {
+impl<R: Read> Read for BodyReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|error| io::Error::other(cause_of(error.into(), self.1)))
     }
@@ -204,8 +176,8 @@ impl<R: Read> Read for Body<'_, R> {
 fn cause_of(error: ureq::Error, url: &Url) -> Cause {
     let fault = match error {
         ureq::Error::HostNotFound => HostFault::Unknown,
-        ureq::Error::Timeout(_) => HostFault::Silent,
-        ureq::Error::Rustls(fault) => HostFault::Tls(fault),
+        ureq::Error::Timeout(_) => HostFault::Silent(PATIENCE),
+        ureq::Error::Rustls(fault) => HostFault::Tls(tls_fault(&fault)),
         ureq::Error::Protocol(fault) => HostFault::NotHttp(fault.to_string()),
         ureq::Error::ConnectProxyFailed(answer) => HostFault::NoTunnel(answer),
         ureq::Error::Io(fault) => connection_fault(fault),
@@ -221,7 +193,7 @@ fn cause_at(url: &Url, fault: HostFault) -> Cause {
 fn connection_fault(error: io::Error) -> HostFault {
     const WINDOWS_HOST_NOT_FOUND: i32 = 11001;
     match (error.get_ref().and_then(|inner| inner.downcast_ref::<rustls::Error>()), error.kind()) {
-        (Some(tls), _) => HostFault::Tls(tls.clone()),
+        (Some(tls), _) => HostFault::Tls(tls_fault(tls)),
         (_, io::ErrorKind::ConnectionRefused) => HostFault::Refused,
         (_, io::ErrorKind::UnexpectedEof) => HostFault::ClosedEarly,
         // The standard library has no kind for a failed lookup.
@@ -231,5 +203,17 @@ fn connection_fault(error: io::Error) -> HostFault {
             HostFault::Unknown
         }
         _ => HostFault::Connection(Arc::new(error)),
+    }
+}
+
+fn tls_fault(error: &rustls::Error) -> TlsFault {
+    use rustls::CertificateError::*;
+    use rustls::Error::{InvalidCertificate, InvalidMessage};
+    match error {
+        InvalidCertificate(Expired | ExpiredContext { .. }) => TlsFault::Expired,
+        InvalidCertificate(NotValidForName | NotValidForNameContext { .. }) => TlsFault::OtherName,
+        InvalidCertificate(_) => TlsFault::Untrusted,
+        InvalidMessage(_) => TlsFault::NotSpoken,
+        other => TlsFault::Other(other.to_string()),
     }
 }

@@ -13,7 +13,7 @@ use crate::issues::Stop;
 use crate::read::container::{Fault, package};
 use crate::read::error::Cause;
 use crate::read::source::{Cursor, Source};
-use crate::write::archive::Copy;
+use crate::write::container::archive::ArchiveCopy;
 
 pub(super) type Replacements = Vec<(Range<usize>, String)>;
 
@@ -87,7 +87,7 @@ impl Parts {
         mut self,
         source: &Source,
         archive: &mut ZipArchive<Cursor>,
-        copy: &mut Copy,
+        copy: &mut ArchiveCopy,
         progress: &Progress,
     ) -> Result<(), Stop> {
         for index in (0..archive.len()).filter(|index| !self.dropped.contains(index)) {

@@ -26,28 +26,50 @@ use zip::ZipArchive;
 
 pub use self::file_type::MacroFault;
 
-use self::area::{Areas, Spot};
+use self::area::{Areas, CellAddress};
 use self::contents::{Contents, Quote};
 use self::following::Renaming;
 use self::lookups::Lookups;
 use self::parts::Parts;
 use self::reading::Reading;
-use self::results::{Outcome, Results};
-use self::sheets::Sheet;
-use super::{Changes, ExportError, archive, deliver};
+use self::results::{ResultFate, Results};
+use self::sheets::SheetChanges;
+use super::{ContainerWriter, Rewritten, WriteBack, archive};
 use crate::base::job::Progress;
 use crate::format::Place;
-use crate::identify::request::Opened;
-use crate::issues::members::Members;
 use crate::issues::{
-    Cause, Change, Choices, Destination, Entry, Excerpt, Plan, Recorder, Refusal, Stop, Tally,
+    Cause, Change, Destination, Entry, Excerpt, Format, Plan, Recorder, Stop, Tally,
 };
+use crate::read::container::archive::open as open_archive;
 use crate::read::container::package::{BOOK, Position};
-use crate::read::container::{Kind, open_archive};
+use crate::read::container::{Container, MemberKind, Xlsx};
 use crate::read::source::{Cursor, Origin, Source};
+use crate::write::changes::Changes;
+use crate::write::delivery::{ExportError, deliver};
 
-/// Gives the reading and the choices for one sheet.
-type Prepare<'a> = dyn Fn(Opened) -> (Opened, Choices) + 'a;
+pub struct BookWriter;
+
+impl ContainerWriter for BookWriter {
+    fn writes(&self, container: &Container) -> bool {
+        container.is::<Xlsx>()
+    }
+
+    fn is_asked_for(&self, format: Option<Format>, destination: &Destination) -> bool {
+        let has_its_name =
+            ["xlsm", "xltx", "xltm"].iter().any(|own| destination.has_extension(own));
+        format.map_or(has_its_name, |format| format == Format::Xlsx)
+    }
+
+    fn write(
+        &self,
+        job: &WriteBack,
+        destination: &Destination,
+        changes: &mut Changes,
+        stream: &mut dyn Write,
+    ) -> Result<Rewritten, ExportError> {
+        repair_workbook(job, destination, changes, stream).map(Rewritten::Workbook)
+    }
+}
 
 /// Why a cell keeps a text that would have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +95,7 @@ pub enum Hindrance {
 pub type NamedCell = (String, Position);
 
 #[derive(Default)]
-pub struct Repaired {
+pub struct RepairedWorkbook {
     pub sheets: Vec<(Plan, Tally)>,
     /// The cells that have changed.
     pub changed: u64,
@@ -87,34 +109,28 @@ pub struct Repaired {
 
 /// The changes of cells that are still to be made, and those that are not.
 #[derive(Default)]
-struct Wanted {
-    changes: BTreeMap<Spot, Entry>,
-    held: BTreeMap<Spot, Hindrance>,
+struct CellChanges {
+    changes: BTreeMap<CellAddress, Entry>,
+    held: BTreeMap<CellAddress, Hindrance>,
 }
 
-impl Wanted {
-    fn hold(&mut self, spot: Spot, why: Hindrance) {
+impl CellChanges {
+    fn hold(&mut self, spot: CellAddress, why: Hindrance) {
         self.held.extend(self.changes.remove(&spot).map(|_| (spot, why)));
     }
 }
 
-pub fn repair_workbook(
-    members: &Members,
-    prepare: &Prepare,
+fn repair_workbook(
+    &WriteBack { members, prepare, progress, .. }: &WriteBack,
     destination: &Destination,
     changes: &mut Changes,
     stream: &mut dyn Write,
-    progress: &Progress,
-) -> Result<Repaired, ExportError> {
+) -> Result<RepairedWorkbook, ExportError> {
     let source = &members.container.source;
-    changes.ensure_apart(source, destination)?;
     let plan = || -> Result<_, Stop> {
-        if destination.is_source(source) {
-            return Err(Refusal::OntoSource.into());
-        }
-        let sheets = Sheet::all(members, prepare, progress)?;
+        let sheets = SheetChanges::all(members, prepare, progress)?;
         let mut archive = open_archive(source).map_err(|cause| source.error(cause))?;
-        let mut repair = Repair::new(source, sheets, progress);
+        let mut repair = BookRepair::new(source, sheets, progress);
         repair.done.drops_macros = file_type::fit(
             source,
             &mut archive,
@@ -127,7 +143,7 @@ pub fn repair_workbook(
         }
         Ok(repair)
     };
-    let Repair { sheets, parts, listed, done, .. } =
+    let BookRepair { sheets, parts, listed, done, .. } =
         plan().map_err(ExportError::at(destination))?;
     if parts.are_unchanged() {
         let copy = |out: &mut dyn Write| {
@@ -149,25 +165,25 @@ pub fn repair_workbook(
         };
         changes.recording(&entries[0].0, record).map_err(ExportError::at(destination))?;
     }
-    Ok(Repaired {
+    Ok(RepairedWorkbook {
         sheets: sheets.into_iter().map(|sheet| (sheet.plan, sheet.tally)).collect(),
         ..done
     })
 }
 
-struct Repair<'a> {
+struct BookRepair<'a> {
     source: &'a Source,
     progress: &'a Progress,
-    sheets: Vec<Sheet>,
+    sheets: Vec<SheetChanges>,
     allows_loss: bool,
     parts: Parts,
     /// For the list of changes.
     listed: Vec<(Origin, Entry)>,
-    done: Repaired,
+    done: RepairedWorkbook,
 }
 
-impl<'a> Repair<'a> {
-    fn new(source: &'a Source, sheets: Vec<Sheet>, progress: &'a Progress) -> Self {
+impl<'a> BookRepair<'a> {
+    fn new(source: &'a Source, sheets: Vec<SheetChanges>, progress: &'a Progress) -> Self {
         let allows_loss = sheets.iter().any(|sheet| sheet.plan.choices.allows_loss);
         Self {
             source,
@@ -176,7 +192,7 @@ impl<'a> Repair<'a> {
             allows_loss,
             parts: Parts::default(),
             listed: Vec::new(),
-            done: Repaired::default(),
+            done: RepairedWorkbook::default(),
         }
     }
 
@@ -191,7 +207,7 @@ impl<'a> Repair<'a> {
         let readings: Vec<_> =
             contents.readers.iter().map(|reader| Reading::of(reader, &contents)).collect();
         let looked_at = lookups::looked_at(&contents, &readings);
-        let mut wanted = Wanted::default();
+        let mut wanted = CellChanges::default();
         for (number, (name, _)) in contents.sheets.iter().enumerate() {
             if let Some(sheet) = by_name.get(name.as_str()) {
                 self.want(number, sheet, &contents, &looked_at, &mut wanted)?;
@@ -229,10 +245,10 @@ impl<'a> Repair<'a> {
     fn want(
         &self,
         number: usize,
-        sheet: &Sheet,
+        sheet: &SheetChanges,
         contents: &Contents,
         looked_at: &Areas,
-        wanted: &mut Wanted,
+        wanted: &mut CellChanges,
     ) -> Result<(), Stop> {
         let (is_cleaning, mut only_repaired) =
             (|cause: &Cause| matches!(cause, Cause::Cleaning(_)), None);
@@ -264,8 +280,8 @@ impl<'a> Repair<'a> {
         Ok(())
     }
 
-    fn account_for(&mut self, contents: &Contents, wanted: Wanted, results: &Results) {
-        let named = |(sheet, position): Spot| (contents.sheets[sheet].0.clone(), position);
+    fn account_for(&mut self, contents: &Contents, wanted: CellChanges, results: &Results) {
+        let named = |(sheet, position): CellAddress| (contents.sheets[sheet].0.clone(), position);
         for (spot, why) in
             wanted.held.into_iter().filter(|(spot, _)| !results.outcomes.contains_key(spot))
         {
@@ -278,13 +294,13 @@ impl<'a> Repair<'a> {
                 .is_some_and(|[_, text]| !text.is_empty() || result.text.is_some())
         });
         let stale =
-            stored.filter(|result| results.outcomes.get(&result.spot) == Some(&Outcome::Stale));
+            stored.filter(|result| results.outcomes.get(&result.spot) == Some(&ResultFate::Stale));
         self.done.stale = stale.map(|result| named(result.spot)).collect();
         self.done.changed = wanted.changes.len() as u64;
         let container = Arc::new(self.source.origin().clone());
         let origin = |spot| Origin::Member {
             container: Arc::clone(&container),
-            kind: Kind::Workbook,
+            kind: MemberKind::Sheet,
             name: named(spot).0,
         };
         self.listed.extend(wanted.changes.into_iter().map(|(spot, entry)| (origin(spot), entry)));
@@ -299,10 +315,10 @@ impl<'a> Repair<'a> {
                     column: column as usize,
                     line: u64::from(row) + 1,
                 };
-                (Kind::Workbook, contents.sheets[sheet].0.as_str(), place)
+                (MemberKind::Sheet, contents.sheets[sheet].0.as_str(), place)
             }
             None => (
-                Kind::Zip,
+                MemberKind::File,
                 self.parts.name(quote.part),
                 Place::Line(self.parts.line(quote.part, quote.range.start)),
             ),

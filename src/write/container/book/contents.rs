@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::area::{Area, Reach, Spot};
+use super::area::{Area, CellAddress, Reach};
 use super::formula::{Formula, Target};
 
 /// A cell that has no formula.
@@ -30,7 +30,7 @@ pub(super) struct Quote {
     pub text: String,
     pub kind: QuoteKind,
     /// The cell whose formula it is.
-    pub spot: Option<Spot>,
+    pub spot: Option<CellAddress>,
 }
 
 pub(super) enum QuoteKind {
@@ -54,7 +54,7 @@ impl Quote {
 
 /// What a formula gave when the workbook was saved, in one cell.
 pub(super) struct StoredResult {
-    pub spot: Spot,
+    pub spot: CellAddress,
     /// Where its element stands, and where its text does.
     pub element: Option<[Range<usize>; 2]>,
     pub text: Option<String>,
@@ -88,7 +88,7 @@ pub(super) struct Table {
 pub(super) struct Contents {
     /// Each one's name, and the number of its part.
     pub sheets: Vec<(String, Option<usize>)>,
-    pub cells: BTreeMap<Spot, Cell>,
+    pub cells: BTreeMap<CellAddress, Cell>,
     /// The number of their part, and each one's text and the place of its runs.
     pub shared: (usize, Vec<(String, Range<usize>)>),
     pub quotes: Vec<Quote>,
@@ -114,7 +114,7 @@ impl Contents {
     }
 
     /// Each cell that has a text of its own.
-    pub fn texts(&self) -> impl Iterator<Item = (Spot, &str)> {
+    pub fn texts(&self) -> impl Iterator<Item = (CellAddress, &str)> {
         self.cells.iter().filter_map(|(&spot, cell)| Some((spot, self.text(cell)?)))
     }
 }

@@ -4,19 +4,12 @@ use std::fmt;
 
 use ureq::http::{HeaderName, HeaderValue};
 
+use crate::read::error::HeaderFault;
+
 #[derive(Clone, PartialEq)]
 pub struct RequestHeader {
     pub(super) name: HeaderName,
     pub(super) value: HeaderValue,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HeaderFault {
-    NoColon,
-    InvalidName,
-    InvalidValue,
-    /// It announces a body, for which the request would wait.
-    OfABody,
 }
 
 impl RequestHeader {

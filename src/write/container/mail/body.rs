@@ -1,6 +1,5 @@
 //! What becomes of one part's body.
 
-use super::Prepare;
 use crate::base::job::Progress;
 use crate::identify::evidence::Kind;
 use crate::identify::request::{Opened, Request};
@@ -11,17 +10,11 @@ use crate::read::container::mail::{Part, Transfer};
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
 use crate::text::unicode::clean::Step;
-use crate::write::Reason;
+use crate::write::changes::Reason;
+use crate::write::container::Prepare;
+use crate::write::remark::Obstacle;
 
-/// Why a part stays as it is, though it is not right.
-pub enum Obstacle {
-    Signed,
-    /// It is a file that does not travel as text, so nothing in the message could say its encoding.
-    Attached,
-    Stopped(Stop),
-}
-
-pub(super) struct Body {
+pub(super) struct PartBody {
     pub plan: Plan,
     pub tally: Tally,
     pub entries: Vec<Entry>,
@@ -38,7 +31,7 @@ pub(super) fn rewrite(
     (origin, request): (&Origin, &Request),
     prepare: &Prepare,
     progress: &Progress,
-) -> Result<Option<Body>, Obstacle> {
+) -> Result<Option<PartBody>, Obstacle> {
     let kind = part.media_type.split('/').next().unwrap_or_default();
     // RTF names its own code page.
     let is_text = kind == "text" && part.media_type != "text/rtf";
@@ -106,7 +99,7 @@ pub(super) fn rewrite(
         false if labelled == Some(Charset::UTF_8) && is_utf8 => (None, Some(new.into())),
         false => (Some((Charset::UTF_8, reason)), Some(new.into())),
     };
-    Ok(Some(Body { plan, tally, entries, label, bytes }))
+    Ok(Some(PartBody { plan, tally, entries, label, bytes }))
 }
 
 /// Nothing is cleaned unasked, and a table keeps its layout.

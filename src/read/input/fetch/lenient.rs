@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, NextTimeout, Transport};
 
-use super::fetch::PATIENCE;
-use super::response::{self, Arrival, Hop};
+use super::PATIENCE;
+use crate::read::input::response::{self, Arrival, Hop};
 
 /// Wraps each connection, and keeps the latest head that came over one.
 #[derive(Clone, Debug, Default)]

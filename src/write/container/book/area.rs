@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::read::container::package::{self, Position};
 
 /// A sheet's number, and a position on it.
-pub(super) type Spot = (usize, Position);
+pub(super) type CellAddress = (usize, Position);
 
 pub(super) const LAST: Position = ((1 << 20) - 1, (1 << 14) - 1);
 
@@ -17,7 +17,7 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub fn of_cell((sheet, position): Spot) -> Self {
+    pub fn of_cell((sheet, position): CellAddress) -> Self {
         Self { sheet, first: position, last: position }
     }
 
@@ -30,11 +30,11 @@ impl Area {
         Some(Reference::parse(text)?.area(sheet, Reach::default()))
     }
 
-    pub fn cell(self) -> Option<Spot> {
+    pub fn cell(self) -> Option<CellAddress> {
         (self.first == self.last).then_some((self.sheet, self.first))
     }
 
-    pub fn has(self, (sheet, (row, column)): Spot) -> bool {
+    pub fn has(self, (sheet, (row, column)): CellAddress) -> bool {
         sheet == self.sheet
             && (self.first.0..=self.last.0).contains(&row)
             && (self.first.1..=self.last.1).contains(&column)
@@ -122,7 +122,7 @@ impl FromIterator<Area> for Areas {
 }
 
 impl Areas {
-    pub fn has(&self, (sheet, (row, column)): Spot) -> bool {
+    pub fn has(&self, (sheet, (row, column)): CellAddress) -> bool {
         self.0.range((sheet, 0, 0)..=(sheet, column, u32::MAX)).any(|(&(.., right), rows)| {
             right >= column
                 && rows.get(rows.partition_point(|run| run.1 < row)).is_some_and(|run| run.0 <= row)
@@ -132,10 +132,10 @@ impl Areas {
 
 /// Any number of cells: the rows for each sheet and column.
 #[derive(Default)]
-pub(super) struct Spots(BTreeMap<(usize, u32), BTreeSet<u32>>);
+pub(super) struct CellAddresses(BTreeMap<(usize, u32), BTreeSet<u32>>);
 
-impl Spots {
-    pub fn insert(&mut self, (sheet, (row, column)): Spot) {
+impl CellAddresses {
+    pub fn insert(&mut self, (sheet, (row, column)): CellAddress) {
         self.0.entry((sheet, column)).or_default().insert(row);
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Prepare;
 use crate::base::job::Progress;
 use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
@@ -11,16 +10,17 @@ use crate::issues::{Choices, Destination, Entry, Format, Plan, Stop, Tally};
 use crate::read::container::package::Position;
 use crate::read::error::{Damage, ReadError};
 use crate::text::unicode::clean::{Step, Steps};
+use crate::write::container::Prepare;
 
 pub(super) type Changed = BTreeMap<Position, Entry>;
 
-pub(super) struct Sheet {
+pub(super) struct SheetChanges {
     pub plan: Plan,
     pub tally: Tally,
     pub changed: Changed,
 }
 
-impl Sheet {
+impl SheetChanges {
     pub fn all(
         members: &Members,
         prepare: &Prepare,

@@ -4,10 +4,9 @@ use std::io::{self, Read};
 
 use flate2::bufread::DeflateDecoder;
 
-use super::archive::{IS_UTF8, name, number};
-use super::{Content, Entry, Fault, SIZE_LIMITS_IN_ALL, Visitor};
-use crate::base::job::Progress;
+use super::{IS_UTF8, name, number};
 use crate::base::span::Span;
+use crate::read::container::{Fault, Listing, Opener, SIZE_LIMITS_IN_ALL, StoredMember};
 use crate::read::error::{Cause, Damage};
 use crate::read::input::Metered;
 use crate::read::source::Source;
@@ -19,12 +18,8 @@ const DEFLATED: u16 = 8;
 /// In bytes: what may lie between one member's data and the next header.
 const LONGEST_DESCRIPTOR: u64 = 24;
 
-pub(super) fn list(
-    source: &Source,
-    size_limit: u64,
-    progress: &Progress,
-    visit: &mut Visitor,
-) -> Result<(), Cause> {
+pub(super) fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    let Listing { size_limit, progress, .. } = *listing;
     let (mut cursor, mut fixed, mut room) =
         (source.cursor(0), [0; 30], size_limit.saturating_mul(SIZE_LIMITS_IN_ALL));
     while cursor.read_exact(&mut fixed).is_ok() && fixed.starts_with(SIGNATURE) {
@@ -56,9 +51,9 @@ pub(super) fn list(
             (stated, cursor.position <= source.len())
         };
         room = room.saturating_sub(size);
-        super::report(progress, cursor.position, source)?;
+        listing.report(cursor.position, source)?;
         let (archive, damage) = (source.clone(), (!is_whole).then_some(Damage::CutShort));
-        let content = Content::new(move |opening| match &fault {
+        let content = Opener::new(move |opening| match &fault {
             Some(fault) => Err(fault.clone().into()),
             None if method == STORED => {
                 opening.keep(&archive, archive.cursor(start).take(size), damage)
@@ -70,7 +65,7 @@ pub(super) fn list(
             ),
         });
         if !written.ends_with(b"/") {
-            visit(Entry::new(name(&written, flags & IS_UTF8 != 0), size, content))?;
+            listing.add(StoredMember::new(name(&written, flags & IS_UTF8 != 0), size, content))?;
         }
         let after =
             source.peek(Span::at(cursor.position, LONGEST_DESCRIPTOR + SIGNATURE.len() as u64));

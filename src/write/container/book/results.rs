@@ -6,19 +6,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::area::{Areas, Spot, Spots};
+use super::area::{Areas, CellAddress, CellAddresses};
 use super::contents::{Contents, StoredResult};
 use super::following::{self, Followed, Texts};
 use super::lookups::merging;
 use super::reading::Reading;
-use super::{Wanted, parts};
+use super::{CellChanges, parts};
 
 /// Each follows chains of formulas that point down the workbook by one step. After this many,
 /// every result is taken out.
 const MOST_PASSES: usize = 24;
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Outcome {
+pub(super) enum ResultFate {
     Text(String),
     Stale,
 }
@@ -26,7 +26,7 @@ pub(super) enum Outcome {
 #[derive(Default)]
 pub(super) struct Results {
     /// For those that do not stay as they are.
-    pub outcomes: BTreeMap<Spot, Outcome>,
+    pub outcomes: BTreeMap<CellAddress, ResultFate>,
     /// Whether any formula changes, or reads a cell that does.
     pub are_touched: bool,
 }
@@ -34,12 +34,12 @@ pub(super) struct Results {
 /// How far a cell's change goes.
 #[derive(Default)]
 struct Effects {
-    changed: Spots,
+    changed: CellAddresses,
     /// Those that may have come to equal another text.
-    merged: Spots,
-    unknown: Spots,
+    merged: CellAddresses,
+    unknown: CellAddresses,
     /// The text before and after.
-    cells: BTreeMap<Spot, (String, String)>,
+    cells: BTreeMap<CellAddress, (String, String)>,
 }
 
 struct Renames<'a> {
@@ -54,7 +54,7 @@ impl Results {
     pub fn work_out(
         contents: &Contents,
         readings: &[Reading],
-        wanted: &Wanted,
+        wanted: &CellChanges,
         texts: &Texts,
         followed: &Followed,
     ) -> Self {
@@ -89,14 +89,14 @@ impl Results {
             for (reader, reading) in &formulas {
                 for result in &reader.results {
                     let found = match pass {
-                        MOST_PASSES => Some((Some(Outcome::Stale), true)),
+                        MOST_PASSES => Some((Some(ResultFate::Stale), true)),
                         _ => effects.on(result, reading, &renames),
                     };
                     results.are_touched |= found.is_some();
                     let Some((Some(outcome), is_merged)) = found else { continue };
                     let old = results.outcomes.insert(result.spot, outcome.clone());
                     is_settled &= old.as_ref() == Some(&outcome);
-                    let new = if let Outcome::Text(new) = outcome { Some(new) } else { None };
+                    let new = if let ResultFate::Text(new) = outcome { Some(new) } else { None };
                     effects.note(result.spot, result.text.clone().zip(new), is_merged);
                 }
             }
@@ -112,14 +112,14 @@ impl<'a> Renames<'a> {
     fn new(
         contents: &'a Contents,
         read: &Areas,
-        wanted: &'a Wanted,
+        wanted: &'a CellChanges,
         pieces: &'a [Vec<String>],
         followed: &'a Followed,
     ) -> Self {
         let of_piece = |old: &'a String| {
             (old.as_str(), followed.0.get(old).map_or(old, |new| &new.text).as_str())
         };
-        let of_cell = |(spot, old): (Spot, &'a str)| {
+        let of_cell = |(spot, old): (CellAddress, &'a str)| {
             (old, wanted.changes.get(&spot).map_or(old, |entry| &entry.change.after.text))
         };
         let cells = contents.texts().filter(|(spot, _)| read.has(*spot)).map(of_cell);
@@ -147,7 +147,7 @@ impl<'a> Renames<'a> {
 
 impl Effects {
     /// With no `texts`, nothing is known of what the cell has become.
-    fn note(&mut self, spot: Spot, texts: Option<(String, String)>, is_merged: bool) {
+    fn note(&mut self, spot: CellAddress, texts: Option<(String, String)>, is_merged: bool) {
         self.changed.insert(spot);
         if is_merged {
             self.merged.insert(spot);
@@ -165,7 +165,7 @@ impl Effects {
         result: &StoredResult,
         reading: &Reading,
         renames: &Renames,
-    ) -> Option<(Option<Outcome>, bool)> {
+    ) -> Option<(Option<ResultFate>, bool)> {
         let quoted: Vec<_> =
             reading.quotes.iter().flat_map(|&quote| &renames.by_quote[quote]).copied().collect();
         let reached: Vec<_> = reading.all().filter(|&area| self.changed.meets(area)).collect();
@@ -180,7 +180,7 @@ impl Effects {
             || traits.compares && (is_merged || traits.joins)
             || reached.iter().any(|&area| self.unknown.meets(area));
         let Some(old) = result.text.as_deref().filter(|_| !is_stale) else {
-            return Some((is_stale.then_some(Outcome::Stale), is_merged));
+            return Some((is_stale.then_some(ResultFate::Stale), is_merged));
         };
         let cells: Option<Vec<_>> =
             reached.iter().map(|area| self.cells.get(&area.cell()?)).collect();
@@ -203,8 +203,8 @@ impl Effects {
             (_, None) if old.is_ascii() => Some(old.into()),
             _ => None,
         };
-        let outcome =
-            new.map_or(Some(Outcome::Stale), |new| (new != old).then_some(Outcome::Text(new)));
+        let outcome = new
+            .map_or(Some(ResultFate::Stale), |new| (new != old).then_some(ResultFate::Text(new)));
         Some((outcome, is_merged || traits.joins))
     }
 }

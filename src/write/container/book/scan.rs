@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use zip::ZipArchive;
 
-use super::area::{Area, LAST, Reach, Reference, Spot};
+use super::area::{Area, CellAddress, LAST, Reach, Reference};
 use super::contents::{Cell, Contents, Quote, QuoteKind, Reader, Stored, StoredResult, Table};
 use super::formula::{Formula, Target};
 use super::parts::Parts;
@@ -76,7 +76,12 @@ impl Contents {
         Ok(contents)
     }
 
-    fn add_formula(&mut self, In(part, xml): In, range: Range<usize>, spot: Option<Spot>) -> usize {
+    fn add_formula(
+        &mut self,
+        In(part, xml): In,
+        range: Range<usize>,
+        spot: Option<CellAddress>,
+    ) -> usize {
         let text = strings::text(&xml[range.clone()]);
         let kind = QuoteKind::Formula(Formula::parse(&text));
         self.quotes.push(Quote { part, range, is_attribute: false, text, kind, spot });

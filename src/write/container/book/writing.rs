@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::Wanted;
+use super::CellChanges;
 use super::contents::{Contents, Quote, Stored};
 use super::parts::{self, Parts, Replacements};
-use super::results::{Outcome, Results};
+use super::results::{ResultFate, Results};
 use super::strings;
 use crate::read::container::xml::{Element, each, elements};
 
-pub(super) fn cells(contents: &Contents, wanted: &Wanted, parts: &mut Parts) {
+pub(super) fn cells(contents: &Contents, wanted: &CellChanges, parts: &mut Parts) {
     // For each shared string, and each text that it becomes: the cells' parts, and where they name it.
     let mut uses = BTreeMap::<usize, BTreeMap<Option<&str>, Vec<_>>>::new();
     for (spot, cell) in &contents.cells {
@@ -95,8 +95,8 @@ pub(super) fn results(contents: &Contents, results: &Results, parts: &mut Parts)
             continue;
         };
         match results.outcomes.get(&result.spot) {
-            Some(Outcome::Text(new)) => parts.edit(part, vec![(inside, strings::escaped(new))]),
-            Some(Outcome::Stale) => parts.edit(part, vec![(whole, String::new())]),
+            Some(ResultFate::Text(new)) => parts.edit(part, vec![(inside, strings::escaped(new))]),
+            Some(ResultFate::Stale) => parts.edit(part, vec![(whole, String::new())]),
             None => {}
         }
     }

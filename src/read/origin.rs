@@ -3,7 +3,25 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::read::container::Kind;
+/// What a container's members are. The rest of the program goes by this, and not by the container's format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberKind {
+    /// Named by a path, in an encoding that may not be stated.
+    File,
+    /// Rows of cells.
+    Sheet,
+    /// Of a message. It is named by its file name, or else by its media type.
+    Part,
+    /// An HTTP response, named by its URL.
+    Response,
+}
+
+impl MemberKind {
+    /// Whether each comes with headers that declare its encoding.
+    pub fn has_headers(self) -> bool {
+        matches!(self, Self::Part | Self::Response)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -18,7 +36,7 @@ pub enum Origin {
     Bundled(String),
     Member {
         container: Arc<Origin>,
-        kind: Kind,
+        kind: MemberKind,
         name: String,
     },
 }
@@ -36,7 +54,7 @@ impl Origin {
     /// Its name, if it is a sheet of a workbook.
     pub fn sheet(&self) -> Option<&str> {
         match self {
-            Self::Member { kind: Kind::Workbook | Kind::OtherWorkbook, name, .. } => Some(name),
+            Self::Member { kind: MemberKind::Sheet, name, .. } => Some(name),
             _ => None,
         }
     }
@@ -45,7 +63,7 @@ impl Origin {
     pub fn file_name(&self) -> Option<&Path> {
         let name = Path::new(match self {
             Self::File(path) => path.file_name()?,
-            Self::Url(url) | Self::Member { name: url, kind: Kind::Har | Kind::Warc, .. } => url
+            Self::Url(url) | Self::Member { name: url, kind: MemberKind::Response, .. } => url
                 .split(['?', '#', ';'])
                 .next()?
                 .rsplit('/')

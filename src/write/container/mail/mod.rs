@@ -6,24 +6,21 @@ mod header;
 
 use std::io::{self, Write};
 
-pub use body::Obstacle;
 use edits::Edits;
-pub use header::{Doubt, HeaderContext, Mending};
+pub use header::{HeaderContext, Mending};
 
-use super::changes::{Alteration, Listed, Lister};
-use super::{Changes, ExportError, Reason, Remark, Spot, deliver};
-use crate::base::job::Progress;
+use super::{ContainerWriter, Rewritten, WriteBack};
 use crate::base::span::Span;
-use crate::identify::request::Opened;
-use crate::issues::members::Members;
-use crate::issues::{Choices, Destination, Refusal, Stop};
+use crate::identify::evidence::Media;
+use crate::issues::{Destination, Format, Refusal, Stop};
 use crate::read::charset::Charset;
-use crate::read::container::mail::{self, Message, Part};
+use crate::read::container::Container;
+use crate::read::container::mail::{self, Mail, Message, Part};
 use crate::read::error::Cause;
 use crate::read::source::Source;
-
-/// Gives the reading and the choices for one part.
-pub type Prepare<'a> = dyn Fn(Opened) -> (Opened, Choices) + 'a;
+use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Lister, Reason};
+use crate::write::delivery::{ExportError, deliver};
+use crate::write::remark::{HeaderDoubt, Obstacle, Remark};
 
 /// The counts of what has changed.
 #[derive(Clone, Debug, Default)]
@@ -38,88 +35,84 @@ pub struct Mended {
     pub charset: Option<Charset>,
 }
 
-pub struct MailExport<'a> {
-    pub members: &'a Members,
-    pub prepare: &'a Prepare<'a>,
-    /// For the headers, and for the mailbox as a whole.
-    pub skips_repair: bool,
-    pub allows_loss: bool,
-    pub remark: &'a dyn Fn(Remark),
-    pub progress: &'a Progress,
-}
+pub struct MailWriter;
 
-impl MailExport<'_> {
-    /// To the destination's file, or to `stream` if it has none.
-    pub fn write(
+impl ContainerWriter for MailWriter {
+    fn writes(&self, container: &Container) -> bool {
+        container.is::<Mail>()
+    }
+
+    fn is_asked_for(&self, format: Option<Format>, destination: &Destination) -> bool {
+        let wants_page = destination.path().and_then(Media::of_file) == Some(Media::Html);
+        !wants_page && !matches!(format, Some(Format::Csv | Format::Xlsx))
+    }
+
+    fn write(
         &self,
+        job: &WriteBack,
         destination: &Destination,
         changes: &mut Changes,
         stream: &mut dyn Write,
-    ) -> Result<Mended, ExportError> {
-        let source = &self.members.container.source;
-        changes.ensure_apart(source, destination)?;
-        let export = |list: &mut Lister| {
-            if destination.is_source(source) {
-                return Err(Refusal::OntoSource.into());
-            }
-            deliver(destination, source.access(), stream, |out| self.run(out, list))
-        };
-        changes.noting(export).map_err(ExportError::at(destination))
-    }
-
-    pub fn run(&self, out: &mut dyn Write, list: &mut Lister) -> Result<Mended, Stop> {
-        let source = &self.members.container.source;
-        if let Some(damage) = source.damage() {
-            if !self.allows_loss {
-                return Err(Refusal::Incomplete(damage).into());
-            }
-            (self.remark)(Remark::Cut(source.origin(), None));
-        }
-        let mut run = Run { export: self, list, counts: Mended::default(), members: 0 };
-        // No mail program expects a BOM or blank lines before the first line.
-        let mut copied = mail::lead_in(&source.peek(Span::at(0, 4 << 10))) as u64;
-        if copied > 0 {
-            run.counts.headers += 1;
-            run.note(Spot::Start, "", "", &[Reason::LeadIn])?;
-        }
-        let mut copy = |span: Span, new: &[u8]| {
-            io::copy(&mut source.stream(vec![Span::new(copied, span.start)]), out)?;
-            copied = span.end;
-            out.write_all(new)
-        };
-        mail::each_message(source, self.progress, |message| {
-            let rewritten = run.message(message, source)?;
-            Ok::<_, Stop>(rewritten.map_or(Ok(()), |bytes| copy(message.span, &bytes))?)
-        })?;
-        copy(Span::at(source.len(), 0), b"")?;
-        source.ensure_unchanged()?;
-        Ok(run.counts)
+    ) -> Result<Rewritten, ExportError> {
+        let access = job.members.container.source.access();
+        let export =
+            |list: &mut Lister| deliver(destination, access, stream, |out| rewrite(job, out, list));
+        changes.noting(export).map(Rewritten::Mail).map_err(ExportError::at(destination))
     }
 }
 
-struct Run<'a, 'b> {
-    export: &'a MailExport<'a>,
+fn rewrite(job: &WriteBack, out: &mut dyn Write, list: &mut Lister) -> Result<Mended, Stop> {
+    let source = &job.members.container.source;
+    if let Some(damage) = source.damage() {
+        if !job.allows_loss {
+            return Err(Refusal::Incomplete(damage).into());
+        }
+        (job.remark)(Remark::Cut(source.origin(), None));
+    }
+    let mut run = MailRun { job, list, counts: Mended::default(), members: 0 };
+    // No mail program expects a BOM or blank lines before the first line.
+    let mut copied = mail::lead_in(&source.peek(Span::at(0, 4 << 10))) as u64;
+    if copied > 0 {
+        run.counts.headers += 1;
+        run.note(ContainerPlace::Start, "", "", &[Reason::LeadIn])?;
+    }
+    let mut copy = |span: Span, new: &[u8]| {
+        io::copy(&mut source.stream(vec![Span::new(copied, span.start)]), out)?;
+        copied = span.end;
+        out.write_all(new)
+    };
+    mail::each_message(source, job.progress, |message| {
+        let rewritten = run.message(message, source)?;
+        Ok::<_, Stop>(rewritten.map_or(Ok(()), |bytes| copy(message.span, &bytes))?)
+    })?;
+    copy(Span::at(source.len(), 0), b"")?;
+    source.ensure_unchanged()?;
+    Ok(run.counts)
+}
+
+struct MailRun<'a, 'b> {
+    job: &'a WriteBack<'a>,
     list: &'a mut Lister<'b>,
     counts: Mended,
     /// How many have been passed, so that each part has the number that it is listed by.
     members: usize,
 }
 
-impl Run<'_, '_> {
+impl MailRun<'_, '_> {
     fn note(
         &mut self,
-        spot: Spot,
+        spot: ContainerPlace,
         before: &str,
         after: &str,
         reasons: &[Reason],
     ) -> Result<(), Stop> {
-        let origin = self.export.members.container.source.origin();
-        (self.list)(origin, Listed::Other(Alteration { spot, before, after, reasons }))
+        let origin = self.job.members.container.source.origin();
+        (self.list)(origin, Listed::Other(ContainerChange { spot, before, after, reasons }))
     }
 
     /// `None` if it stays as it is.
     fn message(&mut self, message: &Message, source: &Source) -> Result<Option<Vec<u8>>, Stop> {
-        let MailExport { remark, skips_repair, .. } = *self.export;
+        let WriteBack { remark, skips_repair, .. } = *self.job;
         self.counts.messages += 1;
         let bytes = match message.bytes() {
             Err(cause @ Cause::Container(_)) => {
@@ -164,8 +157,8 @@ impl Run<'_, '_> {
         part: &Part,
         bytes: &[u8],
         source: &Source,
-    ) -> Result<Option<body::Body>, Stop> {
-        let MailExport { members, prepare, remark, progress, .. } = *self.export;
+    ) -> Result<Option<body::PartBody>, Stop> {
+        let WriteBack { members, prepare, remark, progress, .. } = *self.job;
         self.members += 1;
         let number = self.members;
         if part.is_cut {
@@ -186,7 +179,7 @@ impl Run<'_, '_> {
         if let Some((charset, reason)) = &body.label {
             let (before, reasons) =
                 (part.label().unwrap_or_default(), std::slice::from_ref(reason));
-            self.note(Spot::Label(number), &before, &charset.mail_label(), reasons)?;
+            self.note(ContainerPlace::Label(number), &before, &charset.mail_label(), reasons)?;
             self.counts.charset.get_or_insert(body.plan.reader().charset());
         }
         for entry in &body.entries {
@@ -206,7 +199,7 @@ impl Run<'_, '_> {
         let message = self.counts.messages;
         for field in &part.fields {
             let (spot, (mending, mut doubt)) =
-                (Spot::Header(message, field.name), context.examine(field));
+                (ContainerPlace::Header(message, field.name), context.examine(field));
             match mending {
                 Some(mending) if !part.is_signed => {
                     self.note(spot, &mending.before, &mending.after, &mending.reasons)?;
@@ -214,13 +207,13 @@ impl Run<'_, '_> {
                     self.counts.headers += 1;
                 }
                 Some(mending) if mending.reasons.iter().any(Reason::is_fault) => {
-                    doubt = Some(Doubt::Signed)
+                    doubt = Some(HeaderDoubt::Signed)
                 }
                 Some(_) | None => {}
             }
-            doubt.iter().for_each(|doubt| {
-                (self.export.remark)(Remark::Header(source.origin(), spot, doubt))
-            });
+            doubt
+                .iter()
+                .for_each(|doubt| (self.job.remark)(Remark::Header(source.origin(), spot, doubt)));
         }
         Ok(())
     }

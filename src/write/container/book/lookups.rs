@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::area::{Area, Areas, Spot};
+use super::area::{Area, Areas, CellAddress};
 use super::contents::{Contents, Reader};
 use super::following::{Followed, Renaming, Texts};
 use super::reading::Reading;
-use super::{Hindrance, Wanted};
+use super::{CellChanges, Hindrance};
 use crate::issues::{Cause, Entry};
 use crate::repair::Chain;
 
@@ -39,7 +39,7 @@ pub(super) struct Lookups<'a> {
     contents: &'a Contents,
     readings: &'a [Reading],
     /// Those that are looked at, other than the ones that the user has edited alone.
-    cells: Vec<(Spot, &'a str)>,
+    cells: Vec<(CellAddress, &'a str)>,
     texts: Texts<'a>,
     held: BTreeMap<&'a str, Hindrance>,
 }
@@ -49,7 +49,7 @@ impl<'a> Lookups<'a> {
         contents: &'a Contents,
         readings: &'a [Reading],
         looked_at: &Areas,
-        wanted: &Wanted,
+        wanted: &CellChanges,
     ) -> Self {
         let mut cells: Vec<_> = contents.texts().filter(|(spot, _)| looked_at.has(*spot)).collect();
         let is_answer = |spot| {
@@ -91,7 +91,7 @@ impl<'a> Lookups<'a> {
     /// Takes what has to stay out of `wanted`, and gives how the rest is followed.
     pub fn settle(
         mut self,
-        wanted: &mut Wanted,
+        wanted: &mut CellChanges,
         chains: &BTreeSet<&Chain>,
         may_merge: bool,
     ) -> (Texts<'a>, Followed) {
@@ -295,8 +295,8 @@ pub(super) fn merging<'a, 'b>(texts: impl Iterator<Item = (&'a str, &'b str)>) -
 }
 
 /// Those that are the same, and would come to differ.
-fn split_texts<'a>(cells: &[(Spot, &'a str)], wanted: &Wanted) -> BTreeSet<&'a str> {
-    let after = |&(spot, old): &(Spot, &'a str)| {
+fn split_texts<'a>(cells: &[(CellAddress, &'a str)], wanted: &CellChanges) -> BTreeSet<&'a str> {
+    let after = |&(spot, old): &(CellAddress, &'a str)| {
         (old, wanted.changes.get(&spot).map_or(old, |entry| &entry.change.after.text))
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();

@@ -5,27 +5,51 @@ use std::io::{self, Seek, Write};
 
 use zip::{ZipArchive, ZipWriter};
 
-use super::{Alteration, Changes, ExportError, HELD_BYTES, Listed, Reason, Spot, deliver};
-use crate::base::job::Progress;
-use crate::issues::members::Members;
-use crate::issues::{Destination, Refusal, Stop};
+use super::{ContainerWriter, Rewritten, WriteBack};
+use crate::issues::{Destination, Format, Stop};
 use crate::read::charset::Charset;
-use crate::read::container::{Directory, Fault, Name, open_archive};
+use crate::read::container::archive::{self, DirectoryEntry, Zip};
+use crate::read::container::{Container, Fault, StoredName};
 use crate::read::error::Cause;
 use crate::read::source::{Cursor, Source};
+use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Reason};
+use crate::write::delivery::{ExportError, HELD_BYTES, deliver};
 
-pub(super) type Copy = ZipWriter<tempfile::SpooledTempFile>;
+pub struct ArchiveWriter;
+
+impl ContainerWriter for ArchiveWriter {
+    fn writes(&self, container: &Container) -> bool {
+        container.is::<Zip>()
+    }
+
+    fn is_asked_for(&self, _: Option<Format>, destination: &Destination) -> bool {
+        destination.has_extension("zip")
+    }
+
+    fn write(
+        &self,
+        job: &WriteBack,
+        destination: &Destination,
+        changes: &mut Changes,
+        stream: &mut dyn Write,
+    ) -> Result<Rewritten, ExportError> {
+        let renamed = rename_members(job, destination, changes, stream)?;
+        Ok(Rewritten::Names(renamed, job.members.name_charset))
+    }
+}
+
+pub(super) type ArchiveCopy = ZipWriter<tempfile::SpooledTempFile>;
 
 /// Has `fill` put the entries of `source` into another archive, which then goes to `destination`.
 pub(super) fn rewrite<T>(
     source: &Source,
     destination: &Destination,
     stream: &mut dyn Write,
-    fill: impl FnOnce(&mut ZipArchive<Cursor>, &mut Copy) -> Result<T, Stop>,
+    fill: impl FnOnce(&mut ZipArchive<Cursor>, &mut ArchiveCopy) -> Result<T, Stop>,
 ) -> Result<T, ExportError> {
     let write = |out: &mut dyn Write| {
         let (mut archive, mut copy) = (
-            open_archive(source).map_err(|cause| source.error(cause))?,
+            archive::open(source).map_err(|cause| source.error(cause))?,
             ZipWriter::new(tempfile::spooled_tempfile(HELD_BYTES)),
         );
         copy.set_raw_comment(archive.comment().into()).map_err(io::Error::from)?;
@@ -36,25 +60,18 @@ pub(super) fn rewrite<T>(
         io::copy(&mut bytes, out)?;
         Ok(filled)
     };
-    let written = if destination.is_source(source) {
-        Err(Refusal::OntoSource.into())
-    } else {
-        deliver(destination, source.access(), stream, write)
-    };
-    written.map_err(ExportError::at(destination))
+    deliver(destination, source.access(), stream, write).map_err(ExportError::at(destination))
 }
 
 /// Gives how many of the names have other bytes now.
-pub fn rename_members(
-    members: &Members,
+fn rename_members(
+    &WriteBack { members, progress, .. }: &WriteBack,
     destination: &Destination,
     changes: &mut Changes,
     stream: &mut dyn Write,
-    progress: &Progress,
 ) -> Result<u64, ExportError> {
     let source = &members.container.source;
     let refused = |fault: Fault| Err(source.error(fault.into()).into());
-    changes.ensure_apart(source, destination)?;
     rewrite(source, destination, stream, |archive, copy| {
         let (mut renamed, mut listed, entries) = (0, 0, archive.len());
         let mut taken = HashSet::new();
@@ -66,15 +83,15 @@ pub fn rename_members(
             progress.report(index as u64, entries as u64)?;
             let file =
                 archive.by_index_raw(index).map_err(|error| source.error(Cause::from(error)))?;
-            let entry = Directory::read(&mut source.cursor(file.central_header_start()));
+            let entry = DirectoryEntry::read(&mut source.cursor(file.central_header_start()));
             let Some(entry) = entry.map_err(|cause| source.error(cause))? else {
                 return refused(Fault::Damaged);
             };
             let (old, stored) = (file.name_raw(), entry.name(file.name_raw()));
             listed -= usize::from(!old.ends_with(b"/")).min(listed);
             let (name, before) = (members.archive_name(&stored), String::from_utf8_lossy(old));
-            let is_legacy =
-                matches!(stored, Name::Unlabelled(_)) && members.name_charset != Charset::UTF_8;
+            let is_legacy = matches!(stored, StoredName::Unlabelled(_))
+                && members.name_charset != Charset::UTF_8;
             let was_lossy =
                 str::from_utf8(old).is_ok_and(|old| old.contains(char::REPLACEMENT_CHARACTER));
             // The library writes the same bytes only for a name that stays.
@@ -95,8 +112,8 @@ pub fn rename_members(
                 } else {
                     Reason::Respelled
                 };
-                let (spot, reasons) = (Spot::Name(index + 1), &[reason]);
-                let change = Alteration { spot, before: &before, after: &name, reasons };
+                let (spot, reasons) = (ContainerPlace::Name(index + 1), &[reason]);
+                let change = ContainerChange { spot, before: &before, after: &name, reasons };
                 changes.noting(|list| list(source.origin(), Listed::Other(change)))?;
             }
             let copied = if stays {

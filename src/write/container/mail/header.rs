@@ -6,13 +6,13 @@ use base64::Engine;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 
-use crate::identify::detect::Guess;
 use crate::identify::names;
 use crate::issues::members::diagnose_name;
 use crate::read::charset::Charset;
 use crate::read::container::mail::{self, Field, Parameter, Word};
 use crate::repair::Chain;
-use crate::write::Reason;
+use crate::write::changes::Reason;
+use crate::write::remark::HeaderDoubt;
 
 const ADDRESSES: &str = "from to cc bcc sender reply-to list-id mail-followup-to mail-reply-to \
     disposition-notification-to return-receipt-to errors-to x-original-from";
@@ -33,16 +33,6 @@ pub struct Mending {
     pub(super) written: String,
 }
 
-/// Why a header may still be wrong.
-pub enum Doubt {
-    Unreadable,
-    MayBeGarbled,
-    /// It is wrong, but a signature covers it.
-    Signed,
-    /// Its encoding rests on this guess, which another comes close to.
-    CloseCall(Box<Guess>),
-}
-
 /// What the rest of a message says about its headers.
 #[derive(Default)]
 pub struct HeaderContext {
@@ -54,7 +44,7 @@ pub struct HeaderContext {
 }
 
 impl HeaderContext {
-    pub fn examine(&self, field: &Field) -> (Option<Mending>, Option<Doubt>) {
+    pub fn examine(&self, field: &Field) -> (Option<Mending>, Option<HeaderDoubt>) {
         let name = field.name.to_ascii_lowercase();
         let is_in = |list: &str| {
             let name = name.strip_prefix("resent-").unwrap_or(&name);
@@ -81,7 +71,7 @@ impl HeaderContext {
         mender.mending.written = write(&mut mender, &value);
         let is_mended = !mender.mending.reasons.is_empty();
         match mender.doubt {
-            Some(Doubt::Unreadable) => (None, mender.doubt),
+            Some(HeaderDoubt::Unreadable) => (None, mender.doubt),
             doubt => (is_mended.then_some(mender.mending), doubt),
         }
     }
@@ -90,7 +80,7 @@ impl HeaderContext {
 struct Mender<'a> {
     context: &'a HeaderContext,
     mending: Mending,
-    doubt: Option<Doubt>,
+    doubt: Option<HeaderDoubt>,
     is_raw_legacy: bool,
 }
 
@@ -101,8 +91,8 @@ impl Mender<'_> {
         }
     }
 
-    fn suspect(&mut self, doubt: Doubt) {
-        if !matches!(self.doubt, Some(Doubt::Unreadable)) {
+    fn suspect(&mut self, doubt: HeaderDoubt) {
+        if !matches!(self.doubt, Some(HeaderDoubt::Unreadable)) {
             self.doubt = Some(doubt);
         }
     }
@@ -113,11 +103,11 @@ impl Mender<'_> {
         let charset = document.as_ref().map(|document| document.reading(None));
         let guess = document.as_ref().and_then(|document| document.deciding_guess());
         if let Some(guess) = guess.filter(|guess| !guess.differences.is_empty()) {
-            self.suspect(Doubt::CloseCall(Box::new(guess.clone())));
+            self.suspect(HeaderDoubt::CloseCall(Box::new(guess.clone())));
         }
         let text = charset.unwrap_or(Charset::UTF_8).decode(&word.bytes).text;
         if text.contains(char::REPLACEMENT_CHARACTER) {
-            self.suspect(Doubt::Unreadable);
+            self.suspect(HeaderDoubt::Unreadable);
         }
         (text, charset)
     }
@@ -167,7 +157,7 @@ impl Mender<'_> {
                     self.note(Reason::Repair(repair.chain.clone()));
                     (text, is_sound) = (repair.result(&text), false);
                 }
-                None if likely().next().is_some() => self.suspect(Doubt::MayBeGarbled),
+                None if likely().next().is_some() => self.suspect(HeaderDoubt::MayBeGarbled),
                 None => {}
             }
         }

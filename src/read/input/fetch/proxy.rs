@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use url::{Host, Url};
 
-use super::FetchFault;
+use crate::read::error::FetchFault;
 
 /// `variable` gives the environment. This machine itself is never reached through a proxy.
 pub(super) fn for_url(

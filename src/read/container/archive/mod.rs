@@ -1,29 +1,55 @@
 //! ZIP files.
 
+mod salvage;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{
-    Content, Entry, Fault, Kind, MOST_MEMBERS, Name, SIZE_LIMITS_IN_ALL, Visitor, salvage,
-};
-use crate::base::job::Progress;
+use super::member::{Opener, StoredMember, StoredName};
+use super::{ContainerFormat, Fault, Listing, MOST_MEMBERS, MemberKind, Probe, SIZE_LIMITS_IN_ALL};
 use crate::base::span::Span;
-use crate::read::error::Cause;
+use crate::read::error::{Cause, damage_or};
 use crate::read::source::{Cursor, Source};
 
-pub(super) const IS_UTF8: u16 = 1 << 11;
+/// The part that every Office file has.
+const CONTENT_TYPES: &str = "[Content_Types].xml";
+const IS_UTF8: u16 = 1 << 11;
 /// In bytes: an entry of the central directory, up to its name.
 const FIXED_PART: usize = 46;
 /// Stored, deflate, deflate64, bzip2, LZMA and xz.
 const READ_METHODS: [u16; 6] = [0, 8, 9, 12, 14, 95];
 
+#[derive(Debug)]
+pub struct Zip;
+
+impl ContainerFormat for Zip {
+    fn name(&self) -> &'static str {
+        "ZIP file"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::File
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        // An Office document is a ZIP file too, but its parts are no texts of the user's.
+        file.is_zip()
+            && open_document_type(file).is_none()
+            && has_office_part(file, CONTENT_TYPES) != Some(true)
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
 impl From<ZipError> for Cause {
     fn from(error: ZipError) -> Self {
         match error {
-            ZipError::Io(error) => super::damage_or(error.into()),
+            ZipError::Io(error) => damage_or(error.into()),
             ZipError::CompressionMethodNotSupported(method) => {
                 Fault::UnknownPacking(Some(method)).into()
             }
@@ -38,50 +64,40 @@ pub fn open(source: &Source) -> Result<ZipArchive<Cursor>, Cause> {
     if archive.len() > MOST_MEMBERS { Err(Fault::TooMany.into()) } else { Ok(archive) }
 }
 
-/// `None` for another Office document, whose parts are no texts of the user's.
-pub(super) fn kind(source: &Source, head: &[u8]) -> Option<Kind> {
-    if let Some(media) = head
-        .get(30..)
-        .and_then(|name| name.strip_prefix(b"mimetypeapplication/vnd.oasis.opendocument."))
-    {
-        return media.starts_with(b"spreadsheet").then_some(Kind::OtherWorkbook);
-    }
-    let tail = source.peek(Span::new(source.len().saturating_sub(1 << 20), source.len()));
-    let archive =
-        memchr::memmem::find(&tail, b"[Content_Types].xml").and_then(|_| open(source).ok());
-    let has = |name| archive.as_ref().is_some_and(|archive| archive.index_for_name(name).is_some());
-    let is_broken_workbook = archive.is_none()
-        && source.origin().file_name().is_some_and(|name| {
-            name.extension().is_some_and(|own| own.eq_ignore_ascii_case("xlsx"))
-        });
-    if has("xl/workbook.xml") || is_broken_workbook {
-        Some(Kind::Workbook)
-    } else if has("xl/workbook.bin") {
-        Some(Kind::OtherWorkbook)
-    } else {
-        (!has("[Content_Types].xml")).then_some(Kind::Zip)
-    }
+/// The start of its media type, such as `spreadsheet`, if it is an OpenDocument file.
+pub(super) fn open_document_type<'a>(file: &'a Probe) -> Option<&'a [u8]> {
+    let first = file.head.get(30..).filter(|_| file.is_zip())?;
+    first.strip_prefix(b"mimetypeapplication/vnd.oasis.opendocument.")
 }
 
-pub(super) fn number(bytes: &[u8], at: usize) -> u16 {
+/// Whether an Office file has this `part`. `None` for a file that is plainly none, or is broken.
+pub(super) fn has_office_part(file: &Probe, part: &str) -> Option<bool> {
+    let len = file.source.len();
+    // Searching the end is much faster than reading a large directory.
+    let tail = file.source.peek(Span::new(len.saturating_sub(1 << 20), len));
+    memchr::memmem::find(&tail, CONTENT_TYPES.as_bytes())?;
+    Some(open(file.source).ok()?.index_for_name(part).is_some())
+}
+
+fn number(bytes: &[u8], at: usize) -> u16 {
     u16::from_le_bytes([bytes[at], bytes[at + 1]])
 }
 
-pub(super) fn name(bytes: &[u8], is_utf8: bool) -> Name {
+fn name(bytes: &[u8], is_utf8: bool) -> StoredName {
     match str::from_utf8(bytes) {
-        Ok(name) if is_utf8 || name.is_ascii() => Name::Known(name.into()),
-        _ => Name::Unlabelled(bytes.into()),
+        Ok(name) if is_utf8 || name.is_ascii() => StoredName::Known(name.into()),
+        _ => StoredName::Unlabelled(bytes.into()),
     }
 }
 
 /// An entry of the central directory, as it is written.
-pub struct Directory {
+pub struct DirectoryEntry {
     fixed: [u8; FIXED_PART],
     written: Vec<u8>,
     comment: Vec<u8>,
 }
 
-impl Directory {
+impl DirectoryEntry {
     /// `None` after the last.
     pub fn read(cursor: &mut Cursor) -> Result<Option<Self>, Cause> {
         let mut fixed = [0; FIXED_PART];
@@ -96,7 +112,7 @@ impl Directory {
     }
 
     /// `read` is the library's name, which is another only if it comes from a Unicode Path field.
-    pub fn name(&self, read: &[u8]) -> Name {
+    pub fn name(&self, read: &[u8]) -> StoredName {
         name(read, number(&self.fixed, 8) & IS_UTF8 != 0 || read != self.written)
     }
 
@@ -113,19 +129,14 @@ impl Directory {
 }
 
 /// The directory is walked here too, since the library hides the flags and all but the last of one name.
-pub(super) fn list(
-    source: &Source,
-    size_limit: u64,
-    progress: &Progress,
-    visit: &mut Visitor,
-) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
     let mut archive = match open(source) {
         Err(Cause::Container(Fault::Damaged)) => {
-            return salvage::list(source, size_limit, progress, visit);
+            return salvage::list(source, listing);
         }
         other => other?,
     };
-    let limit = size_limit.saturating_mul(SIZE_LIMITS_IN_ALL);
+    let limit = listing.size_limit.saturating_mul(SIZE_LIMITS_IN_ALL);
     if archive.decompressed_size().is_some_and(|size| size > limit.into()) {
         return Err(Fault::TooLarge { limit }.into());
     }
@@ -142,19 +153,19 @@ pub(super) fn list(
     let shared = std::sync::Arc::new(archive);
     loop {
         let start = directory.position;
-        super::report(progress, start, source)?;
-        let Some(entry) = Directory::read(&mut directory)? else { return Ok(()) };
+        listing.report(start, source)?;
+        let Some(entry) = DirectoryEntry::read(&mut directory)? else { return Ok(()) };
         let (method, mode) = (number(&entry.fixed, 10), entry.mode());
         let Some((index, read, size, is_encrypted)) = known.remove(&start) else {
             let written = &entry.written;
             let fault = if names.contains(written) { Fault::Shadowed } else { Fault::Damaged };
             if !written.ends_with(b"/") {
-                visit(Entry::unreadable(entry.name(written), fault))?;
+                listing.add(StoredMember::unreadable(entry.name(written), fault))?;
             }
             continue;
         };
         let (source, archive) = (source.clone(), shared.clone());
-        let content = Content::new(move |opening| {
+        let content = Opener::new(move |opening| {
             if is_encrypted {
                 return Err(Fault::Encrypted.into());
             } else if !READ_METHODS.contains(&method) {
@@ -172,7 +183,7 @@ pub(super) fn list(
             if input.raw.len() == size { Ok(input) } else { Err(Fault::Damaged.into()) }
         });
         if !read.ends_with(b"/") {
-            visit(Entry::new(entry.name(&read), size, content))?;
+            listing.add(StoredMember::new(entry.name(&read), size, content))?;
         }
     }
 }
