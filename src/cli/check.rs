@@ -12,7 +12,7 @@ use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
 use crate::issues::{Choices, Destination, Plan, Stop};
-use crate::read::container::{Kind, folder};
+use crate::read::container::{MemberKind, folder};
 use crate::read::input;
 use crate::read::source::Origin;
 use crate::report::findings::{self, Finding, Scope};
@@ -129,7 +129,7 @@ fn check_members(
 ) -> Result<u64, Failure> {
     let (source, kind) = (&members.container.source, members.container.kind);
     let (mut found, mut failure, mut is_empty) = (0, None, true);
-    if kind == Kind::Mail {
+    if kind == MemberKind::Part {
         found += super::headers::check(args, source, path, out)?;
     }
     let records = members.each(&Progress::default(), |member| {

@@ -13,7 +13,6 @@ use crate::identify::evidence::{Kind, Status};
 use crate::identify::request::{Contents, Inquiry, Opened, Request};
 use crate::issues::members::Members;
 use crate::read::charset::Charset;
-use crate::read::container;
 use crate::read::input::Input;
 use crate::report::phrase;
 use crate::report::verdict::Verdict;
@@ -128,11 +127,10 @@ fn describe(
     path: &str,
     member: Option<&str>,
 ) -> Result<Described, Failure> {
-    use container::Kind::{Har, Mail, Warc};
     let progress = &Progress::default();
     let input = match request.contents(progress)? {
         Contents::Text(input) => input,
-        Contents::Members(found) if matches!(found.kind, Mail | Har | Warc) => {
+        Contents::Members(found) if found.kind.has_headers() => {
             return Ok(Described::Members(Members::of(found, request, progress).into()));
         }
         Contents::Members(binary) => Input::plain(binary.source),

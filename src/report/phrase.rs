@@ -3,8 +3,8 @@
 use std::io;
 
 use crate::base::span::Span;
+use crate::read::error::is_locked;
 pub use crate::text::unicode::capitalised;
-use crate::write::is_locked;
 
 /// `1234567` as `1,234,567`.
 pub fn number(value: u64) -> String {

@@ -6,7 +6,7 @@ use crate::base::job::{self, Cancelled, Progress};
 use crate::identify::request::{Contents, Opened, Target};
 use crate::issues::recipe::{Mismatch, Replay};
 use crate::issues::{Destination, Plan};
-use crate::read::container::{Container, Kind};
+use crate::read::container::{Container, MemberKind};
 use crate::read::error::{Cause, ReadError};
 use crate::read::source::Origin;
 
@@ -53,9 +53,7 @@ impl Ready {
         let opened = match item.request.contents(progress)? {
             Contents::Text(input) => match input.error_page().filter(|_| !takes_error_pages) {
                 // Every crawl has some. A file or a URL was meant to be the text itself.
-                Some(hop)
-                    if matches!(item.reached, Reached::InContainer(Kind::Har | Kind::Warc)) =>
-                {
+                Some(hop) if matches!(item.reached, Reached::InContainer(MemberKind::Response)) => {
                     let skip = Skip::ErrorPage(hop.status_line.clone());
                     return Ok(Self::Skipped(input.body.origin().clone(), skip));
                 }

@@ -358,8 +358,7 @@ fn ladder(input: &Input, given: &Circumstances) -> Ladder {
         input.hops.is_empty()
             || matches!(
                 origin,
-                Origin::Url(_)
-                    | Origin::Member { kind: container::Kind::Har | container::Kind::Warc, .. }
+                Origin::Url(_) | Origin::Member { kind: container::MemberKind::Response, .. }
             )
     });
     Ladder::climb(&head, &Circumstances { content_type, ..given.clone() }, name)

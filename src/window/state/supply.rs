@@ -3,7 +3,7 @@
 use super::Pasted;
 use crate::base::job::Progress;
 use crate::identify::request::{Request, Target};
-use crate::read::container::{Container, Kind};
+use crate::read::container::{Container, MemberKind};
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
 use crate::window::state::Circumstances;
@@ -16,8 +16,8 @@ pub struct Supply {
     pub(super) request: Request,
     /// As it was opened. The document's own differs while the raw bytes are shown.
     pub input: Input,
-    /// Its kind, if it is a container that is shown as one text.
-    pub holds: Option<Kind>,
+    /// What its members are, if it is a container that is shown as one text.
+    pub holds: Option<MemberKind>,
     pub shows_raw: bool,
     pub pasted: Option<Pasted>,
     pub(super) is_from_lesson: bool,

@@ -12,13 +12,13 @@ use crate::identify::request::Opened;
 use crate::issues::members::Members;
 use crate::issues::recipe::Replay;
 use crate::issues::{Choices, Destination, Format, Preset};
-use crate::read::container::Kind;
+use crate::read::container::MemberKind;
 use crate::read::source::Source;
 use crate::report::phrase::{self, capitalised};
 use crate::report::verdict::Tone;
+use crate::report::warnings;
 use crate::window::state::{Notice, Session, Settings};
-use crate::write::mail::MailExport;
-use crate::write::{self, Changes, Folder, Item, Outcome, Remark, Report};
+use crate::write::{self, Changes, Folder, Item, Outcome, Remark, Report, WriteBack};
 
 /// The counts go on.
 const MOST_NOTES: usize = 2_000;
@@ -74,9 +74,11 @@ impl Summary {
         let (tone, mut notes) = match outcome {
             Outcome::Skipped(skip) => (Tone::Neutral, vec![format!("skipped, since {skip}")]),
             Outcome::Failed(error) => (Tone::Damaged, vec![error.to_string()]),
-            Outcome::Workbook(repaired) => (Tone::Fixable, repaired.warnings()),
-            Outcome::Mail(mended) => (Tone::Fixable, mended.warnings()),
-            Outcome::Text(done) => (Tone::Fixable, done.0.doubts(&done.1)),
+            Outcome::Whole(done) => (Tone::Fixable, done.warnings()),
+            Outcome::Text(done) => (
+                Tone::Fixable,
+                warnings::of_export(&done.0, &done.1).map(|said| said.to_string()).collect(),
+            ),
         };
         *match tone {
             Tone::Neutral => &mut self.skipped,
@@ -109,18 +111,17 @@ impl Batch {
     /// What the button that saves it whole says, and where to, if it can be.
     pub fn container_copy(&self) -> Option<(&'static str, PathBuf)> {
         let container = &self.members.as_ref()?.container;
-        let extension = container
-            .source
-            .origin()
-            .file_name()
-            .and_then(|name| name.extension())
-            .unwrap_or(if container.kind == Kind::Mail { "eml" } else { "xlsx" }.as_ref());
+        write::writer_of(container)?;
+        let extension =
+            container.source.origin().file_name().and_then(|name| name.extension()).unwrap_or(
+                if container.kind == MemberKind::Part { "eml" } else { "xlsx" }.as_ref(),
+            );
         let repaired = self.suggested(&format!("-repaired.{}", extension.display()));
         match container.kind {
-            Kind::Zip => Some(("Save with UTF-8 names…", self.suggested("-utf8.zip"))),
-            Kind::Workbook => Some(("Save a repaired workbook…", repaired)),
-            Kind::Mail => Some(("Save as repaired mail…", repaired)),
-            Kind::OtherWorkbook | Kind::Har | Kind::Warc => None,
+            MemberKind::File => Some(("Save with UTF-8 names…", self.suggested("-utf8.zip"))),
+            MemberKind::Sheet => Some(("Save a repaired workbook…", repaired)),
+            MemberKind::Part => Some(("Save as repaired mail…", repaired)),
+            MemberKind::Response => None,
         }
     }
 
@@ -223,36 +224,21 @@ impl Batch {
         let (Some(members), prepare) = (self.members.clone(), self.preparation(shown)) else {
             return;
         };
+        let Some(writer) = write::writer_of(&members.container) else { return };
         self.saving = Some(Job::spawn(move |progress| {
             let (destination, sink) = (Destination::File(path), &mut std::io::sink());
-            let changes = &mut Changes::default();
-            let saved = match members.container.kind {
-                Kind::Zip => write::rename_members(&members, &destination, changes, sink, progress)
-                    .map(|renamed| vec![format!("{} rewritten", phrase::count(renamed, "name"))]),
-                Kind::Mail => {
-                    let warnings = RefCell::new(Vec::new());
-                    let export = MailExport {
-                        members: &members,
-                        prepare: &prepare,
-                        skips_repair: false,
-                        allows_loss: false,
-                        remark: &|remark| warnings.borrow_mut().extend(remark.sentences()),
-                        progress,
-                    };
-                    export.write(&destination, changes, sink).map(|done| {
-                        [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
-                    })
-                }
-                _ => write::repair_workbook(
-                    &members,
-                    &prepare,
-                    &destination,
-                    changes,
-                    sink,
-                    progress,
-                )
-                .map(|done| [vec![done.summary()], done.warnings()].concat()),
+            let warnings = RefCell::new(Vec::new());
+            let job = WriteBack {
+                members: &members,
+                prepare: &prepare,
+                skips_repair: false,
+                allows_loss: false,
+                remark: &|remark| warnings.borrow_mut().extend(remark.sentences()),
+                progress,
             };
+            let saved = job.run(writer, &destination, &mut Changes::default(), sink).map(|done| {
+                [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
+            });
             saved.map_or_else(Notice::failure, |notes| Notice {
                 tone: if notes.len() > 1 { Tone::Fixable } else { Tone::Fine },
                 text: format!("Saved as {destination}: {}.", notes.join("; ")),
@@ -261,8 +247,7 @@ impl Batch {
     }
 
     pub(super) fn poll_writing(&mut self, shown: Option<&mut Session>) -> Option<Notice> {
-        let holds_texts =
-            |members: &Members| matches!(members.container.kind, Kind::Workbook | Kind::Mail);
+        let holds_texts = |members: &Members| members.container.kind != MemberKind::File;
         let saves_decisions = self.members.as_ref().is_some_and(holds_texts);
         let mut notice =
             Job::finish(&mut self.saving).map(|done| done.unwrap_or_else(Notice::failure));
