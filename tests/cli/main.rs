@@ -16,6 +16,7 @@ mod mail;
 mod pages;
 mod released;
 mod responses;
+mod signatures;
 mod sizes;
 mod workbooks;
 

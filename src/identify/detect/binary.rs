@@ -18,32 +18,35 @@ pub enum NotText {
     Unknown,
 }
 
+/// A match overrules all other evidence, so no text may match. That rules out `infer::get`, which
+/// takes text that starts with `BM`, `MZ`, `ID3` or `GIF`, or that mentions `%PDF`, for data. Where
+/// its test is that loose, the one here asks for more.
 pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
+    use infer::{app, archive, image};
+    let is_any = |tests: &[fn(&[u8]) -> bool]| tests.iter().any(|test| test(head));
     Some(match head {
-        [b'P', b'K', 3, 4, ..] if memchr::memmem::find(head, b"xl/").is_some() => NotText::Workbook,
-        [b'P', b'K', 3, 4, ..] => NotText::Zip,
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => NotText::OldOffice,
+        _ if archive::is_zip(head) && memchr::memmem::find(head, b"xl/").is_some() => {
+            NotText::Workbook
+        }
+        _ if archive::is_zip(head) => NotText::Zip,
+        _ if archive::is_msi(head) => NotText::OldOffice,
         [b'%', b'P', b'D', b'F', b'-', ..] => NotText::Pdf,
-        [0x1F, 0x8B, 8, ..] => NotText::Gzip,
+        _ if archive::is_gz(head) => NotText::Gzip,
         _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar ")) => NotText::Tar,
-        [0x28, 0xB5, 0x2F, 0xFD, ..] => NotText::Zstd,
-        [0x89, b'P', b'N', b'G', ..]
-        | [0xFF, 0xD8, 0xFF, 0xDB | 0xE0..=0xEF, ..]
+        _ if archive::is_zst(head) => NotText::Zstd,
+        _ if image::is_png(head) => NotText::Image,
+        [0xFF, 0xD8, 0xFF, 0xDB | 0xE0..=0xEF, ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => NotText::Image,
+        _ if is_any(&[image::is_tiff, image::is_cr2]) => NotText::Media,
         [b'R', b'I', b'F', b'F', _, _, _, 0..=0x1F, ..]
-        | [0, 0, _, _, b'f', b't', b'y', b'p', ..]
-        | [b'I', b'I', 42, 0, ..]
-        | [b'M', b'M', 0, 42, ..] => NotText::Media,
-        [b'7', b'z', 0xBC, 0xAF, ..]
-        | [0xFD, b'7', b'z', b'X', b'Z', ..]
-        | [b'R', b'a', b'r', b'!', 0x1A, ..]
-        | [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => NotText::OtherArchive,
+        | [0, 0, _, _, b'f', b't', b'y', b'p', ..] => NotText::Media,
+        _ if is_any(&[archive::is_7z, archive::is_xz, archive::is_rar]) => NotText::OtherArchive,
+        [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => NotText::OtherArchive,
         _ if head.starts_with(b"SQLite format 3\0") => NotText::Sqlite,
         [b'M', b'Z', _, 0 | 1, ..] if head.get(0x3E..0x40) == Some(&[0, 0]) => NotText::Program,
-        [0x7F, b'E', b'L', b'F', ..]
-        | [0xCF, 0xFA, 0xED, 0xFE, ..]
-        | [0xCA, 0xFE, 0xBA, 0xBE, 0, ..]
-        | [0, b'a', b's', b'm', ..] => NotText::Program,
+        _ if is_any(&[app::is_elf, app::is_wasm]) => NotText::Program,
+        // In text, which has no zeros, their signatures are letters of windows-1251 or GBK.
+        _ if head.contains(&0) && is_any(&[app::is_mach, app::is_java]) => NotText::Program,
         _ if is_dbase(head) => NotText::Dbase,
         _ => return None,
     })
