@@ -3,7 +3,9 @@
 //! These are the four jobs of the `mojiscope` program, with the same results:
 //! [`detect()`], [`repair()`], [`clean()`] and [`export()`].
 //! [`members()`] lists what a container holds, and [`changes()`] what an export would change.
-//! With `default-features = false` the window and its dependencies are left out.
+//!
+//! With `default-features = false` there are only the first three, which build quickly. The feature
+//! `export` adds the rest of the library, `cli` the command line too, and `gui` its window.
 //!
 //! ```
 //! let scraped = "cafÃ© crÃ¨me\u{200B}";
@@ -16,27 +18,42 @@
 
 mod api;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "export")]
 mod format;
 mod identify;
 #[cfg(any(test, feature = "internals"))]
 #[doc(hidden)]
 pub mod internals;
+#[cfg(feature = "export")]
 mod issues;
 mod read;
 mod repair;
+#[cfg(feature = "export")]
 mod report;
+/// Only the words that `detect`, `repair` and `clean` need.
+#[cfg(not(feature = "export"))]
+mod report {
+    pub mod phrase;
+    mod wording {
+        mod charsets;
+        mod cleaning;
+        mod members;
+        mod reading;
+        mod repairs;
+    }
+}
 mod text;
 #[cfg(feature = "gui")]
 mod window;
+#[cfg(feature = "export")]
 mod write;
 
-pub use api::{
-    Change, Cleaned, Detection, ExportError, ExportErrorKind, ExportFormat, ExportOptions,
-    Exported, Member, Repaired, changes, clean, detect, export, members, repair,
-};
+pub use api::*;
 
 /// For `main.rs`. No part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn run() -> std::process::ExitCode {
     cli::run()

@@ -1,13 +1,11 @@
 //! The library's public face. Programs rely on it, so it stays small.
 
-mod changes;
-mod export;
-mod members;
+#[cfg(feature = "export")]
+mod files;
 mod text;
 
-pub use changes::{Change, changes};
-pub use export::{ExportError, ExportErrorKind, ExportFormat, ExportOptions, Exported, export};
-pub use members::{Member, members};
+#[cfg(feature = "export")]
+pub use files::*;
 pub use text::{Cleaned, Repaired, clean, repair};
 
 use crate::base::job::Progress;

@@ -3,13 +3,16 @@
 //! To add one, implement [`ContainerFormat`] in a new module, and list it in [`CONTAINERS`].
 //! It is then read everywhere. `write/container` has those that can also be written back.
 
+#[cfg(feature = "export")]
 pub mod archive;
+#[cfg(feature = "export")]
 pub mod folder;
 mod har;
 pub mod mail;
 mod member;
 pub mod records;
 mod warc;
+#[cfg(feature = "export")]
 mod workbook;
 
 use std::any::Any;
@@ -17,6 +20,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 pub use member::{Opener, Opening, StoredMember, StoredName, Word};
+#[cfg(feature = "export")]
 pub use workbook::{Xlsx, package, xml};
 
 pub use super::error::Fault;
@@ -28,8 +32,11 @@ use crate::base::span::Span;
 
 /// The first that recognises a file reads it.
 pub static CONTAINERS: &[&dyn ContainerFormat] = &[
+    #[cfg(feature = "export")]
     &workbook::Xlsx,
+    #[cfg(feature = "export")]
     &workbook::OtherWorkbook,
+    #[cfg(feature = "export")]
     &archive::Zip,
     &warc::Warc,
     &har::Har,

@@ -3,6 +3,7 @@
 mod chunked;
 #[cfg(feature = "gui")]
 mod curl;
+#[cfg_attr(not(feature = "cli"), path = "offline.rs")]
 mod fetch;
 mod response;
 #[cfg(test)]

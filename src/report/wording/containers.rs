@@ -5,12 +5,26 @@ use std::fmt;
 use crate::format::Place;
 use crate::issues::Entry;
 use crate::read::container::OtherRecords;
+use crate::read::error::Damage;
 use crate::read::source::Origin;
-use crate::report::phrase::{count, number};
+use crate::report::phrase::{self, count, number};
 use crate::report::warnings;
 use crate::write::{
     ContainerChange, ContainerPlace, LeftOut, Listed, Reason, Remark, Rewritten, Skip, Unlanded,
 };
+
+impl fmt::Display for Damage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match self {
+            Self::CutShort => "only the start of it was saved".into(),
+            &Self::Uncalculated { cells, first } => super::workbooks::uncalculated(cells, first),
+            Self::MissingChunk => "the body breaks off before its last chunk".into(),
+            Self::BrokenPacking { packing, after } => {
+                format!("the {packing} data is damaged or cut short after {}", phrase::size(*after))
+            }
+        })
+    }
+}
 
 impl OtherRecords {
     pub fn note(&self, crawl: &Origin) -> Option<String> {

@@ -4,9 +4,7 @@ use std::fmt;
 
 use crate::base::job::{Cancelled, Crashed};
 use crate::read::container::MemberKind;
-use crate::read::error::{
-    Cause, Damage, FetchFault, FileChange, HostFault, Packing, ReadError, TlsFault,
-};
+use crate::read::error::{Cause, FetchFault, FileChange, HostFault, Packing, ReadError, TlsFault};
 use crate::read::input::{Unwrapping, WideFault};
 use crate::read::source::Origin;
 use crate::read::source::spelled::Notation;
@@ -122,19 +120,6 @@ fn explain_tls(fault: &TlsFault, host: &str) -> String {
         TlsFault::Other(words) => words,
     };
     format!("the secure (TLS) connection to {host} failed: {cause}")
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&match self {
-            Self::CutShort => "only the start of it was saved".into(),
-            &Self::Uncalculated { cells, first } => super::workbooks::uncalculated(cells, first),
-            Self::MissingChunk => "the body breaks off before its last chunk".into(),
-            Self::BrokenPacking { packing, after } => {
-                format!("the {packing} data is damaged or cut short after {}", phrase::size(*after))
-            }
-        })
-    }
 }
 
 /// Completes "The file has been …".
