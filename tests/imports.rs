@@ -1,10 +1,11 @@
-//! Holds the code to the order of folders in `docs/architecture.md`.
+//! Holds the code to the order of folders in `docs/architecture.md`, and keeps circles out of them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use ignore::WalkBuilder;
 use regex::Regex;
-use walkdir::WalkDir;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -19,8 +20,8 @@ fn documented_order() -> Vec<String> {
 /// Each file inside a folder of `src`, by its path from there, with its source.
 fn sources() -> Vec<(String, String)> {
     let src = root().join("src");
-    let entries = WalkDir::new(&src).min_depth(2).into_iter().map(Result::unwrap);
-    let named = entries.filter(|entry| entry.file_type().is_file()).map(|entry| {
+    let entries = WalkBuilder::new(&src).standard_filters(false).build().map(Result::unwrap);
+    let named = entries.filter(|entry| entry.depth() > 1 && entry.path().is_file()).map(|entry| {
         let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap().replace('\\', "/");
         (path, fs::read_to_string(entry.path()).unwrap())
     });
@@ -44,6 +45,98 @@ fn a_folder_imports_only_those_above_it() {
     }
 }
 
+/// Every path in `source` that starts with one of `starts`, with the braces of a `use` multiplied out.
+fn paths_in(source: &str, starts: &str) -> Vec<Vec<String>> {
+    let path = Regex::new(&format!(r"\b(?:{starts})::[\w:]*(?:\{{[^;]*)?")).unwrap();
+    let token = Regex::new(r"\w+|[{},]").unwrap();
+    let mut paths = Vec::new();
+    for found in path.find_iter(source) {
+        let (mut path, mut groups) = (Vec::new(), Vec::new());
+        for token in token.find_iter(found.as_str()).map(|token| token.as_str()) {
+            match token {
+                "{" => groups.push(path.len()),
+                "," | "}" => {
+                    paths.push(path.clone());
+                    path.truncate(groups.last().copied().unwrap_or(0));
+                    groups.truncate(groups.len() - usize::from(token == "}"));
+                }
+                name => path.push(name.to_owned()),
+            }
+        }
+        paths.push(path);
+    }
+    paths
+}
+
+/// For each module, the siblings that it or a module inside it imports, also through their parent's `use`.
+fn imports_of_siblings() -> BTreeMap<Vec<String>, BTreeSet<Vec<String>>> {
+    let mut modules = BTreeMap::new();
+    for (path, source) in sources().into_iter().filter(|(path, _)| !path.contains("tests")) {
+        let Some(path) = path.strip_suffix("/mod.rs").or(path.strip_suffix(".rs")) else {
+            continue;
+        };
+        let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+        modules.insert(path.split('/').map(String::from).collect::<Vec<_>>(), code);
+    }
+    let child = |parent: &[String], name: &String| [parent, std::slice::from_ref(name)].concat();
+    let mut homes = BTreeMap::new();
+    for module in modules.keys() {
+        homes.insert(module.clone(), module.clone());
+        let Some((name, parent)) = module.split_last() else { continue };
+        for path in modules
+            .get(parent)
+            .iter()
+            .flat_map(|code| paths_in(code, &format!("use (?:self::)?{name}")))
+        {
+            homes.entry(child(parent, path.last().unwrap())).or_insert(module.clone());
+        }
+    }
+    let mut imports = BTreeMap::<_, BTreeSet<_>>::new();
+    for (module, code) in &modules {
+        for path in paths_in(code, "crate|super") {
+            let ups = path.iter().take_while(|name| *name == "super").count();
+            let target = match ups {
+                0 => path[1..].to_vec(),
+                _ => [&module[..module.len() - ups], &path[ups..]].concat(),
+            };
+            let shared = module.iter().zip(&target).take_while(|(one, other)| one == other).count();
+            let sibling = target.get(..=shared).and_then(|name| homes.get(name));
+            if let Some((own, sibling)) =
+                module.get(..=shared).zip(sibling).filter(|(own, sibling)| own != sibling)
+            {
+                imports.entry(own.to_vec()).or_default().insert(sibling.clone());
+            }
+        }
+    }
+    imports
+}
+
+/// A parent and its child may use each other. With `--nocapture`, it lists the circles elsewhere.
+#[test]
+fn siblings_do_not_import_each_other_in_a_circle() {
+    const HELD: [&str; 4] = ["base/", "read/", "write/", "api/"];
+    const EXCEPTED: [&str; 2] = ["read/charset/", "read/container/workbook/"];
+    let imports = imports_of_siblings();
+    let path = |name: &str| name.split('/').map(String::from).collect::<Vec<_>>();
+    assert!(imports[&path("write/ready")].contains(&path("write/item")));
+    let is_in_circle = |module: &&Vec<String>| {
+        let (mut reached, mut waiting) = (BTreeSet::new(), vec![*module]);
+        while let Some(next) = waiting.pop() {
+            waiting.extend(
+                imports.get(next).into_iter().flatten().filter(|&used| reached.insert(used)),
+            );
+        }
+        reached.contains(module)
+    };
+    let mut circling: Vec<_> =
+        imports.keys().filter(is_in_circle).map(|module| module.join("/")).collect();
+    println!("in a circle: {circling:?}");
+    let is_under =
+        |module: &str, folders: &[&str]| folders.iter().any(|own| module.starts_with(own));
+    circling.retain(|module| is_under(module, &HELD) && !is_under(module, &EXCEPTED));
+    assert!(circling.is_empty(), "{circling:?}");
+}
+
 #[test]
 fn each_library_has_one_home() {
     for (library, home) in [
@@ -51,7 +144,8 @@ fn each_library_has_one_home() {
         ("egui::", "window/ui/"),
         ("eframe::", "window/ui/"),
         ("clap::", "cli/"),
-        ("ureq::", "read/input/"),
+        ("ureq::", "read/input/fetch/"),
+        ("rustls::", "read/input/fetch/"),
     ] {
         let mut users = sources();
         users.retain(|(_, source)| source.contains(library));
