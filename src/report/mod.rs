@@ -8,4 +8,5 @@ pub mod phrase;
 pub mod snippet;
 pub mod survey;
 pub mod verdict;
+pub mod warnings;
 pub mod wording;

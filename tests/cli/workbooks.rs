@@ -129,6 +129,11 @@ fn an_ods_cell_is_read_in_the_same_forms() {
     let time = r#"<table:table-cell office:value-type="time" office:time-value="PT50H"/>"#;
     let row = [number("6108", "06108"), number("6108", "6.108"), time.into()].concat();
     assert_eq!(cells("a.ods", &book(&row)).ok().out, "06108,6108,50:00:00\r\n");
+    let text = r#"<table:table-cell office:value-type="string"><text:p>crÃ¨me brÃ»lÃ©e</text:p></table:table-cell>"#;
+    let length = number("15", "15").replacen(" ", r#" table:formula="of:=LEN([.A1])" "#, 1);
+    cells("a.ods", &book(&(text.to_owned() + &length)))
+        .says(0, "1 formula replaced by the stored result")
+        .says(0, "worked out from the garbled text");
     cells("a.ods", &book(&(row + r#"<table:table-cell table:formula="of:=1"/>"#))).says(1, "D1");
 }
 

@@ -8,6 +8,7 @@ use crate::format::{FlawKind, Need, Place, SyntaxFault};
 use crate::issues::{Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally};
 use crate::repair::Chain;
 use crate::report::phrase::{self, count, number};
+use crate::report::warnings;
 use crate::text::unicode;
 use crate::text::unicode::clean::Step;
 use crate::write::{ExportError, WriteFault};
@@ -67,6 +68,7 @@ impl Tally {
             "formula-like cell",
             "given a leading ', which becomes part of the text",
         );
+        note(plan.opened.document.input.formulas, true, "formula", "replaced by the stored result");
         note(self.lengths, true, "length", "in PHP-serialised data brought up to date");
         note(
             self.escaped_for_java,
@@ -155,8 +157,8 @@ impl Tally {
 
     /// The changes and warnings, to follow a word such as "Exported".
     pub fn account(&self, plan: &Plan) -> String {
-        let notes =
-            [self.changes(plan), self.warnings(plan), self.spreadsheet_warnings(plan)].concat();
+        let warnings = warnings::of_export(plan, self).map(|warning| warning.to_string());
+        let notes: Vec<_> = self.changes(plan).into_iter().chain(warnings).collect();
         if notes.is_empty() { String::new() } else { format!(": {}", notes.join("; ")) }
     }
 
@@ -173,7 +175,8 @@ impl Tally {
 all => format!("{first}, and there {} {}", if all == 2 { "is" } else { "are" }, count(all - 1, "more such fault")),
 }),
 self.spoiled.said(|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
-self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
+(plan.opened.document.input.formulas > 0 && self.garbled + self.answered > 0).then(|| "the results of this sheet’s formulas were worked out from the garbled text, and may be wrong. Repair the workbook whole, and let a spreadsheet work them out again".into()),
+            self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
             self.uncleaned.said(|amount| format!("{} left uncleaned, since cleaning would change the syntax", count(amount, noun))),
             (self.stray_quotes > 0).then(|| format!("the quotes in {} do not pair up, and are kept as text", count(self.stray_quotes, "cell"))),
             self.swallowing.said(|amount| format!("rows may have merged in {}, where a quote runs on over lines that look like rows", count(amount, "cell"))),
@@ -220,7 +223,7 @@ self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more 
     }
 
     /// What Excel would still do to a CSV that is meant for it.
-    pub fn spreadsheet_warnings(&self, plan: &Plan) -> Vec<String> {
+    pub(in crate::report) fn spreadsheet_warnings(&self, plan: &Plan) -> Vec<String> {
         if plan.format != Format::Csv || !plan.has_bom {
             return Vec::new();
         }

@@ -10,6 +10,7 @@ use crate::format::table::SEPARATORS;
 use crate::identify::evidence::Media;
 use crate::issues::{Choices, Destination, Format, Plan, Preset, Tally};
 use crate::report::verdict::Tone;
+use crate::report::warnings::{self, Concern};
 use crate::report::{change_list, phrase};
 use crate::write::{self, Changes, ExportError};
 
@@ -223,8 +224,10 @@ impl Inspector {
 
 /// The dialog has listed the changes, so only what is still wrong is said again.
 fn exported(plan: &Plan, tally: &Tally, list: Option<PathBuf>) -> Notice {
-    let mut warnings = tally.warnings(plan);
-    if !tally.spreadsheet_warnings(plan).is_empty() {
+    let (for_excel, others): (Vec<_>, Vec<_>) = warnings::of_export(plan, tally)
+        .partition(|warning| warning.concern == Concern::Spreadsheet);
+    let mut warnings: Vec<_> = others.iter().map(ToString::to_string).collect();
+    if !for_excel.is_empty() {
         warnings.push("Excel will still alter some cells, which only a workbook prevents".into());
     }
     let told: String =

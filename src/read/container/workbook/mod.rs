@@ -9,8 +9,8 @@ mod xls;
 mod xlsx;
 pub mod xml;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufWriter, Seek, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets};
@@ -18,17 +18,18 @@ use calamine::{Reader, SheetType, SheetVisible, Sheets};
 use self::number_format::NumberFormat;
 use self::package::Position;
 use self::time::Epoch;
-use super::{Content, Entry, Fault, Name, Visitor, archive};
+use super::member::{Opener, StoredMember, StoredName};
+use super::records::{RecordCell, Records};
+use super::{ContainerFormat, Fault, Listing, MemberKind, Probe, archive};
 use crate::base::job;
 use crate::read::error::{Cause, Damage};
-use crate::read::input::{CellFonts, Input, Unwrapping};
+use crate::read::input::CellFonts;
 use crate::read::source::{Cursor, Source};
 
 /// Unpacked, in bytes. Its strings are held in memory.
 const LARGEST_WORKBOOK: u64 = 512 << 20;
 /// In one sheet, from A1 to its last row and column.
-pub const MOST_CELLS: u64 = 100_000_000;
-const HELD_BYTES: usize = 4 << 20;
+const MOST_CELLS: u64 = 100_000_000;
 /// How many empty cells are written at the ends of rows: so many in all, and more for each that is filled.
 const PADDING: u64 = 256 << 10;
 const PADDING_FOR_EACH: u64 = 64;
@@ -36,7 +37,58 @@ const PADDING_FOR_EACH: u64 = 64;
 /// With its text in the table.
 type Cell = (Position, String);
 
-pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
+#[derive(Debug)]
+pub struct Xlsx;
+
+impl ContainerFormat for Xlsx {
+    fn name(&self) -> &'static str {
+        "workbook"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Sheet
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        file.is_zip() && archive::open_document_type(file).is_none()
+            // One that is broken can be known only by its name.
+            && archive::has_office_part(file, package::BOOK).unwrap_or(file.is_named("xlsx"))
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
+/// `.xls`, `.xlsb` or `.ods`, which cannot be written back.
+#[derive(Debug)]
+pub struct OtherWorkbook;
+
+impl ContainerFormat for OtherWorkbook {
+    fn name(&self) -> &'static str {
+        "workbook"
+    }
+
+    fn member_kind(&self) -> MemberKind {
+        MemberKind::Sheet
+    }
+
+    fn recognises(&self, file: &Probe) -> bool {
+        match archive::open_document_type(file) {
+            Some(media) => media.starts_with(b"spreadsheet"),
+            None if file.is_zip() => {
+                archive::has_office_part(file, "xl/workbook.bin") == Some(true)
+            }
+            None => file.is_compound_file() && file.is_named("xls xlsx xlsm"),
+        }
+    }
+
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+        list(source, listing)
+    }
+}
+
+fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
     let unpacked = archive::open(source).ok().and_then(|archive| archive.decompressed_size());
     if unpacked.unwrap_or(source.len().into()) > LARGEST_WORKBOOK.into() {
         return Err(Fault::TooLarge { limit: LARGEST_WORKBOOK }.into());
@@ -48,22 +100,21 @@ pub(super) fn list(source: &Source, visit: &mut Visitor) -> Result<(), Cause> {
         sheets.map(|sheet| (sheet.name.clone(), sheet.visible != SheetVisible::Visible)).collect();
     let book = Arc::new(Mutex::new(Book { sheets: book, source: source.clone(), details: None }));
     names.into_iter().try_for_each(|(name, is_hidden)| {
-        let (sheet, book, container) = (name.clone(), Arc::clone(&book), source.clone());
-        let content = Content::new(move |opening| {
+        let (sheet, book) = (name.clone(), Arc::clone(&book));
+        let content = Opener::of_records(source, move |records| {
             let found = job::catch_quietly(|| {
                 book.lock().unwrap_or_else(PoisonError::into_inner).read(&sheet)
             });
-            let Sheet { cells, fonts, damage, .. } = found.unwrap_or(Err(Fault::Damaged))?;
-            let mut table = BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES));
-            write_table(cells, &mut table)?;
-            table.rewind()?;
-            Ok(Input {
-                steps: vec![Unwrapping::SheetAsTable],
-                cell_fonts: Arc::new(fonts),
-                ..opening.keep(&container, table.get_mut(), damage)?
-            })
+            let Sheet { cells, fonts, damage, formulas, .. } =
+                found.unwrap_or(Err(Fault::Damaged))?;
+            (records.is_decoded, records.fonts, records.damage) = (true, fonts, damage);
+            records.formulas = formulas;
+            write_table(cells, records)
         });
-        visit(Entry { is_hidden, ..Entry::new(Name::Known(name), source.len(), content) })
+        listing.add(StoredMember {
+            is_hidden,
+            ..StoredMember::new(StoredName::Known(name), source.len(), content)
+        })
     })
 }
 
@@ -73,6 +124,7 @@ struct Details {
     /// Texts that stand in place of the library's value.
     shown: BTreeMap<Position, String>,
     formats: BTreeMap<Position, Arc<NumberFormat>>,
+    formulas: u64,
     /// The formulas that have no result.
     uncalculated: BTreeSet<Position>,
     /// Whether LibreOffice saved it.
@@ -90,6 +142,7 @@ struct Book {
 struct Sheet {
     cells: Vec<Cell>,
     fonts: CellFonts,
+    formulas: u64,
     damage: Option<Damage>,
     size: u64,
 }
@@ -100,7 +153,8 @@ impl Sheet {
         let cells = details.uncalculated.len() as u64;
         let damage =
             details.uncalculated.first().map(|&first| Damage::Uncalculated { cells, first });
-        let mut sheet = Self { damage, ..Self::default() };
+        let mut sheet =
+            Self { damage, formulas: details.formulas.saturating_sub(cells), ..Self::default() };
         for (&position, text) in &details.shown {
             sheet.add(position, Some(value::quoted(text)))?;
         }
@@ -156,28 +210,37 @@ impl Book {
 /// Each cell is in its own row and column, so that it has the name that the sheet gives it.
 /// One cell far from the others would make that a vast table, so once the padding is used up, a row
 /// ends with its last filled cell. The first row always shows the width.
-fn write_table(mut cells: Vec<Cell>, out: &mut impl Write) -> Result<(), Cause> {
+fn write_table(mut cells: Vec<Cell>, records: &mut Records) -> Result<(), Cause> {
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
     let Some(&((last_row, _), _)) = cells.last() else { return Ok(()) };
     let last_column = cells.iter().map(|((_, column), _)| *column).max().unwrap_or(0);
     if (u64::from(last_row) + 1).saturating_mul(u64::from(last_column) + 1) > MOST_CELLS {
-        return Err(Fault::TooManyCells.into());
+        return Err(Fault::TooManyCells { limit: MOST_CELLS }.into());
     }
-    let mut padding = PADDING + PADDING_FOR_EACH * cells.len() as u64;
-    let (mut cells, commas) = (cells.into_iter().peekable(), vec![b','; last_column as usize]);
+    let (mut padding, mut rest) = (PADDING + PADDING_FOR_EACH * cells.len() as u64, &cells[..]);
     for row in 0..=last_row {
-        let mut reached = 0;
-        while let Some(((_, column), text)) = cells.next_if(|cell| cell.0.0 == row) {
-            out.write_all(&commas[reached..column as usize])?;
-            out.write_all(text.as_bytes())?;
-            reached = column as usize;
-        }
+        let (own, later) = rest.split_at(rest.iter().take_while(|cell| cell.0.0 == row).count());
+        let reached = own.last().map_or(0, |((_, column), _)| *column);
         // With less than two cells, a row could be a blank line.
-        let end = if padding > 0 { commas.len() } else { reached.max(1).min(commas.len()) };
-        padding = padding.saturating_sub((end - reached) as u64);
-        out.write_all(&commas[reached..end])?;
-        out.write_all(b"\r\n")?;
+        let end = if padding > 0 { last_column } else { reached.max(1).min(last_column) };
+        (padding, rest) = (padding.saturating_sub((end - reached).into()), later);
+        let mut own = own.iter().peekable();
+        records.push((0..=end).map(|column| {
+            own.next_if(|cell| cell.0.1 == column)
+                .map_or(RecordCell::Plain(""), |cell| record_cell(&cell.1))
+        }))?;
     }
     Ok(())
+}
+
+/// `value` gives a text in quotes, and anything else without.
+fn record_cell(field: &str) -> RecordCell<'_> {
+    match field.strip_prefix('"').and_then(|field| field.strip_suffix('"')) {
+        Some(text) if text.contains('"') => {
+            RecordCell::Text(Cow::Owned(text.replace("\"\"", "\"").into()))
+        }
+        Some(text) => RecordCell::Text(text.as_bytes().into()),
+        None => RecordCell::Plain(field),
+    }
 }

@@ -68,6 +68,7 @@ fn settled(cells: &[Cell]) -> Option<Details> {
         cells.iter().filter(|cell| cell.shows_code()).map(|cell| &cell.style).collect();
     let (mut details, mut room) = (Details::default(), MOST_UNTYPED_BYTES);
     for cell in cells {
+        details.formulas += u64::from(cell.has_formula);
         let positions =
             cell.rows.clone().flat_map(|row| cell.columns.clone().map(move |column| (row, column)));
         let text = match (&cell.kind, &cell.value) {
@@ -90,7 +91,7 @@ fn settled(cells: &[Cell]) -> Option<Details> {
     Some(details)
 }
 
-/// The name of each, and its cells that are numbers or have no type.
+/// The name of each, and its cells that are numbers or formulas, or have no type.
 fn sheets(xml: impl BufRead) -> Option<Vec<(String, Vec<Cell>)>> {
     let (mut reader, mut buffer) = (Reader::from_reader(xml), Vec::new());
     reader.config_mut().expand_empty_elements = true;
@@ -129,7 +130,7 @@ fn sheets(xml: impl BufRead) -> Option<Vec<(String, Vec<Cell>)>> {
                 // A formula that gives an empty text has an empty paragraph.
                 let is_untyped = cell.kind.is_none()
                     && (cell.has_formula && lines.is_empty() || !cell.shown.is_empty());
-                if is_untyped || cell.value.is_some() {
+                if is_untyped || cell.value.is_some() || cell.has_formula && cell.kind.is_some() {
                     sheets.last_mut()?.1.push(cell);
                 }
             }

@@ -77,6 +77,7 @@ fn sheet(stream: &[u8], formats: &[Arc<NumberFormat>], was_calculated: bool) -> 
                 details.formats.insert(position, Arc::clone(format));
             }
         }
+        details.formulas += u64::from(kind == FORMULA);
         match data.get(6..14).filter(|_| kind == FORMULA) {
             Some([3, .., 0xFF, 0xFF]) => {
                 details.uncalculated.insert((row.into(), column.into()));

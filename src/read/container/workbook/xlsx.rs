@@ -82,6 +82,7 @@ impl Stored {
             let value = cell.value.as_deref().map(str::trim);
             let is_text =
                 cell.has_own_string || cell.kind.as_deref() == Some("str") && value.is_some();
+            stored.details.formulas += u64::from(cell.has_formula);
             match value.unwrap_or_default() {
                 _ if !cell.has_formula => {}
                 "" if !is_text => drop(stored.details.uncalculated.insert(position)),

@@ -8,7 +8,7 @@ use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
 use crate::issues::{Corrector, Destination, Issues, Plan, Problem, Purpose, Stop};
 use crate::read::charset::Charset;
-use crate::read::container::Kind;
+use crate::read::container::MemberKind;
 use crate::read::error::ReadError;
 use crate::report::verdict::{Tone, Verdict};
 use crate::window::state::{Notice, Session, Settings};
@@ -163,7 +163,7 @@ fn judge_members(
         let (judged, own_need) = judge(&member.request, shared, progress);
         questions += judged.questions;
         // A workbook and mail are exported whole.
-        if members.container.kind == Kind::Zip {
+        if members.container.kind == MemberKind::File {
             need = need.max(own_need);
         }
         if worst.as_ref().is_none_or(|worst| judged.cause.grade < worst.cause.grade) {

@@ -4,7 +4,7 @@ use super::{Batch, ListedFile, Sorting};
 use crate::base::span::Span;
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
-use crate::read::container::{Container, Kind};
+use crate::read::container::{Container, MemberKind};
 use crate::read::source::{Origin, Source};
 use crate::window::state::opening::Arrival;
 use crate::window::state::{Inspector, Session, Supply};
@@ -22,9 +22,9 @@ impl FirstShown {
     /// A workbook or a message is one document to its user, and a mailbox is many.
     pub(super) fn of(container: &Container) -> Self {
         match container.kind {
-            Kind::Mail if container.source.peek(Span::at(0, 5)) == b"From " => Self::Overview,
-            Kind::Mail | Kind::Workbook | Kind::OtherWorkbook => Self::FirstText,
-            Kind::Zip | Kind::Har | Kind::Warc => Self::Overview,
+            MemberKind::Part if container.source.peek(Span::at(0, 5)) == b"From " => Self::Overview,
+            MemberKind::Part | MemberKind::Sheet => Self::FirstText,
+            MemberKind::File | MemberKind::Response => Self::Overview,
         }
     }
 }

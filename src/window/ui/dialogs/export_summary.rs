@@ -4,6 +4,7 @@ use crate::format::table::{Dialect, Parser};
 use crate::identify::detect::NotText;
 use crate::issues::{Choices, Format, Refusal, Status, Stop, Survey, Topic};
 use crate::report::phrase;
+use crate::report::warnings::{self, Concern};
 use crate::text::unicode::clean::Step;
 use crate::text::unicode::{inert, lines};
 use crate::window::state::{Command, Notice, Session};
@@ -71,12 +72,17 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
 }
 
 pub fn hazards(ui: &mut Ui, session: &Session, survey: &Survey) {
-    let warnings = survey.tally.spreadsheet_warnings(&session.output.plan);
+    let warnings = warnings::of_export(&session.output.plan, &survey.tally);
+    let warnings: Vec<_> =
+        warnings.filter(|warning| warning.concern == Concern::Spreadsheet).collect();
     if !warnings.is_empty() {
         widgets::heading(ui, "What a spreadsheet would still do");
     }
     for warning in warnings {
-        ui.colored_label(Palette::of(ui).amber.ink, format!("• {}", phrase::capitalised(&warning)));
+        ui.colored_label(
+            Palette::of(ui).amber.ink,
+            format!("• {}", phrase::capitalised(&warning.to_string())),
+        );
     }
 }
 
@@ -105,7 +111,9 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
             "What needs you is exported as it is, until you decide.",
         );
     }
-    for warning in tally.warnings(&session.output.plan) {
+    let warnings = warnings::of_export(&session.output.plan, &tally);
+    for warning in warnings.filter(|own| matches!(own.concern, Concern::Encoding | Concern::Output))
+    {
         ui.colored_label(palette.red.ink, format!("Warning: {warning}."));
     }
     match survey.only_first {
