@@ -75,12 +75,9 @@ pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failur
     for batch in args.files.chunks(BATCH) {
         let describe_file = |path: &PathBuf| {
             let inquiry = if args.guess_only { Inquiry::BytesAlone } else { Inquiry::Full };
-            describe(
-                args,
-                &Request { inquiry, ..args.read.request_for(path)? },
-                &shown_path(path),
-                None,
-            )
+            let request = Request { inquiry, ..args.read.request_for(path)? };
+            let work = || describe(args, &request, &shown_path(path), None);
+            if batch.len() > 1 { job::on_one_core(work) } else { work() }
         };
         for (path, described) in batch.iter().zip(job::map_in_parallel(batch, describe_file)) {
             has_failed |= !print(args, described, &shown_path(path), out)?;
@@ -151,13 +148,27 @@ fn describe(
             encoding.map_or("not text", Charset::name)
         )?;
         // A verdict would speak of declarations that were not looked at.
-        if !args.guess_only {
+        if !args.guess_only && is_in_question(&opened) {
             let verdict = Verdict::of_head(&opened);
             writeln!(out, "  {} {}", inert(&verdict.headline), inert(&verdict.advice))?;
         }
         explain(document, args, &mut out)?;
     }
     Ok(Described::Text(out))
+}
+
+/// Whether there is more to say than the encoding. The verdict that says it takes a scan for repairs.
+fn is_in_question(Opened { document, reader, .. }: &Opened) -> bool {
+    let ladder = &document.ladder;
+    let is_served = !document.input.hops.is_empty() || ladder.circumstances.content_type.is_some();
+    document.best != Some(reader.charset())
+        || document.conflict
+        || document.mix.is_some()
+        || document.deciding_guess().is_some_and(|guess| guess.close_call().is_some())
+        || document.source().damage().is_some()
+        || ladder.discouraged().is_some()
+        || document.is_page() && (document.declared().is_none() || !ladder.is_unanimous())
+        || is_served && document.input.part_type.is_none()
 }
 
 fn answer<'a>(

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::language::{self, Language, Prepared};
+use super::memo;
 use crate::read::font::Font;
 
 /// In bits: what the model of characters spends on the two ends of a line, which a word does not have.
@@ -59,10 +60,15 @@ pub fn cost_as_a_code(word: &str) -> f32 {
 /// The cheap test: whether `text` is ASCII and reads as English, or nearly as well.
 pub fn is_ordinary_ascii(text: &str) -> bool {
     let start = &text[..text.floor_char_boundary(120)];
-    start.is_ascii() && {
-        let prepared = Prepared::new(start);
-        Language::ENGLISH.cost(&prepared) + prepared.oddness < ORDINARY * start.len() as f32
-    }
+    let cost = |word: &str| {
+        let in_english = || {
+            let prepared = Prepared::new(word);
+            Some(Language::ENGLISH.cost(&prepared) + prepared.oddness)
+        };
+        memo::remembered_bits(("english", word), in_english).unwrap_or_default()
+    };
+    start.is_ascii()
+        && start.split_inclusive(' ').map(cost).sum::<f32>() < ORDINARY * start.len() as f32
 }
 
 /// Whether `text` is in Latin letters and reads as well in some language.
@@ -104,9 +110,6 @@ pub fn redraw(font: Font, text: &str) -> impl Iterator<Item = Redrawn> {
 /// only a little against it, and a number nothing.
 pub fn evidence(font: Font, text: &str) -> f32 {
     const MOST_WORDS: usize = 12;
-    const MOST_AGAINST: f32 = -8.0;
-    /// A word that is sound as it stands may be of a language that the model lacks.
-    const MOST_IF_SOUND: f32 = 0.25;
     /// The words are given up on once they have said this much against it.
     const HOPELESS: f32 = -20.0;
     let (mut seen, mut total) = (Vec::new(), 0.0);
@@ -117,17 +120,26 @@ pub fn evidence(font: Font, text: &str) -> f32 {
             break;
         }
         if !seen.contains(&word)
-            && let Some((_, cost)) = drawn(font, word)
+            && let Some(said) =
+                memo::remembered_bits(("font", font, word), || word_evidence(font, word))
         {
             seen.push(word);
-            let is_a_key = word.bytes().filter(u8::is_ascii).count() > LONGEST_PLAIN_WORD
-                || word.len() > 5 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let said = if is_a_key { MOST_AGAINST } else { gain(word, cost, MOST_AGAINST) };
-            let is_capped = said > MOST_IF_SOUND && font.is_sound_without(word);
-            total += if is_capped { MOST_IF_SOUND } else { said };
+            total += said;
         }
     }
     total
+}
+
+/// In bits, unless `font` leaves `word` as it is.
+fn word_evidence(font: Font, word: &str) -> Option<f32> {
+    const MOST_AGAINST: f32 = -8.0;
+    /// A word that is sound as it stands may be of a language that the model lacks.
+    const MOST_IF_SOUND: f32 = 0.25;
+    let (_, cost) = drawn(font, word)?;
+    let is_a_key = word.bytes().filter(u8::is_ascii).count() > LONGEST_PLAIN_WORD
+        || word.len() > 5 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let said = if is_a_key { MOST_AGAINST } else { gain(word, cost, MOST_AGAINST) };
+    Some(if said > MOST_IF_SOUND && font.is_sound_without(word) { MOST_IF_SOUND } else { said })
 }
 
 /// The font that `text` speaks for most, and in bits by how much.

@@ -2,6 +2,7 @@
 
 pub mod fonts;
 pub mod language;
+pub mod memo;
 pub mod misreading;
 pub mod mixups;
 pub mod unicode;

@@ -4,6 +4,7 @@ mod batches;
 mod check;
 mod containers;
 mod encodings;
+mod evidence;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -1,6 +1,6 @@
 //! The few words that tell encodings apart, wherever they are in the sample.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Sample;
 
@@ -56,8 +56,9 @@ pub(super) struct Excerpt {
 
 impl Excerpt {
     pub fn of(sample: &Sample, family: Family) -> Self {
-        let (mut excerpt, mut taken, mut seen, mut len) =
-            (Self::default(), HashSet::new(), [false; 256], 0);
+        let (mut excerpt, mut taken, mut len) = (Self::default(), HashSet::default(), 0);
+        let tells: [bool; 256] = std::array::from_fn(|byte| family.tells(byte as u8));
+        let mut tells_anew = tells;
         let start =
             sample.head()[..sample.head().len().min(1 << 10)].split(|&byte| family.separates(byte));
         excerpt.is_among_plain_words =
@@ -65,9 +66,8 @@ impl Excerpt {
         for piece in sample.whole_lines() {
             let mut at = 0;
             while len < MOST_BYTES
-                && let Some(found) = piece[at..].iter().position(|&byte| {
-                    family.tells(byte) && (len < ENOUGH_BYTES || !seen[usize::from(byte)])
-                })
+                && let wanted = if len < ENOUGH_BYTES { &tells } else { &tells_anew }
+                && let Some(found) = piece[at..].iter().position(|&byte| wanted[usize::from(byte)])
             {
                 let telling = at + found;
                 let start = piece[at..telling]
@@ -86,7 +86,7 @@ impl Excerpt {
                 if taken.insert(word) {
                     word.iter()
                         .chain([&piece[telling]])
-                        .for_each(|&byte| seen[usize::from(byte)] = true);
+                        .for_each(|&byte| tells_anew[usize::from(byte)] = false);
                     let is_whole = start + word.len() == end && end < piece.len();
                     excerpt.words.push(
                         word.iter().copied().chain(is_whole.then_some(family.space())).collect(),

@@ -3,10 +3,12 @@
 use super::{Basis, Candidate, Guess, Reason, Sample};
 use crate::read::charset::Charset;
 use crate::read::font::Font;
-use crate::text::fonts;
+use crate::text::{fonts, language};
 
 const JUDGED_BYTES: usize = 2 << 10;
 const JUDGED_WORDS: usize = 12;
+/// No font is tried if there are this many, and all are usual writing in the best encoding.
+const ENOUGH_USUAL_WORDS: usize = 6;
 /// In bits: how much better the font has to make the words than the best encoding does.
 const LEAD: f32 = 12.0;
 const CONFIDENCE: f64 = 0.95;
@@ -25,9 +27,13 @@ pub fn in_font(sample: &Sample, guess: &Guess, named: Option<Font>) -> Option<Gu
         fonts::words(text).map(|word| fonts::cost_as_it_stands(&text[word])).sum::<f32>()
     };
     let found = || {
+        let guessed = line(guess.charset);
+        if words.len() >= ENOUGH_USUAL_WORDS && language::is_familiar(&guessed) {
+            return None;
+        }
         let western = line(Charset::WINDOWS_1252);
         let (font, evidence) = fonts::likeliest(&western).filter(|found| found.1 > LEAD)?;
-        (cost(&western) - evidence + LEAD < cost(&line(guess.charset))).then_some(font)
+        (cost(&western) - evidence + LEAD < cost(&guessed)).then_some(font)
     };
     let reason = Reason::InFont(named.or_else(found)?);
     let best = Candidate {

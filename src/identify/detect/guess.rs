@@ -115,7 +115,8 @@ impl Guess {
             let lead = (scored.cost - best.cost) / repeats(&best.text, &scored.text);
             f64::from(-lead / TEMPERATURE).exp2()
         };
-        let total: f64 = ranked.iter().map(weight).sum();
+        let mut likeliest: Vec<_> = ranked.iter().map(|scored| (weight(scored), scored)).collect();
+        let total: f64 = likeliest.iter().map(|each| each.0).sum();
         let describe = |(place, scored): (usize, &Scored)| {
             let (charset, language) = (exact_name(sample, scored.charsets[0]), scored.language);
             let backing = hints.backing(charset, language);
@@ -136,7 +137,6 @@ impl Guess {
                 reason,
             }
         };
-        let mut likeliest: Vec<_> = ranked.iter().map(|scored| (weight(scored), scored)).collect();
         likeliest.sort_by(|one, other| other.0.total_cmp(&one.0));
         let likeliest: Vec<_> = likeliest.iter().take(MOST_CANDIDATES).map(|each| each.1).collect();
         let candidates: Vec<_> = likeliest.iter().copied().enumerate().map(describe).collect();
@@ -168,7 +168,7 @@ impl Guess {
 /// How often, on average, each difference between two readings comes. One byte that comes again and
 /// again is one observation, since the model errs about it in the same way each time.
 fn repeats(ours: &str, theirs: &str) -> f32 {
-    if ours.chars().count() != theirs.chars().count() {
+    if theirs.is_empty() || ours.chars().count() != theirs.chars().count() {
         return 1.0;
     }
     let pairs = ours.chars().zip(theirs.chars());

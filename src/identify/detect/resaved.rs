@@ -21,6 +21,7 @@ const HOLDERS: [Charset; 2] = [Charset::called("macintosh"), Charset::called("IB
 /// The excerpt as `charset` with its mojibake repaired, if it has any that way.
 pub(super) fn repaired(excerpt: &Excerpt, charset: Charset) -> Option<String> {
     let words = HOLDERS.contains(&charset).then_some(&excerpt.words)?;
+    words.iter().find(|word| starts_a_sequence(word, charset))?;
     let (mut text, mut has_mojibake) = (String::new(), false);
     for word in words.iter().map(|word| charset.decode(word).text) {
         let repaired = without_classic(&word);
@@ -28,6 +29,14 @@ pub(super) fn repaired(excerpt: &Excerpt, charset: Charset) -> Option<String> {
         text.extend([repaired.as_ref().unwrap_or(&word).trim_end_matches(' '), " "]);
     }
     has_mojibake.then_some(text)
+}
+
+/// The cheap test: whether the first characters beyond ASCII are those of a lead byte and a trail.
+fn starts_a_sequence(word: &[u8], charset: Charset) -> bool {
+    let (table, origins) = (charset.table(), Charset::WINDOWS_1252.origins());
+    let mut bytes = (word.iter().skip_while(|byte| byte.is_ascii()))
+        .map(|&byte| origins.of(table[usize::from(byte)]?)?.next());
+    matches!((bytes.next(), bytes.next()), (Some(Some(0xC2..=0xF4)), Some(Some(0x80..=0xBF))))
 }
 
 /// UTF-8 and its rival, if the bytes are such mojibake though they pass for UTF-8: `Ã©` in Mac Roman

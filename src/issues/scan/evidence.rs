@@ -6,7 +6,7 @@ use crate::base::job::{self, Progress};
 use crate::base::span::Span;
 use crate::format::{Ending, Kin, Role};
 use crate::issues::{Block, Plan, text_span};
-use crate::repair::{self, Disguises, FontEvidence, Gathered, PlainSample, Precedents};
+use crate::repair::{self, DisguiseSample, Disguises, FontEvidence, KinSample, Precedents};
 use crate::text::unicode::lines;
 
 /// A source is read whole up to this size. Of a larger one, as much is read in stretches spread
@@ -43,15 +43,15 @@ impl Evidence {
         let most = (JUDGED / filled.max(1)).max(LEAST_JUDGED);
         let expected = plan.choices.decisions.expected.iter();
         let assumed: Vec<_> = expected.flat_map(|expected| expected.chain.misreadings()).collect();
-        let weigh = |values: Gathered| {
-            let mut precedents = Precedents::among(&values.judged(most));
+        let weigh = |values: KinSample| {
+            let mut precedents = values.precedents(most);
             assumed.iter().for_each(|&misreading| precedents.assume(misreading));
             precedents
         };
-        by_kin.values().for_each(|values| all.absorb(values));
         if filled <= 1 {
-            by_kin.clear();
+            std::mem::take(&mut by_kin).into_values().for_each(|values| all.merge(values));
         }
+        by_kin.values().for_each(|values| all.merge(values.clone()));
         let by_kin = by_kin.into_iter().map(|(kin, values)| (kin, weigh(values))).collect();
         Self { document: weigh(all), by_kin, disguises: disguises(&samples), blanks }
     }
@@ -81,9 +81,9 @@ impl Evidence {
 /// It keeps the lowest kin apart, so it is the same in whatever order it is gathered.
 #[derive(Default)]
 struct Values {
-    by_kin: BTreeMap<Kin, Gathered>,
-    others: Gathered,
-    samples: BTreeMap<Kin, PlainSample>,
+    by_kin: BTreeMap<Kin, KinSample>,
+    others: KinSample,
+    samples: BTreeMap<Kin, DisguiseSample>,
     blanks: Blanks,
 }
 
@@ -129,17 +129,17 @@ impl Values {
         }
     }
 
-    fn of_kin(&mut self, kin: Kin) -> &mut Gathered {
+    fn of_kin(&mut self, kin: Kin) -> &mut KinSample {
         if self.by_kin.len() == MOST_KIN && !self.by_kin.contains_key(&kin) {
             match self.by_kin.last_entry().filter(|last| *last.key() > kin) {
-                Some(last) => self.others.absorb(&last.remove()),
+                Some(last) => self.others.merge(last.remove()),
                 None => return &mut self.others,
             }
         }
         self.by_kin.entry(kin).or_default()
     }
 
-    fn sample_of(&mut self, kin: Kin) -> Option<&mut PlainSample> {
+    fn sample_of(&mut self, kin: Kin) -> Option<&mut DisguiseSample> {
         if self.samples.len() == MOST_KIN && !self.samples.contains_key(&kin) {
             self.samples.last_entry().filter(|last| *last.key() > kin)?.remove();
         }
@@ -147,11 +147,13 @@ impl Values {
     }
 
     fn absorb(&mut self, later: Self) {
-        for (&kin, sample) in &later.samples {
-            self.sample_of(kin).into_iter().for_each(|own| own.absorb(sample));
+        for (kin, sample) in later.samples {
+            if let Some(own) = self.sample_of(kin) {
+                own.merge(sample);
+            }
         }
-        later.by_kin.iter().for_each(|(&kin, values)| self.of_kin(kin).absorb(values));
-        self.others.absorb(&later.others);
+        later.by_kin.into_iter().for_each(|(kin, values)| self.of_kin(kin).merge(values));
+        self.others.merge(later.others);
         self.blanks.lengths.extend(later.blanks.lengths);
         self.blanks.has_heading |= later.blanks.has_heading;
     }
@@ -159,15 +161,19 @@ impl Values {
 
 /// A font that some kin have established holds for the others that suspect it. The kin of a page
 /// or of JSON can each be too few, so they are also asked together.
-fn disguises(samples: &BTreeMap<Kin, PlainSample>) -> BTreeMap<Kin, Disguises> {
+fn disguises(samples: &BTreeMap<Kin, DisguiseSample>) -> BTreeMap<Kin, Disguises> {
     let samples: Vec<_> = samples.iter().collect();
-    let mut found = job::map_in_parallel(&samples, |(kin, sample)| (**kin, sample.judged()));
+    // Threads cost more than a few samples do.
+    let runs = job::map_in_parallel(&Vec::from_iter(samples.chunks(8)), |run| {
+        Vec::from_iter(run.iter().map(|(kin, sample)| (**kin, sample.judged())))
+    });
+    let mut found = runs.concat();
     found.retain(|(_, disguises)| *disguises != Disguises::default());
-    let mut together = PlainSample::default();
+    let mut together = DisguiseSample::default();
     samples
         .iter()
         .filter(|(kin, _)| found.iter().any(|other| other.0 == **kin))
-        .for_each(|(_, sample)| together.absorb(sample));
+        .for_each(|(_, sample)| together.merge((*sample).clone()));
     if let FontEvidence::Established(font) = together.judged().font {
         let suspecting =
             found.iter_mut().filter(|(_, own)| own.font == FontEvidence::Suspected(font));

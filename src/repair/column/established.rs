@@ -4,12 +4,13 @@
 //! So the question is asked of characters. A misreading is established if most of the values that
 //! have them are garbled by it, each judged alone, or if those values are when judged as one text.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::repair::column::kin::JudgedValue;
-use crate::repair::propose::search::{self, Query};
-use crate::repair::score::decide;
+use foldhash::HashMap;
+
+use crate::repair::column::judged::JudgedValue;
 use crate::repair::score::measures::Candidate;
+use crate::repair::score::search::{self, Query};
 use crate::repair::{Effort, Misreading, mixups};
 
 /// A character tells of a misreading by how far past this share of its values that explains.
@@ -23,8 +24,8 @@ const LEAST_SHARE: f32 = 0.05;
 const LEAST_TOGETHER: usize = 3;
 const MOST_TOGETHER: usize = 24;
 
-pub(in crate::repair) fn established(values: &[JudgedValue]) -> BTreeSet<Misreading> {
-    let mut having: HashMap<char, f32> = HashMap::new();
+pub(super) fn established(values: &[JudgedValue]) -> BTreeSet<Misreading> {
+    let mut having: HashMap<char, f32> = HashMap::default();
     let mut shares: BTreeMap<Misreading, BTreeMap<char, f32>> = BTreeMap::new();
     let mut likely_words: BTreeMap<Misreading, BTreeSet<&str>> = BTreeMap::new();
     for value in values {
@@ -66,10 +67,12 @@ fn is_sure_together(
     let is_telling = |c: &char| shares.get(c).is_some_and(|&share| share >= NEAR_HIGHEST * highest);
     let chosen = values.iter().filter(|value| value.letters.iter().any(is_telling));
     let texts: Vec<_> = chosen.map(|value| value.text.as_str()).take(MOST_TOGETHER).collect();
+    if texts.len() < LEAST_TOGETHER {
+        return false;
+    }
     let query = Query { effort: Effort::Thorough, last: None, swaps: &[swap] };
     let candidates = search::candidates(&texts.join(" "), query);
-    texts.len() >= LEAST_TOGETHER
-        && decide::is_sure(&candidates)
+    search::is_sure(&candidates)
         && candidates[0].family() == swap
         && candidates[0].attempt.is_whole()
         && candidates[0].removed.len() > 1

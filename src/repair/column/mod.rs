@@ -1,6 +1,9 @@
 //! The values of a column, as evidence about each other.
 
-pub(super) mod established;
+pub(super) mod disguises;
+mod established;
+mod judged;
 pub(super) mod kin;
 pub(super) mod precedents;
-pub(super) mod spellings;
+pub(super) mod settled;
+mod spellings;

@@ -4,15 +4,17 @@
 //! column each established misreading explains and which letters the column really has, and from
 //! those come new odds. A few rounds settle it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use icu_properties::props::GeneralCategory;
 
 use crate::repair::column::established::established;
-use crate::repair::column::kin::JudgedValues;
+use crate::repair::column::judged::JudgedValue;
 use crate::repair::column::spellings::Spellings;
 use crate::repair::score::measures::Candidate;
+use crate::repair::score::search::{self, Query};
 use crate::repair::score::weights::Kind;
 use crate::repair::{Misreading, mixups};
 use crate::text::language::fold;
@@ -51,7 +53,7 @@ const LACKED_SHARE: f32 = 0.02;
 /// They also lack one that repairs leave less than this share of.
 const STAYING_SHARE: f32 = 0.25;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Precedents {
     settled: Option<Misreading>,
     /// The characters that are not lacked, in order.
@@ -61,13 +63,15 @@ pub struct Precedents {
     /// How many distinct values beyond ASCII are as they were written.
     clean: f32,
     /// How many of the values have each character, once they are repaired.
-    letters: BTreeMap<char, f32>,
+    letters: LetterCounts,
     /// How much of that comes from repairs that take away only quotes and dashes.
-    from_punctuation: BTreeMap<char, f32>,
+    from_punctuation: LetterCounts,
     /// The swaps between legacy encodings that are tried on every value.
     swaps: Vec<Misreading>,
     /// `None` for a text that is judged alone.
     spellings: Option<Arc<Spellings>>,
+    /// The candidates of the values that were searched as evidence.
+    searched: BTreeMap<String, Vec<Candidate>>,
 }
 
 impl Precedents {
@@ -76,41 +80,44 @@ impl Precedents {
         usual: Vec::new(),
         explained: BTreeMap::new(),
         clean: 0.0,
-        letters: BTreeMap::new(),
-        from_punctuation: BTreeMap::new(),
+        letters: LetterCounts(Vec::new()),
+        from_punctuation: LetterCounts(Vec::new()),
         swaps: Vec::new(),
         spellings: None,
+        searched: BTreeMap::new(),
     };
 
-    pub fn among(kin: &JudgedValues) -> Self {
-        if kin.is_alone {
-            return Self::default();
-        }
-        let (established, mut precedents) = (established(&kin.values), Self::default());
+    /// Each of the `values` stands for `scale` distinct ones.
+    pub(super) fn among(values: Vec<JudgedValue>, scale: f32, spellings: Arc<Spellings>) -> Self {
+        let (established, mut precedents) = (established(&values), Self::default());
+        let doubtful: Vec<_> = values.iter().filter(|each| !each.candidates.is_empty()).collect();
+        let candidates = || doubtful.iter().flat_map(|value| &value.candidates);
         // A word says no more for being in many values.
-        let mut repeats: HashMap<(Misreading, &str), f32> = HashMap::new();
-        for candidate in kin.values.iter().flat_map(|value| &value.candidates) {
+        let mut repeats: HashMap<(Misreading, &str), f32> = HashMap::default();
+        for candidate in candidates() {
             *repeats.entry((candidate.family(), &candidate.words)).or_default() += 1.0;
         }
-        let mut before = Self { spellings: Some(Arc::clone(&kin.spellings)), ..Self::default() };
-        kin.values.iter().for_each(|value| before.count_letters(&value.letters, 1.0));
+        let before = Self {
+            spellings: Some(spellings),
+            letters: LetterCounts::of(values.iter().flat_map(|value| &value.letters)),
+            clean: scale * (values.len() - doubtful.len()) as f32,
+            ..Self::default()
+        };
         for _ in 0..ROUNDS {
             let mut next = before.clone();
-            for value in &kin.values {
+            for value in &doubtful {
                 let odds = |candidate| precedents.odds(candidate);
                 let chances = Candidate::chances(value.candidates.iter().map(odds));
-                next.clean += kin.scale * (1.0 - chances.iter().sum::<f32>()).max(0.0);
+                next.clean += scale * (1.0 - chances.iter().sum::<f32>()).max(0.0);
                 for (candidate, share) in value.candidates.iter().zip(chances) {
                     let misreading = candidate.family();
                     if established.contains(&misreading) {
                         *next.explained.entry(misreading).or_default() +=
-                            share * kin.scale / repeats[&(misreading, &*candidate.words)];
-                        next.count_letters(&candidate.removed, -share);
-                        next.count_letters(&candidate.added, share);
+                            share * scale / repeats[&(misreading, &*candidate.words)];
+                        next.letters.add(&candidate.removed, -share);
+                        next.letters.add(&candidate.added, share);
                         if removes_only_punctuation(candidate) {
-                            for &c in &candidate.added {
-                                *next.from_punctuation.entry(c).or_default() += share;
-                            }
+                            next.from_punctuation.add(&candidate.added, share);
                         }
                     }
                 }
@@ -119,10 +126,7 @@ impl Precedents {
         }
         // A rival that gives the same results, or worse ones, has lost its share by now.
         precedents.explained.retain(|_, explained| *explained >= 1.0);
-        let spelled = kin
-            .values
-            .iter()
-            .flat_map(|value| value.candidates.iter().filter(|each| precedents.has_spelling(each)));
+        let spelled = candidates().filter(|each| precedents.has_spelling(each));
         let mut swaps: Vec<_> = spelled.map(Candidate::family).take(MOST_SPELLED).collect();
         swaps.extend(precedents.explained.keys());
         swaps.retain(|&swap| mixups::rarity_of_swap(swap).is_some());
@@ -132,17 +136,14 @@ impl Precedents {
         let least = LEAST_SETTLING.max(SETTLING_SHARE * precedents.explained.values().sum::<f32>());
         precedents.settled =
             precedents.explained.iter().find(|each| *each.1 >= least).map(|each| *each.0);
-        let most = precedents.letters.values().copied().fold(0.0, f32::max);
-        let stays = |(c, count): &(&char, &f32)| {
-            **count
-                >= (LACKED_SHARE * most).max(STAYING_SHARE * before.letters.get(c).unwrap_or(&0.0))
+        let most = precedents.letters.most();
+        let stays = |&&(c, count): &&(char, f32)| {
+            count >= (LACKED_SHARE * most).max(STAYING_SHARE * before.letters.get(c))
         };
-        precedents.usual = precedents.letters.iter().filter(stays).map(|each| *each.0).collect();
+        precedents.usual = precedents.letters.0.iter().filter(stays).map(|each| each.0).collect();
+        let searched = values.into_iter().filter(|value| value.had_usual_search);
+        precedents.searched = searched.map(|value| (value.text, value.candidates)).collect();
         precedents
-    }
-
-    fn count_letters(&mut self, letters: &[char], change: f32) {
-        letters.iter().for_each(|&c| *self.letters.entry(c).or_default() += change);
     }
 
     /// On the user's word.
@@ -184,12 +185,15 @@ impl Precedents {
         &self.swaps
     }
 
-    /// Changes the odds of the candidates for a value, and puts the best first.
-    pub(in crate::repair) fn reweigh(&self, candidates: &mut [Candidate]) {
-        for candidate in &mut *candidates {
+    /// Those of one of the values, with their odds among its kin, best first.
+    pub(in crate::repair) fn candidates(&self, text: &str, query: Query) -> Vec<Candidate> {
+        let known = self.searched.get(text).filter(|_| query == Query::USUAL);
+        let mut candidates = known.cloned().unwrap_or_else(|| search::candidates(text, query));
+        for candidate in &mut candidates {
             candidate.odds = self.odds(candidate);
         }
         candidates.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+        candidates
     }
 
     fn odds(&self, candidate: &Candidate) -> f32 {
@@ -216,10 +220,9 @@ impl Precedents {
     }
 
     fn has_spelling(&self, candidate: &Candidate) -> bool {
-        let is_rare = |c: char| self.letters.get(&c).is_none_or(|&values| values <= FEW_VALUES);
+        let is_rare = |c: char| self.letters.get(c) <= FEW_VALUES;
         let is_foreign = |&c: &char| is_rare(c) && is_rare(fold(c));
-        self.spellings
-            .as_ref()
+        (self.spellings.as_ref())
             .is_some_and(|spellings| spellings.prefer(&candidate.new_words, &candidate.words))
             && candidate.removed.iter().any(is_foreign)
     }
@@ -256,10 +259,7 @@ impl Precedents {
     /// that come. Clean values of any language have quotes and dashes, so among clean values these
     /// only give way to a letter that the column has on other evidence.
     fn have_letters_for(&self, candidate: &Candidate) -> bool {
-        let is_attested = |c: char| {
-            let count = |counts: &BTreeMap<char, f32>| counts.get(&c).copied().unwrap_or(0.0);
-            count(&self.letters) - count(&self.from_punctuation) > 0.5
-        };
+        let is_attested = |c: char| self.letters.get(c) - self.from_punctuation.get(c) > 0.5;
         let may_be_clean = self.clean >= TELLING_CLEAN && removes_only_punctuation(candidate);
         let has_attested = candidate.added.iter().any(|&c| is_attested(c) || is_attested(fold(c)));
         self.for_letters(candidate) >= 0.0 && (has_attested || !may_be_clean)
@@ -267,9 +267,9 @@ impl Precedents {
 
     /// In bits: how much more the column has the characters that come than those that go.
     fn for_letters(&self, candidate: &Candidate) -> f32 {
-        let known = |c: &char| (1.0 + self.letters.get(c).map_or(0.0, |n| n.max(0.0))).log2();
+        let known = |c: &char| (1.0 + self.letters.get(*c).max(0.0)).log2();
         // The capital of a plain letter, as Turkish has one, is as known as any letter is.
-        let most = || self.letters.keys().map(known).fold(0.0, f32::max);
+        let most = || (1.0 + self.letters.most()).log2();
         let coming =
             candidate.added.iter().map(|c| if fold(*c).is_ascii() { most() } else { known(c) });
         let coming = coming.sum::<f32>();
@@ -285,4 +285,35 @@ fn removes_only_punctuation(candidate: &Candidate) -> bool {
     candidate.removed.iter().all(|&c| {
         matches!(general_category(c), InitialPunctuation | FinalPunctuation | DashPunctuation)
     })
+}
+
+/// A count for each of some characters, in their order.
+#[derive(Clone, Default)]
+struct LetterCounts(Vec<(char, f32)>);
+
+impl LetterCounts {
+    fn of<'a>(letters: impl Iterator<Item = &'a char>) -> Self {
+        let mut counts: HashMap<char, f32> = HashMap::default();
+        letters.for_each(|&c| *counts.entry(c).or_default() += 1.0);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_unstable_by_key(|each| each.0);
+        Self(counts)
+    }
+
+    fn get(&self, c: char) -> f32 {
+        self.0.binary_search_by_key(&c, |each| each.0).map_or(0.0, |place| self.0[place].1)
+    }
+
+    fn most(&self) -> f32 {
+        self.0.iter().map(|each| each.1).fold(0.0, f32::max)
+    }
+
+    fn add(&mut self, letters: &[char], change: f32) {
+        for &c in letters {
+            match self.0.binary_search_by_key(&c, |each| each.0) {
+                Ok(place) => self.0[place].1 += change,
+                Err(place) => self.0.insert(place, (c, change)),
+            }
+        }
+    }
 }

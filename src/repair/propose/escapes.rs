@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use regex::Regex;
 
 use crate::read::charset::Charset;
+use crate::read::container::mail;
 use crate::repair::edit::{self, Edit, Fidelity};
 use crate::text::{language, unicode};
 
@@ -205,25 +206,13 @@ fn backslashed(run: &str) -> Option<String> {
     }
 }
 
-/// RFC 2047. One character may be split between two words.
+/// RFC 2047.
 fn encoded_words(run: &str) -> Option<String> {
-    let (mut bytes, mut charset) = (Vec::new(), None);
-    for word in run.split_ascii_whitespace().flat_map(|words| words.split("?==?")) {
-        let mut parts = word.trim_start_matches("=?").split('?');
-        let (label, kind, content) = (parts.next()?, parts.next()?, parts.next()?);
-        let own = Charset::for_web_label(label.split('*').next()?.as_bytes())?;
-        charset.replace(own).is_none_or(|earlier| earlier == own).then_some(())?;
-        bytes.extend(match kind {
-            "b" | "B" => STANDARD_NO_PAD.decode(content.trim_end_matches('=')).ok()?,
-            _ => quoted_printable::decode(
-                content.replace('_', "=20"),
-                quoted_printable::ParseMode::Robust,
-            )
-            .ok()?,
-        });
-    }
-    let decoded = charset?.decode(&bytes);
-    (decoded.malformed == 0 && !decoded.text.contains(char::is_control)).then_some(decoded.text)
+    let text = |word: &mail::Word| {
+        let decoded = Charset::for_web_label(word.label.as_ref()?.as_bytes())?.decode(&word.bytes);
+        (decoded.malformed == 0 && !decoded.text.contains(char::is_control)).then_some(decoded.text)
+    };
+    mail::words(run.as_bytes()).iter().filter(|word| !word.bytes.is_empty()).map(text).collect()
 }
 
 /// Alone, `<DD>` is a tag.

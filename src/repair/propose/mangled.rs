@@ -25,6 +25,8 @@ const MOST_COST: f32 = 1.25;
 /// In bytes: how much of a text its variants are judged by, and the longest that is tried.
 const JUDGED: usize = 160;
 const LONGEST_TEXT: usize = 16 << 10;
+/// The accents that stand beside a letter.
+const SPACING: &str = "´`ˆ˜¯˘˙¨˚˝ˇ¸˛";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -99,6 +101,17 @@ fn is_odd(text: &str) -> bool {
     excess_cost(start) > 0.6 * start.chars().count() as f32
 }
 
+/// The cheap test for a likely [`offer`]. `is_writing` says that the words beyond ASCII are usual ones.
+pub(in crate::repair) fn may_be_likely(text: &str, is_writing: bool) -> bool {
+    let is_telling = |c: char| matches!(c, '$' | 'א'..='ת') || !c.is_ascii() && SPACING.contains(c);
+    let has_enough_letters = || {
+        let distinct: BTreeSet<_> = text.chars().filter(|&c| c != ' ').collect();
+        distinct.len() >= LEAST_LETTERS
+    };
+    let is_no_byte = |c: char| matches!(c, '\u{500}'..'\u{2000}' | '\u{2600}'..'\u{F000}');
+    text.contains(is_telling) || !is_writing && !text.contains(is_no_byte) && has_enough_letters()
+}
+
 /// The likeliest such repair of `text`, if any is worth listing, and in bits what it gains.
 pub(in crate::repair) fn offer(text: &str) -> Option<(f32, Repair)> {
     let text = Some(text.trim_end_matches(['\r', '\n']))
@@ -140,28 +153,21 @@ pub(in crate::repair) fn offer(text: &str) -> Option<(f32, Repair)> {
 }
 
 pub(in crate::repair) fn consider(text: &str, wants_remote: bool, diagnosis: &mut Diagnosis) {
-    if let Some((gain, repair)) = offer(text).filter(|(_, repair)| repair.is_likely || wants_remote)
+    if (wants_remote || may_be_likely(text, false))
+        && let Some((gain, repair)) = offer(text)
+        && (repair.is_likely || wants_remote)
     {
         diagnosis.add_rival(text, repair, gain);
     }
 }
 
-/// An edit for each character that `meant` changes.
-fn each_character(text: &str, meant: impl Fn(usize, char) -> Option<char>) -> Option<Vec<Edit>> {
-    let edit = |(index, c): (usize, char)| {
-        Some((
-            c,
-            Edit::new(index..index + c.len_utf8(), meant(index, c)?.into(), Fidelity::Guessed),
-        ))
+/// An edit for each character of `text` that is another in `meant`.
+fn each_character(text: &str, meant: impl Iterator<Item = char>) -> Vec<Edit> {
+    let edit = |((index, old), new): ((usize, char), char)| {
+        (old != new)
+            .then(|| Edit::new(index..index + old.len_utf8(), new.into(), Fidelity::Guessed))
     };
-    let edits: Vec<_> = text.char_indices().map(edit).collect::<Option<_>>()?;
-    Some(
-        edits
-            .into_iter()
-            .filter(|(c, edit)| !edit.text.starts_with(*c))
-            .map(|(_, edit)| edit)
-            .collect(),
-    )
+    text.char_indices().zip(meant).filter_map(edit).collect()
 }
 
 /// An alphabet lies within 256 code points, so one high byte serves for all of a text.
@@ -184,34 +190,40 @@ fn low_bytes(text: &str) -> Vec<Vec<Edit>> {
         .map(Charset::called);
     let mut variants = Vec::new();
     for reader in readers.into_iter().take(if text.is_ascii() { 1 } else { readers.len() }) {
+        let byte = |c: char| match c.is_ascii() {
+            true => Some(c as u8),
+            false => reader.bytes_behind(c.encode_utf8(&mut [0; 4])).map(|bytes| bytes[0]),
+        };
+        let Some(bytes) = text.chars().map(byte).collect::<Option<Vec<_>>>() else { continue };
         for (first, last) in ALPHABETS {
-            let meant = |index: usize, c: char| {
-                let byte = if c.is_ascii() {
-                    c as u8
-                } else {
-                    reader.bytes_behind(c.encode_utf8(&mut [0; 4]))?[0]
-                };
+            let meant = |(index, &byte): (usize, &u8)| {
                 let letter = Some(first & !0xFF | u32::from(byte))
                     .filter(|code| (first..=last).contains(code))
                     .and_then(char::from_u32);
                 // These signs stand where they usually do, or else for letters.
-                let is_sign = c == ' '
-                    || ",.!".contains(c)
-                        && text[index + 1..].chars().next().is_none_or(|next| next == ' ');
+                let is_sign = byte == b' '
+                    || b",.!".contains(&byte)
+                        && bytes.get(index + 1).is_none_or(|&next| next == b' ');
                 letter
                     .filter(|&letter| is_letter(letter) && !is_sign)
-                    .or((c.is_ascii() && !c.is_control()).then_some(c))
+                    .or((b' '..=b'~').contains(&byte).then_some(byte.into()))
             };
-            let edits =
-                each_character(text, meant).filter(|edits| edits.len() * 2 > text.chars().count());
-            variants.extend(edits.map(|edits| {
-                (RoughCosts::of(&edit::apply(text, 0..text.len(), &edits)).lowest(), edits)
-            }));
+            let changes_most = |result: &String| {
+                text.chars().zip(result.chars()).filter(|(old, new)| old != new).count() * 2
+                    > bytes.len()
+            };
+            let result = bytes.iter().enumerate().map(meant).collect::<Option<String>>();
+            variants.extend(
+                result
+                    .filter(changes_most)
+                    .map(|result| (RoughCosts::of(&result).lowest(), result)),
+            );
         }
     }
     variants.sort_by(|one, other| one.0.total_cmp(&other.0));
     variants.dedup_by(|later, earlier| later.1 == earlier.1);
-    variants.into_iter().take(MOST_KEPT).map(|variant| variant.1).collect()
+    let edits = |(_, result): &(f32, String)| each_character(text, result.chars());
+    variants.iter().take(MOST_KEPT).map(edits).collect()
 }
 
 /// ISO-2022-JP, with `$B` and `(B` left of its escape sequences.
@@ -256,7 +268,6 @@ fn visual_order(text: &str) -> Vec<Edit> {
 
 /// TeX draws an accent and its letter apart, and a PDF reader gives them in either order.
 fn spacing_accents(text: &str) -> Vec<Vec<Edit>> {
-    const SPACING: &str = "´`ˆ˜¯˘˙¨˚˝ˇ¸˛";
     const COMBINING: &str = "\u{301}\u{300}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30A}\u{30B}\u{30C}\u{327}\u{328}";
     // Alone, a backquote is code.
     if !text.contains(|c: char| !c.is_ascii() && SPACING.contains(c)) {
@@ -303,10 +314,11 @@ fn glyph_numbers(text: &str) -> Vec<Vec<Edit>> {
     offsets.dedup();
     let variant = |offset: i32| {
         let has_own_space = text.bytes().any(|byte| i32::from(byte) + offset == 32);
-        each_character(text, |_, c| match c {
+        let meant = text.chars().map(|c| match c {
             ' ' if !has_own_space => Some(c),
             _ => char::from_u32((c as i32 + offset) as u32).filter(|c| (' '..='~').contains(c)),
-        })
+        });
+        Some(each_character(text, meant.collect::<Option<Vec<_>>>()?.into_iter()))
     };
     offsets.into_iter().filter_map(variant).collect()
 }

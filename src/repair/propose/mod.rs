@@ -7,6 +7,5 @@ pub(super) mod expected;
 pub(super) mod fonts;
 pub(super) mod legacy;
 pub(super) mod mangled;
-pub(super) mod search;
 pub(super) mod sequences;
 pub(super) mod words;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::repair::Effort;
-use crate::repair::propose::search::{self, Query};
+use crate::repair::score::search::{self, Query};
 use crate::repair::score::weights::Measures;
 
 /// In the order of [`Described`]'s values.

@@ -23,6 +23,7 @@ const LEAST_EXCESS: f32 = -1.5;
 const MOST_EXCESS: f32 = 12.0;
 
 /// An attempt with its result and its odds.
+#[derive(Clone)]
 pub(in crate::repair) struct Candidate {
     pub attempt: Attempt,
     pub result: String,
@@ -42,6 +43,25 @@ pub(in crate::repair) struct Candidate {
 }
 
 impl Candidate {
+    /// For misread UTF-8 that is sure by its structure, and so is not measured.
+    pub fn beyond_doubt(text: &str, attempt: Attempt) -> Self {
+        const ODDS: f32 = 24.0;
+        let Excerpt { before, after, .. } = Excerpt::of(text, &attempt);
+        Self {
+            result: attempt.result(text),
+            attempt,
+            kind: Kind::Utf8AsWestern,
+            measures: Measures::default(),
+            odds: ODDS,
+            language: Language::ENGLISH,
+            removed: only_in(&before, &after),
+            added: only_in(&after, &before),
+            words: before,
+            new_words: after,
+            rests_on_one_ending: false,
+        }
+    }
+
     pub fn family(&self) -> Misreading {
         self.attempt.misreading.family()
     }

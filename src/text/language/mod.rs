@@ -177,12 +177,13 @@ impl Language {
 
     /// The cost of a character with no context.
     fn alone(self, shape: Shape) -> f32 {
+        if shape.class == shape::Class::Junk {
+            return shape.floor();
+        }
         let own = Key::of(self.0).then(shape.folded).find().bits().unwrap_or_else(|| unseen(shape));
         // Interfaces and news have few prices and measures, so the text underrates such signs.
         if shape.is_letter() {
             own
-        } else if shape.class == shape::Class::Junk {
-            shape.floor()
         } else {
             own.min(shape.floor()) + if shape.folded.is_ascii() { 0.0 } else { FANCY_SIGN }
         }

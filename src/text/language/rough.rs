@@ -1,5 +1,7 @@
 //! The cost of characters without their context, in every language at once.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{LazyLock, OnceLock};
 
 use super::shape::Shape;
@@ -26,18 +28,28 @@ impl RoughCosts {
         Self::default().with(text.chars().filter(|&c| c != ' '))
     }
 
-    pub fn with(mut self, mut chars: impl Iterator<Item = char>) -> Self {
-        loop {
-            let (mut sums, mut count) = ([0; LANES], 0);
-            for c in chars.by_ref().take(BATCH.into()) {
+    pub fn with(mut self, chars: impl Iterator<Item = char>) -> Self {
+        let (mut sums, mut count) = ([0; LANES], 0);
+        let (mut eastern, mut has_eastern) = (Narrow::default(), false);
+        let mut flush = |sums: &mut Row, eastern: Option<Narrow>| {
+            self.add(&std::mem::replace(sums, [0; LANES]));
+            eastern.into_iter().for_each(|eastern| self.add(&widened(eastern)));
+        };
+        for c in chars {
+            if let Some(costs) = ideograph(c) {
+                eastern.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += cost);
+                has_eastern = true;
+            } else {
                 sums.iter_mut().zip(row(c)).for_each(|(sum, cost)| *sum += cost);
-                count += 1;
             }
-            self.add(&sums);
-            if count < BATCH {
-                return self;
+            count += 1;
+            if count == BATCH {
+                flush(&mut sums, has_eastern.then(|| std::mem::take(&mut eastern)));
+                count = 0;
             }
         }
+        flush(&mut sums, has_eastern.then_some(eastern));
+        self
     }
 
     /// With each character as often as its count says.
@@ -106,29 +118,73 @@ fn row(c: char) -> &'static Row {
     static PAGES: [OnceLock<Page>; 256] = [const { OnceLock::new() }; 256];
     let c = if c > '\u{FFFF}' { '\u{2603}' } else { c };
     let page = PAGES[c as usize >> 8].get_or_init(|| Box::new([const { OnceLock::new() }; 256]));
-    page[c as usize & 0xFF].get_or_init(|| work_out(Shape::of(c)))
+    page[c as usize & 0xFF].get_or_init(|| Box::new(work_out(c)))
 }
 
-fn work_out(shape: Shape) -> Box<Row> {
-    let steps = |bits: f32| (bits * STEPS_PER_BIT) as u16;
-    let mut row = Box::new([steps(unseen(shape)); LANES]);
-    // There are many ideographs, and only these languages have any.
-    let is_ideograph = shape.is_letter() && shape.folded >= '\u{3040}';
-    static EASTERN: LazyLock<Vec<Language>> = LazyLock::new(|| {
-        Language::all()
-            .filter(|language| language.alphabet().starts_with(|c| c >= '\u{3040}'))
-            .collect()
-    });
-    let others = Language::all().take(if is_ideograph { 0 } else { LANES });
-    for language in EASTERN.iter().copied().chain(others) {
-        row[language.index()] = steps(language.alone(shape));
-    }
+fn steps(bits: f32) -> u16 {
+    (bits * STEPS_PER_BIT) as u16
+}
+
+fn work_out(c: char) -> Row {
+    ideograph(c).map(widened).unwrap_or_else(|| {
+        let (shape, mut row) = (Shape::of(c), [0; LANES]);
+        Language::all().for_each(|language| row[language.index()] = steps(language.alone(shape)));
+        row
+    })
+}
+
+/// The only languages that have ideographs, kana or Hangul.
+static EASTERN: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    Language::all()
+        .filter(|language| language.alphabet().starts_with(|c| c >= '\u{3040}'))
+        .collect()
+});
+
+/// A cost in all other languages, and then in each of [`EASTERN`].
+type Narrow = [u16; 5];
+
+fn widened(narrow: Narrow) -> Row {
+    let mut row = [narrow[0]; LANES];
+    EASTERN.iter().zip(&narrow[1..]).for_each(|(language, &cost)| row[language.index()] = cost);
     row
+}
+
+/// Wrong readings bring up thousands of ideographs, so each is kept in eight bytes and not in a row.
+#[inline]
+fn ideograph(c: char) -> Option<Narrow> {
+    const BITS: usize = 12;
+    const NO_LETTER: u64 = 1 << 63;
+    static KNOWN: [AtomicU64; 0x10000] = [const { AtomicU64::new(0) }; 0x10000];
+    let slot = KNOWN.get(c as usize).filter(|_| c >= '\u{3040}')?;
+    let mut packed = slot.load(Relaxed);
+    if packed == 0 {
+        let shape = Shape::of(c);
+        let costs = EASTERN.iter().rev().map(|language| language.alone(shape));
+        packed = match shape.is_letter() && shape.folded >= '\u{3040}' {
+            true => costs
+                .chain([unseen(shape)])
+                .fold(0, |all, cost| all << BITS | u64::from(steps(cost))),
+            false => NO_LETTER,
+        };
+        slot.store(packed, Relaxed);
+    }
+    let cost = |place| (packed >> (place * BITS)) as u16 & ((1 << BITS) - 1);
+    (packed != NO_LETTER).then(|| std::array::from_fn(cost))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_ideograph_costs_in_each_language_what_it_does_alone() {
+        assert_eq!(EASTERN.len() + 1, Narrow::default().len());
+        for (c, language) in "茶のー한".chars().flat_map(|c| EASTERN.iter().map(move |&l| (c, l)))
+        {
+            let alone = f32::from(steps(language.alone(Shape::of(c)))) / STEPS_PER_BIT;
+            assert_eq!(RoughCosts::of(&c.to_string().repeat(300)).cost(language), 300.0 * alone);
+        }
+    }
 
     #[test]
     fn a_long_text_costs_what_its_characters_do() {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::repair::FontEvidence;
 use crate::repair::column::spellings::quick_fingerprint;
 use crate::repair::propose::mangled;
+use crate::repair::{FontEvidence, triage};
 use crate::text::fonts;
 
 const MOST_KEPT: usize = 64;
@@ -16,7 +16,7 @@ const LEAST_MANGLED: usize = 2;
 
 /// The distinct values with the lowest fingerprints, so that it is the same in whatever order they come.
 #[derive(Clone, Default)]
-pub struct PlainSample {
+pub struct DisguiseSample {
     kept: BTreeMap<u64, String>,
     /// Once it is full, the highest of their fingerprints.
     highest: Option<u64>,
@@ -28,13 +28,16 @@ pub struct Disguises {
     pub is_mangled: bool,
 }
 
-impl PlainSample {
+impl DisguiseSample {
     pub fn add(&mut self, text: &str) {
         let text = &text[..text.floor_char_boundary(KEPT_BYTES)];
         self.keep(quick_fingerprint(text.as_bytes()), text);
     }
 
-    pub fn absorb(&mut self, other: &Self) {
+    pub fn merge(&mut self, mut other: Self) {
+        if self.kept.is_empty() {
+            std::mem::swap(self, &mut other);
+        }
         other.kept.iter().for_each(|(&fingerprint, text)| self.keep(fingerprint, text));
     }
 
@@ -64,14 +67,19 @@ impl PlainSample {
             .map(|text| fonts::likeliest(text))
             .collect();
         let font = FontEvidence::among(&spoken);
-        let odd = self.kept.values().take(FIRST_ASKED / 2).filter(|text| {
+        let mangled = self.kept.values().take(FIRST_ASKED / 2).filter(|text| {
             !font.is_sure()
+                && mangled::may_be_likely(text, has_only_usual_words(text))
                 && !fonts::is_ordinary_ascii(text)
                 && (text.is_ascii() || !is_ordinary(text))
+                && mangled::offer(text).is_some_and(|(_, offer)| offer.is_likely)
         });
-        let mangled =
-            odd.filter_map(|text| mangled::offer(text)).filter(|(_, offer)| offer.is_likely);
         let least = LEAST_MANGLED.min(self.kept.len().max(1));
         Disguises { font, is_mangled: mangled.take(least).count() == least }
     }
+}
+
+/// Whether it has words beyond ASCII, and all of them pass the cheap test.
+fn has_only_usual_words(text: &str) -> bool {
+    !text.is_ascii() && triage::needs_no_search(text)
 }

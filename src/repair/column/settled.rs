@@ -5,12 +5,7 @@ use crate::repair::propose::attempt::Attempt;
 use crate::repair::propose::legacy;
 use crate::repair::propose::sequences;
 use crate::repair::propose::words::{is_word_ending, telling_words};
-use crate::repair::score::decide;
-use crate::repair::triage::cleared;
-use crate::repair::{
-    Diagnosis, Edit, Effort, Fidelity, FontEvidence, Layer, Misreading, Options, Precedents,
-    Repair, edit, may_have_escapes,
-};
+use crate::repair::{Edit, Fidelity, Misreading, Precedents, triage};
 use crate::text::language::is_letter;
 
 /// So many trail bytes in one run do not come by chance.
@@ -19,19 +14,6 @@ const BEYOND_CHANCE: usize = 4;
 const LEAST_FOREIGN: usize = 2;
 /// One word in so many may be unusual.
 const ODD_ONE_IN: usize = 4;
-
-/// The diagnosis of `text`, if one settled layer leaves ordinary writing and nothing else is asked for.
-pub fn settled(text: &str, options: Options) -> Option<Diagnosis> {
-    let is_simple = options.effort == Effort::Bulk
-        && options.font == FontEvidence::Absent
-        && decide::is_one_part(text)
-        && !(options.offers_escapes && may_have_escapes(text));
-    let Attempt { misreading, mut edits, .. } =
-        is_simple.then(|| layer(text, options.precedents))?.filter(|layer| layer.is_last)?.attempt;
-    let misreading = misreading.named_for(edits.iter().map(|edit| &text[edit.range.clone()]));
-    edit::label(&mut edits, Layer::Misread(misreading));
-    Some(Diagnosis { sure: Repair::of(edits), ..Diagnosis::default() })
-}
 
 pub(in crate::repair) struct Settled {
     pub attempt: Attempt,
@@ -48,9 +30,28 @@ pub(in crate::repair) fn layer(text: &str, precedents: &Precedents) -> Option<Se
         false => swapped(text, misreading, precedents)?,
     };
     let is_ordinary =
-        if needs_no_model { cleared::needs_no_search } else { cleared::reads_as_writing };
-    let is_last = is_ordinary(&attempt.result(text));
+        if needs_no_model { triage::needs_no_search } else { triage::reads_as_writing };
+    let is_only_fault = is_spelled && precedents.has_only_classic();
+    let is_printable = !text.bytes().any(|byte| byte < b' ');
+    // Codes and addresses have letters among digits, which no model takes for words.
+    let is_code = |result: &str| {
+        result.contains(|c: char| c.is_ascii_digit())
+            && result.split(|c: char| c.is_ascii_digit()).all(is_ordinary)
+    };
+    let is_last = is_only_fault && is_printable && gives_usual_accents(&attempt, precedents) || {
+        let result = attempt.result(text);
+        is_only_fault && is_code(&result) || is_ordinary(&result)
+    };
     (is_last || needs_no_model).then_some(Settled { attempt, is_last })
+}
+
+/// Whether each edit gives one small Latin letter that the kin have. No layer can lie beneath those.
+fn gives_usual_accents(attempt: &Attempt, precedents: &Precedents) -> bool {
+    // Before a gap or a flattened space, these two can be the start of a garbled sign.
+    let is_usual = |c: char| {
+        matches!(c, 'à'..'ƀ') && !matches!(c, 'â' | 'ã') && c.is_lowercase() && !precedents.lack(c)
+    };
+    attempt.edits.iter().all(|edit| edit.text.len() == 2 && edit.text.starts_with(is_usual))
 }
 
 /// With whether its structure alone is proof enough.
@@ -89,7 +90,7 @@ fn swapped(text: &str, swap: Misreading, precedents: &Precedents) -> Option<(Att
             foreign.extend((!foreign.contains(&c)).then_some(c));
         }
     }
-    let odd = attempt.edits.iter().filter(|edit| !cleared::needs_no_search(&edit.text));
+    let odd = attempt.edits.iter().filter(|edit| !triage::needs_no_search(&edit.text));
     let weight = |edit: &Edit| {
         if edit.text.contains(|c: char| c.is_ascii_alphabetic()) { attempt.edits.len() } else { 1 }
     };
@@ -102,6 +103,6 @@ fn swapped(text: &str, swap: Misreading, precedents: &Precedents) -> Option<(Att
     (attempt.strays == 0
         && has_word
         && foreign.len() == LEAST_FOREIGN
-        && !cleared::needs_no_search(text))
+        && !triage::needs_no_search(text))
     .then_some((attempt, is_vouched_for))
 }

@@ -1,4 +1,4 @@
-//! The ways in which one layer could come off a text.
+//! The ways in which one layer could come off a text, with their odds, and whether the best is sure.
 
 use crate::read::charset::Charset;
 use crate::repair::edit::{Edit, Fidelity};
@@ -6,10 +6,17 @@ use crate::repair::propose::legacy;
 use crate::repair::propose::sequences;
 use crate::repair::propose::words::{self, telling_words};
 use crate::repair::score::measures::{Candidate, Gauge};
-use crate::repair::triage::cleared;
-use crate::repair::{Attempt, Effort, Misreading, mixups};
+use crate::repair::triage;
+use crate::repair::{Attempt, Misreading, mixups};
 use crate::text::language;
 
+/// In bits: the odds at which a repair is applied. A swap needs more, since on text unlike any in the
+/// fitting it has only the model to go by, where misread UTF-8 has its structure too.
+pub(in crate::repair) const SURE_WITH_STRUCTURE: f32 = 4.0;
+const SURE: f32 = 5.0;
+/// And by how much it has to beat every other result.
+const LEAD_WITH_STRUCTURE: f32 = 0.25;
+const LEAD: f32 = 2.0;
 const MOST_READERS: usize = 4;
 /// In bits: with these odds for misread UTF-8 throughout a text, no swap is tried.
 const SETTLED: f32 = 16.0;
@@ -23,13 +30,26 @@ const LEAST_EXCESS_IN_BULK: f32 = 10.0;
 const SLACK_IN_BULK: f32 = 4.0;
 const SLACK_ALONE: f32 = 20.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// For a text that someone asks about: offer whatever is believable.
+    Thorough,
+    /// For every line of a file, most of which are clean: offer only what is nearly sure.
+    Bulk,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::repair) struct Query<'a> {
     pub effort: Effort,
     /// The layer that has just come off.
     pub last: Option<Misreading>,
     /// Tried however the text reads, because its kin have them.
     pub swaps: &'a [Misreading],
+}
+
+impl Query<'_> {
+    /// What is asked of most values that fail the cheap test.
+    pub const USUAL: Self = Self { effort: Effort::Bulk, last: None, swaps: &[] };
 }
 
 /// Best first, each judged without the text's kin.
@@ -66,6 +86,11 @@ pub(in crate::repair) fn candidates(text: &str, query: Query) -> Vec<Candidate> 
 
 /// Most mojibake is the classic, and needs no model once its result reads as writing.
 pub(in crate::repair) fn obvious_classic(text: &str) -> Option<Attempt> {
+    classic_by_structure(text).filter(|attempt| triage::reads_as_writing(&attempt.result(text)))
+}
+
+/// The classic, if it explains all of `text` and clean text could not look so.
+pub(in crate::repair) fn classic_by_structure(text: &str) -> Option<Attempt> {
     let attempt = sequences::attempt(text, Charset::WINDOWS_1252, 0.0)?;
     // Western text has no sequence but a letter before closing signs, and never several in a row.
     let is_telling = |edit: &Edit| {
@@ -75,8 +100,7 @@ pub(in crate::repair) fn obvious_classic(text: &str) -> Option<Attempt> {
     let is_usual = |edit: &Edit| edit.fidelity == Fidelity::Exact && edit.is_usual();
     let is_obvious = attempt.strays == 0
         && attempt.edits.iter().all(is_usual)
-        && attempt.edits.iter().any(is_telling)
-        && cleared::reads_as_writing(&attempt.result(text));
+        && attempt.edits.iter().any(is_telling);
     is_obvious.then_some(attempt)
 }
 
@@ -126,4 +150,19 @@ fn swaps(text: &str, query: Query, gauge: &mut Gauge) -> Vec<Attempt> {
 /// A wrong Latin accent, Cyrillic capital or ideograph often makes a word that could be real.
 fn is_easily_swapped(c: char) -> bool {
     matches!(c, 'a'..='z' | '\u{80}'..'\u{250}' | 'Ѐ'..='Я' | '\u{2000}'..'\u{3000}' | '\u{4E00}'..)
+}
+
+/// Whether the first candidate beats leaving the text alone, and every other result, by enough.
+pub(in crate::repair) fn is_sure(candidates: &[Candidate]) -> bool {
+    let Some(best) = candidates.first() else { return false };
+    // Where bytes were dropped and no character is whole, there is nothing to undo.
+    if best.attempt.has_drops && best.attempt.bytes() == 0 {
+        return false;
+    }
+    let (least, lead) = match best.has_structure() {
+        true => (SURE_WITH_STRUCTURE, LEAD_WITH_STRUCTURE),
+        false => (SURE, LEAD),
+    };
+    let rival = candidates.iter().find(|other| other.result != best.result);
+    best.odds >= least && rival.is_none_or(|rival| best.odds - rival.odds >= lead)
 }

@@ -2,25 +2,17 @@
 
 use std::ops::Range;
 
+use crate::repair::column::settled;
 use crate::repair::edit::{self, Edit, Fidelity};
 use crate::repair::propose::legacy;
-use crate::repair::propose::search::{self, Query};
-use crate::repair::score::measures::Candidate;
-use crate::repair::triage::settled;
+use crate::repair::score::search::{self, Query, SURE_WITH_STRUCTURE, is_sure};
 use crate::repair::{
-    Attempt, Diagnosis, Effort, JudgedValues, Layer, MOST_OFFERS, Misreading, Options, Precedents,
-    Repair, gaps, is_ordinary,
+    Attempt, Diagnosis, Effort, FontEvidence, KinSample, Layer, MOST_OFFERS, Misreading, Options,
+    Precedents, Repair, gaps, is_ordinary, may_have_escapes,
 };
 
-/// In bits: the odds at which a repair is applied. A swap needs more, since on text unlike any in the
-/// fitting it has only the model to go by, where misread UTF-8 has its structure too.
-const SURE_WITH_STRUCTURE: f32 = 4.0;
-const SURE: f32 = 5.0;
-/// And by how much it has to beat every other result.
-const LEAD_WITH_STRUCTURE: f32 = 0.25;
-const LEAD: f32 = 2.0;
-/// The odds at which a repair is likely, is worth a look, and is listed at all.
-pub(in crate::repair) const LIKELY: f32 = 0.0;
+/// In bits: the odds at which a repair is likely, is worth a look, and is listed at all.
+const LIKELY: f32 = 0.0;
 const REMOTE: f32 = -3.0;
 const FAINTEST: f32 = -30.0;
 /// Within this of a sure repair, another is still offered.
@@ -29,6 +21,21 @@ const NEAR_RIVAL: f32 = 14.0;
 const MOST_LAYERS: usize = 8;
 /// In bytes. A longer text is judged in parts, each with the others as its kin.
 const PART: usize = 1 << 10;
+
+/// The diagnosis of `text`, if one settled layer leaves ordinary writing and nothing else is asked for.
+pub fn settled(text: &str, options: Options) -> Option<Diagnosis> {
+    let is_simple = options.effort == Effort::Bulk
+        && options.font == FontEvidence::Absent
+        && is_one_part(text)
+        && !(options.offers_escapes && may_have_escapes(text));
+    let Attempt { misreading, mut edits, .. } = is_simple
+        .then(|| settled::layer(text, options.precedents))?
+        .filter(|layer| layer.is_last)?
+        .attempt;
+    let misreading = misreading.named_for(edits.iter().map(|edit| &text[edit.range.clone()]));
+    edit::label(&mut edits, Layer::Misread(misreading));
+    Some(Diagnosis { sure: Repair::of(edits), ..Diagnosis::default() })
+}
 
 pub(in crate::repair) fn misreadings(text: &str, options: Options) -> Diagnosis {
     if is_one_part(text)
@@ -45,7 +52,7 @@ pub(in crate::repair) fn misreadings(text: &str, options: Options) -> Diagnosis 
         diagnosis.sure.is_none() && diagnosis.offers.iter().any(|offer| !offer.is_remote)
     };
     if has_sure && options.precedents.is_empty() && judged.iter().any(is_doubtful) {
-        let precedents = Precedents::among(&JudgedValues::of(parts(text).map(|(_, part)| part)));
+        let precedents = KinSample::precedents_of_parts(parts(text).map(|(_, part)| part));
         judged = judge(Options { precedents: &precedents, ..options });
     }
     let moved = |start: usize, range: &Range<usize>| start + range.start..start + range.end;
@@ -73,7 +80,7 @@ pub(in crate::repair) fn misreadings(text: &str, options: Options) -> Diagnosis 
     Diagnosis { offers, damage: damage.collect(), sure }
 }
 
-pub(in crate::repair) fn is_one_part(text: &str) -> bool {
+fn is_one_part(text: &str) -> bool {
     text.len() <= PART && !text.trim_ascii_end().contains('\n')
 }
 
@@ -128,7 +135,7 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
         Options {
             offers_escapes: false,
             seeks_manglings: false,
-            font: crate::repair::FontEvidence::Absent,
+            font: FontEvidence::Absent,
             ..options
         },
     ) {
@@ -157,8 +164,7 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
             break;
         }
         let query = Query { effort, last: peeled.last, swaps: precedents.swaps() };
-        let mut candidates = search::candidates(&peeled.text, query);
-        precedents.reweigh(&mut candidates);
+        let candidates = precedents.candidates(&peeled.text, query);
         let Some(best) = candidates.first() else { break };
         // The last layer can lift a rival too. Try without it, as repairing the result anew would.
         if best.odds >= SURE_WITH_STRUCTURE && !is_sure(&candidates) && peeled.last.take().is_some()
@@ -207,19 +213,4 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
         Some(Repair { is_likely, is_remote: odds < REMOTE, ..Repair::of(offer.edits)? })
     });
     Diagnosis { sure: Repair::of(peeled.edits), offers: offers.collect(), damage }
-}
-
-/// Whether the first candidate beats leaving the text alone, and every other result, by enough.
-pub(in crate::repair) fn is_sure(candidates: &[Candidate]) -> bool {
-    let Some(best) = candidates.first() else { return false };
-    // Where bytes were dropped and no character is whole, there is nothing to undo.
-    if best.attempt.has_drops && best.attempt.bytes() == 0 {
-        return false;
-    }
-    let (least, lead) = match best.has_structure() {
-        true => (SURE_WITH_STRUCTURE, LEAD_WITH_STRUCTURE),
-        false => (SURE, LEAD),
-    };
-    let rival = candidates.iter().find(|other| other.result != best.result);
-    best.odds >= least && rival.is_none_or(|rival| best.odds - rival.odds >= lead)
 }
