@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::terminal::{Results, json_line, note, with_progress};
 use super::{Failure, args};
-use crate::base::job::Progress;
+use crate::base::job::{self, Progress};
 use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
@@ -16,6 +16,8 @@ use crate::read::container::{MemberKind, folder};
 use crate::read::input;
 use crate::read::source::Origin;
 use crate::text::unicode::inert;
+
+const MEMBERS_AT_ONCE: usize = 64;
 
 #[derive(Serialize)]
 pub(super) struct Line<'a> {
@@ -131,9 +133,8 @@ fn check_members(
     if kind == MemberKind::Part {
         found += super::headers::check(args, source, path, out)?;
     }
-    let records = members.each(&Progress::default(), |member| {
-        is_empty = false;
-        match check_request(args, &member.request, path, Reached::AmongOthers, out) {
+    let mut settle = |outcome: Result<u64, Failure>| {
+        match outcome {
             Ok(count) => found += count,
             Err(Failure::Unusable(cause)) => {
                 note(&cause);
@@ -142,7 +143,33 @@ fn check_members(
             Err(other) => failure = Some(other),
         }
         matches!(failure, None | Some(Failure::Reported))
-    })?;
+    };
+    let check = |request: &Request, out: &mut dyn Write| {
+        check_request(args, request, path, Reached::AmongOthers, out)
+    };
+    // Small members are checked side by side, and their lines are printed in order.
+    let mut flush = |small: &mut Vec<Request>, large: Option<&Request>| {
+        let work = |request: Request| {
+            let mut lines = Vec::new();
+            (job::on_one_core(|| check(&request, &mut lines)), lines)
+        };
+        let printed = job::in_order(small.drain(..), work, |(outcome, lines)| {
+            let outcome = out.write_all(&lines).map_err(Failure::from).and(outcome);
+            settle(outcome).then_some(()).ok_or(())
+        });
+        printed.is_ok() && large.is_none_or(|large| settle(check(large, out)))
+    };
+    let mut small = Vec::new();
+    let records = members.each(&Progress::default(), |member| {
+        is_empty = false;
+        if member.size > job::INSTANT_BYTES {
+            return flush(&mut small, Some(&member.request));
+        }
+        small.push(member.request);
+        small.len() < MEMBERS_AT_ONCE || flush(&mut small, None)
+    });
+    flush(&mut small, None);
+    let records = records?;
     super::tell_of_other_records(members, &records);
     if is_empty {
         let nothing = format!(

@@ -183,7 +183,7 @@ impl Corrector {
             },
         };
         let text = new.as_ref().map_or(original, |new| &new.text);
-        if self.purpose.examines() && !text.is_ascii() {
+        if self.purpose == Purpose::Survey && !text.is_ascii() {
             tally.questions.vocabulary.add(site.value.label.kin, text);
         }
         let faults = site.faults();

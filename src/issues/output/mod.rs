@@ -5,3 +5,4 @@ pub(super) mod opening;
 pub(super) mod rewrite;
 mod rows;
 pub(super) mod run;
+pub(super) mod survey;

@@ -11,7 +11,7 @@ use crate::text::unicode::clean::Step;
 
 pub(super) fn as_rows(block: &Block, dialect: &Dialect, corrector: &Corrector) -> Done {
     let skips_plain = !corrector.may_be_decided(block)
-        && corrector.diagnoser.passes_bare_text()
+        && corrector.diagnoser.passes_bare_text(block)
         && !block.segments.has_fonts();
     write_rows(block, dialect, corrector, skips_plain)
 }

@@ -1,4 +1,4 @@
-//! Running a plan: in earnest, or to see what it would do.
+//! Running a plan: the one loop over the blocks, for an export or for a survey.
 
 use std::borrow::Cow;
 use std::io;
@@ -9,27 +9,15 @@ use crate::identify::evidence::HEAD_BYTES;
 use crate::issues::decide::holds::Holder;
 use crate::issues::list::issues::Examined;
 use crate::issues::output::rewrite;
+use crate::issues::output::survey::Listing;
 use crate::issues::{
-    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Refusal, Status, Stop, Tally, Walk,
-    text_span,
+    Block, Corrector, Format, Issue, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
 };
 use crate::read::charset::Charset;
 use crate::read::dump::MASK;
 
-/// What a plan would do, found by running it with nowhere to write.
-pub struct Survey {
-    pub issues: Issues,
-    pub tally: Tally,
-    /// The start of the output.
-    pub preview: String,
-    /// Why the export would stop on the way, even with consent to loss.
-    pub obstacle: Option<Stop>,
-    /// How many bytes of the source were looked at, if not all.
-    pub only_first: Option<u64>,
-}
-
 /// A stretch of the output that has binary data, which starts on `line`.
-struct Restored {
+pub(super) struct Restored {
     bytes: Vec<u8>,
     line: u64,
 }
@@ -37,8 +25,6 @@ struct Restored {
 type Sink<'a> = dyn FnMut(&str) -> io::Result<()> + 'a;
 type Output<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
 pub type Recorder<'a> = dyn FnMut(&Issue) -> Result<(), Stop> + 'a;
-/// After each block it gets the issues that were known before it, and those that it adds.
-pub type Watcher<'a> = dyn FnMut(&Issues, &[&Issue]) -> Result<(), Stop> + 'a;
 
 impl Plan {
     /// Gives `out` the whole output, or stops at the first byte that would be lost without consent.
@@ -105,69 +91,20 @@ impl Plan {
     }
 }
 
-impl Corrector {
-    /// Adds the issues in the first `limit` bytes of the source to those that are `known`.
-    pub fn survey(&self, known: Issues, limit: u64, progress: &Progress) -> Survey {
-        self.survey_watched(known, limit, progress, &mut |_, _| Ok(()))
-    }
-
-    pub fn survey_watched(
-        &self,
-        known: Issues,
-        limit: u64,
-        progress: &Progress,
-        watcher: &mut Watcher,
-    ) -> Survey {
-        const PREVIEW_BYTES: usize = 8 << 10;
-        let (mut preview, plan) = (String::new(), &self.plan);
-        let mut listing = Listing { issues: known, watcher, refusal: None };
-        let has_bom = text_span(plan.reader()).start > 0;
-        (listing.issues.characters, listing.issues.has_non_ascii) = (has_bom.into(), has_bom);
-        let mut run = Run {
-            corrector: self,
-            recorder: None,
-            listing: Some(&mut listing),
-            tally: Tally::default(),
-        };
-        let mut ended = run.stream(limit, progress, &mut |text, _| {
-            preview +=
-                &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
-            Ok(())
-        });
-        let (mut tally, len) = (run.tally, plan.reader().source().len());
-        let Listing { mut issues, watcher, refusal } = listing;
-        tally.questions.finish();
-        tally.questions.list.iter().for_each(|question| issues.flag_row(&question.at.place));
-        if ended.is_ok() && limit >= len {
-            let last = issues.conclusions(plan, &tally);
-            issues.lost +=
-                last.iter().filter(|issue| issue.status == Status::NeedsYou).count() as u64;
-            ended = watcher(&issues, &last.iter().collect::<Vec<_>>());
-            last.into_iter().for_each(|issue| issues.add_known(issue));
-            (issues.seen, issues.is_complete) = (len, true);
-        }
-        let obstacle = ended.err().or(refusal.map(Stop::Refused));
-        Survey { issues, tally, preview, obstacle, only_first: (limit < len).then_some(limit) }
-    }
-}
-
-/// What a survey has beside a run.
-struct Listing<'a, 'b> {
-    issues: Issues,
-    watcher: &'a mut Watcher<'b>,
-    /// The first that would stop an export. The survey goes on.
-    refusal: Option<Refusal>,
-}
-
-struct Run<'a, 'b, 'c> {
-    corrector: &'a Corrector,
-    recorder: Option<&'a mut Recorder<'b>>,
-    listing: Option<&'a mut Listing<'c, 'b>>,
-    tally: Tally,
+pub(super) struct Run<'a, 'b, 'c> {
+    pub corrector: &'a Corrector,
+    pub recorder: Option<&'a mut Recorder<'b>>,
+    pub listing: Option<&'a mut Listing<'c, 'b>>,
+    pub tally: Tally,
 }
 
 impl Run<'_, '_, '_> {
-    fn stream(&mut self, limit: u64, progress: &Progress, out: &mut Output) -> Result<(), Stop> {
+    pub(super) fn stream(
+        &mut self,
+        limit: u64,
+        progress: &Progress,
+        out: &mut Output,
+    ) -> Result<(), Stop> {
         let (corrector, plan) = (self.corrector, &self.corrector.plan);
         self.tally.had_bom = text_span(plan.reader()).start > 0;
         if plan.has_bom {

@@ -47,6 +47,16 @@ pub struct Plan {
 impl Plan {
     /// What the user has chosen comes first, then what the destination is called, then the input.
     pub fn new(opened: Opened, choices: Choices, destination: Destination) -> Self {
+        Self::knowing(None, opened, choices, destination)
+    }
+
+    /// With the `dialect` of the rows, if that has been worked out already.
+    fn knowing(
+        dialect: Option<&Dialect>,
+        opened: Opened,
+        choices: Choices,
+        destination: Destination,
+    ) -> Self {
         let usual = if opened.document.is_table() || choices.table.is_some() {
             Format::Csv
         } else {
@@ -66,7 +76,8 @@ impl Plan {
             Format::Text => clues.segmenter().into(),
             Format::Csv | Format::Xlsx if is_page => Arc::new(TableOfPage::new(choices.table)),
             Format::Csv | Format::Xlsx => {
-                Arc::new(Cells::new(Dialect::detect(&opened.reader, choices.input_separator)))
+                let detect = || Dialect::detect(&opened.reader, choices.input_separator);
+                Arc::new(Cells::new(dialect.cloned().unwrap_or_else(detect)))
             }
         };
         let as_read =
@@ -138,7 +149,10 @@ impl Plan {
 
     /// For the same reading. It shares the evidence if the values are the same.
     pub fn with(&self, choices: Choices, destination: Destination) -> Self {
-        let mut other = Self::new(self.opened.clone(), choices, destination);
+        let is_split_alike = choices.input_separator == self.choices.input_separator
+            && !self.opened.document.is_page();
+        let dialect = self.rows().filter(|_| is_split_alike);
+        let mut other = Self::knowing(dialect, self.opened.clone(), choices, destination);
         if (other.format == Format::Text) == (self.format == Format::Text)
             && other.choices.table == self.choices.table
             && other.choices.for_reading() == self.choices.for_reading()

@@ -95,9 +95,9 @@ impl Diagnoser {
         !self.may_be_disguised() && !block.segments.has_fonts() && self.is_plain(&block.text)
     }
 
-    /// Whether ASCII letters and digits pass, unless a face name gives them a font.
-    pub fn passes_bare_text(&self) -> bool {
-        !self.may_be_disguised() && !self.offers_escapes()
+    /// Whether the ASCII letters and digits of `block` pass, unless a face name gives them a font.
+    pub fn passes_bare_text(&self, block: &Block) -> bool {
+        !(self.may_be_disguised() || self.offers_escapes() && repair::may_have_escapes(&block.text))
     }
 
     fn may_be_disguised(&self) -> bool {

@@ -36,6 +36,14 @@ impl ContainerFormat for Har {
 }
 
 fn starts(head: &[u8]) -> bool {
+    if !head
+        .strip_prefix("\u{FEFF}".as_bytes())
+        .unwrap_or(head)
+        .trim_ascii_start()
+        .starts_with(b"{")
+    {
+        return false;
+    }
     let start =
         String::from_utf8_lossy(head).replace(|c: char| c.is_whitespace() || c == '\u{FEFF}', "");
     start.starts_with("{\"log\":{") && start.contains("\"creator\":")

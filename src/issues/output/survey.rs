@@ -1,0 +1,114 @@
+//! Running a plan with nowhere to write, for its issues.
+
+use std::collections::BTreeSet;
+
+use crate::base::job::Progress;
+use crate::issues::list::vocabulary::Vocabulary;
+use crate::issues::output::run::Run;
+use crate::issues::{
+    Block, Corrector, Issue, Issues, Purpose, Questions, Refusal, Status, Stop, Tally, text_span,
+};
+
+/// What a plan would do, found by running it with nowhere to write.
+pub struct Survey {
+    pub issues: Issues,
+    pub tally: Tally,
+    /// The start of the output.
+    pub preview: String,
+    /// Why the export would stop on the way, even with consent to loss.
+    pub obstacle: Option<Stop>,
+    /// How many bytes of the source were looked at, if not all.
+    pub only_first: Option<u64>,
+}
+
+/// After each block it gets the issues that were known before it, and those that it adds.
+pub type Watcher<'a> = dyn FnMut(&Issues, &[&Issue]) -> Result<(), Stop> + 'a;
+
+impl Corrector {
+    /// Adds the issues in the first `limit` bytes of the source to those that are `known`.
+    pub fn survey(&self, known: Issues, limit: u64, progress: &Progress) -> Survey {
+        self.survey_watched(known, limit, progress, &mut |_, _| Ok(()))
+    }
+
+    pub fn survey_watched(
+        &self,
+        known: Issues,
+        limit: u64,
+        progress: &Progress,
+        watcher: &mut Watcher,
+    ) -> Survey {
+        const PREVIEW_BYTES: usize = 8 << 10;
+        let (mut preview, plan) = (String::new(), &self.plan);
+        let mut listing = Listing { issues: known, watcher, refusal: None };
+        let has_bom = text_span(plan.reader()).start > 0;
+        (listing.issues.characters, listing.issues.has_non_ascii) = (has_bom.into(), has_bom);
+        let mut run = Run {
+            corrector: self,
+            recorder: None,
+            listing: Some(&mut listing),
+            tally: Tally::default(),
+        };
+        let mut ended = run.stream(limit, progress, &mut |text, _| {
+            preview +=
+                &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
+            Ok(())
+        });
+        let (mut tally, len) = (run.tally, plan.reader().source().len());
+        let Listing { mut issues, watcher, refusal } = listing;
+        if self.purpose == Purpose::Check && ended.is_ok() {
+            ended = self.gather_spellings(&mut tally.questions, limit, progress);
+        }
+        tally.questions.finish();
+        tally.questions.list.iter().for_each(|question| issues.flag_row(&question.at.place));
+        if ended.is_ok() && limit >= len {
+            let last = issues.conclusions(plan, &tally);
+            issues.lost +=
+                last.iter().filter(|issue| issue.status == Status::NeedsYou).count() as u64;
+            ended = watcher(&issues, &last.iter().collect::<Vec<_>>());
+            last.into_iter().for_each(|issue| issues.add_known(issue));
+            (issues.seen, issues.is_complete) = (len, true);
+        }
+        let obstacle = ended.err().or(refusal.map(Stop::Refused));
+        Survey { issues, tally, preview, obstacle, only_first: (limit < len).then_some(limit) }
+    }
+
+    /// A check needs the words of a column only where a question mark may stand for a letter.
+    fn gather_spellings(
+        &self,
+        questions: &mut Questions,
+        limit: u64,
+        progress: &Progress,
+    ) -> Result<(), Stop> {
+        let in_doubt = questions.list.iter().filter(|question| question.edge_mark.is_some());
+        let kin: BTreeSet<_> = in_doubt.map(|question| question.kin).collect();
+        if kin.is_empty() {
+            return Ok(());
+        }
+        let work = |block: &Block| {
+            let mut words = Vocabulary::default();
+            for site in block
+                .sites()
+                .filter(|site| !site.value.text.is_ascii() && kin.contains(&site.value.label.kin))
+            {
+                let new = self.correct(&site, &mut Tally::default());
+                words.add(
+                    site.value.label.kin,
+                    new.as_ref().map_or(site.value.text, |new| &new.text),
+                );
+            }
+            words
+        };
+        self.plan.walk().up_to(limit).run(progress, work, |_, words| {
+            questions.vocabulary.absorb(words);
+            Ok(())
+        })
+    }
+}
+
+/// What a survey has beside a run.
+pub(super) struct Listing<'a, 'b> {
+    pub issues: Issues,
+    pub watcher: &'a mut Watcher<'b>,
+    /// The first that would stop an export. The survey goes on.
+    pub refusal: Option<Refusal>,
+}
