@@ -9,7 +9,7 @@ use super::terminal::{json_line, note};
 use super::{Failure, args, shown_path};
 use crate::base::job::{self, Progress};
 use crate::identify::document::Document;
-use crate::identify::evidence::{Kind, Status};
+use crate::identify::evidence::{EvidenceStatus, Kind};
 use crate::identify::request::{Contents, Inquiry, Opened, Request};
 use crate::issues::members::Members;
 use crate::read::charset::Charset;
@@ -46,7 +46,7 @@ struct Evidence<'a> {
     kind: Kind,
     label: &'a str,
     encoding: Option<Charset>,
-    status: Status,
+    status: EvidenceStatus,
     start: Option<u64>,
     end: Option<u64>,
     note: String,

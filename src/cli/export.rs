@@ -15,7 +15,7 @@ use crate::issues::recipe::{Recipe, Replay};
 use crate::issues::{Choices, Destination, Format, Plan};
 use crate::read::charset::Charset;
 use crate::read::container::{Fault, MemberKind};
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::{Origin, Source};
 use crate::report::change_list;
 use crate::text::unicode::clean::{Step, Steps};
@@ -94,12 +94,12 @@ fn usage(message: &str) -> Failure {
 /// For an input that gives no one text to export.
 pub(super) fn refusal(error: &ReadError) -> Failure {
     let way_out = match &error.cause {
-        Cause::ErrorPage(_) => "To export it all the same, pass --allow-error-page",
-        Cause::Container(Fault::SeveralTexts(_) | Fault::NotWritten(_)) => {
+        ReadCause::ErrorPage(_) => "To export it all the same, pass --allow-error-page",
+        ReadCause::Container(Fault::SeveralTexts(_) | Fault::NotWritten(_)) => {
             "Name a --member, or export all with --out-dir"
         }
-        Cause::Container(Fault::AllHidden) => "Name a --member",
-        Cause::Container(Fault::NoText(_)) => "mojiscope list says what it holds",
+        ReadCause::Container(Fault::AllHidden) => "Name a --member",
+        ReadCause::Container(Fault::NoText(_)) => "mojiscope list says what it holds",
         _ => return Failure::Refused(error.to_string()),
     };
     let name = error.origin.as_ref().map(|origin| origin.full_name()).unwrap_or_default();

@@ -10,7 +10,7 @@ use super::{Failure, args};
 use crate::base::job::Progress;
 use crate::identify::request::Target;
 use crate::issues::{Format, Stop};
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::report::phrase::number;
 use crate::write::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
 
@@ -120,7 +120,7 @@ impl FileCounts {
             }
             Outcome::Failed(error) => {
                 let failure = match &*error.stop {
-                    Stop::Read(error) if matches!(error.cause, Cause::ErrorPage(_)) => {
+                    Stop::Read(error) if matches!(error.cause, ReadCause::ErrorPage(_)) => {
                         refusal(error)
                     }
                     _ => failure(&name, error),

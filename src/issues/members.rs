@@ -13,7 +13,7 @@ use crate::read::charset::Charset;
 use crate::read::container::{
     Container, Fault, MemberKind, OtherRecords, StoredMember, StoredName,
 };
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::Origin;
 use crate::repair::FontEvidence;
 use crate::repair::{self, Diagnosis, Options};
@@ -189,7 +189,7 @@ impl Members {
                 index += 1;
                 goes_on = visit(member);
             }
-            if goes_on { Ok(()) } else { Err(Cause::Cancelled) }
+            if goes_on { Ok(()) } else { Err(ReadCause::Cancelled) }
         });
         if goes_on { listed } else { Ok(OtherRecords::default()) }
     }

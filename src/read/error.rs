@@ -10,17 +10,17 @@ use super::origin::{MemberKind, Origin};
 pub struct ReadError {
     /// `None` for an address that is too broken to be shown without its password.
     pub origin: Option<Box<Origin>>,
-    pub cause: Cause,
+    pub cause: ReadCause,
 }
 
 impl ReadError {
-    pub fn new(origin: &Origin, cause: impl Into<Cause>) -> Self {
+    pub fn new(origin: &Origin, cause: impl Into<ReadCause>) -> Self {
         Self { origin: Some(Box::new(origin.clone())), cause: cause.into() }
     }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Cause {
+pub enum ReadCause {
     System(Arc<io::Error>),
     Device,
     Cancelled,
@@ -40,7 +40,7 @@ pub enum Cause {
 }
 
 /// A cause that has passed through a stream as an `io::Error` comes out as it went in.
-impl From<io::Error> for Cause {
+impl From<io::Error> for ReadCause {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or_else(|other| Self::System(Arc::new(other)))
     }
@@ -92,7 +92,7 @@ pub enum Fault {
     NotWritten(&'static str),
 }
 
-impl From<Fault> for Cause {
+impl From<Fault> for ReadCause {
     fn from(fault: Fault) -> Self {
         Self::Container(fault)
     }
@@ -187,9 +187,9 @@ pub fn is_locked(error: &io::Error) -> bool {
 }
 
 /// A library's error that does not come from the system means that the container is damaged.
-pub(super) fn damage_or(cause: Cause) -> Cause {
+pub(super) fn damage_or(cause: ReadCause) -> ReadCause {
     match cause {
-        Cause::System(error)
+        ReadCause::System(error)
             if error.raw_os_error().is_none() && error.kind() != io::ErrorKind::BrokenPipe =>
         {
             Fault::Damaged.into()

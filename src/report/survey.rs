@@ -4,7 +4,7 @@ use crate::base::job::{INSTANT_BYTES, Progress};
 use crate::base::span::Span;
 use crate::format::Place;
 use crate::format::table::Dialect;
-use crate::identify::evidence::{self, Evidence};
+use crate::identify::evidence::{Evidence, EvidenceStatus};
 use crate::identify::request::Opened;
 use crate::issues::{
     Corrector, Detail, Format, Issue, Issues, Plan, Position, Problem, Purpose, Status, Symptom,
@@ -69,9 +69,9 @@ fn declaration_faults(plan: &Plan) -> Vec<Issue> {
         at(item, format!("the {by} says {label}, but the bytes are {reading}: {harm}"))
     });
     let is_faulty = |item: &&Evidence| match item.status {
-        evidence::Status::Overruled => !document.conflict,
-        evidence::Status::Late | evidence::Status::Ignored => true,
-        evidence::Status::Decides | evidence::Status::Agrees => false,
+        EvidenceStatus::Overruled => !document.conflict,
+        EvidenceStatus::Late | EvidenceStatus::Ignored => true,
+        EvidenceStatus::Decides | EvidenceStatus::Agrees => false,
     };
     let faulty = document.ladder.evidence.iter().filter(is_faulty).take(100);
     let faulty = faulty.map(|item| {

@@ -9,7 +9,7 @@ use tempfile::SpooledTempFile;
 use super::delivery::{ExportError, HELD_BYTES, deliver};
 use super::draft::{self, is_same_file};
 use super::landing::Together;
-use crate::issues::{Destination, Entry, Recorder, Refusal, Stop};
+use crate::issues::{Destination, Issue, Recorder, Refusal, Stop};
 use crate::read::charset::Charset;
 use crate::read::source::{Access, Origin, Source};
 use crate::repair::Chain;
@@ -19,9 +19,9 @@ pub type Lister<'a> = dyn FnMut(&Origin, Listed) -> Result<(), Stop> + 'a;
 
 /// One line of the list.
 pub enum Listed<'a> {
-    Value(&'a Entry),
+    Value(&'a Issue),
     /// In the part of a message that has this number.
-    InPart(usize, &'a Entry),
+    InPart(usize, &'a Issue),
     Other(ContainerChange<'a>),
 }
 

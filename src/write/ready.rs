@@ -7,7 +7,7 @@ use crate::identify::request::{Contents, Opened, Target};
 use crate::issues::recipe::{Mismatch, Replay};
 use crate::issues::{Destination, Plan};
 use crate::read::container::{Container, MemberKind};
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::Origin;
 
 /// Gives the reading and the choices for one text. It may be called on any thread, and out of order.
@@ -58,7 +58,7 @@ impl Ready {
                     return Ok(Self::Skipped(input.body.origin().clone(), skip));
                 }
                 Some(hop) => {
-                    return Err(input.body.error(Cause::ErrorPage(hop.status_line.clone())));
+                    return Err(input.body.error(ReadCause::ErrorPage(hop.status_line.clone())));
                 }
                 None => item.request.open_input(input, progress)?,
             },

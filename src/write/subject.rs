@@ -8,7 +8,7 @@ use crate::issues::members::Members;
 use crate::issues::{Destination, Format};
 use crate::read::charset::Charset;
 use crate::read::container::{Container, Fault, MemberKind, OtherRecords};
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::Origin;
 
 /// How many of the members that are left out are named.
@@ -50,7 +50,7 @@ impl Wanted<'_> {
             Contents::Members(container) => container,
             Contents::Text(input) => {
                 if let Some(hop) = input.error_page().filter(|_| !self.takes_error_pages) {
-                    let cause = Cause::ErrorPage(hop.status_line.clone());
+                    let cause = ReadCause::ErrorPage(hop.status_line.clone());
                     return Err(Unfit::Refused(input.body.error(cause)));
                 }
                 let opened = request.open_input(input, progress).map_err(Unfit::Unreadable)?;
@@ -77,8 +77,9 @@ impl Wanted<'_> {
                 let wants_table = matches!(format, Some(Format::Csv | Format::Xlsx));
                 let table =
                     wants_table.then(|| self.usual_member(&members, Document::is_table, progress));
-                let lacks_it =
-                    |error: &ReadError| matches!(error.cause, Cause::Container(Fault::NoText(_)));
+                let lacks_it = |error: &ReadError| {
+                    matches!(error.cause, ReadCause::Container(Fault::NoText(_)))
+                };
                 match table {
                     Some(Err(Unfit::Refused(error))) if !lacks_it(&error) => {
                         Err(Unfit::Refused(error))
@@ -130,7 +131,7 @@ impl Wanted<'_> {
         let Some((opened, request)) = taken else {
             let none = if has_sheets && count > 0 { Fault::AllHidden } else { Fault::NoText(kind) };
             return Err(Unfit::Refused(
-                source.error(error_page.map_or(none.into(), Cause::ErrorPage)),
+                source.error(error_page.map_or(none.into(), ReadCause::ErrorPage)),
             ));
         };
         if Container::recognise(opened.document.source()).is_some() && !has_sheets {

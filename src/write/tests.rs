@@ -13,7 +13,7 @@ use crate::read::container::records::RecordCell;
 use crate::read::container::{
     Container, ContainerFormat, Listing, MemberKind, Opener, Probe, StoredMember, StoredName,
 };
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::{self, Source};
 
 const WIDTH: usize = 24;
@@ -35,7 +35,7 @@ impl ContainerFormat for FixedWidth {
         true
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         let bytes = source.peek(source.whole());
         let content = Opener::of_records(source, move |records| {
             let (label, rows) = bytes.split_at(WIDTH);

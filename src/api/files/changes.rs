@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::export::{ExportError, ExportOptions};
 use crate::base::job::Progress;
-use crate::issues::{Destination, Entry, Format, Plan};
+use crate::issues::{Destination, Format, Issue, Plan};
 use crate::read::source::Origin;
 use crate::write::{self, Changes, Listed, Subject};
 
@@ -59,7 +59,7 @@ pub fn changes(
         Subject::Text(opened, _) => {
             let plan = Plan::new(opened, options.choices(), Destination::Undecided);
             let mut record =
-                |entry: &Entry| list(plan.reader().source().origin(), Listed::Value(entry));
+                |entry: &Issue| list(plan.reader().source().origin(), Listed::Value(entry));
             plan.run_writing(&mut std::io::sink(), Some(&mut record), &Progress::default())
                 .map(drop)
                 .map_err(write::ExportError::at(&Destination::Undecided))

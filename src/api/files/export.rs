@@ -10,7 +10,7 @@ use crate::issues::members::Members;
 use crate::issues::{Choices, Destination, Format, Plan, Preset, Refusal, Stop};
 use crate::read::charset::NamedCharset;
 use crate::read::container::Fault;
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::report::warnings;
 use crate::text::unicode::clean::Steps;
 use crate::write::{
@@ -226,9 +226,11 @@ pub(super) fn because<E: ToString>(kind: ExportErrorKind) -> impl Fn(E) -> Expor
 
 fn refusal(source: &Path, error: &ReadError) -> ExportError {
     let kind = match error.cause {
-        Cause::ErrorPage(_) => ErrorPage,
-        Cause::Container(Fault::NoText(_)) => NotText,
-        Cause::Container(Fault::SeveralTexts(_) | Fault::AllHidden | Fault::NotWritten(_)) => Usage,
+        ReadCause::ErrorPage(_) => ErrorPage,
+        ReadCause::Container(Fault::NoText(_)) => NotText,
+        ReadCause::Container(Fault::SeveralTexts(_) | Fault::AllHidden | Fault::NotWritten(_)) => {
+            Usage
+        }
         _ => return because(Read)(error),
     };
     because(kind)(format!("{} was not exported: {}", source.display(), error.cause))

@@ -3,7 +3,7 @@
 use super::python::Codec;
 use super::{Behaviour, Certainty, Client, Exchange, Model, Raised, Rule, libraries};
 use crate::identify::detect;
-use crate::identify::evidence::{self, Circumstances, Kind, Ladder, Media, Status};
+use crate::identify::evidence::{self, Circumstances, EvidenceStatus, Kind, Ladder, Media};
 use crate::read::charset::Charset;
 
 const CHROMIUM: &str = "Chromium 156";
@@ -79,7 +79,7 @@ fn browse(exchange: &Exchange, ladder: &Ladder, route: Route) -> Behaviour {
     let (body, region) = (&exchange.body, exchange.region);
     let is_utf8 = body.utf8_chunks().all(|chunk| chunk.invalid().is_empty());
     let (charset, rule) = match (ladder.obeyed(), ladder.media.default_charset()) {
-        (Some((by, charset)), _) if by.status == Status::Late => {
+        (Some((by, charset)), _) if by.status == EvidenceStatus::Late => {
             (charset, Rule::ObeysLate(by.kind))
         }
         (Some((by, charset)), _) => (charset, Rule::Obeys(by.kind)),

@@ -1,6 +1,6 @@
 //! The byte order mark, and other signatures at the start.
 
-use super::{Discouraged, Evidence, Form, Kind, PRESCAN_BYTES, Remark, Status};
+use super::{Discouraged, Evidence, EvidenceStatus, Form, Kind, PRESCAN_BYTES, Remark};
 use crate::base::span::Span;
 use crate::read::charset::Charset;
 
@@ -33,7 +33,7 @@ pub(super) fn find(head: &[u8]) -> Option<Evidence> {
             evidence.charset = Some(Charset::UTF_16LE);
             evidence.remarks.push(Remark::TakenForUtf16);
         } else {
-            evidence.rule(Status::Ignored, Remark::UnsupportedSignature(discouraged.name));
+            evidence.rule(EvidenceStatus::Ignored, Remark::UnsupportedSignature(discouraged.name));
         }
         return Some(evidence);
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Discouraged, Evidence, Form, Kind, Media, Remark, Status, bom, css, header, meta, xml,
+    Discouraged, Evidence, EvidenceStatus, Form, Kind, Media, Remark, bom, css, header, meta, xml,
 };
 use crate::read::charset::Charset;
 use crate::text::language::Language;
@@ -67,7 +67,7 @@ impl Ladder {
         for item in
             evidence.iter_mut().filter(|item| circumstances.switched_off.contains(&item.kind))
         {
-            item.status = Status::Ignored;
+            item.status = EvidenceStatus::Ignored;
             item.remarks = vec![Remark::SwitchedOff];
             item.is_obeyed_late = false;
         }
@@ -77,7 +77,7 @@ impl Ladder {
 
     /// The declaration that the standards obey, and its encoding.
     pub fn declared(&self) -> Option<(&Evidence, Charset)> {
-        let decider = self.evidence.iter().find(|item| item.status == Status::Decides)?;
+        let decider = self.evidence.iter().find(|item| item.status == EvidenceStatus::Decides)?;
         Some((decider, decider.charset?))
     }
 
@@ -96,7 +96,7 @@ impl Ladder {
 
     /// Whether no declaration is overruled by another.
     pub fn is_unanimous(&self) -> bool {
-        self.evidence.iter().all(|item| item.status != Status::Overruled)
+        self.evidence.iter().all(|item| item.status != EvidenceStatus::Overruled)
     }
 
     pub fn is_on(&self, kind: Kind) -> bool {
@@ -107,8 +107,8 @@ impl Ladder {
     pub fn hints(&self) -> Vec<Charset> {
         let mut misses: Vec<_> =
             self.evidence.iter().filter(|item| self.is_on(item.kind)).collect();
-        misses.retain(|item| matches!(item.status, Status::Late | Status::Ignored));
-        misses.sort_by_key(|item| item.status != Status::Late);
+        misses.retain(|item| matches!(item.status, EvidenceStatus::Late | EvidenceStatus::Ignored));
+        misses.sort_by_key(|item| item.status != EvidenceStatus::Late);
         let on_the_web =
             |charset| if charset == Charset::LATIN_1 { Charset::WINDOWS_1252 } else { charset };
         misses.iter().filter_map(|item| item.charset.or(item.meant)).map(on_the_web).collect()
@@ -151,23 +151,23 @@ fn out_of_place(head: &[u8], media: Media) -> Vec<Evidence> {
     };
     found
         .into_iter()
-        .filter(|item| item.status == Status::Decides)
+        .filter(|item| item.status == EvidenceStatus::Decides)
         .map(|item| item.near_miss(Remark::WrongMedia(media)))
         .collect()
 }
 
 fn settle(evidence: &mut [Evidence]) {
-    let mut valid = evidence.iter_mut().filter(|item| item.status == Status::Decides);
+    let mut valid = evidence.iter_mut().filter(|item| item.status == EvidenceStatus::Decides);
     let Some(decider) = valid.next() else { return };
 
     for item in valid {
         if item.charset == decider.charset {
-            item.rule(Status::Agrees, Remark::SameAs(decider.kind));
+            item.rule(EvidenceStatus::Agrees, Remark::SameAs(decider.kind));
         } else if item.kind == decider.kind {
-            item.rule(Status::Overruled, Remark::NotFirst(decider.kind));
+            item.rule(EvidenceStatus::Overruled, Remark::NotFirst(decider.kind));
         } else {
-            item.rule(Status::Overruled, Remark::OutrankedBy(decider.kind));
+            item.rule(EvidenceStatus::Overruled, Remark::OutrankedBy(decider.kind));
         }
     }
-    decider.rule(Status::Decides, Remark::Strongest(decider.kind));
+    decider.rule(EvidenceStatus::Decides, Remark::Strongest(decider.kind));
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tags::{self, Attribute, Tag, TagKind, is};
-use super::{Evidence, Form, Kind, LatePosition, MOST_LISTED, Remark, Status};
+use super::{Evidence, EvidenceStatus, Form, Kind, LatePosition, MOST_LISTED, Remark};
 use crate::read::charset::Charset;
 
 /// A meta tag counts only if it ends within this many bytes.
@@ -85,7 +85,7 @@ fn judge(html: &[u8], tag: &Tag, found: Declaration, section: Section) -> Eviden
             Section::Body => LatePosition::InBody,
         };
         evidence.is_obeyed_late = position != LatePosition::InBody;
-        evidence.rule(Status::Late, Remark::Late { excess, position });
+        evidence.rule(EvidenceStatus::Late, Remark::Late { excess, position });
     }
     evidence
 }

@@ -51,7 +51,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum EvidenceStatus {
     Decides,
     Agrees,
     Overruled,
@@ -77,7 +77,7 @@ pub struct Evidence {
     pub label: String,
     /// What the label means.
     pub charset: Option<Charset>,
-    pub status: Status,
+    pub status: EvidenceStatus,
     /// None for what is not among the bytes, such as the header.
     pub span: Option<Span>,
     /// The most telling first.
@@ -85,7 +85,7 @@ pub struct Evidence {
     /// What the author probably meant by a label that means nothing.
     pub meant: Option<Charset>,
     pub discouraged: Option<&'static Discouraged>,
-    /// Whether browsers obey it although it is [`Status::Late`].
+    /// Whether browsers obey it although it is [`EvidenceStatus::Late`].
     pub is_obeyed_late: bool,
 }
 
@@ -96,7 +96,7 @@ impl Evidence {
             form: Form::Usual,
             label: String::new(),
             charset: None,
-            status: Status::Decides,
+            status: EvidenceStatus::Decides,
             span,
             remarks: Vec::new(),
             meant: None,
@@ -126,7 +126,8 @@ impl Evidence {
             (_, None, Some(meant)) => Some(Remark::Unsupported(meant)),
             (_, None, None) => Some(Remark::UnknownLabel),
         };
-        let status = if charset.is_some() { Status::Decides } else { Status::Ignored };
+        let status =
+            if charset.is_some() { EvidenceStatus::Decides } else { EvidenceStatus::Ignored };
         Self {
             label,
             charset,
@@ -150,12 +151,12 @@ impl Evidence {
 
     /// `reason` says why it does not count, and what would.
     fn near_miss(mut self, reason: Remark) -> Self {
-        self.rule(Status::Ignored, reason);
+        self.rule(EvidenceStatus::Ignored, reason);
         self
     }
 
     /// Sets the status and puts its reason first.
-    fn rule(&mut self, status: Status, reason: Remark) {
+    fn rule(&mut self, status: EvidenceStatus, reason: Remark) {
         self.status = status;
         self.remarks.insert(0, reason);
     }

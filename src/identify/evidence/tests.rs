@@ -1,7 +1,11 @@
 use super::*;
 
 #[track_caller]
-fn check(head: impl AsRef<[u8]>, content_type: &str, expected: &[(Kind, Option<&str>, Status)]) {
+fn check(
+    head: impl AsRef<[u8]>,
+    content_type: &str,
+    expected: &[(Kind, Option<&str>, EvidenceStatus)],
+) {
     let ladder = Ladder::climb(head.as_ref(), &Circumstances::with_header(content_type), None);
     let summary = |item: &Evidence| (item.kind, item.charset.map(Charset::name), item.status);
     assert_eq!(ladder.evidence.iter().map(summary).collect::<Vec<_>>(), expected);
@@ -15,8 +19,8 @@ fn rewritten(text: &str, media: Media) -> String {
     text
 }
 
+use EvidenceStatus::*;
 use Kind::*;
-use Status::*;
 
 #[test]
 fn the_bom_outranks_the_header_which_outranks_the_meta() {

@@ -25,7 +25,7 @@ pub const STRIP: usize = 256;
 
 /// The issues with one status and topic.
 #[derive(Clone, Debug, Default)]
-pub struct Listed {
+pub struct TopicIssues {
     pub count: u64,
     /// In the order of the text.
     pub first: Arc<Vec<Arc<Issue>>>,
@@ -55,7 +55,7 @@ pub struct Issues {
     /// How many may be listed in all, and how many are.
     most_listed: usize,
     listed: usize,
-    by_topic: BTreeMap<(Status, Topic), Listed>,
+    by_topic: BTreeMap<(Status, Topic), TopicIssues>,
     summed: BTreeMap<Sameness, Arc<Issue>>,
 }
 
@@ -64,7 +64,7 @@ impl Issues {
         Self { most_listed, ..Self::default() }
     }
 
-    pub fn topics(&self, status: Status) -> BTreeMap<Topic, Listed> {
+    pub fn topics(&self, status: Status) -> BTreeMap<Topic, TopicIssues> {
         let own = self.by_topic.iter().filter(|((own, _), _)| *own == status);
         let mut topics: BTreeMap<_, _> =
             own.map(|((_, topic), listed)| (topic.clone(), listed.clone())).collect();
@@ -98,7 +98,7 @@ impl Issues {
 
     /// The listed symptoms that have a byte in `span`, each with its issue.
     pub fn within(&self, span: Span) -> impl Iterator<Item = (&Issue, &Symptom)> {
-        let near = self.by_topic.values().flat_map(move |Listed { first, .. }| {
+        let near = self.by_topic.values().flat_map(move |TopicIssues { first, .. }| {
             let later = &first[first.partition_point(|issue| issue.span.end <= span.start)..];
             later.iter().take_while(move |issue| issue.span.start < span.end)
         });

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::base::span::Span;
 use crate::format::{Kin, Place};
 use crate::issues::decisions::lookup::may_have_lost_letters;
-use crate::issues::list::vocabulary::{self, Options, Support, Vocabulary};
+use crate::issues::list::vocabulary::{self, Candidates, Support, Vocabulary};
 use crate::issues::{Among, Answer, Context, Decisions, Neighbours, Offers, Plan, Site, Symptom};
 use crate::read::source::Source;
 use crate::repair::Chain;
@@ -289,12 +289,12 @@ impl Questions {
         }
     }
 
-    pub fn options(&self, question: &Question) -> Options {
+    pub fn options(&self, question: &Question) -> Candidates {
         let Question { kin, current, .. } = question;
         if let Doubt::Offer(_, result) = &question.doubt {
             let word = self.vocabulary.new_word(*kin, current, result);
             let suggestions = vec![Suggestion { text: result.clone(), word }];
-            return Options { suggestions, support: Support::Sole };
+            return Candidates { suggestions, support: Support::Sole };
         }
         let mut options = self.vocabulary.fillings(*kin, current);
         if question.has_rival_bytes && options.support < Support::Several {

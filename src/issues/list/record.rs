@@ -15,14 +15,14 @@ pub(in crate::issues) const MOST_SYMPTOMS: usize = 200;
 
 /// What is known of the value that is being worked on.
 #[derive(Clone, Debug, Default)]
-pub(in crate::issues) struct Draft {
+pub(in crate::issues) struct ValueNotes {
     pub causes: Vec<Cause>,
     pub symptoms: Vec<Symptom>,
     pub hold: Option<Hold>,
     pub is_asked: bool,
 }
 
-impl Draft {
+impl ValueNotes {
     pub fn is_empty(&self) -> bool {
         self.causes.is_empty() && self.symptoms.is_empty() && self.hold.is_none()
     }
@@ -87,7 +87,7 @@ impl Garbling {
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub entries: Vec<Issue>,
-    pub(in crate::issues) draft: Draft,
+    pub(in crate::issues) draft: ValueNotes,
     /// How many symptoms show each problem, whether or not they are kept.
     pub(in crate::issues) problems: BTreeMap<Problem, u64>,
     pub(in crate::issues) garbling: Garbling,

@@ -31,13 +31,13 @@ pub enum Support {
 
 /// What a value could be.
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct Candidates {
     /// The commonest first.
     pub suggestions: Vec<Suggestion>,
     pub support: Support,
 }
 
-impl Options {
+impl Candidates {
     const NONE: Self = Self { suggestions: Vec::new(), support: Support::Nothing };
 
     /// There is none where another may be as right, however much rarer that is.
@@ -211,13 +211,13 @@ impl Vocabulary {
     }
 
     /// `text` with words of its kin in place of all that have lost a letter, if there are such words.
-    pub fn fillings(&self, kin: Kin, text: &str) -> Options {
+    pub fn fillings(&self, kin: Kin, text: &str) -> Candidates {
         // The spellings for the damaged words so far, and how common the rarest of each list is.
         let (mut lists, mut support) = (vec![(Vec::new(), u64::MAX)], None);
         for damaged in damaged_words(text) {
             let fitting = self.fitting(kin, damaged);
             support = support.max(Some(match fitting[..] {
-                [] => return Options::NONE,
+                [] => return Candidates::NONE,
                 [_] if self.incomplete.contains(&(kin, plain(damaged))) => Support::Unknown,
                 [(_, uses)] if uses.answered >= uses.all => Support::Answered,
                 [_] => Support::Sole,
@@ -234,7 +234,7 @@ impl Vocabulary {
             text: respelled(text, list.iter().map(String::as_str)),
             word: Some((list.join(", "), count)),
         };
-        support.map_or(Options::NONE, |support| Options {
+        support.map_or(Candidates::NONE, |support| Candidates {
             suggestions: lists.into_iter().map(suggest).collect(),
             support,
         })

@@ -9,7 +9,7 @@ use crate::identify::evidence::HEAD_BYTES;
 use crate::issues::decide::holds::Holder;
 use crate::issues::list::issues::Examined;
 use crate::issues::output::rewrite;
-use crate::issues::output::survey::Listing;
+use crate::issues::output::survey::Surveying;
 use crate::issues::{
     Block, Corrector, Format, Issue, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
 };
@@ -94,7 +94,7 @@ impl Plan {
 pub(super) struct Run<'a, 'b, 'c> {
     pub corrector: &'a Corrector,
     pub recorder: Option<&'a mut Recorder<'b>>,
-    pub listing: Option<&'a mut Listing<'c, 'b>>,
+    pub listing: Option<&'a mut Surveying<'c, 'b>>,
     pub tally: Tally,
 }
 

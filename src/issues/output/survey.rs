@@ -39,7 +39,7 @@ impl Corrector {
     ) -> Survey {
         const PREVIEW_BYTES: usize = 8 << 10;
         let (mut preview, plan) = (String::new(), &self.plan);
-        let mut listing = Listing { issues: known, watcher, refusal: None };
+        let mut listing = Surveying { issues: known, watcher, refusal: None };
         let has_bom = text_span(plan.reader()).start > 0;
         (listing.issues.characters, listing.issues.has_non_ascii) = (has_bom.into(), has_bom);
         let mut run = Run {
@@ -54,7 +54,7 @@ impl Corrector {
             Ok(())
         });
         let (mut tally, len) = (run.tally, plan.reader().source().len());
-        let Listing { mut issues, watcher, refusal } = listing;
+        let Surveying { mut issues, watcher, refusal } = listing;
         if self.purpose == Purpose::Check && ended.is_ok() {
             ended = self.gather_spellings(&mut tally.questions, limit, progress);
         }
@@ -106,7 +106,7 @@ impl Corrector {
 }
 
 /// What a survey has beside a run.
-pub(super) struct Listing<'a, 'b> {
+pub(super) struct Surveying<'a, 'b> {
     pub issues: Issues,
     pub watcher: &'a mut Watcher<'b>,
     /// The first that would stop an export. The survey goes on.

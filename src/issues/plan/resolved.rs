@@ -7,7 +7,7 @@ use crate::format::table::{Cells, Dialect, column_name};
 use crate::format::{Clues, Need, Place, Segmenter};
 use crate::identify::request::Opened;
 use crate::issues::output::opening::names_own_encoding;
-use crate::issues::scan::evidence::Evidence;
+use crate::issues::scan::evidence::KinEvidence;
 use crate::issues::walk::blocks::{BLOCK_BYTES, Walk, text_span};
 use crate::issues::{Choices, Destination, Format, Preset, Refusal, Site};
 use crate::read::charset::{Charset, Reader};
@@ -39,7 +39,7 @@ pub struct Plan {
     pub segmenter: Arc<dyn Segmenter>,
     /// That of `opened`, with any binary data masked.
     reader: Reader,
-    evidence: Arc<OnceLock<Arc<Evidence>>>,
+    evidence: Arc<OnceLock<Arc<KinEvidence>>>,
     column_keys: Arc<[Option<String>]>,
     block_bytes: u64,
 }
@@ -228,8 +228,8 @@ impl Plan {
     }
 
     /// It takes a moment the first time.
-    pub(in crate::issues) fn evidence(&self) -> Arc<Evidence> {
-        Arc::clone(self.evidence.get_or_init(|| Arc::new(Evidence::gather(self))))
+    pub(in crate::issues) fn evidence(&self) -> Arc<KinEvidence> {
+        Arc::clone(self.evidence.get_or_init(|| Arc::new(KinEvidence::gather(self))))
     }
 }
 

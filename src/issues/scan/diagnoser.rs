@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use foldhash::HashMap;
 
 use crate::format::{Kin, Label, Leeway, Place, Role, Segmenter, Value, keeps_reserved};
-use crate::issues::scan::evidence::Evidence;
+use crate::issues::scan::evidence::KinEvidence;
 use crate::issues::{Block, Plan};
 use crate::read::font::Font;
 use crate::read::input::CellFonts;
@@ -42,7 +42,7 @@ pub struct Diagnoser {
     cell_fonts: Arc<CellFonts>,
     expected: Option<ExpectedWord>,
     segmenter: Arc<dyn Segmenter>,
-    evidence: Arc<Evidence>,
+    evidence: Arc<KinEvidence>,
     memory: Arc<RwLock<Memory>>,
 }
 

@@ -21,7 +21,7 @@ const JUDGED: usize = 2_400;
 const LEAST_JUDGED: usize = 24;
 
 #[derive(Default)]
-pub(in crate::issues) struct Evidence {
+pub(in crate::issues) struct KinEvidence {
     document: Precedents,
     by_kin: BTreeMap<Kin, Precedents>,
     /// Of the kin that have any.
@@ -36,7 +36,7 @@ struct Blanks {
     has_heading: bool,
 }
 
-impl Evidence {
+impl KinEvidence {
     pub fn gather(plan: &Plan) -> Self {
         let Values { mut by_kin, others: mut all, samples, blanks } = values(plan);
         let filled = by_kin.values().filter(|values| !values.is_empty()).count();

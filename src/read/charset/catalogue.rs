@@ -34,7 +34,7 @@ pub(super) enum Scheme {
 }
 
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct CatalogueRow {
     pub name: &'static str,
     /// In bits: how rare it is beside the commonest of its family. Judged, not measured. `None` for
     /// one that is known by its structure, or that another stands for.
@@ -51,8 +51,8 @@ const fn entry(
     scheme: Scheme,
     aliases: &'static str,
     languages: &'static str,
-) -> Entry {
-    Entry { name, rarity, scheme, aliases, languages }
+) -> CatalogueRow {
+    CatalogueRow { name, rarity, scheme, aliases, languages }
 }
 
 const UNICODE: &str = "Unicode: every language";
@@ -73,7 +73,7 @@ use Scheme::*;
 
 /// Commonest first, which is how ties are broken. `Charset`'s constants name rows of this.
 #[rustfmt::skip]
-pub(super) static CATALOGUE: &[Entry] = &[
+pub(super) static CATALOGUE: &[CatalogueRow] = &[
     entry("UTF-8", None, Utf8, "utf-8-sig utf-8-bom u8 utf cp65001 utf8mb3 utf8mb4 utf8-ucs2 utf8-ucs4", UNICODE),
     entry("windows-1252", Some(0.0), SingleByte(&whatwg::WINDOWS_1252_INIT), "ansi", WESTERN),
     entry("ISO-8859-1", None, Latin1, "latin1 latin l1 iso-ir-100 iso_8859-1:1987 csisolatin1 cp819 ibm819 8859 iso8859", WESTERN),

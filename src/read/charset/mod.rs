@@ -22,7 +22,7 @@ use std::sync::OnceLock;
 use encoding_rs::Encoding;
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 
-use catalogue::{CATALOGUE, Entry, Scheme, row};
+use catalogue::{CATALOGUE, CatalogueRow, Scheme, row};
 pub use encode::Origins;
 pub use names::{NameError, NamedCharset};
 pub use output::stored_output;
@@ -103,7 +103,7 @@ impl Charset {
         (0..CATALOGUE.len() as u8).map(Self)
     }
 
-    fn entry(self) -> &'static Entry {
+    fn entry(self) -> &'static CatalogueRow {
         &CATALOGUE[self.index()]
     }
 

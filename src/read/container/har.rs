@@ -10,7 +10,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess};
 use super::member::{Opener, Opening, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::span::Span;
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::input::{Hop, Input, Unwrapping, without_credentials};
 use crate::read::source::{Cursor, Source};
 
@@ -30,7 +30,7 @@ impl ContainerFormat for Har {
         !file.is_binary() && (file.is_named("har") || starts(&file.head))
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         list(source, listing)
     }
 }
@@ -147,7 +147,7 @@ impl<'de> de::Visitor<'de> for Descent<'_> {
     }
 }
 
-fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let (position, mut outcome) = (Cell::new(0), Ok(()));
     let mut found = |url: String, span: Span| {
         let archive = source.clone();
@@ -167,7 +167,7 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
     outcome.and(parsed.map_err(|_| Fault::Damaged.into()))
 }
 
-fn open(archive: &Source, span: Span, opening: &Opening) -> Result<Input, Cause> {
+fn open(archive: &Source, span: Span, opening: &Opening) -> Result<Input, ReadCause> {
     if span.len() > LARGEST_HELD {
         return Err(Fault::TooLarge { limit: LARGEST_HELD }.into());
     }

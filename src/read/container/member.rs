@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use crate::base::job::Progress;
-use crate::read::error::{Cause, Damage, Fault, ReadError, damage_or};
+use crate::read::error::{Damage, Fault, ReadCause, ReadError, damage_or};
 use crate::read::input::{Input, Metered};
 use crate::read::source::{Origin, Source};
 
@@ -29,14 +29,16 @@ pub struct Opening<'a> {
     pub progress: &'a Progress,
 }
 
-type Open = dyn Fn(&Opening) -> Result<Input, Cause> + Send + Sync;
+type Open = dyn Fn(&Opening) -> Result<Input, ReadCause> + Send + Sync;
 
 /// Gets a member's bytes, when they are wanted. Only its clones are equal to it.
 #[derive(Clone)]
 pub struct Opener(Arc<Open>);
 
 impl Opener {
-    pub fn new(open: impl Fn(&Opening) -> Result<Input, Cause> + Send + Sync + 'static) -> Self {
+    pub fn new(
+        open: impl Fn(&Opening) -> Result<Input, ReadCause> + Send + Sync + 'static,
+    ) -> Self {
         Self(Arc::new(open))
     }
 
@@ -84,7 +86,7 @@ impl Opening<'_> {
         container: &Source,
         stream: impl Read,
         damage: Option<Damage>,
-    ) -> Result<Input, Cause> {
+    ) -> Result<Input, ReadCause> {
         self.keep_with_mode(container, stream, damage, None)
     }
 
@@ -95,7 +97,7 @@ impl Opening<'_> {
         stream: impl Read,
         damage: Option<Damage>,
         mode: Option<u32>,
-    ) -> Result<Input, Cause> {
+    ) -> Result<Input, ReadCause> {
         let stream =
             Metered { inner: stream, read: 0, limit: self.size_limit, progress: self.progress };
         container

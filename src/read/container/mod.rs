@@ -24,7 +24,7 @@ pub use member::{Opener, Opening, StoredMember, StoredName, Word};
 pub use workbook::{Xlsx, package, xml};
 
 pub use super::error::Fault;
-use super::error::{Cause, ReadError, damage_or};
+use super::error::{ReadCause, ReadError, damage_or};
 pub use super::origin::MemberKind;
 use super::source::{Origin, Source};
 use crate::base::job::Progress;
@@ -62,7 +62,7 @@ pub trait ContainerFormat: Any + Debug + Sync {
     fn recognises(&self, file: &Probe) -> bool;
 
     /// Adds each member to the `listing` as it is found, without reading its content.
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause>;
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause>;
 
     /// Whether it wants a compressed file as it is, to unpack it a member at a time.
     fn unpacks_itself(&self) -> bool {
@@ -108,7 +108,7 @@ impl Probe<'_> {
 pub struct OtherRecords(pub BTreeMap<&'static str, u64>);
 
 /// An error ends the listing.
-type Visitor<'a> = dyn FnMut(StoredMember) -> Result<(), Cause> + 'a;
+type Visitor<'a> = dyn FnMut(StoredMember) -> Result<(), ReadCause> + 'a;
 
 /// Takes the members of a container as its format finds them.
 pub struct Listing<'a> {
@@ -121,14 +121,14 @@ pub struct Listing<'a> {
 }
 
 impl Listing<'_> {
-    pub fn add(&mut self, member: StoredMember) -> Result<(), Cause> {
+    pub fn add(&mut self, member: StoredMember) -> Result<(), ReadCause> {
         self.members += 1;
         if self.members > MOST_MEMBERS { Err(Fault::TooMany.into()) } else { (self.visit)(member) }
     }
 
     /// Fails if the listing has been cancelled.
-    pub fn report(&self, offset: u64, source: &Source) -> Result<(), Cause> {
-        self.progress.report(offset, source.len()).map_err(|_| Cause::Cancelled)
+    pub fn report(&self, offset: u64, source: &Source) -> Result<(), ReadCause> {
+        self.progress.report(offset, source.len()).map_err(|_| ReadCause::Cancelled)
     }
 }
 
@@ -169,7 +169,7 @@ impl Container {
         let mut listing = Listing { size_limit, progress, others, members: 0, visit };
         match self.format.list(source, &mut listing).map_err(damage_or) {
             Ok(()) => Ok(listing.others),
-            Err(Cause::Container(Fault::Damaged)) if listing.members > 0 => {
+            Err(ReadCause::Container(Fault::Damaged)) if listing.members > 0 => {
                 Err(source.error(Fault::BreaksOff { members: listing.members }.into()))
             }
             Err(other) => Err(source.error(other)),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tempfile::SpooledTempFile;
 
 use super::member::Opener;
-use crate::read::error::{Cause, Damage};
+use crate::read::error::{Damage, ReadCause};
 use crate::read::input::{CellFonts, Input, Unwrapping};
 use crate::read::source::Source;
 
@@ -60,7 +60,7 @@ impl Opener {
     /// For a member of `container` whose rows `read` gives.
     pub fn of_records(
         container: &Source,
-        read: impl Fn(&mut Records) -> Result<(), Cause> + Send + Sync + 'static,
+        read: impl Fn(&mut Records) -> Result<(), ReadCause> + Send + Sync + 'static,
     ) -> Self {
         let container = container.clone();
         Self::new(move |opening| {

@@ -8,7 +8,7 @@ use super::member::{Opener, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, Listing, MemberKind, Probe};
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::read::error::{Cause, Damage};
+use crate::read::error::{Damage, ReadCause};
 use crate::read::input::{Metered, header_text, without_credentials};
 use crate::read::source::Source;
 
@@ -35,7 +35,7 @@ impl ContainerFormat for Warc {
         starts_at(file.source, 0) || file.is_gzip() && file.is_named("warc")
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         list(source, listing)
     }
 
@@ -74,7 +74,7 @@ fn starts_at(source: &Source, start: u64) -> bool {
 }
 
 /// `None` at the end of the stream.
-fn read_head(stream: &mut impl BufRead) -> Result<Option<Head>, Cause> {
+fn read_head(stream: &mut impl BufRead) -> Result<Option<Head>, ReadCause> {
     let (mut stream, mut version, mut fields) = (stream.take(LONGEST_HEAD), Vec::new(), Vec::new());
     while version.trim_ascii().is_empty() {
         if stream.read_until(b'\n', &mut version)? == 0 {
@@ -141,7 +141,7 @@ enum Packed {
 }
 
 /// Reads to its end, since the checksum comes last and covers the head too.
-fn unpack(packed: impl BufRead, limit: u64, progress: &Progress) -> Result<Packed, Cause> {
+fn unpack(packed: impl BufRead, limit: u64, progress: &Progress) -> Result<Packed, ReadCause> {
     let mut record = BufReader::new(GzDecoder::new(packed));
     let head = match read_head(&mut record) {
         Ok(Some(head)) => head,
@@ -151,7 +151,7 @@ fn unpack(packed: impl BufRead, limit: u64, progress: &Progress) -> Result<Packe
     let mut block = Metered { inner: record.by_ref().take(head.len), read: 0, limit, progress };
     let (copied, held) = (io::copy(&mut block, &mut io::sink()), block.read);
     if held > limit {
-        return Err(Cause::UnpacksTooLarge { limit });
+        return Err(ReadCause::UnpacksTooLarge { limit });
     }
     Ok(match copied.map(|_| read_head(&mut record)) {
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && held < head.len => {
@@ -175,7 +175,7 @@ fn next_packed(source: &Source, start: u64) -> Option<u64> {
 }
 
 /// A packed record that is damaged is a member that cannot be read, and the list goes on after it.
-fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let Listing { size_limit, progress, .. } = *listing;
     let (mut cursor, is_packed) = (source.cursor(0), is_packed(source));
     while cursor.position < source.len() {

@@ -8,7 +8,7 @@ use tempfile::SpooledTempFile;
 use super::{Flavour, Masked};
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::read::error::{Cause, ReadError};
+use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::Source;
 
 /// DEL is the same in every encoding of a dump, and never a part of another character.
@@ -144,7 +144,7 @@ impl<'a> Tokens<'a> {
         self.start = self.offset();
         self.buffer.drain(..std::mem::take(&mut self.at));
         let end = self.start + self.buffer.len() as u64 * self.width.bytes;
-        self.progress.report(end, source.len()).map_err(|_| source.error(Cause::Cancelled))?;
+        self.progress.report(end, source.len()).map_err(|_| source.error(ReadCause::Cancelled))?;
         self.buffer.extend(self.width.narrowed(source.read(Span::at(end, CHUNK))?));
         Ok(())
     }

@@ -7,7 +7,7 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::read::error::{Cause, Damage, Packing, ReadError};
+use crate::read::error::{Damage, Packing, ReadCause, ReadError};
 use crate::read::source::Source;
 
 /// Why some data is taken to be packed.
@@ -83,8 +83,10 @@ impl Packing {
             .map_or(0, |trailer| trailer.0);
         let fault = fault.filter(|_| trailer == 0);
         match fault {
-            Some(_) if len > limit => Err(packed.error(Cause::UnpacksTooLarge { limit })),
-            Some(_) if is_unmistakable && len == 0 => Err(packed.error(Cause::TooDamaged(self))),
+            Some(_) if len > limit => Err(packed.error(ReadCause::UnpacksTooLarge { limit })),
+            Some(_) if is_unmistakable && len == 0 => {
+                Err(packed.error(ReadCause::TooDamaged(self)))
+            }
             // A few digits are a valid empty stream.
             _ if len == 0 && !is_signed => Ok(None),
             // Without a sure signature a stream must end well, unless it was announced and is no text.
@@ -141,11 +143,11 @@ pub struct Metered<'a, R> {
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.progress.report(0, 1).map_err(|_| io::Error::other(Cause::Cancelled))?;
+        self.progress.report(0, 1).map_err(|_| io::Error::other(ReadCause::Cancelled))?;
         let len = self.inner.read(buffer)?;
         self.read += len as u64;
         if self.read > self.limit {
-            Err(io::Error::other(Cause::TooLarge { limit: self.limit }))
+            Err(io::Error::other(ReadCause::TooLarge { limit: self.limit }))
         } else {
             Ok(len)
         }

@@ -15,7 +15,7 @@ pub use cursor::Cursor;
 use same_file::Handle;
 use stamp::Stamp;
 
-use super::error::{Cause, Damage, FileChange, ReadError};
+use super::error::{Damage, FileChange, ReadCause, ReadError};
 pub use super::origin::Origin;
 use crate::base::job::{self, Progress};
 use crate::base::span::Span;
@@ -148,7 +148,7 @@ impl Source {
         self.0.access
     }
 
-    pub fn error(&self, cause: Cause) -> ReadError {
+    pub fn error(&self, cause: ReadCause) -> ReadError {
         ReadError::new(self.origin(), cause)
     }
 
@@ -201,7 +201,7 @@ impl Source {
         let now = file.metadata().map_err(|error| self.error(error.into()))?;
         let change =
             self.0.stamp.zip(Stamp::of(&now)).and_then(|(opened, now)| opened.change_to(now));
-        change.map_or(Ok(()), |_| Err(self.error(Cause::Changed)))
+        change.map_or(Ok(()), |_| Err(self.error(ReadCause::Changed)))
     }
 
     /// The part of `span` that lies in the source.
@@ -226,7 +226,9 @@ impl Source {
     pub fn first_invalid_utf8(&self, progress: &Progress) -> Result<Option<u64>, ReadError> {
         const BLOCK: u64 = 256 << 10;
         let check = |start: u64| {
-            progress.report(start, self.len()).map_err(|_| Err(self.error(Cause::Cancelled)))?;
+            progress
+                .report(start, self.len())
+                .map_err(|_| Err(self.error(ReadCause::Cancelled)))?;
             let bytes = self.read(Span::at(start, BLOCK + 4)).map_err(Err)?;
             let is_trail = |byte: &&u8| **byte & 0xC0 == 0x80;
             let skipped =
@@ -257,7 +259,7 @@ fn store_file(path: &Path) -> io::Result<((Store, u64), Option<Handle>)> {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     if is_device(&metadata) {
-        return Err(io::Error::other(Cause::Device));
+        return Err(io::Error::other(ReadCause::Device));
     }
     let file = File::open(path)?;
     let identity = Handle::from_file(file.try_clone()?).ok();

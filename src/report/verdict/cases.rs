@@ -4,7 +4,7 @@ use super::{Standing, Tone, Verdict};
 use crate::identify::clients;
 use crate::identify::detect::Basis;
 use crate::identify::document::Document;
-use crate::identify::evidence::{Discouraged, Evidence, Kind, Media, Status};
+use crate::identify::evidence::{Discouraged, Evidence, EvidenceStatus, Kind, Media};
 use crate::issues::{Issues, Problem};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::source::Origin;
@@ -114,8 +114,8 @@ impl Situation<'_> {
             );
             return Some(Verdict::new(Tone::Fixable, headline, "Fix: export it as UTF-8."));
         }
-        let is_believed =
-            by.kind == Kind::Bom || by.status == Status::Decides && !self.issues.has_non_ascii;
+        let is_believed = by.kind == Kind::Bom
+            || by.status == EvidenceStatus::Decides && !self.issues.has_non_ascii;
         let headline = format!("{subject} is marked as {name}, which browsers cannot read.");
         is_believed.then(|| {
             Verdict::new(
@@ -188,7 +188,7 @@ impl Situation<'_> {
         let headline =
             format!("{} is {}, but its {by} says {label}.", self.subject, self.reading());
         let is_right = |item: &&Evidence| {
-            item.status == Status::Overruled && item.charset == Some(self.charset)
+            item.status == EvidenceStatus::Overruled && item.charset == Some(self.charset)
         };
         let effect = match self.document.ladder.evidence.iter().find(is_right) {
             Some(weaker) => {
@@ -275,7 +275,7 @@ impl Situation<'_> {
         if !is_at_risk || ladder.declared().is_some() || self.is_pasted_text() {
             return None;
         }
-        let is_late = ladder.evidence.iter().any(|item| item.status == Status::Late);
+        let is_late = ladder.evidence.iter().any(|item| item.status == EvidenceStatus::Late);
         let fault = match ladder.evidence.first() {
             _ if is_late => "its meta tag comes after the first 1,024 bytes".into(),
             Some(item) if !ladder.is_on(item.kind) => "nothing says so".into(),
@@ -303,7 +303,7 @@ impl Situation<'_> {
     fn overruled(&self) -> Option<Verdict> {
         let ladder = &self.document.ladder;
         let (decider, _) = ladder.declared().filter(|_| !self.is_pasted_text())?;
-        let wrong = ladder.evidence.iter().find(|item| item.status == Status::Overruled)?;
+        let wrong = ladder.evidence.iter().find(|item| item.status == EvidenceStatus::Overruled)?;
         let (stronger, weaker) = (decider.kind.noun(), wrong.kind.noun());
         let headline = format!(
             "{} is {}, as its {stronger} says, but a {weaker} says {}.",

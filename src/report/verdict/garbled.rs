@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::cases::Situation;
-use super::{Answer, Tone, Verdict};
+use super::{PasteAnswer, Tone, Verdict};
 use crate::identify::evidence::Media;
 use crate::issues::{Change, Problem, Status};
 use crate::repair::{Chain, ExpectedWord};
@@ -23,7 +23,8 @@ impl Situation<'_> {
                 1 => format!("This was {}.", chain.brief()),
                 ways => format!("This was garbled in {ways} ways: {chains}."),
             };
-            let answer = Answer { text: self.answer(change), chain: chain.clone(), is_sure: true };
+            let answer =
+                PasteAnswer { text: self.answer(change), chain: chain.clone(), is_sure: true };
             return Some(Verdict {
                 answer: Some(answer),
                 ..Verdict::new(tone, headline, losses.unwrap_or_default())
@@ -140,7 +141,7 @@ impl Situation<'_> {
             self.issues.garbling.first_offer.as_ref().filter(|_| self.is_pasted_text())?;
         let verb = if chain.has_escapes() { "was" } else { "may have been" };
         let answer =
-            Some(Answer { text: self.answer(change), chain: chain.clone(), is_sure: false });
+            Some(PasteAnswer { text: self.answer(change), chain: chain.clone(), is_sure: false });
         Some(Verdict {
             answer,
             ..Verdict::new(Tone::Fixable, format!("This {verb} {}.", chain.brief()), "")
@@ -169,7 +170,7 @@ impl Verdict {
             };
         }
         let answer =
-            chain.map(|chain| Answer { text: chosen.result.clone(), chain, is_sure: true });
+            chain.map(|chain| PasteAnswer { text: chosen.result.clone(), chain, is_sure: true });
         Self { answer, ..Self::new(Tone::Neutral, format!("You are taking this as {taken}."), "") }
     }
 }

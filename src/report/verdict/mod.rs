@@ -31,12 +31,12 @@ pub struct Verdict {
     pub tone: Tone,
     pub headline: String,
     pub advice: String,
-    pub answer: Option<Answer>,
+    pub answer: Option<PasteAnswer>,
 }
 
 /// What pasted garbled text says, from its first garbled line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct PasteAnswer {
     pub text: String,
     pub chain: Chain,
     pub is_sure: bool,

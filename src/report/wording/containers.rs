@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::format::Place;
-use crate::issues::Entry;
+use crate::issues::Issue;
 use crate::read::container::OtherRecords;
 use crate::read::error::Damage;
 use crate::read::source::Origin;
@@ -147,7 +147,7 @@ impl fmt::Display for Reason {
 impl Listed<'_> {
     /// Its place, what was there before and after, and the reason.
     pub fn fields(&self, origin: &Origin) -> [String; 4] {
-        let of_value = |place: String, entry: &Entry| {
+        let of_value = |place: String, entry: &Issue| {
             [
                 place,
                 entry.change.before.text.clone(),

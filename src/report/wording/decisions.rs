@@ -6,8 +6,8 @@ use super::separator_name;
 use crate::format::table::Hazard;
 use crate::issues::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
 use crate::issues::{
-    Cause, Doubt, Issue, Neighbours, Options, Plan, Question, RowKey, Rule, Status, Support, Tally,
-    Topic,
+    Candidates, Cause, Doubt, Issue, Neighbours, Plan, Question, RowKey, Rule, Status, Support,
+    Tally, Topic,
 };
 use crate::report::phrase::{self, count};
 use crate::text::unicode::shortened;
@@ -70,7 +70,7 @@ impl Topic {
 
 impl Question {
     /// Why it is asked, and what speaks for its `options`.
-    pub fn reason(&self, options: &Options) -> String {
+    pub fn reason(&self, options: &Candidates) -> String {
         let doubt = match &self.doubt {
             Doubt::Offer(chain, _) if chain.has_escapes() => {
                 format!("It was {chain}, perhaps on purpose.")

@@ -1,7 +1,9 @@
 //! Words for what the bytes are declared to be.
 
 use crate::identify::document::Document;
-use crate::identify::evidence::{Evidence, Form, Kind, LatePosition, Media, Remark, Status};
+use crate::identify::evidence::{
+    Evidence, EvidenceStatus, Form, Kind, LatePosition, Media, Remark,
+};
 use crate::read::charset::Charset;
 use crate::report::phrase;
 
@@ -32,7 +34,7 @@ impl Kind {
     }
 }
 
-impl Status {
+impl EvidenceStatus {
     pub fn word(self) -> &'static str {
         match self {
             Self::Decides => "decides",

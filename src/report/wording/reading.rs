@@ -4,7 +4,9 @@ use std::fmt;
 
 use crate::base::job::{Cancelled, Crashed};
 use crate::read::container::MemberKind;
-use crate::read::error::{Cause, FetchFault, FileChange, HostFault, Packing, ReadError, TlsFault};
+use crate::read::error::{
+    FetchFault, FileChange, HostFault, Packing, ReadCause, ReadError, TlsFault,
+};
 use crate::read::input::{Unwrapping, WideFault};
 use crate::read::source::Origin;
 use crate::read::source::spelled::Notation;
@@ -45,7 +47,7 @@ impl fmt::Display for ReadError {
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for ReadCause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
             Self::System(error) => phrase::cause(error),

@@ -17,7 +17,7 @@ pub use familiar::is_familiar;
 pub use rough::RoughCosts;
 use shape::Shape;
 pub use shape::{fold, is_letter};
-use table::{Entry, Key};
+use table::{Key, PackedCost};
 pub use words::{WordFit, WordJudge, saving_in};
 
 use crate::read::charset::Charset;
@@ -150,7 +150,7 @@ impl Language {
     fn word_cost(self, word: &[Shape]) -> f32 {
         let start = Key::of(self.0);
         // The keys of the last letter and of the last two, and the entry of those two.
-        let (mut last, mut last_two) = ([start.then(' '); 2], Entry::default());
+        let (mut last, mut last_two) = ([start.then(' '); 2], PackedCost::default());
         let (mut steps, mut for_unseen) = (0, 0.0);
         for &shape in word {
             let keys = [start.then(shape.folded), last[0].then(shape.folded)];
@@ -158,7 +158,7 @@ impl Language {
             let three = if last_two.exists() {
                 last[1].then(shape.folded).find()
             } else {
-                Entry::default()
+                PackedCost::default()
             };
             let two = keys[1].find();
             steps += match (three.exists(), two.exists()) {

@@ -14,9 +14,9 @@ struct Aligned<T: ?Sized>(T);
 
 /// An n-gram's slot, or zero if it has none.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry(u32);
+pub(super) struct PackedCost(u32);
 
-impl Entry {
+impl PackedCost {
     #[inline(always)]
     pub fn exists(self) -> bool {
         self.0 != 0
@@ -62,14 +62,14 @@ impl Key {
     }
 
     #[inline(always)]
-    pub fn find(self) -> Entry {
+    pub fn find(self) -> PackedCost {
         let (fingerprint, mut found) = (u32::from((self.0 as u16).max(1)), 0);
         // A bucket has a fingerprint only once. Which slot has it is too random to branch on.
         for &slot in self.bucket().as_chunks::<4>().0 {
             let slot = u32::from_le_bytes(slot);
             found |= if slot & 0xFFFF == fingerprint { slot } else { 0 };
         }
-        Entry(found)
+        PackedCost(found)
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Recorded {
 
 /// Serialised, this is a lesson file.
 #[derive(Clone, PartialEq, Serialize)]
-pub struct Draft {
+pub struct LessonDraft {
     version: u32,
     pub title: String,
     samples: BTreeMap<String, SampleTable>,
@@ -45,7 +45,7 @@ struct StepTable {
     say: String,
 }
 
-impl Default for Draft {
+impl Default for LessonDraft {
     fn default() -> Self {
         Self {
             version: file::VERSION,
@@ -56,7 +56,7 @@ impl Default for Draft {
     }
 }
 
-impl Draft {
+impl LessonDraft {
     pub fn captions(&self) -> impl ExactSizeIterator<Item = String> {
         self.steps.iter().map(|step| step.say.replace("{{", "{"))
     }

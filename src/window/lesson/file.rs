@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::sentence::{charset, client};
 use super::specimen::PADDING;
-use super::{Goal, Lesson, LessonStep, Pointed, Question, Scene, Sentence, Slider, Specimen};
+use super::{Goal, Lesson, LessonStep, Pointed, Quiz, Scene, Sentence, Slider, Specimen};
 use crate::read::charset::Charset;
 use crate::repair::Misreading;
 use crate::report::phrase;
@@ -296,7 +296,7 @@ fn slider(table: &Spanned<SliderTable>, sample: &Specimen) -> Checked<Slider> {
     })
 }
 
-fn question(spanned: &Spanned<QuestionTable>, sample: &Specimen) -> Checked<Question> {
+fn question(spanned: &Spanned<QuestionTable>, sample: &Specimen) -> Checked<Quiz> {
     let table = spanned.get_ref();
     let (about, also) = (part(&table.about, sample)?, table.also.clone());
     let answer = table.answer.as_ref().map(sentence).transpose()?;
@@ -311,5 +311,5 @@ fn question(spanned: &Spanned<QuestionTable>, sample: &Specimen) -> Checked<Ques
         (Some(goal), None) => Ok(goal),
         _ => Err("a question needs just one of answer, read_as and select".into()),
     })?;
-    Ok(Question { goal, hint: optional(&table.hint, at_most(LONGEST_SENTENCE / 2))? })
+    Ok(Quiz { goal, hint: optional(&table.hint, at_most(LONGEST_SENTENCE / 2))? })
 }

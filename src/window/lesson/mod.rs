@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-pub use draft::{Draft, Recorded};
+pub use draft::{LessonDraft, Recorded};
 pub use file::{LONGEST_SAMPLE, LONGEST_SENTENCE, LONGEST_TITLE, Mistake};
 pub use sentence::{Fact, Sentence};
 pub use specimen::Specimen;
@@ -42,7 +42,7 @@ pub struct LessonStep {
     pub select: Option<String>,
     pub point: Option<Pointed>,
     pub slider: Option<Slider>,
-    pub question: Option<Question>,
+    pub question: Option<Quiz>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -86,7 +86,7 @@ pub struct Slider {
 }
 
 #[derive(Debug)]
-pub struct Question {
+pub struct Quiz {
     pub goal: Goal,
     pub hint: Option<String>,
 }

@@ -6,7 +6,7 @@ use super::{Inspector, Notice, Session, TableMode, View};
 use crate::base::span::Span;
 use crate::read::charset::Charset;
 use crate::report::verdict::Tone;
-use crate::window::lesson::{Draft, LONGEST_SAMPLE, Recorded, Scene, Specimen};
+use crate::window::lesson::{LONGEST_SAMPLE, LessonDraft, Recorded, Scene, Specimen};
 
 #[derive(Clone, Debug)]
 pub enum RecordingCommand {
@@ -19,8 +19,8 @@ pub enum RecordingCommand {
 
 #[derive(Default)]
 pub struct Recording {
-    pub draft: Draft,
-    saved: Draft,
+    pub draft: LessonDraft,
+    saved: LessonDraft,
 }
 
 impl Recording {

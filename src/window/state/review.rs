@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::editing::Intent;
 use super::{Inspector, Session, View};
 use crate::issues::{
-    Answer, Cause, Decisions, Doubt, Options, Question, Questions, Ruling, Support, Survey,
+    Answer, Candidates, Cause, Decisions, Doubt, Question, Questions, Ruling, Support, Survey,
 };
 use crate::read::search::Direction;
 use crate::read::source::Source;
@@ -39,7 +39,7 @@ pub enum ReviewCommand {
 pub struct Current {
     /// Among the open ones.
     pub position: usize,
-    pub options: Options,
+    pub options: Candidates,
     /// How many values are like it, with its own.
     pub alike: u64,
 }
@@ -207,7 +207,7 @@ impl Inspector {
         let asked = review.question().filter(|_| self.view == View::Issues);
         let (source, options) = (session.source(), review.current.as_ref().map(|own| &own.options));
         let suggestion = |number: usize| asked.zip(options?.suggestions.get(number));
-        let best = asked.zip(options.and_then(Options::proposal));
+        let best = asked.zip(options.and_then(Candidates::proposal));
         match command {
             ReviewCommand::Move(direction) => return session.review.step(direction),
             ReviewCommand::GoTo(position) => return session.review.go_to(position),

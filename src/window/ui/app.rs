@@ -6,7 +6,7 @@ use egui::{Context, Ui, ViewportCommand};
 
 use super::capture::Capture;
 use super::desktop::Desktop;
-use super::dialogs::{CommandPalette, Dialogs, Help, Purpose};
+use super::dialogs::{CommandPalette, Dialogs, Help, PathUse};
 use super::focus::FocusRing;
 use super::frame::{self, WindowFrame};
 use super::layout::Layout;
@@ -77,7 +77,7 @@ impl App {
         match handout.or_else(|| Some(self.capture.poll(&ctx, view)?.map_err(String::from))) {
             Some(Ok(png)) => {
                 let suggested = self.inspector.suggested_path("png");
-                self.dialogs.path.browse(&*self.desktop, Purpose::Picture { png, suggested })
+                self.dialogs.path.browse(&*self.desktop, PathUse::Picture { png, suggested })
             }
             Some(Err(cause)) => out.send(Command::Notify(Some(Notice::failure(cause)))),
             None => {}
@@ -140,22 +140,22 @@ impl App {
         let mut command = None;
         let mut send = |wanted| command = Some(wanted);
         match action {
-            Action::Open => dialogs.path.browse(&*self.desktop, Purpose::File),
-            Action::OpenLesson => dialogs.path.browse(&*self.desktop, Purpose::Lesson),
-            Action::ApplyRecipe => dialogs.path.browse(&*self.desktop, Purpose::Recipe),
+            Action::Open => dialogs.path.browse(&*self.desktop, PathUse::File),
+            Action::OpenLesson => dialogs.path.browse(&*self.desktop, PathUse::Lesson),
+            Action::ApplyRecipe => dialogs.path.browse(&*self.desktop, PathUse::Recipe),
             Action::SaveRecipe => dialogs.path.browse(
                 &*self.desktop,
-                Purpose::NewRecipe { suggested: session?.suggested_recipe_path() },
+                PathUse::NewRecipe { suggested: session?.suggested_recipe_path() },
             ),
             Action::Edit => send(Command::Review(ReviewCommand::Edit)),
-            Action::OpenFolder => dialogs.path.browse(&*self.desktop, Purpose::Folder),
+            Action::OpenFolder => dialogs.path.browse(&*self.desktop, PathUse::Folder),
             Action::SaveContainer => dialogs.path.browse(
                 &*self.desktop,
-                Purpose::Container { suggested: inspector.batch.as_ref()?.container_copy()?.1 },
+                PathUse::Container { suggested: inspector.batch.as_ref()?.container_copy()?.1 },
             ),
             Action::ExportAll => send(Command::Batch(BatchCommand::PrepareExport)),
             Action::Share => send(Command::Batch(BatchCommand::Share)),
-            Action::OpenPath => dialogs.path.ask(Purpose::File),
+            Action::OpenPath => dialogs.path.ask(PathUse::File),
             Action::OpenUrl => dialogs.url.ask(),
             Action::Palette => dialogs.help = Some(Help::Palette(CommandPalette::default())),
             Action::Shortcuts => dialogs.help = Some(Help::Shortcuts),
@@ -175,7 +175,7 @@ impl App {
             Action::AddStep => dialogs.step.open(),
             Action::SaveLesson => dialogs.path.browse(
                 &*self.desktop,
-                Purpose::NewLesson { suggested: inspector.suggested_path("lesson.toml") },
+                PathUse::NewLesson { suggested: inspector.suggested_path("lesson.toml") },
             ),
             Action::Fold(side) => send(Command::Fold(side, self.layout.sides.shows(side))),
             Action::Explanation(direction) => {

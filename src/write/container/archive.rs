@@ -10,7 +10,7 @@ use crate::issues::{Destination, Format, Stop};
 use crate::read::charset::Charset;
 use crate::read::container::archive::{self, DirectoryEntry, Zip};
 use crate::read::container::{Container, Fault, StoredName};
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::{Cursor, Source};
 use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Reason};
 use crate::write::delivery::{ExportError, HELD_BYTES, deliver};
@@ -81,8 +81,9 @@ fn rename_members(
         })?;
         for index in 0..entries {
             progress.report(index as u64, entries as u64)?;
-            let file =
-                archive.by_index_raw(index).map_err(|error| source.error(Cause::from(error)))?;
+            let file = archive
+                .by_index_raw(index)
+                .map_err(|error| source.error(ReadCause::from(error)))?;
             let entry = DirectoryEntry::read(&mut source.cursor(file.central_header_start()));
             let Some(entry) = entry.map_err(|cause| source.error(cause))? else {
                 return refused(Fault::Damaged);

@@ -11,7 +11,7 @@ use zip::result::ZipError;
 use super::member::{Opener, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, Listing, MOST_MEMBERS, MemberKind, Probe, SIZE_LIMITS_IN_ALL};
 use crate::base::span::Span;
-use crate::read::error::{Cause, damage_or};
+use crate::read::error::{ReadCause, damage_or};
 use crate::read::source::{Cursor, Source};
 
 /// The part that every Office file has.
@@ -41,12 +41,12 @@ impl ContainerFormat for Zip {
             && has_office_part(file, CONTENT_TYPES) != Some(true)
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         list(source, listing)
     }
 }
 
-impl From<ZipError> for Cause {
+impl From<ZipError> for ReadCause {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(error) => damage_or(error.into()),
@@ -59,7 +59,7 @@ impl From<ZipError> for Cause {
     }
 }
 
-pub fn open(source: &Source) -> Result<ZipArchive<Cursor>, Cause> {
+pub fn open(source: &Source) -> Result<ZipArchive<Cursor>, ReadCause> {
     let archive = ZipArchive::new(source.cursor(0))?;
     if archive.len() > MOST_MEMBERS { Err(Fault::TooMany.into()) } else { Ok(archive) }
 }
@@ -99,7 +99,7 @@ pub struct DirectoryEntry {
 
 impl DirectoryEntry {
     /// `None` after the last.
-    pub fn read(cursor: &mut Cursor) -> Result<Option<Self>, Cause> {
+    pub fn read(cursor: &mut Cursor) -> Result<Option<Self>, ReadCause> {
         let mut fixed = [0; FIXED_PART];
         if cursor.read_exact(&mut fixed).is_err() || !fixed.starts_with(b"PK\x01\x02") {
             return Ok(None);
@@ -129,9 +129,9 @@ impl DirectoryEntry {
 }
 
 /// The directory is walked here too, since the library hides the flags and all but the last of one name.
-fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let mut archive = match open(source) {
-        Err(Cause::Container(Fault::Damaged)) => {
+        Err(ReadCause::Container(Fault::Damaged)) => {
             return salvage::list(source, listing);
         }
         other => other?,
@@ -171,7 +171,7 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
             } else if !READ_METHODS.contains(&method) {
                 return Err(Fault::UnknownPacking(Some(method)).into());
             } else if size > opening.size_limit {
-                return Err(Cause::UnpacksTooLarge { limit: opening.size_limit });
+                return Err(ReadCause::UnpacksTooLarge { limit: opening.size_limit });
             }
             // One byte more than is stated, so that the checksum is reached.
             let input = opening.keep_with_mode(

@@ -7,7 +7,7 @@ use flate2::bufread::DeflateDecoder;
 use super::{IS_UTF8, name, number};
 use crate::base::span::Span;
 use crate::read::container::{Fault, Listing, Opener, SIZE_LIMITS_IN_ALL, StoredMember};
-use crate::read::error::{Cause, Damage};
+use crate::read::error::{Damage, ReadCause};
 use crate::read::input::Metered;
 use crate::read::source::Source;
 
@@ -18,7 +18,7 @@ const DEFLATED: u16 = 8;
 /// In bytes: what may lie between one member's data and the next header.
 const LONGEST_DESCRIPTOR: u64 = 24;
 
-pub(super) fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+pub(super) fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let Listing { size_limit, progress, .. } = *listing;
     let (mut cursor, mut fixed, mut room) =
         (source.cursor(0), [0; 30], size_limit.saturating_mul(SIZE_LIMITS_IN_ALL));
@@ -43,7 +43,7 @@ pub(super) fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> 
             };
             let is_whole = io::copy(&mut measured, &mut io::sink()).is_ok();
             if measured.read > measured.limit {
-                return Err(Cause::UnpacksTooLarge { limit: size_limit });
+                return Err(ReadCause::UnpacksTooLarge { limit: size_limit });
             }
             (measured.read, is_whole)
         } else {

@@ -19,7 +19,7 @@ use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::charset::Charset;
-use crate::read::error::{Cause, Damage, ReadError};
+use crate::read::error::{Damage, ReadCause, ReadError};
 use crate::read::input::Input;
 use crate::read::source::Source;
 
@@ -42,7 +42,7 @@ impl ContainerFormat for Mail {
                 || !file.is_named("txt csv md log patch diff") && starts(&file.head))
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         let listed = each_message(source, listing.progress, |message| {
             list_parts(message, listing).map_err(|cause| source.error(cause))
         });
@@ -123,7 +123,9 @@ pub fn each_message<E: From<ReadError>>(
     let first = lead_in(&source.peek(Span::at(0, super::HEAD))) as u64;
     let is_in_mailbox = source.peek(Span::at(first, 5)) == b"From ";
     let mut message = |span: Span| {
-        progress.report(span.start, source.len()).map_err(|_| source.error(Cause::Cancelled))?;
+        progress
+            .report(span.start, source.len())
+            .map_err(|_| source.error(ReadCause::Cancelled))?;
         visit(&Message { source, span, is_in_mailbox })
     };
     if !is_in_mailbox {
@@ -149,7 +151,7 @@ pub fn each_message<E: From<ReadError>>(
 }
 
 impl Message<'_> {
-    pub fn bytes(&self) -> Result<Vec<u8>, Cause> {
+    pub fn bytes(&self) -> Result<Vec<u8>, ReadCause> {
         if self.span.len() > LARGEST_HELD {
             return Err(Fault::TooLarge { limit: LARGEST_HELD }.into());
         }
@@ -196,9 +198,9 @@ pub fn legacy_label(parts: &[Part]) -> Option<String> {
     parts.iter().filter_map(Part::label).find(is_legacy)
 }
 
-fn list_parts(message: &Message, listing: &mut Listing) -> Result<(), Cause> {
+fn list_parts(message: &Message, listing: &mut Listing) -> Result<(), ReadCause> {
     let bytes = match message.bytes() {
-        Err(Cause::Container(fault)) => {
+        Err(ReadCause::Container(fault)) => {
             return listing
                 .add(StoredMember::unreadable(StoredName::Known("message/rfc822".into()), fault));
         }

@@ -22,7 +22,7 @@ use super::member::{Opener, StoredMember, StoredName};
 use super::records::{RecordCell, Records};
 use super::{ContainerFormat, Fault, Listing, MemberKind, Probe, archive};
 use crate::base::job;
-use crate::read::error::{Cause, Damage};
+use crate::read::error::{Damage, ReadCause};
 use crate::read::input::CellFonts;
 use crate::read::source::{Cursor, Source};
 
@@ -55,7 +55,7 @@ impl ContainerFormat for Xlsx {
             && archive::has_office_part(file, package::BOOK).unwrap_or(file.is_named("xlsx"))
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         list(source, listing)
     }
 }
@@ -83,12 +83,12 @@ impl ContainerFormat for OtherWorkbook {
         }
     }
 
-    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+    fn list(&self, source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         list(source, listing)
     }
 }
 
-fn list(source: &Source, listing: &mut Listing) -> Result<(), Cause> {
+fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let unpacked = archive::open(source).ok().and_then(|archive| archive.decompressed_size());
     if unpacked.unwrap_or(source.len().into()) > LARGEST_WORKBOOK.into() {
         return Err(Fault::TooLarge { limit: LARGEST_WORKBOOK }.into());
@@ -210,7 +210,7 @@ impl Book {
 /// Each cell is in its own row and column, so that it has the name that the sheet gives it.
 /// One cell far from the others would make that a vast table, so once the padding is used up, a row
 /// ends with its last filled cell. The first row always shows the width.
-fn write_table(mut cells: Vec<Cell>, records: &mut Records) -> Result<(), Cause> {
+fn write_table(mut cells: Vec<Cell>, records: &mut Records) -> Result<(), ReadCause> {
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
     let Some(&((last_row, _), _)) = cells.last() else { return Ok(()) };

@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use super::LARGEST_WORKBOOK;
 use super::xml::each;
 use crate::read::container::Fault;
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::Cursor;
 
 pub const BOOK: &str = "xl/workbook.xml";
@@ -31,7 +31,7 @@ pub fn index_of(archive: &ZipArchive<Cursor>, name: &str) -> Option<usize> {
     })
 }
 
-pub fn part(archive: &mut ZipArchive<Cursor>, name: &str) -> Result<String, Cause> {
+pub fn part(archive: &mut ZipArchive<Cursor>, name: &str) -> Result<String, ReadCause> {
     let (index, mut xml) = (index_of(archive, name).ok_or(Fault::UnreadWorkbook)?, String::new());
     archive
         .by_index(index)?

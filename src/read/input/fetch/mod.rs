@@ -20,7 +20,7 @@ use self::lenient::HeadReader;
 use super::response::Hop;
 use super::unpack::Metered;
 use crate::base::job::Progress;
-use crate::read::error::{Cause, FetchFault, HostFault, ReadError, TlsFault};
+use crate::read::error::{FetchFault, HostFault, ReadCause, ReadError, TlsFault};
 use crate::read::source::{Origin, Source};
 
 const MOST_REDIRECTS: usize = 10;
@@ -35,11 +35,11 @@ pub(super) fn fetch(
 ) -> Result<(Vec<Hop>, Source), ReadError> {
     let mut url = Url::parse(address).map_err(|fault| ReadError {
         origin: None,
-        cause: Cause::Fetch(FetchFault::InvalidUrl(fault)),
+        cause: ReadCause::Fetch(FetchFault::InvalidUrl(fault)),
     })?;
     let asked = without_credentials(&url);
     let origin = Origin::Url(asked);
-    let failure = |cause: Cause| ReadError::new(&origin, cause);
+    let failure = |cause: ReadCause| ReadError::new(&origin, cause);
     let (mut hops, first_origin) = (Vec::new(), url.origin());
     loop {
         if !["http", "https"].contains(&url.scheme()) {
@@ -48,9 +48,9 @@ pub(super) fn fetch(
             } else {
                 FetchFault::RedirectToOtherScheme
             };
-            return Err(failure(Cause::Fetch(fault(url.scheme().into()))));
+            return Err(failure(ReadCause::Fetch(fault(url.scheme().into()))));
         }
-        progress.report(0, 1).map_err(|_| failure(Cause::Cancelled))?;
+        progress.report(0, 1).map_err(|_| failure(ReadCause::Cancelled))?;
         let sent = headers
             .iter()
             .filter(|header| header.suits_any_origin() || url.origin() == first_origin);
@@ -60,7 +60,7 @@ pub(super) fn fetch(
         hops.push(hop);
         let Some(location) = location else {
             if response.body().content_length().is_some_and(|len| len > limit) {
-                return Err(failure(Cause::TooLarge { limit }));
+                return Err(failure(ReadCause::TooLarge { limit }));
             }
             let body = Metered {
                 inner: BodyReader(response.into_body().into_reader(), &url),
@@ -71,19 +71,19 @@ pub(super) fn fetch(
             return Ok((hops, Source::from_stream(origin.clone(), body)?));
         };
         if hops.len() > MOST_REDIRECTS {
-            return Err(failure(Cause::Fetch(FetchFault::TooManyRedirects(MOST_REDIRECTS))));
+            return Err(failure(ReadCause::Fetch(FetchFault::TooManyRedirects(MOST_REDIRECTS))));
         }
         url = url
             .join(&location)
-            .map_err(|fault| failure(Cause::Fetch(FetchFault::InvalidRedirect(fault))))?;
+            .map_err(|fault| failure(ReadCause::Fetch(FetchFault::InvalidRedirect(fault))))?;
     }
 }
 
 type HttpResponse = ureq::http::Response<ureq::Body>;
 
 /// One request, through any proxy.
-fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, HttpResponse), Cause> {
-    let proxy = proxy::for_url(url, |name| std::env::var(name).ok()).map_err(Cause::Fetch)?;
+fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, HttpResponse), ReadCause> {
+    let proxy = proxy::for_url(url, |name| std::env::var(name).ok()).map_err(ReadCause::Fetch)?;
     let (mut heads, mut address) = (HeadReader::default(), without_credentials(url));
     let (mut own_headers, mut tunnel) = (vec![("authorization", basic_credentials(url))], None);
     match &proxy {
@@ -111,11 +111,14 @@ fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, HttpResponse), C
     let response = request.call().map_err(|error| match (cause_of(error, url), &proxy) {
         // The proxy is the only host that is looked up and connected to.
         (
-            Cause::Fetch(FetchFault::Host(_, fault @ (HostFault::Unknown | HostFault::Refused))),
+            ReadCause::Fetch(FetchFault::Host(
+                _,
+                fault @ (HostFault::Unknown | HostFault::Refused),
+            )),
             Some(proxy),
         ) => {
             let name = format!("the proxy {}", proxy.host_str().unwrap_or_default());
-            Cause::Fetch(FetchFault::Host(name, fault))
+            ReadCause::Fetch(FetchFault::Host(name, fault))
         }
         (other, _) => other,
     })?;
@@ -173,7 +176,7 @@ impl<R: Read> Read for BodyReader<'_, R> {
     }
 }
 
-fn cause_of(error: ureq::Error, url: &Url) -> Cause {
+fn cause_of(error: ureq::Error, url: &Url) -> ReadCause {
     let fault = match error {
         ureq::Error::HostNotFound => HostFault::Unknown,
         ureq::Error::Timeout(_) => HostFault::Silent(PATIENCE),
@@ -186,8 +189,8 @@ fn cause_of(error: ureq::Error, url: &Url) -> Cause {
     cause_at(url, fault)
 }
 
-fn cause_at(url: &Url, fault: HostFault) -> Cause {
-    Cause::Fetch(FetchFault::Host(url.host_str().unwrap_or_default().into(), fault))
+fn cause_at(url: &Url, fault: HostFault) -> ReadCause {
+    ReadCause::Fetch(FetchFault::Host(url.host_str().unwrap_or_default().into(), fault))
 }
 
 fn connection_fault(error: io::Error) -> HostFault {

@@ -58,7 +58,7 @@ pub enum BatchCommand {
 }
 
 /// What the list says of a file before it is judged.
-pub struct Found {
+pub struct FoundFile {
     pub name: String,
     pub subject: Option<String>,
     item: Item,
@@ -67,7 +67,7 @@ pub struct Found {
 }
 
 pub struct ListedFile {
-    pub found: Found,
+    pub found: FoundFile,
     pub judged: Option<Judged>,
     excel_need: ExcelNeed,
     distinction: Distinction,
@@ -98,7 +98,7 @@ pub struct Batch {
     shows_overview: bool,
     names: Option<Source>,
     shared: Option<Arc<Shared>>,
-    arrivals: mpsc::Receiver<Found>,
+    arrivals: mpsc::Receiver<FoundFile>,
     lister: Option<Job<Result<Option<String>, ReadError>>>,
     comparing_names: Option<Job<Vec<Distinction>>>,
     judge: Option<Job<Vec<(usize, Judgement)>>>,
@@ -106,7 +106,7 @@ pub struct Batch {
     saving: Option<Job<Notice>>,
 }
 
-impl Found {
+impl FoundFile {
     /// Its name, and the subject of its message.
     pub fn title(&self) -> String {
         let name = &self.name;
@@ -132,7 +132,7 @@ impl Found {
 impl Batch {
     fn new(
         origin: Option<Origin>,
-        list: impl FnOnce(&mpsc::Sender<Found>, &Progress) -> Result<Option<String>, ReadError>
+        list: impl FnOnce(&mpsc::Sender<FoundFile>, &Progress) -> Result<Option<String>, ReadError>
         + Send
         + 'static,
     ) -> Self {
@@ -190,7 +190,7 @@ impl Batch {
                     _ if count == MOST_MEMBERS => {
                         return Err(ReadError::new(&whole, Fault::TooMany));
                     }
-                    Ok(item) => drop(sender.send(Found::of_item(item))),
+                    Ok(item) => drop(sender.send(FoundFile::of_item(item))),
                     Err(error) => fault = Err(error),
                 }
             }
@@ -200,12 +200,12 @@ impl Batch {
 
     pub(super) fn of_members(members: Members) -> Self {
         let listed = members.clone();
-        let list = move |sender: &mpsc::Sender<Found>, progress: &Progress| {
+        let list = move |sender: &mpsc::Sender<FoundFile>, progress: &Progress| {
             let records = listed.each(progress, |member| {
                 let (subject, size) = (member.subject.clone(), Some(member.size));
                 let Target::Member(origin, _) = &member.request.target else { return true };
                 sender
-                    .send(Found {
+                    .send(FoundFile {
                         name: origin.short_name(),
                         subject,
                         size,

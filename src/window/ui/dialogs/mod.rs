@@ -18,7 +18,7 @@ mod url;
 use egui::{Context, Id, Modal, ScrollArea, Ui};
 
 pub use palette::CommandPalette;
-pub use path::Purpose;
+pub use path::PathUse;
 
 use super::desktop::Desktop;
 use super::{Outbox, widgets};

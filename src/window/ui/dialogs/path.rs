@@ -11,7 +11,7 @@ use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
 use crate::window::ui::{Outbox, text_box, widgets};
 
 #[derive(Clone, Default)]
-pub enum Purpose {
+pub enum PathUse {
     #[default]
     File,
     Folder,
@@ -33,7 +33,7 @@ pub enum Purpose {
     },
 }
 
-impl Purpose {
+impl PathUse {
     /// The title, the field's name and its hint.
     fn words(&self) -> [&'static str; 3] {
         match self {
@@ -100,8 +100,8 @@ impl Purpose {
 
 #[derive(Default)]
 pub struct PathDialog {
-    purpose: Purpose,
-    browsing: Option<(Purpose, Option<Job<Picked>>)>,
+    purpose: PathUse,
+    browsing: Option<(PathUse, Option<Job<Picked>>)>,
     is_showing: bool,
     wants_focus: bool,
     has_no_dialog: bool,
@@ -118,20 +118,20 @@ impl PathDialog {
         self.browsing.is_some()
     }
 
-    pub fn browse(&mut self, desktop: &dyn Desktop, purpose: Purpose) {
+    pub fn browse(&mut self, desktop: &dyn Desktop, purpose: PathUse) {
         let wanted = match &purpose {
-            Purpose::File => Wanted::Inputs,
-            Purpose::Folder => Wanted::Folder,
-            Purpose::Lesson | Purpose::Recipe => Wanted::Toml(purpose.words()[0]),
-            Purpose::Picture { suggested, .. }
-            | Purpose::NewLesson { suggested }
-            | Purpose::NewRecipe { suggested }
-            | Purpose::Container { suggested } => Wanted::Destination(suggested.clone()),
+            PathUse::File => Wanted::Inputs,
+            PathUse::Folder => Wanted::Folder,
+            PathUse::Lesson | PathUse::Recipe => Wanted::Toml(purpose.words()[0]),
+            PathUse::Picture { suggested, .. }
+            | PathUse::NewLesson { suggested }
+            | PathUse::NewRecipe { suggested }
+            | PathUse::Container { suggested } => Wanted::Destination(suggested.clone()),
         };
         self.browsing.get_or_insert_with(|| (purpose, Some(desktop.pick(wanted))));
     }
 
-    pub fn ask(&mut self, purpose: Purpose) {
+    pub fn ask(&mut self, purpose: PathUse) {
         if let Some(suggested) = purpose.suggested() {
             self.typed[purpose.slot()] = suggested.display().to_string();
         }

@@ -3,7 +3,7 @@
 use egui::{Context, Id, Label, Modal, ScrollArea, Ui};
 
 use crate::text::unicode::inert;
-use crate::window::lesson::{Draft, LONGEST_SENTENCE, LONGEST_TITLE};
+use crate::window::lesson::{LONGEST_SENTENCE, LONGEST_TITLE, LessonDraft};
 use crate::window::state::{Command, Inspector, RecordingCommand};
 use crate::window::ui::action::Action;
 use crate::window::ui::{Outbox, text_box, widgets};
@@ -66,7 +66,7 @@ impl StepDialog {
     }
 }
 
-fn steps(ui: &mut Ui, draft: &Draft, out: &mut Outbox) {
+fn steps(ui: &mut Ui, draft: &LessonDraft, out: &mut Outbox) {
     let (label, mut title) = (widgets::heading(ui, "Title of the lesson"), draft.title.clone());
     let field =
         widgets::field(&mut title, "").char_limit(LONGEST_TITLE).desired_width(f32::INFINITY);

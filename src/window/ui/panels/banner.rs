@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui};
 
 use crate::issues::Problem;
-use crate::report::verdict::{Answer, Tone, Verdict};
+use crate::report::verdict::{PasteAnswer, Tone, Verdict};
 use crate::text::unicode::inert;
 use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
 use crate::window::ui::theme::Palette;
@@ -82,7 +82,7 @@ pub fn notices(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
 }
 
 /// The verdict on a paste and what it says, in one line if they fit.
-fn answer(ui: &mut Ui, verdict: &Verdict, answer: &Answer, out: &mut Outbox) {
+fn answer(ui: &mut Ui, verdict: &Verdict, answer: &PasteAnswer, out: &mut Outbox) {
     const ANSWER_SIZE: f32 = 19.0;
     let palette = Palette::of(ui);
     let job = sentences(ui, [&verdict.headline, &verdict.advice]);

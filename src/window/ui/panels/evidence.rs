@@ -3,7 +3,7 @@
 use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
 use crate::identify::document::Document;
-use crate::identify::evidence::{Circumstances, Kind, Status};
+use crate::identify::evidence::{Circumstances, EvidenceStatus, Kind};
 use crate::read::source::Origin;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -85,7 +85,7 @@ fn rung(
     let (evidence, is_contradicted) =
         (&document.ladder.evidence, document.conflict && !document.is_marked_utf32());
     let mut items: Vec<_> = evidence.iter().filter(|item| item.kind == kind).collect();
-    items.sort_by_key(|item| item.status == Status::Ignored);
+    items.sort_by_key(|item| item.status == EvidenceStatus::Ignored);
     let is_on = !circumstances.switched_off.contains(&kind);
     if items.is_empty() {
         let title = RichText::new(format!("{number}  {}", capitalised(kind.noun()))).weak();
@@ -98,7 +98,7 @@ fn rung(
         let place =
             item.span.map(|span| capitalised(&phrase::bytes(span)) + ". ").unwrap_or_default();
         let button_name = item.span.map(|_| format!("Go to the {}", item.title()));
-        let counts = !matches!(item.status, Status::Ignored | Status::Late);
+        let counts = !matches!(item.status, EvidenceStatus::Ignored | EvidenceStatus::Late);
         let fill =
             if counts { Palette::of(ui).evidence(kind).fill } else { Palette::of(ui).button };
         let card = widgets::card(ui, fill, button_name.as_deref(), |ui| {
@@ -108,7 +108,7 @@ fn rung(
                 }
             });
             ui.label(muted(inert(&format!("{place}{}", item.note()))));
-            if item.status == Status::Decides && is_contradicted {
+            if item.status == EvidenceStatus::Decides && is_contradicted {
                 ui.label(
                     bold("The bytes contradict it.")
                         .size(theme::SMALL)
@@ -150,7 +150,7 @@ fn field(ui: &mut Ui, kind: Kind, circumstances: &mut Circumstances) {
 }
 
 fn heading(ui: &mut Ui, title: RichText, status: &str, at_the_right: impl FnOnce(&mut Ui)) {
-    let status = if status == Status::Decides.word() {
+    let status = if status == EvidenceStatus::Decides.word() {
         bold(status).size(theme::SMALL)
     } else {
         muted(status)

@@ -5,7 +5,7 @@ use egui::{Align, Label, Layout, RichText, Ui};
 use crate::read::search::Direction::{Backward, Forward};
 use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
-use crate::window::lesson::{Goal, LessonStep, Question, Scene, Slider};
+use crate::window::lesson::{Goal, LessonStep, Quiz, Scene, Slider};
 use crate::window::state::{Answered, Command, Inspector, LessonCommand, Tour};
 use crate::window::ui::widgets::{self, bold};
 use crate::window::ui::{Action, Outbox, text_box};
@@ -88,7 +88,7 @@ impl LessonBar {
         row.inner.changed().then_some(LessonCommand::Slide(padding))
     }
 
-    fn ask(&mut self, ui: &mut Ui, tour: &Tour, question: &Question) -> Option<LessonCommand> {
+    fn ask(&mut self, ui: &mut Ui, tour: &Tour, question: &Quiz) -> Option<LessonCommand> {
         let mut command = None;
         ui.horizontal_wrapped(|ui| {
             if !tour.has_open_question() {

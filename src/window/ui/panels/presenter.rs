@@ -4,7 +4,7 @@ use egui::accesskit::Role;
 use egui::{Align, Button, Label, Layout, Rect, RichText, Sense, Ui, WidgetInfo, vec2};
 
 use super::readings::ReadingList;
-use crate::identify::evidence::Status;
+use crate::identify::evidence::EvidenceStatus;
 use crate::read::charset::Charset;
 use crate::report::{phrase, wording};
 use crate::text::unicode;
@@ -122,7 +122,7 @@ fn evidence(ui: &mut Ui, session: &Session) {
     let declared = document.ladder.evidence.iter().take(3).map(|item| {
         (
             [format!("{}: {}", capitalised(item.title()), item.label), item.status.word().into()],
-            item.status == Status::Decides,
+            item.status == EvidenceStatus::Decides,
         )
     });
     let mut rungs: Vec<_> = declared.collect();

@@ -12,14 +12,14 @@ use crate::window::ui::{Outbox, fonts, typeset, widgets};
 
 const ENTRY_HEIGHT: f32 = 64.0;
 
-pub struct Entry<'a> {
+pub struct ReadingEntry<'a> {
     pub session: &'a Session,
     pub charset: Charset,
     pub reading: &'a Reading,
     pub sighting: Option<&'a Sighting>,
 }
 
-impl Entry<'_> {
+impl ReadingEntry<'_> {
     pub fn show(&self, ui: &mut Ui, out: &mut Outbox) -> egui::Response {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), ENTRY_HEIGHT), Sense::CLICK);

@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Role, ScrollArea, Sense, Ui, WidgetInfo};
 
-use super::reading_entry::Entry;
+use super::reading_entry::ReadingEntry;
 use crate::identify::detect::Reading;
 use crate::identify::evidence::Circumstances;
 use crate::read::charset::Charset;
@@ -38,7 +38,7 @@ impl ReadingList {
     }
 
     /// The entries that match the search, each under the name that matters most just now.
-    pub fn entries<'a>(&self, session: &'a Session) -> Vec<Entry<'a>> {
+    pub fn entries<'a>(&self, session: &'a Session) -> Vec<ReadingEntry<'a>> {
         let named = (!self.query.is_empty()).then(|| Charset::for_name(&self.query).ok()).flatten();
         let pinned = session.pinned_charset();
         let name_for = |reading: &Reading| {
@@ -54,7 +54,7 @@ impl ReadingList {
                 Some(searched) => Some(Option::as_ref(searched)?),
                 None => None,
             };
-            Some(Entry { session, charset: name_for(reading)?, reading, sighting })
+            Some(ReadingEntry { session, charset: name_for(reading)?, reading, sighting })
         };
         let mut entries: Vec<_> =
             session.decoding.readings.ranked.iter().enumerate().filter_map(entry).collect();

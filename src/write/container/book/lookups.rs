@@ -7,7 +7,7 @@ use super::contents::{Contents, Reader};
 use super::following::{Followed, Renaming, Texts};
 use super::reading::Reading;
 use super::{CellChanges, Hindrance};
-use crate::issues::{Cause, Entry};
+use crate::issues::{Cause, Issue};
 use crate::repair::Chain;
 
 /// A text that stays can hold back others. After this many rounds, all that are looked at stay.
@@ -56,7 +56,7 @@ impl<'a> Lookups<'a> {
             wanted
                 .changes
                 .get(spot)
-                .is_some_and(|entry: &Entry| entry.causes.contains(&Cause::Answer))
+                .is_some_and(|entry: &Issue| entry.causes.contains(&Cause::Answer))
         };
         let is_heading = |spot| {
             contents

@@ -38,7 +38,7 @@ use super::{ContainerWriter, Rewritten, WriteBack, archive};
 use crate::base::job::Progress;
 use crate::format::Place;
 use crate::issues::{
-    Cause, Change, Destination, Entry, Excerpt, Format, Plan, Recorder, Stop, Tally,
+    Cause, Change, Destination, Excerpt, Format, Issue, Plan, Recorder, Stop, Tally,
 };
 use crate::read::container::archive::open as open_archive;
 use crate::read::container::package::{BOOK, Position};
@@ -110,7 +110,7 @@ pub struct RepairedWorkbook {
 /// The changes of cells that are still to be made, and those that are not.
 #[derive(Default)]
 struct CellChanges {
-    changes: BTreeMap<CellAddress, Entry>,
+    changes: BTreeMap<CellAddress, Issue>,
     held: BTreeMap<CellAddress, Hindrance>,
 }
 
@@ -178,7 +178,7 @@ struct BookRepair<'a> {
     allows_loss: bool,
     parts: Parts,
     /// For the list of changes.
-    listed: Vec<(Origin, Entry)>,
+    listed: Vec<(Origin, Issue)>,
     done: RepairedWorkbook,
 }
 
@@ -332,7 +332,7 @@ impl<'a> BookRepair<'a> {
             name: name.into(),
         };
         self.listed
-            .push((origin, Entry::changing(Change { place, start: 0, before, after }, new.causes)));
+            .push((origin, Issue::changing(Change { place, start: 0, before, after }, new.causes)));
         self.done.followed += 1;
     }
 }

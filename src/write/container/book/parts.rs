@@ -11,7 +11,7 @@ use zip::write::SimpleFileOptions;
 use crate::base::job::Progress;
 use crate::issues::Stop;
 use crate::read::container::{Fault, package};
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::{Cursor, Source};
 use crate::write::container::archive::ArchiveCopy;
 
@@ -42,7 +42,11 @@ pub(super) struct Parts {
 
 impl Parts {
     /// Gives the number that it goes by here.
-    pub fn load(&mut self, archive: &mut ZipArchive<Cursor>, name: &str) -> Result<usize, Cause> {
+    pub fn load(
+        &mut self,
+        archive: &mut ZipArchive<Cursor>,
+        name: &str,
+    ) -> Result<usize, ReadCause> {
         let index = package::index_of(archive, name).ok_or(Fault::UnreadWorkbook)?;
         if let Some(known) = self.loaded.iter().position(|part| part.index == index) {
             return Ok(known);

@@ -12,7 +12,7 @@ use super::parts::Parts;
 use super::strings;
 use crate::read::container::package::{self, BOOK, Link, Position};
 use crate::read::container::xml::{Element, each, elements};
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::Cursor;
 
 /// One part's XML.
@@ -25,7 +25,7 @@ impl Contents {
         archive: &mut ZipArchive<Cursor>,
         parts: &mut Parts,
         is_wanted: impl Fn(&str, Position) -> bool,
-    ) -> Result<Self, Cause> {
+    ) -> Result<Self, ReadCause> {
         let (book, links) = (parts.load(archive, BOOK)?, package::links(archive, BOOK));
         let mut contents = Self { has_programs: links.iter().any(is_program), ..Self::default() };
         let shared = links.iter().find(|link| link.kind == "sharedStrings");

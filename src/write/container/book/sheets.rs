@@ -6,13 +6,13 @@ use crate::base::job::Progress;
 use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
-use crate::issues::{Choices, Destination, Entry, Format, Plan, Stop, Tally};
+use crate::issues::{Choices, Destination, Format, Issue, Plan, Stop, Tally};
 use crate::read::container::package::Position;
 use crate::read::error::{Damage, ReadError};
 use crate::text::unicode::clean::{Step, Steps};
 use crate::write::container::Prepare;
 
-pub(super) type Changed = BTreeMap<Position, Entry>;
+pub(super) type Changed = BTreeMap<Position, Issue>;
 
 pub(super) struct SheetChanges {
     pub plan: Plan,
@@ -51,7 +51,7 @@ impl SheetChanges {
 
     fn run(plan: Plan, progress: &Progress) -> Result<Self, Stop> {
         let mut changed = Changed::new();
-        let mut keep = |entry: &Entry| {
+        let mut keep = |entry: &Issue| {
             if let Place::Cell { row, column, .. } = entry.change.place {
                 changed.insert((row as u32, column as u32), entry.clone());
             }

@@ -3,7 +3,7 @@
 use crate::base::job::Progress;
 use crate::identify::evidence::Kind;
 use crate::identify::request::{Opened, Request};
-use crate::issues::{Choices, Destination, Entry, Format, Plan, Stop, Tally, text_span};
+use crate::issues::{Choices, Destination, Format, Issue, Plan, Stop, Tally, text_span};
 use crate::read::charset::Charset;
 use crate::read::container::Fault;
 use crate::read::container::mail::{Part, Transfer};
@@ -17,7 +17,7 @@ use crate::write::remark::Obstacle;
 pub(super) struct PartBody {
     pub plan: Plan,
     pub tally: Tally,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Issue>,
     /// The charset that it has to be labelled with, and why, unless its label is right already.
     pub label: Option<(Charset, Reason)>,
     /// `None` if its bytes stay.
@@ -56,7 +56,7 @@ pub(super) fn rewrite(
             .is_some_and(|field| field.value.to_ascii_lowercase().starts_with(b"attachment"));
     let plan = plan(opened, choices, is_file);
     let (mut new, mut entries) = (String::new(), Vec::new());
-    let mut record = |entry: &Entry| {
+    let mut record = |entry: &Issue| {
         entries.push(entry.clone());
         Ok(())
     };

@@ -16,7 +16,7 @@ use crate::issues::{Destination, Format, Refusal, Stop};
 use crate::read::charset::Charset;
 use crate::read::container::Container;
 use crate::read::container::mail::{self, Mail, Message, Part};
-use crate::read::error::Cause;
+use crate::read::error::ReadCause;
 use crate::read::source::Source;
 use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Lister, Reason};
 use crate::write::delivery::{ExportError, deliver};
@@ -115,7 +115,7 @@ impl MailRun<'_, '_> {
         let WriteBack { remark, skips_repair, .. } = *self.job;
         self.counts.messages += 1;
         let bytes = match message.bytes() {
-            Err(cause @ Cause::Container(_)) => {
+            Err(cause @ ReadCause::Container(_)) => {
                 self.members += 1;
                 let obstacle = Obstacle::Stopped(source.error(cause).into());
                 remark(Remark::Left(source.origin(), self.members, &obstacle));

@@ -7,7 +7,7 @@ mod rows;
 use egui::{Button, CollapsingHeader, Frame, Margin, RichText, ScrollArea, Ui};
 
 use crate::format::table::Hazard;
-use crate::issues::{Cause, Format, Listed, Preset, Problem, Ruling, Status, Topic};
+use crate::issues::{Cause, Format, Preset, Problem, Ruling, Status, Topic, TopicIssues};
 use crate::read::search::Direction;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -100,7 +100,7 @@ fn show_topic(
     session: &Session,
     status: Status,
     topic: &Topic,
-    listed: &Listed,
+    listed: &TopicIssues,
     out: &mut Outbox,
 ) {
     ui.horizontal_wrapped(|ui| {

@@ -50,7 +50,7 @@ pub struct TableView {
 }
 
 /// Which rows are listed under the header, by their places in the list.
-enum Listing<'a> {
+enum ShownRows<'a> {
     /// Every row but the first.
     All {
         rows: u64,
@@ -58,7 +58,7 @@ enum Listing<'a> {
     Flagged(&'a [u64]),
 }
 
-impl Listing<'_> {
+impl ShownRows<'_> {
     fn len(&self) -> u64 {
         match self {
             Self::All { rows } => rows.saturating_sub(1),
@@ -101,8 +101,8 @@ impl TableView {
         let (header, scale) = (index.dialect().header_row, self.scale(&surface, index));
         let row_height = ROW_HEIGHT * scale;
         let listing = match self.is_filtered {
-            true => Listing::Flagged(&session.check.issues.flagged_rows),
-            false => Listing::All { rows: index.len() },
+            true => ShownRows::Flagged(&session.check.issues.flagged_rows),
+            false => ShownRows::All { rows: index.len() },
         };
         // The header and the sideways scrollbar take a row each.
         let page = ((surface.rect.height() / row_height) as u64).saturating_sub(2).max(1);
@@ -384,7 +384,7 @@ fn paint_mark(ui: &Ui, inner: Rect, cell: &Cell, tint: Tint) {
 /// The number of the row to move to, and the bytes of the cell in it.
 fn destination(
     index: &dyn Rows,
-    listing: &Listing,
+    listing: &ShownRows,
     session: &Session,
     motion: Motion,
 ) -> Option<(u64, Span)> {
@@ -400,7 +400,7 @@ fn destination(
     let (row, column) = match motion {
         Motion::Left => (row, column.saturating_sub(1)),
         Motion::Right => (row, column + 1),
-        Motion::Vertical(rows) if matches!(listing, Listing::Flagged(_)) => (
+        Motion::Vertical(rows) if matches!(listing, ShownRows::Flagged(_)) => (
             listing.row(
                 listing.place(row).saturating_add_signed(rows).min(listing.len().checked_sub(1)?),
             ),
