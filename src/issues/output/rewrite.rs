@@ -41,11 +41,9 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
     let mut replacements = corrected_values(block, holder, &mut tally);
     for flaw in &block.segments.flaws {
         match flaw.kind {
-            FlawKind::StrayMark => {
-                if plan.drops_mark(&block.text[flaw.range.clone()]) {
-                    tally.count_flaw(flaw);
-                    replacements.push((flaw.range.clone(), String::new()));
-                }
+            FlawKind::StrayMark if plan.drops_mark(&block.text[flaw.range.clone()]) => {
+                tally.count_flaw(flaw);
+                replacements.push((flaw.range.clone(), String::new()));
             }
             FlawKind::Syntax { fault: SyntaxFault::BinaryData, .. } if plan.reader().is_utf8() => {}
             FlawKind::Syntax { fault, line } => {
