@@ -147,10 +147,10 @@ pub struct Detect {
 pub struct Check {
     #[command(flatten)]
     pub read: Read,
-    /// Print one JSON object a finding
+    /// Print one JSON object for each place
     #[arg(long)]
     pub json: bool,
-    /// Leave out these kinds of finding
+    /// Leave out these kinds of issue
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Problem::KINDS, |kind| kind))]
     pub skip: Vec<&'static str>,
     /// The separator of tables [default: detected]

@@ -186,6 +186,19 @@ pub fn export(data: &[u8]) {
     }
 }
 
+/// The issues of `plan`, each of whose symptoms lies in the source.
+pub(super) fn checked(plan: &Plan) -> Issues {
+    let (known, len) = (Issues::known(plan, usize::MAX), plan.reader().source().len());
+    let issues =
+        Corrector::new(plan, Purpose::Check).survey(known, u64::MAX, &Progress::default()).issues;
+    let mut symptoms = issues.listed().flat_map(|issue| &issue.symptoms);
+    assert!(
+        symptoms.all(|symptom| symptom.span.start <= symptom.span.end && symptom.span.end <= len)
+    );
+    drop(symptoms);
+    issues
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -222,17 +235,4 @@ mod tests {
         });
         run.unwrap();
     }
-}
-
-/// The issues of `plan`, each of whose symptoms lies in the source.
-pub(super) fn checked(plan: &Plan) -> Issues {
-    let (known, len) = (Issues::known(plan, usize::MAX), plan.reader().source().len());
-    let issues =
-        Corrector::new(plan, Purpose::Check).survey(known, u64::MAX, &Progress::default()).issues;
-    let mut symptoms = issues.listed().flat_map(|issue| &issue.symptoms);
-    assert!(
-        symptoms.all(|symptom| symptom.span.start <= symptom.span.end && symptom.span.end <= len)
-    );
-    drop(symptoms);
-    issues
 }

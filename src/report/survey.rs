@@ -9,6 +9,7 @@ use crate::identify::request::Opened;
 use crate::issues::{
     Corrector, Detail, Format, Issue, Issues, Plan, Position, Problem, Purpose, Status, Symptom,
 };
+use crate::read::charset::Charset;
 use crate::read::input::Unwrapping;
 
 impl Issues {
@@ -48,10 +49,12 @@ impl Issues {
 
 fn declaration_faults(plan: &Plan) -> Vec<Issue> {
     let (document, reader) = (&plan.opened.document, plan.reader());
-    if reader.source().is_pasted_text() || document.input.is_decoded() {
+    let is_table_of_page = document.is_page() && plan.format != Format::Text;
+    if reader.source().is_pasted_text() || document.input.is_decoded() || is_table_of_page {
         return Vec::new();
     }
     let rewrites = plan.format == Format::Text && !plan.choices.keeps_declaration;
+    let conforms = rewrites && plan.encoding == Charset::UTF_8 && document.ladder.essence.is_none();
     let at = |item: &Evidence, note: String| {
         let span = item.span.unwrap_or_default();
         let position = Position::default().after(&reader.text(Span::new(0, span.start)).text);
@@ -60,7 +63,7 @@ fn declaration_faults(plan: &Plan) -> Vec<Issue> {
             (Problem::Declaration, Place::Line(line), Detail::Note(note));
         // No export can change what a server sends.
         let is_rewritten = rewrites && item.span.is_some() && item.charset != Some(plan.encoding);
-        let status = if is_rewritten { Status::WillChange } else { Status::Left };
+        let status = Status::left_unless(is_rewritten);
         Issue::of_symptom(status, Symptom { problem, span, line, column, place, detail })
     };
     let conflict = document.ladder.declared().filter(|_| document.conflict).map(|(item, _)| {
@@ -78,7 +81,10 @@ fn declaration_faults(plan: &Plan) -> Vec<Issue> {
         at(item, format!("the {} says {}. {}", item.kind.noun(), item.label, item.note()))
     });
     let rules = document.nonconformities().into_iter().map(|note| {
-        Issue::of_symptom(Status::Left, Symptom::of_whole(Problem::Declaration, Detail::Note(note)))
+        Issue::of_symptom(
+            Status::left_unless(conforms),
+            Symptom::of_whole(Problem::Declaration, Detail::Note(note)),
+        )
     });
     conflict.into_iter().chain(faulty).chain(rules).collect()
 }

@@ -88,7 +88,7 @@ impl Corrector {
         self.line_end.get_or_init(|| first_line_end(self.plan.reader(), self.plan.rows()))
     }
 
-    /// Of one issue.
+    /// How many symptoms of one issue are kept.
     pub(in crate::issues) fn most_symptoms(&self) -> usize {
         if self.purpose == Purpose::Check { usize::MAX } else { MOST_SYMPTOMS }
     }
@@ -173,6 +173,7 @@ impl Corrector {
             Some(Answer::Text(_)) => None,
             Some(Answer::Untouched) => {
                 let spared = self.examine_unchanged(site, tally);
+                tally.record.draft.hold = self.purpose.examines().then_some(Hold::Reverted);
                 tally.unrepaired += spared.garbled;
                 tally.lost_characters.add(spared.lost_characters.count, || site.place());
                 None
@@ -304,10 +305,8 @@ impl Corrector {
             return;
         }
         let edge_mark = site.value.text.find('?').filter(|_| is_at_an_edge).map(|index| {
-            let (range, place) =
-                (site.value.written_range(index..index + 1), &site.value.label.place);
             let found = (Problem::Lost, Detail::QuestionMark);
-            Box::new(tally.record.symptom(site.block, found, range, Some(place)))
+            Box::new(tally.record.symptom_in(site, found, index..index + 1))
         });
         if is_at_an_edge && edge_mark.is_none() {
             return;

@@ -12,6 +12,8 @@ use crate::issues::{Block, Corrector, Site, Stop, Tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hold {
+    /// The user has taken its change back.
+    Reverted,
     /// It would be the same as another key.
     Key,
     /// Its column lacks the letters or the room, and cannot be given them.

@@ -20,7 +20,7 @@ pub struct Located {
     pub span: Span,
     pub place: Place,
     pub kin: Kin,
-    /// How the user has given it another text, if they have.
+    /// How the user has given it another text or reverted it, if they have.
     pub(in crate::issues) given_text: Option<Given>,
     pub before: String,
     /// As it would be exported, but for a guard.
@@ -81,7 +81,7 @@ impl Corrector {
                 place: site.place(),
                 kin: site.value.label.kin,
                 given_text: given
-                    .filter(|(_, answer)| matches!(answer, Answer::Text(_)))
+                    .filter(|(_, answer)| **answer != Answer::Seen)
                     .map(|(given, _)| given),
                 before: site.value.text.into(),
                 after: self.result(&site),

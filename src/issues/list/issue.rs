@@ -10,7 +10,7 @@ use crate::text::unicode::clean::Step;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    /// Its options are those of its [`Question`](crate::issues::Question).
+    /// If it is about a value, its options are those of its [`Question`](crate::issues::Question).
     NeedsYou,
     WillChange,
     Left,
@@ -18,6 +18,10 @@ pub enum Status {
 
 impl Status {
     pub const ALL: [Self; 3] = [Self::NeedsYou, Self::WillChange, Self::Left];
+
+    pub fn left_unless(is_mended: bool) -> Self {
+        if is_mended { Self::WillChange } else { Self::Left }
+    }
 }
 
 /// Why a value changes.

@@ -38,7 +38,8 @@ pub struct Issues {
     pub is_complete: bool,
     /// How many symptoms show each problem.
     pub problems: BTreeMap<Problem, u64>,
-    /// How many values an export repairs.
+    /// How many values are surely garbled, and how many an export repairs.
+    pub garbled: u64,
     pub repairs: u64,
     pub garbling: Garbling,
     /// The first values that are or may be garbled. Of pasted text, also any other beyond ASCII.
@@ -80,6 +81,11 @@ impl Issues {
         let listed = self.by_topic.iter().filter(|((own, _), _)| *own == status);
         let summed = self.summed.values().filter(|issue| issue.status == status);
         listed.map(|(_, listed)| listed.count).sum::<u64>() + summed.count() as u64
+    }
+
+    /// Those that need the user and are no question: each stops an export until it is dealt with.
+    pub fn obstacles(&self) -> impl Iterator<Item = &Arc<Issue>> {
+        self.summed.values().filter(|issue| issue.status == Status::NeedsYou)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -165,6 +171,8 @@ impl Issues {
         self.first_malformed =
             self.first_malformed.or_else(|| malformed.map(|own| own.span.start).min());
         for issue in record.entries {
+            self.garbled +=
+                u64::from(issue.symptoms.iter().any(|own| own.problem == Problem::Mojibake));
             self.repairs += u64::from(issue.is_repair());
             self.mark(&issue, len);
             self.flag_row(&issue.change.place);
@@ -224,9 +232,8 @@ impl Issues {
         let issue = |(status, problem, detail)| {
             Issue::of_symptom(status, Symptom::of_whole(problem, detail))
         };
-        let edge_marks =
-            tally.questions.list.iter().filter_map(|question| question.edge_mark.clone());
-        let edge_marks = edge_marks.map(|symptom| Issue::of_symptom(Status::NeedsYou, *symptom));
+        let edge_marks = tally.questions.edge_marks.iter().cloned();
+        let edge_marks = edge_marks.map(|symptom| Issue::of_symptom(Status::NeedsYou, symptom));
         edge_marks.chain(no_bom.into_iter().chain(limit).map(issue)).collect()
     }
 }

@@ -13,6 +13,8 @@ use crate::repair::Chain;
 /// The rest are only counted, and are listed once these have been answered.
 const MOST_QUESTIONS: usize = 100_000;
 const MOST_BYTES: usize = 32 << 20;
+/// Of one kin. Most are real question marks, and must not take the room of the rest.
+const MOST_EDGE_MARKS: usize = 2_000;
 /// Likewise for the later places of equal values: of one value, and of all.
 const MOST_REPEATS: usize = 1_000;
 const MOST_REPEAT_BYTES: usize = 16 << 20;
@@ -31,11 +33,18 @@ pub struct Occurrence {
     pub place: Place,
     pub span: Span,
     pub neighbours: Neighbours,
+    /// A question mark at the edge of a word, which is a lost letter only if its kin show that.
+    pub(in crate::issues) edge_mark: Option<Box<Symptom>>,
 }
 
 impl Occurrence {
-    fn of(site: &Site, plan: &Plan) -> Self {
-        Self { place: site.place(), span: site.span(), neighbours: Neighbours::of(site, plan) }
+    fn of(site: &Site, plan: &Plan, edge_mark: Option<Box<Symptom>>) -> Self {
+        Self {
+            place: site.place(),
+            span: site.span(),
+            neighbours: Neighbours::of(site, plan),
+            edge_mark,
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -62,8 +71,6 @@ pub struct Question {
     /// The bytes in it that cannot be read.
     unread: Vec<u8>,
     has_rival_bytes: bool,
-    /// A question mark at the edge of a word, which is a lost letter only if its kin show that.
-    pub(in crate::issues) edge_mark: Option<Box<Symptom>>,
     /// Its one candidate, where there is just one.
     pub sole: Option<String>,
     /// Shared by those that are alike, so that counting them costs no frame.
@@ -160,6 +167,9 @@ pub struct Questions {
     pub list: Vec<Question>,
     pub unlisted: u64,
     pub vocabulary: Vocabulary,
+    /// The question marks at the edges of words that have turned out to be lost letters.
+    pub(in crate::issues) edge_marks: Vec<Symptom>,
+    edge_questions: BTreeMap<Kin, usize>,
     numbers: BTreeMap<(Kin, Option<String>, String), usize>,
     bytes: usize,
     repeat_bytes: usize,
@@ -186,13 +196,12 @@ impl Questions {
             current,
             column: plan.column_key_of(site),
             kin: site.value.label.kin,
-            at: Occurrence::of(site, plan),
+            at: Occurrence::of(site, plan, edge_mark),
             count: 1,
             unlisted: 0,
             repeats: Vec::new(),
             unread: faults.flat_map(|(_, bytes)| plan.reader().source().peek(*bytes)).collect(),
             has_rival_bytes: false,
-            edge_mark,
             sole: None,
             group: 0,
         });
@@ -209,13 +218,16 @@ impl Questions {
             first.has_rival_bytes |= question.has_rival_bytes || question.unread != first.unread;
             repeats.insert(0, question.at);
             number
-        } else if self.list.len() < MOST_QUESTIONS && self.bytes < MOST_BYTES {
+        } else if self.list.len() < MOST_QUESTIONS
+            && self.bytes < MOST_BYTES
+            && self.takes_edge_mark(&question)
+        {
             self.bytes += question.bytes();
             self.numbers.insert(key, self.list.len());
             self.list.push(question);
             self.list.len() - 1
         } else {
-            self.unlisted += if question.edge_mark.is_some() { 0 } else { question.count };
+            self.unlisted += if question.at.edge_mark.is_some() { 0 } else { question.count };
             return;
         };
         let first = &mut self.list[number];
@@ -227,6 +239,13 @@ impl Questions {
                 first.repeats.push(repeat);
             }
         }
+    }
+
+    /// Counts it in, if it is about one and there is room.
+    fn takes_edge_mark(&mut self, question: &Question) -> bool {
+        let count = self.edge_questions.entry(question.kin).or_default();
+        *count += usize::from(question.at.edge_mark.is_some());
+        question.at.edge_mark.is_none() || *count <= MOST_EDGE_MARKS
     }
 
     pub(in crate::issues) fn absorb(&mut self, later: Self) {
@@ -241,7 +260,7 @@ impl Questions {
         self.group();
         let has_inner_mark = |question: &&Question| {
             question.doubt == Doubt::Lost
-                && question.edge_mark.is_none()
+                && question.at.edge_mark.is_none()
                 && question.value.contains('?')
         };
         let damaged: BTreeSet<_> =
@@ -252,19 +271,23 @@ impl Questions {
             let is_among_damaged = damaged.contains(&question.kin) && is_name(&question.current);
             let sole = options.proposal().filter(|_| options.support == Support::Sole);
             question.sole = sole.map(|sole| sole.text.clone());
+            if options.support == Support::Nothing
+                && question.at.edge_mark.is_some()
+                && !is_among_damaged
+            {
+                continue;
+            }
+            let places = std::iter::once(&question.at).chain(&repeats);
+            self.edge_marks.extend(places.filter_map(|at| at.edge_mark.as_deref().cloned()));
             match options.support {
-                Support::Nothing if question.edge_mark.is_some() && !is_among_damaged => {}
                 Support::Sole | Support::Nothing => self.list.push(question),
                 _ if question.count == 1 => self.list.push(question),
                 _ => {
                     let unlisted = question.count - 1 - repeats.len() as u64;
                     self.unlisted += unlisted;
                     question.count = 1;
-                    self.list.extend(repeats.into_iter().map(|at| Question {
-                        at,
-                        edge_mark: None,
-                        ..question.clone()
-                    }));
+                    self.list
+                        .extend(repeats.into_iter().map(|at| Question { at, ..question.clone() }));
                     self.list.push(Question { unlisted, ..question });
                 }
             }
@@ -349,6 +372,9 @@ impl Questions {
 
 /// Whether each word starts with a capital or a lost letter, as in a name and unlike in a question.
 fn is_name(text: &str) -> bool {
+    let is_plain = |c: char| c.is_alphabetic() || " ?-.'’".contains(c);
+    let starts_well = |word: &str| word.starts_with(|c: char| c.is_uppercase() || c == '?');
     text.contains(char::is_alphabetic)
-        && text.split_whitespace().all(|word| !word.starts_with(char::is_lowercase))
+        && text.chars().all(is_plain)
+        && text.split_whitespace().all(starts_well)
 }

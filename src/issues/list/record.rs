@@ -6,11 +6,12 @@ use std::ops::Range;
 use crate::base::span::Span;
 use crate::format::Place;
 use crate::issues::{
-    Block, Case, Cause, Change, Detail, Hold, Issue, Position, Problem, Status, Symptom,
+    Block, Case, Cause, Change, Detail, Hold, Issue, Position, Problem, Site, Status, Symptom,
 };
 use crate::repair::Chain;
+use crate::text::unicode::clean::Step;
 
-/// Of one issue. `check` has no such limit.
+/// So many symptoms of one issue are kept. `check` has no such limit.
 pub(in crate::issues) const MOST_SYMPTOMS: usize = 200;
 
 /// What is known of the value that is being worked on.
@@ -30,6 +31,7 @@ impl ValueNotes {
     fn status_of(&self, problem: Problem) -> Status {
         let mends = |cause: &Cause| match cause {
             Cause::Repair(_) => matches!(problem, Problem::Mojibake | Problem::Doubtful),
+            Cause::Cleaning(Step::EmptyRows | Step::TitleRows | Step::RepeatedHeaders) => true,
             Cause::Cleaning(step) => problem.remedy() == Some(*step),
             Cause::Undecodable => problem == Problem::Malformed,
             Cause::Answer
@@ -94,8 +96,9 @@ pub struct Record {
     pub(in crate::issues) cases: Vec<Case>,
     /// The malformed sequences that are in some value.
     pub(in crate::issues) placed_faults: Vec<Range<usize>>,
-    /// The last index whose line and column were worked out, so that the next costs only the step.
-    counted: Option<(usize, Position)>,
+    /// Indexes whose line and column are known, so that the next costs only the step from one: the
+    /// start of the last value, and the last symptom.
+    counted: [Option<(usize, Position)>; 2],
 }
 
 impl Record {
@@ -130,6 +133,24 @@ impl Record {
         self.entries.extend(left);
     }
 
+    fn position(&self, block: &Block, index: usize) -> Position {
+        let known = self.counted.into_iter().flatten().filter(|(known, _)| *known <= index);
+        let (known, position) = known.max_by_key(|(known, _)| *known).unwrap_or((0, block.start));
+        position.after(&block.text[known..index])
+    }
+
+    /// `range` is in the value's text.
+    pub(in crate::issues) fn symptom_in(
+        &mut self,
+        site: &Site,
+        found: (Problem, Detail),
+        range: Range<usize>,
+    ) -> Symptom {
+        let (value, start) = (&site.value, site.value.written.start);
+        self.counted[0] = Some((start, self.position(site.block, start)));
+        self.symptom(site.block, found, value.written_range(range), Some(&value.label.place))
+    }
+
     /// `range` is in the block's text. Without a `place`, it is its line.
     pub(in crate::issues) fn symptom(
         &mut self,
@@ -138,10 +159,8 @@ impl Record {
         range: Range<usize>,
         place: Option<&Place>,
     ) -> Symptom {
-        let known = self.counted.filter(|(index, _)| *index <= range.start);
-        let (index, position) = known.unwrap_or((0, block.start));
-        let position = position.after(&block.text[index..range.start]);
-        self.counted = Some((range.start, position));
+        let position = self.position(block, range.start);
+        self.counted[1] = Some((range.start, position));
         let line = position.lines.line();
         let place = place.cloned().unwrap_or(Place::Line(line));
         Symptom {

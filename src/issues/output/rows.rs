@@ -32,6 +32,12 @@ fn write_rows(block: &Block, dialect: &Dialect, corrector: &Corrector, skips_pla
         write_row(block, row, dialect, corrector, skips_plain, &mut tally, &mut out);
     }
     let text = Some(std::mem::take(out.text()));
+    // The rest is not written, but what is wrong in it is still told.
+    let unsound =
+        block.segments.rows.iter().skip_while(is_sound).filter(|_| corrector.purpose.examines());
+    for index in unsound.flat_map(|row| row.cells.clone()) {
+        corrected(block, index, corrector, &mut tally);
+    }
     Done { text, tally, refusal: fatal.map(|flaw| Refusal::Table(flaw.kind)) }
 }
 
@@ -95,7 +101,8 @@ fn write_row(
     step.into_iter().for_each(|step| tally.cleaning[step] += 1);
     if let Some(step) = step.filter(|&step| plan.cleaning.has(step)) {
         out.text().truncate(start);
-        tally.record.entries.truncate(listed);
+        let of_cells = tally.record.entries.split_off(listed).into_iter();
+        tally.record.draft.symptoms.extend(of_cells.flat_map(|issue| issue.symptoms));
         if corrector.purpose != Purpose::Export {
             let (place, before) = (
                 Place::Cell { row: row.number, column: 0, line: row.line },

@@ -79,7 +79,7 @@ impl Corrector {
         limit: u64,
         progress: &Progress,
     ) -> Result<(), Stop> {
-        let in_doubt = questions.list.iter().filter(|question| question.edge_mark.is_some());
+        let in_doubt = questions.list.iter().filter(|question| question.at.edge_mark.is_some());
         let kin: BTreeSet<_> = in_doubt.map(|question| question.kin).collect();
         if kin.is_empty() {
             return Ok(());

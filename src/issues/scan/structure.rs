@@ -57,12 +57,13 @@ impl Examiner<'_> {
         let block = self.block;
         let mut is_stray = vec![true; block.faults.len()];
         self.record.placed_faults.drain(..).for_each(|faults| is_stray[faults].fill(false));
-        let changes = self.corrector.plan.choices.allows_loss;
+        let is_allowed = self.corrector.plan.choices.allows_loss;
+        let status = if is_allowed { Status::WillChange } else { Status::NeedsYou };
         for (&(index, _), _) in block.faults.iter().zip(is_stray).filter(|(_, is_stray)| *is_stray)
         {
             let range = index..index + char::REPLACEMENT_CHARACTER.len_utf8();
             let place = block.segments.place_at(index);
-            self.add((Problem::Malformed, None), changes, range, place, || Detail::None);
+            self.add((Problem::Malformed, None), status, range, place, || Detail::None);
         }
     }
 
@@ -84,18 +85,20 @@ impl Examiner<'_> {
             found.sort_by_key(|(_, part)| part.start);
             for (problem, part) in found {
                 let written = start + part.start..start + part.end;
-                self.add((problem, None), false, written, None, || characters::detail(text, part));
+                self.add((problem, None), Status::Left, written, None, || {
+                    characters::detail(text, part)
+                });
             }
             start = value.end;
         }
     }
 
-    /// A program reads a CSV as it is written. A sheet that is only checked is no CSV.
+    /// A program reads a CSV as it is written. A sheet is judged as the workbook that it is in.
     fn hazards(&mut self) {
         let (plan, is_check) = (&self.corrector.plan, self.corrector.purpose == Purpose::Check);
         let is_for_excel = plan.preset() != Preset::CsvForPrograms;
         let is_sheet = plan.reader().source().origin().sheet().is_some();
-        let Some(dialect) = plan.rows().filter(|_| is_for_excel && !(is_sheet && is_check)) else {
+        let Some(dialect) = plan.rows().filter(|_| is_for_excel && !is_sheet) else {
             return;
         };
         for site in self.block.sites() {
@@ -113,7 +116,7 @@ impl Examiner<'_> {
                 let detail = || Detail::Cell(shortened(value.text));
                 self.add(
                     (Problem::Hazard(hazard), Some(*column)),
-                    false,
+                    Status::Left,
                     value.written.clone(),
                     Some(place),
                     detail,
@@ -147,7 +150,14 @@ impl Examiner<'_> {
             // An export loses nothing by these.
             FlawKind::StrayQuotes | FlawKind::EndMark => return,
         };
-        self.add((problem, None), changes, range.clone(), Some(place), || Detail::Flaw(*kind));
+        let stops_export =
+            matches!(kind, FlawKind::UnclosedQuote { .. } | FlawKind::RowTooLong { .. });
+        let status = if stops_export && plan.rows().is_some() {
+            Status::NeedsYou
+        } else {
+            Status::left_unless(changes)
+        };
+        self.add((problem, None), status, range.clone(), Some(place), || Detail::Flaw(*kind));
     }
 
     /// In a table, only those of the rows have to agree.
@@ -173,18 +183,16 @@ impl Examiner<'_> {
         if let Some(found) = found.filter(|&found| found != usual) {
             let changes = plan.format != Format::Text || plan.cleaning.has(Step::LineEnds);
             let (range, place) = (index..index + found.len(), block.segments.place_at(index));
-            self.add((Problem::LineEnds, None), changes, range, place, || Detail::LineEnd {
-                found,
-                usual,
+            self.add((Problem::LineEnds, None), Status::left_unless(changes), range, place, || {
+                Detail::LineEnd { found, usual }
             });
         }
     }
 
-    /// `changes` is whether the export puts it right.
     fn add(
         &mut self,
         sameness: Sameness,
-        changes: bool,
+        status: Status,
         range: Range<usize>,
         place: Option<&Place>,
         detail: impl FnOnce() -> Detail,
@@ -199,7 +207,6 @@ impl Examiner<'_> {
                     .extend((issue.symptoms.len() < self.corrector.most_symptoms()).then(symptom));
             }
             None => {
-                let status = if changes { Status::WillChange } else { Status::Left };
                 self.summed.insert(sameness, Issue::of_symptom(status, symptom()));
             }
         }

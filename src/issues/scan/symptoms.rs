@@ -78,8 +78,7 @@ impl Corrector {
         for (problem, detail, range) in found {
             *record.problems.entry(problem).or_default() += 1;
             if kept.insert(problem) || record.draft.symptoms.len() < self.most_symptoms() {
-                let (range, place) = (site.value.written_range(range), &site.value.label.place);
-                let symptom = record.symptom(site.block, (problem, detail), range, Some(place));
+                let symptom = record.symptom_in(site, (problem, detail), range);
                 record.draft.symptoms.push(symptom);
             }
         }

@@ -125,3 +125,23 @@ fn a_key_that_has_to_stay_is_left_and_promised_no_repair() {
     assert_eq!((counts(&found), found.repairs), ([0, 0, 1], 0));
     assert!(found.topics(Status::Left).into_keys().eq([Topic::Held(Hold::Key)]));
 }
+
+#[test]
+fn rows_that_are_dropped_or_come_after_an_open_quote_keep_their_symptoms() {
+    let problems = |text: &str| -> Vec<_> {
+        let found = found("a.csv", format!("\u{FEFF}id,name\n1,Ann\n2,Bo\n{text}"));
+        let symptoms = found.listed().flat_map(|issue| &issue.symptoms);
+        symptoms.map(|symptom| symptom.problem).collect()
+    };
+    assert_eq!(problems("\u{200B},\n"), [Problem::Invisible]);
+    assert!(problems("crÃ¨me brÃ»lÃ©e,\"x\n4,y\n").contains(&Problem::Mojibake));
+}
+
+#[test]
+fn real_question_marks_leave_room_for_questions_and_each_lost_last_letter_is_told() {
+    let rows: String = (0..3_000).map(|id| format!("Ann,is it {id} yet?\n")).collect();
+    let text = format!("who,note\n{rows}René,a\nRen?,b\nRen?,c\n");
+    let corrector = Corrector::new(&usual("a.csv", text), Purpose::Check);
+    let issues = corrector.survey(Issues::listing(9), u64::MAX, &Progress::default()).issues;
+    assert_eq!(issues.showing(Problem::Lost), 2);
+}

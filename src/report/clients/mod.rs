@@ -88,7 +88,7 @@ impl BodyFault {
         let issues = Issues::of_first(opened, limit);
         [
             (opened.reader.mix().is_some(), Self::Mixed),
-            (issues.showing(Problem::Mojibake) > 0, Self::Mojibake),
+            (issues.garbled > 0, Self::Mojibake),
             (issues.lost + issues.showing(Problem::Malformed) > 0, Self::Losses),
         ]
         .into_iter()

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::cases::Situation;
 use super::{PasteAnswer, Tone, Verdict};
 use crate::identify::evidence::Media;
-use crate::issues::{Change, Problem, Status};
+use crate::issues::{Change, Status};
 use crate::repair::{Chain, ExpectedWord};
 use crate::report::explanations::{Explanation, Supposition};
 use crate::report::phrase::{count, number};
@@ -67,7 +67,7 @@ impl Situation<'_> {
     }
 
     pub(super) fn garbled_values(&self) -> u64 {
-        self.issues.showing(Problem::Mojibake)
+        self.issues.garbled
     }
 
     /// Not if it would be one more number beside those of the Issues tab.
@@ -159,15 +159,8 @@ impl Verdict {
         };
         let taken = chain.as_ref().map_or("written".into(), Chain::brief);
         if !is_pasted {
-            let effect = if chain.is_some() {
-                "an export undoes that instead"
-            } else {
-                "an export leaves it garbled"
-            };
-            return Self {
-                advice: format!("You are taking it as {taken}, so {effect}."),
-                ..self.clone()
-            };
+            let chosen = format!("You are taking the text under “What happened” as {taken}.");
+            return Self { advice: format!("{chosen} {}", self.advice), ..self.clone() };
         }
         let answer =
             chain.map(|chain| PasteAnswer { text: chosen.result.clone(), chain, is_sure: true });

@@ -13,6 +13,8 @@ pub struct Standing {
     pub undecodable: u64,
     /// Questions beyond what the list holds.
     pub unlisted: u64,
+    /// Issues that stop an export, and are no question.
+    pub obstacles: u64,
     pub will_change: u64,
     pub left: u64,
     /// Whether there have been questions, answered or not.
@@ -22,7 +24,9 @@ pub struct Standing {
 impl Standing {
     pub fn count(&self, status: Status) -> u64 {
         match status {
-            Status::NeedsYou => self.offers + self.lost + self.undecodable + self.unlisted,
+            Status::NeedsYou => {
+                self.offers + self.lost + self.undecodable + self.unlisted + self.obstacles
+            }
             Status::WillChange => self.will_change,
             Status::Left => self.left,
         }
@@ -69,9 +73,11 @@ impl Verdict {
             Some(doubts) => {
                 Self::new(verdict.tone, headline, format!("{} {doubts}", verdict.advice))
             }
-            None if standing.has_asked && standing.unlisted == 0 => {
-                Self::new(verdict.tone, headline, format!("{} Nothing needs you.", verdict.advice))
-            }
+            None if standing.has_asked && standing.count(Status::NeedsYou) == 0 => Self::new(
+                verdict.tone,
+                headline,
+                format!("{} You have answered every question.", verdict.advice),
+            ),
             None => Self { headline, ..verdict },
         }
     }

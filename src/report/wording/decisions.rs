@@ -3,11 +3,12 @@
 use std::fmt;
 
 use super::separator_name;
+use crate::format::Place;
 use crate::format::table::Hazard;
 use crate::issues::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
 use crate::issues::{
-    Candidates, Cause, Doubt, Issue, Neighbours, Plan, Question, RowKey, Rule, Status, Support,
-    Tally, Topic,
+    Candidates, Cause, Doubt, Hold, Issue, Neighbours, Plan, Question, RowKey, Rule, Status,
+    Support, Tally, Topic,
 };
 use crate::report::phrase::{self, count};
 use crate::text::unicode::shortened;
@@ -51,7 +52,11 @@ impl Topic {
         match self {
             Self::Change(Cause::Repair(chain)) => format!("Repaired: {}", chain.brief()),
             Self::Change(Cause::Answer) => "Corrected by you".into(),
+            Self::Change(Cause::Guard | Cause::StoredAsText) => {
+                "Kept from running as a formula".into()
+            }
             Self::Change(cause) => phrase::capitalised(&cause.to_string()),
+            Self::Held(Hold::Reverted) => "Reverted by you".into(),
             Self::Held(_) => "Kept, so that no data is lost".into(),
             Self::Unrepaired(problem, chain) => format!("{}: {}", problem.title(), chain.brief()),
             Self::Problem(problem) => problem.title().into(),
@@ -61,7 +66,10 @@ impl Topic {
     /// Why it matters, as a clause.
     pub fn reason(&self, plan: &Plan) -> Option<&'static str> {
         match self {
-            Self::Change(_) => None,
+            Self::Change(Cause::Guard) => {
+                Some("a CSV gets a leading ' for that, and a workbook needs none")
+            }
+            Self::Change(_) | Self::Held(Hold::Reverted) => None,
             Self::Held(hold) => Some(hold.cause(plan)),
             Self::Unrepaired(problem, _) | Self::Problem(problem) => Some(problem.harm()),
         }
@@ -81,7 +89,11 @@ impl Question {
                 "Some of its bytes cannot be read. Keeping it writes � for them.".into()
             }
         };
-        let kin = if self.column.is_some() { "column" } else { "text" };
+        let kin = match self.at.place {
+            Place::Cell { .. } => "column",
+            Place::Path { .. } => "kind of value",
+            Place::Line(_) => "text",
+        };
         let word = options.suggestions.first().and_then(|suggestion| suggestion.word.as_ref());
         let grounds = match (options.support, word) {
             (Support::Several, _) => {

@@ -105,7 +105,10 @@ impl Tally {
         }));
         changes.extend(self.connection_note(plan));
         if let Some((number, tables)) = self.page_table {
-            changes.push(format!("only table {} is written (the page has {tables})", number + 1));
+            changes.push(match tables {
+                1 => "only the page’s table is written".into(),
+                _ => format!("only table {} is written (the page has {tables})", number + 1),
+            });
         }
         if let Some(dialect) = plan.rows() {
             changes.extend(dialect.has_sep_line.then(|| "sep= line dropped".into()));
@@ -239,6 +242,7 @@ self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more 
 impl Hold {
     pub fn cause(self, plan: &Plan) -> &'static str {
         match self {
+            Hold::Reverted => "you have taken the change back",
             Hold::Key if plan.dump().is_some() => {
                 "a repair would give two entries the same unique key, and one of them would be refused or lost"
             }

@@ -1,5 +1,6 @@
 //! What is known about the text in its current reading.
 
+use super::Preview;
 use crate::base::job::{Progress, REPAIRED_AT_ONCE};
 use crate::identify::request::Opened;
 use crate::issues::{Corrector, Issues, MOST_LISTED, Plan, Purpose, Rows, rows_of};
@@ -12,10 +13,14 @@ pub struct Check {
     /// After a decision they stay until all the new ones are known, so that nothing flickers.
     pub issues: Issues,
     pub verdict: Verdict,
+    /// The numbers in the verdict, if it has them.
+    pub standing: Option<Standing>,
     /// Made only once something shows it.
     pub table: Option<Box<dyn Rows>>,
     /// Goes up whenever the text or its cells may have changed.
     pub rescans: u64,
+    /// That of all of a page, for while the plan is for one of its tables.
+    pub(super) page_survey: Preview,
 }
 
 impl Check {
@@ -26,7 +31,14 @@ impl Check {
             issues = corrector.survey(issues, GLANCE, &Progress::default()).issues;
         }
         let verdict = Verdict::of(&plan.opened.document, plan.reader(), &issues);
-        Self { issues, verdict, table: None, rescans }
+        Self {
+            issues,
+            verdict,
+            standing: None,
+            table: None,
+            rescans,
+            page_survey: Preview::default(),
+        }
     }
 
     pub(super) fn adopt(&mut self, mut issues: Issues) {
@@ -44,8 +56,8 @@ impl Check {
         }
     }
 
-    pub(super) fn judge(&mut self, opened: &Opened, standing: Option<Standing>) {
-        self.verdict = match standing {
+    pub(super) fn judge(&mut self, opened: &Opened) {
+        self.verdict = match self.standing {
             Some(standing) => Verdict::with_standing(opened, &self.issues, &standing),
             None => Verdict::of(&opened.document, &opened.reader, &self.issues),
         };

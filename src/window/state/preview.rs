@@ -48,8 +48,16 @@ impl Preview {
         self.is_current && self.survey.as_ref().is_none_or(|survey| survey.only_first.is_none())
     }
 
+    pub(super) fn is_due(&self) -> bool {
+        self.job.is_none() && !self.is_whole()
+    }
+
+    pub(super) fn progress(&self) -> Option<f32> {
+        self.job.as_ref().map(Job::fraction)
+    }
+
     pub(super) fn need(&mut self, plan: &Plan) {
-        if self.job.is_some() || self.is_whole() {
+        if !self.is_due() {
             return;
         }
         let (len, plan) = (plan.reader().source().len(), plan.clone());
@@ -98,6 +106,6 @@ impl Preview {
             (self.corrector, self.survey) = done?.unzip();
             self.has_news = true;
         }
-        Ok(self.job.as_ref().map(Job::fraction))
+        Ok(self.progress())
     }
 }

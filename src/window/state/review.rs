@@ -30,7 +30,7 @@ pub enum ReviewCommand {
     Edit,
     /// What has been typed in the editor, or `None` to close it.
     Type(Option<String>),
-    /// Leaves the value that starts there as it is in the source.
+    /// Takes back the user's answer for the value that starts there, or else leaves it as in the source.
     Revert(u64),
     RevertAll(Cause),
 }

@@ -17,7 +17,7 @@ use crate::base::job::Crashed;
 use crate::base::span::Span;
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
-use crate::issues::{Choices, Decisions, Format, Issues, Ruling, Status};
+use crate::issues::{Choices, Decisions, Destination, Format, Issues, Plan, Ruling, Status};
 use crate::read::charset::{Charset, Reader};
 use crate::read::input::Input;
 use crate::read::search::Direction;
@@ -158,7 +158,7 @@ impl Session {
     }
 
     fn rescan(&mut self) {
-        self.check = Check::start(&self.output.plan, self.check.rescans + 1);
+        self.check = Check::start(&self.whole_plan(), self.check.rescans + 1);
         (self.review, self.editing) = Default::default();
         self.survey();
     }
@@ -166,7 +166,14 @@ impl Session {
     /// Starts the survey if it is due, and takes in the issues that it has found.
     pub(super) fn survey(&mut self) {
         self.output.preview.need(&self.output.plan);
-        let issues = self.output.preview.take_issues().filter(|_| !self.exports_a_part());
+        let mut issues = self.output.preview.take_issues();
+        if self.exports_a_part() {
+            if !self.check.issues.is_complete && self.check.page_survey.is_due() {
+                let whole = self.whole_plan();
+                self.check.page_survey.need(&whole);
+            }
+            issues = self.check.page_survey.take_issues();
+        }
         if let Some(issues) = issues {
             self.check.adopt(issues);
             self.judge();
@@ -174,11 +181,21 @@ impl Session {
     }
 
     /// Whether the plan is for a table of the page. The verdict is still of all of the page.
-    fn exports_a_part(&self) -> bool {
+    pub fn exports_a_part(&self) -> bool {
         self.document().is_page() && self.output.plan.format != Format::Text
     }
 
-    /// Those of what is exported.
+    fn whole_plan(&self) -> Plan {
+        let plan = &self.output.plan;
+        let whole = || Choices { table: None, format: None, ..plan.choices.clone() };
+        if self.exports_a_part() {
+            plan.with(whole(), Destination::Undecided)
+        } else {
+            plan.clone()
+        }
+    }
+
+    /// The issues that an export would meet: those of the page's table, if only that is exported.
     pub fn issues(&self) -> &Issues {
         let survey = self.output.preview.survey.as_ref().filter(|_| self.exports_a_part());
         survey.map_or(&self.check.issues, |survey| &survey.issues)
@@ -187,7 +204,8 @@ impl Session {
     pub fn standing(&self) -> Standing {
         let [will_change, left] =
             [Status::WillChange, Status::Left].map(|own| self.issues().count(own));
-        Standing { will_change, left, ..self.review.standing() }
+        let obstacles = self.issues().obstacles().count() as u64;
+        Standing { obstacles, will_change, left, ..self.review.standing() }
     }
 
     /// Brings the verdict in line with the issues and the answers.
@@ -196,10 +214,12 @@ impl Session {
         let has_numbers = self.supply.pasted.is_none()
             && !self.supply.is_from_lesson
             && self.decoding.opened.not_text().is_none()
-            && !self.exports_a_part()
             && self.review.is_whole;
-        let standing = has_numbers.then(|| self.standing());
-        self.check.judge(&self.decoding.opened, standing);
+        // While a table of the page is shown, the numbers stay those of the page.
+        if !self.exports_a_part() && (self.review.is_whole || !self.check.issues.is_complete) {
+            self.check.standing = has_numbers.then(|| self.standing());
+        }
+        self.check.judge(&self.decoding.opened);
     }
 
     /// Gives whether a repair brings the word out.
@@ -227,7 +247,7 @@ impl Session {
     /// Narrows the plan to one of a page's tables, or widens it again.
     pub(super) fn focus_on(&mut self, table: Option<usize>) {
         if self.output.focus_on(table) {
-            self.review = Review::default();
+            (self.review, self.check.page_survey) = Default::default();
             self.check.table = None;
             self.check.rescans += 1;
         }
@@ -276,7 +296,9 @@ impl Session {
             self.judge();
         }
         self.output.weigh_workbook();
+        let previewing = previewing.or(self.check.page_survey.poll()?);
         self.survey();
+        let previewing = previewing.or(self.check.page_survey.progress());
         let previewing = previewing.or((!self.output.preview.is_whole()).then_some(0.0));
         let rows = self.check.table.as_mut().map_or(Ok(None), |table| table.poll())?;
         let checking = self.page.poll()?.or(rows);

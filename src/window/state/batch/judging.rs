@@ -78,6 +78,9 @@ impl Judged {
             }
             _ => match issues.problems.keys().next() {
                 None | Some(Problem::Declaration) => (Misread, "other encoding fault".into()),
+                Some(Problem::NoBom) => {
+                    (Untidy, "sound UTF-8, but Excel needs a byte order mark to read it".into())
+                }
                 Some(problem) => {
                     let (first, rest) = problem.title().split_at(1);
                     (Untidy, first.to_lowercase() + rest)

@@ -2,7 +2,7 @@
 
 use crate::format::table::{Dialect, Parser};
 use crate::identify::detect::NotText;
-use crate::issues::{Choices, Format, Refusal, Status, Stop, Survey, Topic};
+use crate::issues::{Choices, Format, Refusal, Status, Stop, Survey};
 use crate::report::phrase;
 use crate::report::warnings::{self, Concern};
 use crate::text::unicode::clean::Step;
@@ -91,7 +91,8 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     let (palette, standing) = (Palette::of(ui), session.standing().sentence());
     let is_asking = session.review.left() > 0;
     if session.issues().is_complete && !standing.is_empty() {
-        ui.label(widgets::bold(standing).color(if is_asking {
+        let scope = if session.exports_a_part() { "In this table: " } else { "" };
+        ui.label(widgets::bold(format!("{scope}{standing}")).color(if is_asking {
             palette.amber.ink
         } else {
             palette.text
@@ -123,13 +124,12 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
         None => widgets::heading(ui, "What will change"),
     };
     let (charset, mut changes) = (session.charset(), tally.changes(&session.output.plan));
-    let topics = session.issues().topics(Status::WillChange).into_iter();
-    let topics = topics.filter(|(topic, _)| matches!(topic, Topic::Change(_)));
-    changes.splice(
-        ..0,
+    let topics = |status| {
+        let topics = session.issues().topics(status).into_iter();
         topics
-            .map(|(topic, listed)| format!("{} ({})", topic.title(), phrase::number(listed.count))),
-    );
+            .map(|(topic, listed)| format!("{} ({})", topic.title(), phrase::number(listed.count)))
+    };
+    changes.splice(..0, topics(Status::WillChange));
     let written = session.output.plan.encoding;
     if let Some(mix) = session.reader().mix() {
         changes.insert(0, format!("converted from a mix of {} to {written}", mix.names()));
@@ -139,8 +139,15 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     if changes.is_empty() {
         ui.label("Nothing: the copy will be the same as the source.");
     }
-    for change in changes {
-        ui.label(format!("• {}", phrase::capitalised(&inert(&change))));
+    let list = |ui: &mut Ui, lines: Vec<String>| {
+        lines
+            .iter()
+            .for_each(|line| drop(ui.label(format!("• {}", phrase::capitalised(&inert(line))))));
+    };
+    list(ui, changes);
+    if session.issues().count(Status::Left) > 0 {
+        widgets::heading(ui, "What is left as it is");
+        list(ui, topics(Status::Left).collect());
     }
 }
 

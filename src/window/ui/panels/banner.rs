@@ -3,7 +3,6 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui};
 
-use crate::issues::Problem;
 use crate::report::verdict::{PasteAnswer, Tone, Verdict};
 use crate::text::unicode::inert;
 use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
@@ -18,7 +17,7 @@ pub fn verdict(ui: &mut Ui, inspector: &Inspector, session: &Session, out: &mut 
     if let Some(found) = &verdict.answer {
         return answer(ui, verdict, found, out);
     }
-    let (garbled, is_asking) = (issues.showing(Problem::Mojibake), session.review.left() > 0);
+    let (garbled, is_asking) = (issues.garbled, session.review.left() > 0);
     let to_issues = ("Show the issues", Command::Show(View::Issues));
     let next_step = if session.supply.holds.is_some() {
         Some(("Open what is inside", Command::Batch(BatchCommand::Enter)))

@@ -86,7 +86,7 @@ fn typing_another_spelling_ends_the_proposal_for_the_equal_cells() {
     window.enter("Möller");
     window.assert_shows(&["1 of 2", "More than one spelling"]);
     window.click("Keep all 2 like it");
-    window.assert_shows(&["Nothing needs you."]);
+    window.assert_shows(&["You have answered every question."]);
     assert_result_ends(&mut window, "2,Möller\n3,M?ller\n4,M?ller\n");
 }
 
@@ -200,5 +200,5 @@ fn rows_beyond_the_list_are_counted_and_kept_with_the_rest() {
     window.finish_checking();
     window.assert_shows(&["1,200 issues need you"]);
     window.click("Keep all 1,200 like it");
-    window.wait_for("Nothing needs you.");
+    window.wait_for("You have answered every question.");
 }

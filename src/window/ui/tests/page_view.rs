@@ -78,3 +78,14 @@ fn json_lists_its_issues_by_their_pointers() {
     );
     window.assert_shows(&["Will change: 1", "/items/1/a~1b", "thé vert"]);
 }
+
+#[test]
+fn the_verdict_is_of_the_whole_page_after_a_reload_in_one_of_its_tables() {
+    let mut window = Window::with_file("shop.html", SHOP);
+    window.click("Table");
+    window.click("Table 1");
+    window.write("shop.html", format!("{SHOP}<p>crÃ¨me brÃ»lÃ©e"));
+    window.command("Reload");
+    window.finish_checking();
+    window.assert_shows(&["2 values were garbled", "All tables"]);
+}

@@ -14,7 +14,7 @@ pub fn review_edit_export_and_save() -> String {
     window.key(Key::K);
     window.key(Key::F2);
     window.enter("Bo Grün");
-    window.assert_shows(&["Needs you: 0", "Nothing needs you."]);
+    window.assert_shows(&["Needs you: 0", "You have answered every question."]);
     window.click("Table");
     window.click("Lyon");
     window.key(Key::F2);
@@ -161,7 +161,7 @@ fn all_that_have_one_candidate_are_accepted_in_one_step_and_one_undo() {
 
 #[test]
 fn the_verdict_the_tab_and_the_export_dialog_have_the_same_numbers() {
-    let rows = "01067,JosÃ©,x\u{A0}y\n02826,Gr?n,a\u{200D}b\n04109,RenÃ©e,=z\n";
+    let rows = "01067,JosÃ©,5\u{A0}000\n02826,Gr?n,a\u{200D}b\n04109,RenÃ©e,=z\n";
     let mut window = Window::with_file("a.csv", format!("\u{FEFF}zip,name,note\n{rows}"));
     let numbers = "1 issue needs you, 4 will change, 2 are left as they are.";
     window.assert_shows(&[&format!("This table has garbled cells. {numbers}")]);
@@ -184,4 +184,21 @@ fn an_answer_does_not_renumber_the_spellings() {
     window.key(Key::Num2);
     window.key(Key::Num1);
     assert!(window.copy_with("Copy the result").ends_with("3,Bør\r\n4,Bär\r\n"));
+}
+
+#[test]
+fn a_reverted_change_is_listed_as_left_and_restored() {
+    let mut window = Window::with_file("a.txt", "cafÃ© noir\nthÃ© vert\n");
+    window.key(Key::F9);
+    window.click("Revert line 2");
+    window.assert_shows(&["Reverted by you (1)", "1 issue will change, 1 is left as it is."]);
+    window.click("Restore line 2");
+    assert_eq!(window.copy_with("Copy the result"), "café noir\nthé vert\n");
+}
+
+#[test]
+fn a_quote_that_stops_the_export_needs_you() {
+    let mut window = Window::with_file("a.csv", "id,note\n1,fine\n2,fine\n3,\"open\n4,fine\n");
+    window.key(Key::F9);
+    window.assert_shows(&["Needs you: 1", "A quote that is never closed (1)", "Mend that line"]);
 }

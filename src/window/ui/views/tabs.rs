@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Align, Button, Layout, RichText, Ui, WidgetInfo, vec2};
 
+use crate::issues::Status;
 use crate::read::search::Direction;
 use crate::report::phrase;
 use crate::window::state::{Command, Session, View};
@@ -74,11 +75,10 @@ fn counted_title(view: View, session: &Session) -> String {
         .as_ref()
         .filter(|_| session.document().is_page())
         .map(|readable| readable.page.tables.len());
-    match (view, tables) {
-        (View::Issues, _) if session.review.left() > 0 => {
-            format!("Issues ({})", phrase::number(session.review.left()))
-        }
-        (View::Table, Some(tables)) => format!("Tables ({tables})"),
+    let standing = session.check.standing.unwrap_or_else(|| session.standing());
+    match (view, standing.count(Status::NeedsYou), tables) {
+        (View::Issues, open @ 1.., _) => format!("Issues ({})", phrase::number(open)),
+        (View::Table, _, Some(tables)) => format!("Tables ({tables})"),
         _ => Action::Show(view).title(),
     }
 }

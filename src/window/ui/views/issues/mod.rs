@@ -4,6 +4,8 @@ mod chain;
 pub mod question;
 mod rows;
 
+use std::sync::Arc;
+
 use egui::{Button, CollapsingHeader, Frame, Margin, RichText, ScrollArea, Ui};
 
 use crate::format::table::Hazard;
@@ -31,7 +33,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 }
                 let group = CollapsingHeader::new(title).id_salt(status.title()).default_open(true);
                 group.show_unindented(ui, |ui| match status {
-                    Status::NeedsYou => card(ui, "questions", |ui| questions(ui, session, out)),
+                    Status::NeedsYou => needing_you(ui, session, out),
                     _ => {
                         for (topic, listed) in issues.topics(status) {
                             card(ui, topic.title(), |ui| show_topic(ui, session, status, &topic, &listed, out));
@@ -86,6 +88,29 @@ fn toolbar(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     });
 }
 
+fn needing_you(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    for issue in session.issues().obstacles() {
+        let (topic, first) = (issue.topic(), Arc::new(vec![Arc::clone(issue)]));
+        card(ui, topic.title(), |ui| {
+            show_topic(
+                ui,
+                session,
+                Status::NeedsYou,
+                &topic,
+                &TopicIssues { count: 1, first },
+                out,
+            );
+            ui.label(match topic {
+                Topic::Problem(Problem::Malformed) => "Choose another encoding, or accept the loss when you export.",
+                _ => "Mend that line in the source, and reload. Until then it can be exported only as text.",
+            });
+        });
+    }
+    if session.review.left() > 0 {
+        card(ui, "questions", |ui| questions(ui, session, out));
+    }
+}
+
 fn questions(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     let review = &session.review;
     let current = review.current.as_ref().map_or(0, |current| current.position);
@@ -122,7 +147,8 @@ fn show_topic(
     if is_hazard(topic) && session.output.plan.format == Format::Xlsx {
         ui.label(muted("A workbook keeps them as they are."));
     } else if let Some(reason) = topic.reason(&session.output.plan) {
-        ui.label(muted(capitalised(reason) + "."));
+        let lead = if is_hazard(topic) { "in a CSV, " } else { "" };
+        ui.label(muted(capitalised(&format!("{lead}{reason}."))));
     }
     rows::list(ui, [listed.first.len() as u64, listed.count], 0, |ui, number| {
         rows::issue(ui, session, &listed.first[number], out)

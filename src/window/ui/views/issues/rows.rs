@@ -4,7 +4,7 @@ use egui::{Button, Label, Rect, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2
 
 use crate::format::Place;
 use crate::format::table::column_name;
-use crate::issues::{Cause, Detail, Excerpt, Issue, Problem, Question, Status};
+use crate::issues::{Cause, Detail, Excerpt, Hold, Issue, Problem, Question, Status};
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Address, Command, ReviewCommand, Session};
@@ -127,7 +127,14 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
     }
     let note = symptom.map(|symptom| capitalised(&symptom.note(session.output.plan.reader())));
     let ink = Palette::of(ui).text;
-    if issue.status == Status::WillChange && !issue.causes.is_empty() {
+    if issue.hold == Some(Hold::Reverted) {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if ui.button(small("Restore")).accessible_name(format!("Restore {place}")).clicked() {
+                out.send(Command::Review(ReviewCommand::Revert(change.start)));
+            }
+            typeset::label(ui, &change.before.text, TEXT_SIZE, ink);
+        });
+    } else if issue.status == Status::WillChange && !issue.causes.is_empty() {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             if issue.causes != [Cause::StoredAsText]
                 && ui.button(small("Revert")).accessible_name(format!("Revert {place}")).clicked()
@@ -140,7 +147,7 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
     } else {
         // The heading has said why it matters.
         let text = match symptom.map(|symptom| (&symptom.detail, symptom)) {
-            Some((Detail::Garbled { found, meant, .. }, _)) => format!("{found}, for {meant}"),
+            Some((Detail::Garbled { .. }, _)) => change.before.text.clone(),
             Some((_, symptom)) if change.before.text.is_empty() => {
                 symptom.found(session.output.plan.reader())
             }
