@@ -106,6 +106,9 @@ pub(super) fn failure(name: &str, error: ExportError) -> Failure {
         }
         Stop::Refused(Refusal::BeyondWorkbook(_)) => "Export it as CSV",
         Stop::Refused(Refusal::NotAPage) => "Leave out --table",
+        Stop::Refused(Refusal::ByteStrings { .. }) => {
+            "Pass --allow-loss to convert it all the same"
+        }
         Stop::Refused(Refusal::BinaryData { .. }) => {
             "Have those bytes written in hex, as mysqldump --hex-blob does, or pass --allow-loss"
         }

@@ -8,6 +8,9 @@ use crate::base::span::Span;
 /// In bytes: a longer program is taken to have text beyond ASCII in its code.
 const LONGEST_SEARCHED: u64 = 4 << 20;
 const STRINGS: &str = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#;
+/// Ruby and gettext obey a declaration, but an escape gives a byte in the encoding that it names. And
+/// Ruby's can say that all strings are bytes.
+const SPELLED_BYTES: &str = r"(?i-u)\\(?:x[89a-f][0-9a-f]|[23][0-7]{2}|M-)|\A(?:#![ -~]*\s+)?#[ -~]*coding *[:=] *(?:binary|ascii-8bit)";
 
 struct Language {
     /// With spaces between them.
@@ -74,7 +77,11 @@ impl Clues<'_> {
         let named = LANGUAGES.iter().find(|own| {
             self.has_extension(own.extensions) || own.interpreters.split_whitespace().any(is_run_by)
         });
-        let language = named.or(self.start.starts_with("<?php").then_some(&PHP))?;
+        let language = named.or(self.start.starts_with("<?php").then_some(&PHP));
+        let spells_bytes = self.has_extension("po pot rb rake gemspec") || is_run_by("ruby");
+        if language.is_none() && !spells_bytes {
+            return None;
+        }
         let searched = Span::at(0, LONGEST_SEARCHED);
         let is_legacy = match reader.mix() {
             Some(_) => is_mostly_legacy(&reader.source().peek(searched)),
@@ -82,7 +89,10 @@ impl Clues<'_> {
         };
         let text = is_legacy.then(|| reader.text(searched).text)?;
         let unsearched = (reader.source().len() > LONGEST_SEARCHED).then_some(text.len());
-        let index = language.first_change(&text).or(unsearched)?;
+        let index = match language {
+            Some(language) => language.first_change(&text).or(unsearched)?,
+            None => Regex::new(SPELLED_BYTES).expect("the pattern is valid").find(&text)?.start(),
+        };
         Some(1 + text[..index].matches('\n').count() as u64)
     }
 }

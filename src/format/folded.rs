@@ -113,7 +113,7 @@ impl Folded {
         let key = Key::within(Kin::default());
         match self {
             Self::Properties => {
-                out.push_key(Key { equality: Equality::Setting, ..key }, line.clone())
+                out.push_key(Key { equality: Equality::Property, ..key }, line.clone())
             }
             Self::Catalogue if written.starts_with("msgid ") => out.push_key(key, line.clone()),
             Self::Cards if let Some(name) = own_charset(written) => {

@@ -16,7 +16,9 @@ pub enum Equality {
     Exact,
     /// The text is a line of settings, and its key is what comes before `=` or `:`.
     Setting,
-    /// The text is a line of code, and its key is the string that starts it.
+    /// The same in Java's properties, where a space also ends the key.
+    Property,
+    /// The text is a line of code, and has its [`quoted_keys`].
     Entry,
     /// Spaces at the end do not count.
     Padded,
@@ -74,7 +76,7 @@ impl Equality {
         static LINES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
             [
                 r"^\s*(\[.*\]|[^#;!=:\s][^=:]*?)\s*(?:[=:]|$)",
-                r#"^\s*(?:case\s+|\[)?["']([^"']*)["']\]?\s*(?::|=>|->|=[^=])"#,
+                r"^[ \t\f]*([^#!=: \t\f](?:\\.|[^=: \t\f])*)",
             ]
             .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
         });
@@ -82,11 +84,25 @@ impl Equality {
         match self {
             Self::Exact => Some(text.into()),
             Self::Setting => in_line(&LINES[0]),
-            Self::Entry => in_line(&LINES[1]),
+            Self::Property => in_line(&LINES[1]),
+            Self::Entry => quoted_keys(text).next(),
             Self::Padded => Some(text.trim_end_matches(' ').into()),
             Self::Swedish | Self::Loose => Some(base_letters(text, self == Self::Swedish).into()),
         }
     }
+}
+
+/// The strings in `text` that are written as keys are in JSON, in PostgreSQL's `hstore` and in most programs.
+pub fn quoted_keys(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"["']([^"']*)["']\]?\s*(?::|=>|->|=[^=])"#).expect("the pattern is valid")
+    });
+    KEY.captures_iter(text).map(|found| {
+        let (_, [key]) = found.extract();
+        let unescaped =
+            key.contains('\\').then(|| serde_json::from_str(&format!("\"{key}\"")).ok());
+        unescaped.flatten().map_or(key.into(), Cow::Owned)
+    })
 }
 
 /// What no collation tells from another letter, or spells with two, is reduced to one.
@@ -130,6 +146,11 @@ fn base_letters(text: &str, is_swedish: bool) -> String {
                 shifted(c, 1 - 0x60)
             }
             'ア'..='ヶ' => shifted(c, -0x60),
+            // A digit of any script equals its value. India's scripts have their zero at …6.
+            '\u{660}'..'\u{2000}' if c.is_numeric() => {
+                let zero = if ('\u{900}'..'\u{E00}').contains(&c) { 6 } else { 0 };
+                char::from_digit((u32::from(c) - zero) % 16, 10).unwrap_or(c)
+            }
             // The usual collations have one weight for all emoji.
             '\u{10000}'.. => char::REPLACEMENT_CHARACTER,
             _ => c,
@@ -163,6 +184,9 @@ mod tests {
             (Loose, "Jörg", "Joerg", true),
             (Loose, "tea 🍵", "tea 🍰", true),
             (Loose, "Jörg", "Jürg", false),
+            (Loose, "bus ۷, ४", "Bus 7, 4", true),
+            (Property, "größe eins", "größe=2", true),
+            (Property, r"größe\ eins", "größe=2", false),
             (Swedish, "Jürg", "Jurg", false),
             (Swedish, "Jürg", "jyrg", true),
             (Setting, "größe = 1", " größe: 2", true),

@@ -28,7 +28,7 @@ mod yaml;
 use dyn_clone::DynClone;
 pub use flaw::{Flaw, FlawKind, PageFault, SyntaxFault};
 pub use folded::escaped_for_java;
-pub use keys::{Equality, Key, KeyPart};
+pub use keys::{Equality, Key, KeyPart, quoted_keys};
 pub use lines::Unsplit;
 pub use needs::Need;
 pub use path::{DEEPEST, Path};

@@ -138,7 +138,10 @@ impl Outline {
         let (mut open, mut kin_numbers) =
             (vec![Collection::default()], foldhash::HashMap::default());
         let mut last_end = 0;
+        // With `<<`, a mapping has the keys of others.
+        let has_merges = text.contains("<<:");
         for (number, parsed) in Parser::new_from_str(text).enumerate() {
+            let number = if has_merges { 0 } else { number };
             let (event, span) = match parsed {
                 Ok(parsed) => parsed,
                 Err(error) => {

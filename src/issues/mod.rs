@@ -76,6 +76,10 @@ pub enum Refusal {
     BinaryData {
         line: u64,
     },
+    /// A program takes its strings there as bytes.
+    ByteStrings {
+        line: u64,
+    },
     /// The rows cannot be made out.
     Table(FlawKind),
     BeyondWorkbook(Limit),

@@ -248,7 +248,8 @@ fn kind_of(stop: &Stop) -> ExportErrorKind {
             Refusal::Undecodable { .. }
             | Refusal::Unfit { .. }
             | Refusal::Incomplete(_)
-            | Refusal::BinaryData { .. },
+            | Refusal::BinaryData { .. }
+            | Refusal::ByteStrings { .. },
         ) => Lossy,
         Stop::Refused(Refusal::Table(_) | Refusal::BeyondWorkbook(_)) => Table,
         Stop::Read(_) => Read,

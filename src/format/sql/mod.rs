@@ -15,7 +15,8 @@ use super::{
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 use crate::read::dump::{
-    Content, Dump, Flavour, Follower, Schema, Token, bracketed_name, starts_like_a_dump,
+    Content, Dump, Flavour, Follower, Schema, Token, bracketed_name, comes_before_a_name,
+    starts_like_a_dump,
 };
 
 /// In bytes: enough to see a word, a name or the tag of a dollar quote.
@@ -38,6 +39,7 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
         dump: clues.opened.document.input.dump.clone().unwrap_or_default(),
         follower: Follower::default(),
         prefix: Prefix::None,
+        has_ansi_quotes: false,
         literal: None,
         binary_line: None,
     };
@@ -64,6 +66,7 @@ enum Prefix {
     Binary,
     Replace,
     Unistr,
+    BeforeName,
 }
 
 #[derive(Clone)]
@@ -73,6 +76,8 @@ struct Sql {
     dump: Arc<Dump>,
     follower: Follower,
     prefix: Prefix,
+    /// Whether the statement has named a table in double quotes.
+    has_ansi_quotes: bool,
     literal: Option<Literal>,
     /// The line of the binary string that is being read, until it has been reported.
     binary_line: Option<u64>,
@@ -80,6 +85,7 @@ struct Sql {
 
 impl Sql {
     fn follow(&mut self, token: Token, text: &str) {
+        self.has_ansi_quotes &= token != Token::Sign(b';');
         self.follower.take(token, text, &self.dump.schema);
     }
 
@@ -126,8 +132,11 @@ impl Sql {
 
     /// `seen` starts with the `quote`.
     fn quote(&mut self, quote: &'static str, seen: &str, line: u64) {
+        self.has_ansi_quotes |= self.prefix == Prefix::BeforeName && quote == "\"";
         let (backslash, quoting) = match (self.flavour, quote) {
-            (Flavour::MySql, "\"") => (Backslash::Escapes, &quotings::MYSQL_DOUBLE_QUOTED),
+            (Flavour::MySql, "\"") if !self.has_ansi_quotes => {
+                (Backslash::Escapes, &quotings::MYSQL_DOUBLE_QUOTED)
+            }
             (_, "\"" | "`") => {
                 self.follow(Token::Name, &quoted_name(seen, quote));
                 return self.open_fixed(Closer { doubles: true, ..Closer::new(quote) }, line);
@@ -186,10 +195,10 @@ impl Sql {
             ("replace", Prefix::Replace),
             ("unistr", Prefix::Unistr),
         ];
-        self.prefix = prefixes
-            .into_iter()
-            .find(|(known, _)| is(known))
-            .map_or(Prefix::None, |(_, prefix)| prefix);
+        let other =
+            if comes_before_a_name(word.as_bytes()) { Prefix::BeforeName } else { Prefix::None };
+        self.prefix =
+            prefixes.into_iter().find(|(known, _)| is(known)).map_or(other, |(_, prefix)| prefix);
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
         if is_number {
             self.keys().into_iter().for_each(|key| out.push_key(key, at..at + len));

@@ -4,11 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS};
+use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS, Role};
 use crate::issues::decide::holds::{Changes, Hold};
 use crate::issues::decide::matches::search_at;
-use crate::issues::{Block, Plan, Site};
+use crate::issues::{Block, Cause, Corrector, Plan, Site, Tally};
 use crate::read::dump::{Column, Content, Dump, Edit, Search, SqlCharset};
+use crate::repair::{Chain, Layer};
+use crate::text::misreading::Misreading;
 
 /// What the values of one column show.
 #[derive(Clone, Copy, Default)]
@@ -230,8 +232,11 @@ impl Columns {
     }
 
     fn has_letters(&self, column: usize, new: &str, old: &str) -> bool {
-        self.widened.contains(&column)
-            || self.column(Kin::of_column(column)).is_none_or(|own| own.has_letters_of(new, old))
+        let fits = |own: &Column| {
+            !own.is_computed_with
+                && (self.widened.contains(&column) || own.has_letters_of(new, old))
+        };
+        self.column(Kin::of_column(column)).is_none_or(fits)
     }
 
     pub fn has_changes(&self) -> bool {
@@ -278,6 +283,7 @@ impl Columns {
         let demands = self.demands(kin);
         let is_limited = |column: &Column| {
             column.content == Content::Choice
+                || column.is_computed_with
                 || demands.lacks_room
                 || demands.lacks_letters && !self.widened.contains(&kin.column())
                 || self.narrow_targets.contains_key(&kin)
@@ -301,13 +307,20 @@ impl Columns {
                 && targets.all(|&target| self.has_letters(target, new, old))
                 && column.has_room_for(new, old, is_widened)
         };
+        let search = search_at(site, dump).map(|number| &dump.searches[number]);
+        let is_for_computing = || {
+            let mut columns = search.iter().flat_map(|search| &search.columns);
+            columns.any(|&column| dump.schema.columns[column].is_computed_with)
+        };
         // A default, or a string in an `UPDATE`, can be meant for any column.
-        let fits_any = || match search_at(site, dump).map(|number| &dump.searches[number]) {
+        let fits_any = || match search {
             Some(search) if !search.columns.is_empty() => self.can_compare(search, new, old),
             _ => self.charsets.iter().all(|charset| charset.has_letters_of(new, old)),
         };
         if kin == CHOICES || column.is_some_and(|own| own.content == Content::Choice) {
             Some(Hold::Choice)
+        } else if column.is_some_and(|own| own.is_computed_with) || is_for_computing() {
+            Some(Hold::Computed)
         } else if self.keeps_lengths(kin) && site.block.segments.is_measured(&site.value.written) {
             Some(Hold::Lengths)
         } else {
@@ -317,17 +330,34 @@ impl Columns {
 }
 
 impl Plan {
-    /// What a server makes of the value, where the dump's bytes are not in the encoding that it names.
+    /// What a server does to a dump whose bytes are not in the encoding that it names.
+    pub(in crate::issues) fn misreading_on_load(&self) -> Option<Misreading> {
+        let (read_as, written_as) = (self.dump()?.legacy_charset()?, self.reader().charset());
+        (read_as != written_as && written_as.code_unit() == 1 && self.reader().mix().is_none())
+            .then_some(Misreading { written_as, read_as })
+    }
+
+    /// What that makes of the value, if it is another text.
     pub(in crate::issues) fn as_loaded(&self, site: &Site) -> Option<String> {
-        let (named, own) = (self.dump()?.legacy_charset()?, self.reader().charset());
-        if site.value.text.is_ascii()
-            || named == own
-            || own.code_unit() > 1
-            || self.reader().mix().is_some()
-        {
-            return None;
-        }
-        let loaded = named.decode(&own.bytes_behind(site.value.text)?);
+        let misreading = self.misreading_on_load().filter(|_| !site.value.text.is_ascii())?;
+        let bytes = misreading.written_as.bytes_behind(site.value.text)?;
+        let loaded = misreading.read_as.decode(&bytes);
         (loaded.malformed == 0 && loaded.text != site.value.text).then_some(loaded.text)
+    }
+}
+
+impl Corrector {
+    /// Naming the dump's true encoding repairs such a value, though its bytes stay.
+    pub(in crate::issues) fn count_relabelled(&self, site: &Site, tally: &mut Tally) {
+        if let Some(misreading) = self.plan.misreading_on_load()
+            && !self.plan.choices.keeps_declaration
+            && site.value.label.role == Role::Prose
+            && self.plan.as_loaded(site).is_some()
+        {
+            let chain = Chain(vec![Layer::Misread(misreading)]);
+            let characters = site.value.text.chars().filter(|c| !c.is_ascii()).count();
+            *tally.repaired.entry(chain.clone()).or_default() += characters as u64;
+            self.note(tally, || Cause::Repair(chain));
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! What a plan does to one value: take the user's answer, or else repair and clean it.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
+use crate::format::{
+    Equality, LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, quoted_keys, table,
+};
 use crate::issues::decide::holds::Hold;
 use crate::issues::decide::picking::{Repaired, Round};
 use crate::issues::decisions::answers::Given;
@@ -52,6 +54,7 @@ pub struct Corrector {
     /// The answers for one row that fit several.
     spread: BTreeSet<Claim>,
     line_end: OnceLock<&'static str>,
+    headings: OnceLock<HashSet<String>>,
 }
 
 impl Corrector {
@@ -80,6 +83,7 @@ impl Corrector {
             counted: if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning },
             spread: spread_answers(plan),
             line_end: OnceLock::new(),
+            headings: OnceLock::new(),
         }
     }
 
@@ -160,7 +164,7 @@ impl Corrector {
         if answer.is_none() && serialised.is_none() && original.len() > LONGEST_WHOLE {
             return self.correct_in_pieces(site, tally);
         }
-        if self.merges_headings(site, answer) {
+        if answer.is_none() && (self.merges_headings(site) || self.merges_inner_keys(site)) {
             self.hold(Hold::Key, site, tally);
             return None;
         }
@@ -218,11 +222,23 @@ impl Corrector {
     }
 
     /// A script that reads a table by its headings would lose one of two columns that have the same.
-    fn merges_headings(&self, site: &Site, answer: Option<&Answer>) -> bool {
+    fn merges_headings(&self, site: &Site) -> bool {
+        let others = || site.other_cells().map(|(_, text)| text).chain([site.value.text]);
+        let headings = || self.headings.get_or_init(|| others().map(Into::into).collect());
         let mended = || self.mend(site, false, &mut Tally::default());
         site.value.label.role == Role::Heading
-            && answer.is_none()
-            && mended().is_some_and(|new| site.has_rival_heading(&new.text))
+            && mended().is_some_and(|new| !new.text.is_empty() && headings().contains(&new.text))
+    }
+
+    /// A cell or a column can hold JSON. The keys in a line of code are compared with all of its file.
+    fn merges_inner_keys(&self, site: &Site) -> bool {
+        let (text, key) = (site.value.text, || site.block.segments.key_at(&site.value.written));
+        let distinct = |text| quoted_keys(text).collect::<HashSet<_>>().len();
+        let may_merge = memchr::memchr(b'"', text.as_bytes()).is_some()
+            && quoted_keys(text).any(|key| !key.is_ascii())
+            && key().is_none_or(|key| key.equality != Equality::Entry);
+        let mended = may_merge.then(|| self.mend(site, false, &mut Tally::default())).flatten();
+        mended.as_ref().is_some_and(|new| distinct(&new.text) < distinct(text))
     }
 
     /// A cell is one value at any length, and the repairs of all of it would take many times its memory.
@@ -358,7 +374,9 @@ impl Corrector {
     /// Lists the value, if anything has been noted about it.
     pub(in crate::issues) fn record(&self, site: &Site, after: &str, tally: &mut Tally) {
         if !tally.record.draft.is_empty() {
-            let change = self.change(site.place(), site.span().start, site.value.text, after);
+            let loaded = self.plan.as_loaded(site);
+            let before = loaded.as_deref().unwrap_or(site.value.text);
+            let change = self.change(site.place(), site.span().start, before, after);
             tally.record.close(change);
         }
         tally.record.draft.is_asked = false;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use crate::base::job::Progress;
-use crate::format::{OUTSIDE_ROWS, Path, Place, Rewritten, Role};
+use crate::format::{OUTSIDE_ROWS, Path, Place, Rewritten};
+use crate::identify::evidence::Media;
 use crate::issues::decide::columns::{ChangeNeeds, Columns};
 use crate::issues::decide::keys::{Claims, Collisions, Hashed};
 use crate::issues::decide::matches::Matches;
@@ -18,6 +19,8 @@ pub enum Hold {
     Column,
     /// It is one of the values that its column's type lists.
     Choice,
+    /// A check, a generated column or the partitions are worked out from its column.
+    Computed,
     /// A view, a trigger or a constraint looks for it, with a string that stays.
     Quoted,
     /// It is such a string, and finds a value that stays.
@@ -184,7 +187,10 @@ impl<'a> Holder<'a> {
 
     /// The value's new text, if it changes.
     pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
-        let Some((hold, old)) = self.hold(site) else { return self.corrector.correct(site, tally) };
+        let Some((hold, old)) = self.hold(site) else {
+            self.corrector.count_relabelled(site, tally);
+            return self.corrector.correct(site, tally);
+        };
         self.corrector.hold(hold, site, tally);
         (old != site.value.text).then(|| Rewritten::between(site.value.text, old))
     }
@@ -197,14 +203,26 @@ impl<'a> Holder<'a> {
             Some(_) => self.limits()?.may_hold(site),
             None => site.block.segments.key_at(&site.value.written).is_some(),
         };
-        if !is_limited && !self.is_in_program(site) {
+        let may_refer = self.may_refer_to_a_key(site);
+        if !is_limited && !may_refer && !self.is_in_program(site) {
             return None;
         }
         let [old, new] = self.change(site)?;
         match is_limited.then(|| self.limits()?.hold(site, &old, &new)).flatten() {
             Some(hold) => Some((hold, old)),
+            None if may_refer && self.limits()?.collisions.is_named_in(&old) => {
+                Some((Hold::Key, old))
+            }
             None => self.is_deliberate(site).then(|| (Hold::Deliberate, site.value.text.into())),
         }
+    }
+
+    /// A program's text can, and an attribute in markup.
+    fn may_refer_to_a_key(&self, site: &Site) -> bool {
+        let plan = &self.corrector.plan;
+        let is_attribute = matches!(plan.opened.document.ladder.media, Media::Html | Media::Xml)
+            && site.block.text[..site.value.written.start].ends_with(['"', '\'', '=']);
+        (plan.is_program || is_attribute) && !site.value.text.is_ascii()
     }
 
     /// Whether it is a program's text beyond ASCII.
@@ -220,17 +238,5 @@ impl<'a> Holder<'a> {
         self.is_in_program(site)
             && corrector.answer(site, &mut Tally::default()).is_none()
             && all().as_ref().is_ok_and(|all| all.contains(&site.span().start))
-    }
-}
-
-impl Site<'_> {
-    /// Whether it is a table's heading, and another one says `text`.
-    pub(in crate::issues) fn has_rival_heading(&self, text: &str) -> bool {
-        let Place::Cell { column, .. } = self.value.label.place else { return false };
-        let is_heading = |site: &Site| site.value.label.role == Role::Heading;
-        let cells =
-            self.block.sites_in(self.index.saturating_sub(column)..self.block.segments.len());
-        let mut headings = cells.take_while(is_heading);
-        is_heading(self) && !text.is_empty() && headings.any(|other| other.value.text == text)
     }
 }

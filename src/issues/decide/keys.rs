@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::quality::FixedState;
 
-use crate::format::{Key, KeyPart};
+use crate::format::{Equality, Key, KeyPart, Kin, quoted_keys};
 use crate::issues::decide::columns::Columns;
 use crate::issues::decide::holds::{Changes, Holder};
 use crate::issues::{Block, Site, Stop};
@@ -46,10 +46,10 @@ impl Hashed {
     /// The parts of keys in `block`, whose values have these `changes`.
     pub fn all_in(block: &Block, changes: &Changes, columns: &Columns) -> Vec<Self> {
         let parts = block.segments.keys.iter();
-        parts.filter_map(|part| Self::of(part, block, changes, columns)).collect()
+        parts.flat_map(|part| Self::of(part, block, changes, columns)).collect()
     }
 
-    fn of(part: &KeyPart, block: &Block, changes: &Changes, columns: &Columns) -> Option<Self> {
+    fn of(part: &KeyPart, block: &Block, changes: &Changes, columns: &Columns) -> Vec<Self> {
         let (mut old, mut new, mut changed) = (String::new(), String::new(), Vec::new());
         let mut copied = part.written.start;
         for site in block.sites_in(block.segments.values_in(&part.written)) {
@@ -64,21 +64,41 @@ impl Hashed {
         old += &block.text[copied..part.written.end];
         new += &block.text[copied..part.written.end];
         let key = part.key;
+        if key.equality != Equality::Entry {
+            return Vec::from_iter(Self::new(key, [&old, &new], changed, columns));
+        }
+        let key = Key { equality: Equality::Exact, ..key };
+        let pairs = quoted_keys(&old).zip(quoted_keys(&new));
+        pairs
+            .filter_map(|(old, new)| Self::new(key, [&old, &new], changed.clone(), columns))
+            .collect()
+    }
+
+    fn new(
+        key: Key,
+        [old, new]: [&str; 2],
+        mut changed: Vec<u64>,
+        columns: &Columns,
+    ) -> Option<Self> {
         let recollation = columns.new_equality(key.kin);
         let reduced = |text: &str| {
             let end = key.prefix.and_then(|prefix| text.char_indices().nth(prefix as usize));
             let text = &text[..end.map_or(text.len(), |(index, _)| index)];
             Some(hash((key.scope, recollation.unwrap_or(key.equality).reduce(text)?)))
         };
-        let before = reduced(&old)?;
-        let after = if changed.is_empty() { before } else { reduced(&new)? };
+        let before = reduced(old)?;
+        let after = if changed.is_empty() { before } else { reduced(new)? };
         // Only a part of a line is its key, while no two rows of a table have the same.
         let is_in_row = key.row.is_some();
         changed.retain(|_| before != after || is_in_row);
+        // Anything in the file can refer to a key that belongs to all of it.
+        if !changed.is_empty() && !is_in_row && key.scope == Kin::default() {
+            changed.push(hash(old));
+        }
         let is_recollated = recollation.is_some() && !old.is_ascii();
         Some(Self {
             key,
-            written: if is_in_row { hash(&old) } else { before },
+            written: if is_in_row { hash(old) } else { before },
             old: before,
             new: after,
             changed,
@@ -202,6 +222,12 @@ impl Claims {
 impl Collisions {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
+    }
+
+    /// Whether `text` is or quotes a key that stays, or links to it.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let mut names = text.split(['"', '\'', '`']).chain(text.split(['#', ' ', '(', ')']));
+        !self.values.is_empty() && names.any(|name| self.values.contains(&hash(name)))
     }
 
     pub fn has(&self, site: &Site) -> bool {

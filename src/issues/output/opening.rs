@@ -1,7 +1,7 @@
 //! The start of the output, where a text says what it is.
 
 use crate::base::span::Span;
-use crate::format::table;
+use crate::format::{Need, table};
 use crate::identify::evidence::{HEAD_BYTES, OwnWord, Undeclared, declare};
 use crate::identify::request::Opened;
 use crate::issues::{Plan, Tally};
@@ -22,7 +22,10 @@ impl Plan {
         let rest = text.split_off(text.floor_char_boundary(HEAD_BYTES as usize));
         if self.rows().is_some() {
             table::quote_leading_id(&mut text, self.separator);
-        } else if !self.choices.keeps_declaration && !text.is_empty() {
+        } else if !self.choices.keeps_declaration
+            && !text.is_empty()
+            && (self.need != Some(Need::OwnEncoding) || self.encoding != self.reader().charset())
+        {
             self.declare_to_browsers(&mut text, tally);
             tally.rewrite.relabelled += self.declare_to_programs(&mut text);
         }

@@ -54,7 +54,10 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
                     && !corrector.purpose.examines()
                     && !plan.choices.allows_loss
                 {
-                    refusal.get_or_insert(Refusal::BinaryData { line });
+                    refusal.get_or_insert(match plan.dump() {
+                        Some(_) => Refusal::BinaryData { line },
+                        None => Refusal::ByteStrings { line },
+                    });
                 }
             }
             _ => {}
@@ -125,6 +128,7 @@ fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Re
     let (plan, segments) = (&corrector.plan, &block.segments);
     let is_ordinary = !segments.has_escapes()
         && !corrector.may_be_decided(block)
+        && plan.misreading_on_load().is_none()
         && corrector.diagnoser.passes_all(block);
     // By how many bytes what is at each index has grown, once its escapes are undone.
     let (mut replacements, mut growth) = (Vec::new(), BTreeMap::new());

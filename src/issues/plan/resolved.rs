@@ -102,7 +102,7 @@ impl Plan {
             && (encoding != own || segmenter.is_dump())
             && names_own_encoding(&opened);
         let spoiled = match need {
-            Some(Need::Consent { line }) => Some(Refusal::BinaryData { line }),
+            Some(Need::Consent { line }) => Some(Refusal::ByteStrings { line }),
             _ => None,
         };
         Self {

@@ -104,7 +104,7 @@ fn a_value_that_its_table_cannot_take_stays_and_is_named() {
     let bread = format!("('{}')", garbled(BREAD));
     for (table, rows, hold) in [
         ("t varchar(255), KEY (t)) ENGINE=MyISAM CHARSET=latin1", bread.as_str(), Hold::Column),
-        ("t varchar(99), u text AS (lower(t))) CHARSET=latin1", &bread, Hold::Column),
+        ("t varchar(99), u text AS (lower(t))) CHARSET=latin1", &bread, Hold::Computed),
         ("t varchar(99) PRIMARY KEY) CHARSET=utf8mb4", "('THE VERT'),('thÃ© vert')", Hold::Key),
         (
             "t varchar(99)) CHARSET=utf8mb4; ALTER TABLE x ADD UNIQUE KEY k (t(3))",
@@ -282,4 +282,88 @@ fn sqlite_s_line_ends_count_as_one_byte_and_its_keys_are_known() {
         let (written, tally) = text(&dump);
         assert_eq!((written, holds(&tally)), (dump, vec![(Hold::Key, 1)]));
     }
+}
+
+#[test]
+fn names_in_double_quotes_and_marked_strings_are_understood() {
+    for template in [
+        "/*!40101 SET NAMES utf8mb4 */;\nCREATE TABLE \"x\" (\"b\" blob, \"t\" text);\n\
+         INSERT INTO \"x\" VALUES ('thÃ© vert','@');\nINSERT INTO x VALUES ('',\"@\");",
+        "SET NAMES utf8mb4;\nINSERT INTO x VALUES (_utf8mb4'@', _latin1'thÃ© vert');\nSELECT _note '@';",
+    ] {
+        assert_eq!(text(&template.replace('@', "thÃ© vert")).0, template.replace('@', "thé vert"));
+    }
+    let file = |name: &str, value: &str| format!("INSERT INTO `x` VALUES (_{name}'{value}');");
+    assert_eq!(text(&file("utf8", &garbled("thé 🍵"))).0, file("utf8mb4", "thé 🍵"));
+}
+
+#[test]
+fn a_column_that_other_definitions_depend_on_is_not_changed() {
+    let bread = format!("('{}')", garbled(BREAD));
+    for (table, hold) in [
+        ("t text CHECK (char_length(t) > 30)) CHARSET=utf8mb4", Hold::Computed),
+        ("t char(99)) CHARSET=utf8mb4 PARTITION BY KEY (t)", Hold::Computed),
+        ("t text, CHECK (t COLLATE latin1_bin <> '')) CHARSET=latin1", Hold::Column),
+        (
+            "t text) CHARSET=latin1; CREATE VIEW v AS SELECT t COLLATE latin1_bin FROM x",
+            Hold::Column,
+        ),
+        ("t text) CHARSET=latin1; ALTER TABLE x CHANGE t t text NOT NULL", Hold::Column),
+        ("t varchar(16375), d decimal(65,30)) CHARSET=latin1", Hold::Column),
+    ] {
+        let dump = dump("utf8mb4", table, &bread);
+        let (written, tally) = text(&dump);
+        assert_eq!((written, holds(&tally)), (dump, vec![(hold, 1)]));
+    }
+    let json = |value| dump("utf8mb4", "t text CHECK (json_valid(t))) CHARSET=utf8mb4", value);
+    assert_eq!(text(&json("('[\"thÃ© vert\"]')")).0, json("('[\"thé vert\"]')"));
+}
+
+#[test]
+fn postgres_s_keys_and_partitions_are_known() {
+    for (tables, expected) in [
+        ("x (t public.point_name UNIQUE)", vec![(Hold::Key, 1)]),
+        ("x (t text, EXCLUDE USING gist (t WITH =))", vec![(Hold::Key, 1)]),
+        (
+            "a (t text) PARTITION BY LIST (t); CREATE TABLE x (t text);\n\
+             ALTER TABLE ONLY a ATTACH PARTITION x FOR VALUES IN ('thÃ© vert', 'tea', 'thé vert')",
+            vec![(Hold::Computed, 2)],
+        ),
+    ] {
+        let dump = format!(
+            "SET client_encoding = 'UTF8';\nCREATE TABLE {tables};\n\
+             COPY x (t) FROM stdin;\nthé vert\nthÃ© vert\n\\.\n"
+        );
+        let (written, tally) = text(&dump);
+        assert_eq!((written, holds(&tally)), (dump, expected));
+    }
+}
+
+#[test]
+fn no_letter_goes_into_a_column_that_may_lack_it() {
+    let file = |name: &str, value: &str| {
+        format!(
+            "SET client_encoding = '{name}';\nCREATE TABLE x (t text);\nINSERT INTO x VALUES ('{value}');"
+        )
+    };
+    let stored = misread(BREAD, Charset::LATIN_1);
+    assert_eq!(text(&file("LATIN1", BREAD)).0, file("UTF8", &stored));
+    let (written, _) = text(&dump("utf8mb4", "t text)", &format!("('{}')", garbled(BREAD))));
+    let wide = "t text CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci)";
+    assert_eq!(written, dump("utf8mb4", wide, &format!("('{BREAD}')")));
+}
+
+#[test]
+fn a_value_that_a_new_declaration_repairs_is_counted_and_listed() {
+    let file = dump("latin1", "t text) CHARSET=latin1", "('thé glacé'),('tea')");
+    let (plan, mut listed) = (plan_for("site.sql", file, Choices::default()), Vec::new());
+    let mut list = |issue: &Issue| {
+        listed.push(format!("{issue:?}"));
+        Ok(())
+    };
+    let tally = plan.run_writing(&mut Vec::new(), Some(&mut list), &Progress::default()).unwrap();
+    assert_eq!(tally.repaired.values().sum::<u64>(), 2);
+    assert!(
+        matches!(&listed[..], [one] if one.contains("thÃ© glacÃ©") && one.contains("thé glacé"))
+    );
 }

@@ -173,7 +173,7 @@ fn a_program_whose_strings_are_bytes_is_converted_only_where_that_changes_none()
     let mixed =
         b"<?php echo strlen('cr\xE8me br\xFBl\xE9e \xE0 c\xF4t\xE9');\n// d\xC3\xA9j\xC3\xA0 vu\n";
     let refused = output(&plan_for("a.php", mixed, Choices::default()));
-    assert!(matches!(refused, Err(Stop::Refused(Refusal::BinaryData { line: 1 }))));
+    assert!(matches!(refused, Err(Stop::Refused(Refusal::ByteStrings { line: 1 }))));
 }
 
 #[test]
@@ -213,8 +213,13 @@ fn a_repair_never_makes_two_keys_equal() {
         ("a.yaml", "- thé vert: 1\n  '%': 2\n- '@': 3\n"),
         ("a.properties", "thé vert = 1\n% = 2\na = @\n"),
         ("a.ini", "thé vert = 1\n% = 2\na = @\n"),
-        ("a.py", "a = {'thé vert': 1, '%': '@'}"),
-        ("a.php", "$a = [\n'thé vert' => 1,\n'%' => 2,\n'a' => '@'];"),
+        ("a.py", "a = {'thé vert': 1, '%': 'un @'}"),
+        ("a.php", "$a = [\n'thé vert' => 1,\n'%' => 2,\n'a' => 'un @'];"),
+        ("a.php", "<?php $a = ['thé vert' => 1, '%' => 2];\necho 'un @';"),
+        ("a.properties", "thé\\ vert un\nthé noir\n% deux\na @\n"),
+        ("a.yaml", "a: &a\n  thé vert: 1\nb:\n  <<: *a\n  '%': '@'\n"),
+        ("a.csv", "\u{FEFF}a,b\r\n@,\"{\"\"thé vert\"\":1,\"\"%\"\":2}\"\r\n"),
+        ("a.sql", "INSERT INTO t VALUES ('{\"thé vert\": 1, \"%\": 2}', '{\"@\": 1}');"),
         ("a.po", "msgid \"thé vert\"\nmsgstr \"@\"\nmsgid \"\"\n\"%\"\nmsgstr \"\"\n"),
         ("a.xml", "<a><b id='thé vert'/><b id='%'>@</b></a>"),
         ("a.json", r#"["a:2:{s:9:\"thé vert\";i:1;s:11:\"%\";i:2;}", "@"]"#),
@@ -225,6 +230,34 @@ fn a_repair_never_makes_two_keys_equal() {
         let (written, tally) = exported(name, file("thÃ© vert"));
         assert_eq!(String::from_utf8(written).unwrap(), file("thé vert"));
         assert_eq!(tally.held.get(&Hold::Key).map(|held| held.count), Some(1), "{template}");
+    }
+}
+
+#[test]
+fn what_refers_to_a_key_that_stays_is_left_too() {
+    for (name, template) in [
+        ("a.py", "a = {'thé': 1, '%': 2}\n\n\nprint(a['%'], '@')"),
+        ("a.js", "a = {'thé': 1, '%': 2};\n\n\nf(a['%']);\ng('@');"),
+        ("a.html", "<a href='#%'>@</a><label for='%'></label><p id='thé'><p id='%'>"),
+    ] {
+        let file = |other| template.replace('%', "thÃ©").replace('@', other);
+        assert_eq!(text(name, file("crÃ¨me brÃ»lÃ©e")), file("crème brûlée"));
+    }
+}
+
+#[test]
+fn a_file_that_spells_out_bytes_keeps_its_encoding_and_its_start() {
+    for (name, template) in [
+        (
+            "a.po",
+            "msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n\"\nmsgid \"a\"\nmsgstr \"th\\351 @\"\n",
+        ),
+        ("a.rb", "# coding: iso-8859-1\nputs \"th\\xE9 @\"\n"),
+        ("a.rb", "#!/usr/bin/ruby\n# coding: ASCII-8BIT\nputs '@'.size\n"),
+        ("a.php", "<html><head></head><body>@<?php echo 1 ?>"),
+    ] {
+        let legacy = encode(&template.replace('@', "crème brûlée à côté"), Charset::WINDOWS_1252);
+        assert_eq!(exported(name, &legacy).0, legacy, "{template}");
     }
 }
 

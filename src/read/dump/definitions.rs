@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::follower::is_among;
+use super::routines::is_sign;
 use super::schema::{Index, KeyUse, Written};
 use super::{Column, Content, Schema, SqlCharset, Token};
 use crate::base::span::Span;
@@ -15,6 +16,8 @@ const MYSQL_BYTE_TYPES: &str = "binary varbinary bit tinyblob blob mediumblob lo
 /// type holds text unless its name has one of these.
 const NOT_TEXT: &str = "int serial real floa doub numeric decimal bool date time uuid";
 const CONSTRAINTS: &str = "constraint primary unique key index fulltext spatial foreign check";
+/// In a check, these can come before a bracket without making anything of a column's letters.
+const PLAIN_IN_CHECKS: &str = "and or not in any all json_valid";
 
 pub(super) struct Lexeme {
     pub token: Token,
@@ -149,11 +152,29 @@ impl Definitions {
         } else if let Some(rest) = after_kind("table").filter(|_| starts("alter")) {
             let (name, rest) = name(rest);
             let Some(table) = self.schema.table_called(&name, tables) else { return };
-            let added = split_at_commas(rest).filter_map(|change| after(change, "add"));
-            added.for_each(|constraint| self.constraint(table, constraint));
+            split_at_commas(rest).for_each(|change| self.alter(table, change));
         } else if let Some(rest) = after_kind("index").and_then(|rest| after(rest, "on")) {
             let Some(table) = self.schema.table_called(&name(rest).0, tables) else { return };
             self.index(table, head, rest);
+        }
+    }
+
+    fn alter(&mut self, table: usize, change: &[Lexeme]) {
+        if let Some(constraint) = after(change, "add") {
+            self.constraint(table, constraint);
+        } else if let Some(rest) = after(change, "modify change") {
+            self.tie(table, rest, false);
+        } else if after(change, "convert").is_some() {
+            let columns = self.schema.tables[table].columns.clone();
+            self.schema.columns[columns].iter_mut().for_each(|column| column.is_tied = true);
+        } else if let Some(rest) = after(change, "partition") {
+            self.tie(table, rest, true);
+            let Some(part) = self.schema.table_called(&name(rest).0, usize::MAX) else { return };
+            for column in self.schema.tables[part].columns.clone() {
+                let whole = self.schema.column_called(table, &self.schema.columns[column].name);
+                self.schema.columns[column].is_computed_with |=
+                    whole.is_some_and(|whole| self.schema.columns[whole].is_computed_with);
+            }
         }
     }
 
@@ -164,6 +185,7 @@ impl Definitions {
         let is_constraint = |item: &&[Lexeme]| {
             item.first()
                 .is_none_or(|first| first.is(CONSTRAINTS) && (is_mysql || !first.is("key index")))
+                || item[0].is("exclude") && item.iter().any(|word| is_sign(word, b"=&"))
         };
         let (constraints, columns): (Vec<_>, Vec<_>) =
             split_at_commas(inside).partition(is_constraint);
@@ -182,10 +204,15 @@ impl Definitions {
                 self.add_index(table, vec![(column, None, false)], true, false);
             }
             self.refer(&[column], item);
-            self.tie(table, after(item, "as").and_then(brackets).map(|(expression, _)| expression));
+            self.check(table, item);
+            if let Some([open, ..]) = after(item, "as")
+                && is_sign(open, b"(")
+            {
+                self.tie(table, item, true);
+            }
         }
         constraints.into_iter().for_each(|item| self.constraint(table, item));
-        self.tie(table, after(options, "partition"));
+        self.tie(table, after(options, "partition").unwrap_or_default(), true);
     }
 
     /// `usual` is the table's encoding, in MySQL.
@@ -203,25 +230,32 @@ impl Definitions {
         let is_any = |known| is_among(type_name.rsplit('.').next().unwrap_or_default(), known);
         let is_in_type = |part| type_name.to_ascii_lowercase().contains(part);
         let encoding = usual.map(|usual| Encoding::named_in(rest, usual)).unwrap_or_default();
+        // `pg_dump` writes the schema of each type that is not built in, and its name says nothing.
+        let is_domain = type_name.contains('.');
         let content = match &encoding.charset {
             _ if usual.is_some() && is_any(MYSQL_BYTE_TYPES) || is_any("bytea") => Content::Bytes,
             _ if is_any("enum set") || self.enum_types.contains(&type_name) => Content::Choice,
             Some(charset) if is_any(TEXT_TYPES) && charset.is_bytes() => Content::Bytes,
             _ if is_any(TEXT_TYPES) => Content::Text,
-            _ if usual.is_none() && !NOT_TEXT.split(' ').any(is_in_type) => Content::Text,
+            _ if usual.is_none() && (is_domain || !NOT_TEXT.split(' ').any(is_in_type)) => {
+                Content::Text
+            }
             _ => Content::Other,
         };
         // MySQL's JSON is `utf8mb4` in any table, and a number has no character set.
         let has_charset = matches!(content, Content::Text | Content::Choice) && !is_any("json");
         let collate = after(&item[1..], "collate").and_then(<[_]>::first);
         let ignores_case = collate.is_some_and(|name| is_among(&name.text, "nocase"));
-        let is_loose = usual.is_some() || is_any("citext") || ignores_case;
+        let is_loose = usual.is_some() || is_any("citext") || ignores_case || is_domain;
         let collation = encoding.collation.or(is_loose.then(String::new));
         Column {
             name: item[0].text.clone(),
             table,
             content,
+            // It is the server's default, up to MySQL 5.7 and MariaDB 11.5.
+            presumed: usual.filter(|_| has_charset).map(|_| SqlCharset::new("latin1", true)),
             charset: encoding.charset.filter(|_| has_charset),
+            is_computed_with: false,
             collation: collation.filter(|_| has_charset),
             linked: self.schema.columns.len(),
             // Such a type cannot be given another character set.
@@ -243,17 +277,32 @@ impl Definitions {
         names.filter_map(|name| self.schema.column_called(table, &name.text)).collect()
     }
 
-    fn tie(&mut self, table: usize, expression: Option<&[Lexeme]>) {
-        for column in self.columns_in(table, expression.unwrap_or_default()) {
+    fn tie(&mut self, table: usize, expression: &[Lexeme], computes: bool) {
+        for column in self.columns_in(table, expression) {
             self.schema.columns[column].is_tied = true;
+            self.schema.columns[column].is_computed_with |= computes;
+        }
+    }
+
+    /// One that only looks for strings has them repaired along with the values.
+    fn check(&mut self, table: usize, item: &[Lexeme]) {
+        let Some((expression, _)) = after(item, "check").and_then(brackets) else { return };
+        let computes = expression.windows(2).any(|pair| {
+            pair[0].is_name() && !pair[0].is(PLAIN_IN_CHECKS) && is_sign(&pair[1], b"(")
+                || pair[1].is("regexp rlike glob")
+                || is_sign(&pair[1], b"~")
+        });
+        if computes || expression.iter().any(|word| word.is("collate")) {
+            self.tie(table, expression, computes);
         }
     }
 
     fn constraint(&mut self, table: usize, item: &[Lexeme]) {
+        self.check(table, item);
         if after(item, "foreign").is_some() {
             let own = self.columns_in(table, brackets(item).unwrap_or_default().0);
             self.refer(&own, item);
-        } else if after(item, "primary unique key index fulltext").is_some() {
+        } else if after(item, "primary unique exclude key index fulltext").is_some() {
             self.index(table, item, item);
         }
     }
@@ -271,8 +320,10 @@ impl Definitions {
 
     /// `head` says what kind it is, and the first brackets in `rest` have its columns.
     fn index(&mut self, table: usize, head: &[Lexeme], rest: &[Lexeme]) {
-        let mut parts = Vec::new();
-        for part in split_at_commas(brackets(rest).unwrap_or_default().0) {
+        let (is, mut parts) = (|words| after(head, words).is_some(), Vec::new());
+        // Ranges can overlap without being equal.
+        let counts = |part: &&[Lexeme]| !is("exclude") || part.iter().any(|own| is_sign(own, b"="));
+        for part in split_at_commas(brackets(rest).unwrap_or_default().0).filter(counts) {
             let inside = brackets(part).map(|(inside, _)| inside);
             let prefix = inside.and_then(|inside| inside.first()?.text.parse().ok());
             let is_derived =
@@ -281,8 +332,7 @@ impl Definitions {
                 self.columns_in(table, part).into_iter().map(|column| (column, prefix, is_derived)),
             );
         }
-        let is = |words| after(head, words).is_some();
-        self.add_index(table, parts, is("primary unique"), is("fulltext"));
+        self.add_index(table, parts, is("primary unique exclude"), is("fulltext"));
     }
 
     fn add_index(
@@ -309,7 +359,13 @@ impl Definitions {
     }
 
     /// A foreign key can refer to a table that comes later in its database.
-    pub fn finish(mut self) -> Schema {
+    /// `existing` is the encoding of the database that the dump goes into, if it creates none.
+    pub fn finish(mut self, existing: Option<SqlCharset>) -> Schema {
+        if existing.is_some() && self.databases.is_empty() {
+            for column in &mut self.schema.columns {
+                (column.presumed, column.is_tied) = (existing.clone(), true);
+            }
+        }
         let schema = &self.schema;
         let pairs = self.references.iter().filter_map(|(own, table, column, database)| {
             let end = self.databases.get(*database).copied().unwrap_or(usize::MAX);

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::follower::is_among;
 use crate::read::charset::Charset;
 
 /// The names that mean something else, or nothing, outside a database.
@@ -10,6 +11,10 @@ const MYSQL: &str = "latin1=cp1252 latin7=iso-8859-13 ujis=euc-jp eucjpms=euc-jp
                      hp8=hp-roman8 utf8mb3=utf-8 utf8mb4=utf-8";
 const POSTGRES: &str = "latin6=iso-8859-10 latin7=iso-8859-13 latin8=iso-8859-14 latin9=iso-8859-15 \
                         latin10=iso-8859-16 win866=cp866 euc_cn=gbk uhc=euc-kr unicode=utf-8";
+/// All that MySQL has.
+const INTRODUCED: &str = "armscii8 ascii big5 binary cp1250 cp1251 cp1256 cp1257 cp850 cp852 cp866 cp932 \
+    dec8 eucjpms euckr gb18030 gb2312 gbk geostd8 greek hebrew hp8 keybcs2 koi8r koi8u latin1 latin2 \
+    latin5 latin7 macce macroman sjis swe7 tis620 ucs2 ujis utf16 utf16le utf32 utf8 utf8mb3 utf8mb4";
 /// Those in which the server has every character that our table has.
 const EXACT: &str =
     "latin1 latin2 latin9 cp1250 cp1251 cp1257 cp850 cp852 koi8r win1250 win1251 win1252";
@@ -28,6 +33,12 @@ impl SqlCharset {
         let mut pairs = if is_mysql { MYSQL } else { POSTGRES }.split_whitespace();
         let usual = pairs.find_map(|pair| pair.strip_prefix(name.as_str())?.strip_prefix('='));
         Self { decoder: Charset::for_name(usual.unwrap_or(&name)).ok(), name, is_mysql }
+    }
+
+    /// The one that a word such as `_latin1` names for the string after it.
+    pub(super) fn introduced_by(word: &[u8]) -> Option<Self> {
+        let name = str::from_utf8(word.strip_prefix(b"_")?).ok()?;
+        is_among(name, INTRODUCED).then(|| Self::new(name, true))
     }
 
     /// The name of each of MySQL's collations starts with that of its character set.

@@ -19,7 +19,7 @@ pub use follower::Follower;
 use regex::Regex;
 pub use routines::Search;
 pub use schema::{Column, Content, Schema};
-pub use tokens::{MASK, Token, bracketed_name};
+pub use tokens::{MASK, Token, bracketed_name, comes_before_a_name};
 pub use transfers::Transfer;
 
 use super::charset::Charset;

@@ -70,6 +70,17 @@ impl Routine {
             .any(|own| is_beyond_ascii(own) || own.is("view trigger procedure function event"))
     }
 
+    /// Whether it is no table, and has a `COLLATE` that would not go with a column in `utf8mb4`.
+    pub fn names_a_narrow_collation(&self) -> bool {
+        let is_narrow = |words: &[Lexeme]| {
+            !words[0].is("set charset")
+                && words[2].is("collate")
+                && !words[3].text.to_ascii_lowercase().starts_with("utf8mb4")
+        };
+        !self.lexemes.iter().take(4).any(|word| word.is("table"))
+            && self.lexemes.windows(4).any(is_narrow)
+    }
+
     /// The text columns of the tables that it names, by their names in lower case.
     pub fn columns(&self, schema: &Schema) -> NamedColumns {
         let names = self.lexemes.iter().filter(|lexeme| lexeme.is_name());
@@ -99,7 +110,12 @@ impl Routine {
             return Vec::new();
         }
         let columns = self.columns(schema);
-        let all_named = columns.named_in(&self.lexemes);
+        let mut all_named = columns.named_in(&self.lexemes);
+        // The bounds of a partition do not name their columns.
+        if self.lexemes.iter().any(|word| word.is("attach")) {
+            let all = columns.0.values().flatten();
+            all_named.extend(all.filter(|&&column| schema.columns[column].is_computed_with));
+        }
         let search = |(index, string): (usize, &Lexeme)| {
             let before = &self.lexemes[..index];
             let is_introduced =

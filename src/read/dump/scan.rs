@@ -67,7 +67,7 @@ struct Scan<'a> {
     routine: Routine,
     has_own_delimiter: bool,
     /// The character set that the latest token names for the next, as in `_binary '…'`.
-    introduced: Option<SqlCharset>,
+    introduced: Option<(SqlCharset, Span)>,
     /// Whether the character set has been saved, so that the next one is only for a few statements.
     is_saved: bool,
     local: Option<SqlCharset>,
@@ -111,7 +111,15 @@ impl<'a> Scan<'a> {
             routine.tables = self.definitions.database_end(routine.tables);
         }
         let is_mysql = self.tokens.flavour == Flavour::MySql;
-        let (schema, masked) = (self.definitions.finish(), self.tokens.finish()?);
+        // PostgreSQL dumps in its database's encoding, which stays unless the dump creates the database.
+        let database = self.dump.charset.clone().filter(|own| !is_mysql && own.is_legacy());
+        let (mut schema, masked) = (self.definitions.finish(database), self.tokens.finish()?);
+        for routine in self.routines.iter().filter(|own| is_mysql && own.names_a_narrow_collation())
+        {
+            for column in routine.columns(&schema).named_in(&routine.lexemes) {
+                schema.columns[column].is_tied = true;
+            }
+        }
         let searches = self.routines.iter().flat_map(|own| own.searches(&schema)).collect();
         let transfers = transfers::all_in(&self.routines, &schema);
         Ok((Dump { schema, masked, searches, transfers, is_mysql, ..self.dump }, binary.collect()))
@@ -133,18 +141,32 @@ impl<'a> Scan<'a> {
             }
             (None, None) => false,
         };
+        // A string that is marked as UTF-8 is like any other in a dump that is in UTF-8.
+        let is_apart = self.introduced.as_ref().is_some_and(|(charset, _)| {
+            !charset.name().starts_with("utf8")
+                || own.is_some_and(|own| !own.name().starts_with("utf8"))
+        });
         match &self.local {
             Some(local) if is_foreign(local) => Masking::Statement,
-            _ if is_binary || self.introduced.is_some() => Masking::Value,
+            _ if is_binary || is_apart => Masking::Value,
             _ => Masking::Nothing,
         }
     }
 
     fn take(&mut self, token: Token, masking: Masking) {
-        // A name in a column's definition can start so too, and is followed by no string.
-        let name = self.tokens.text.strip_prefix(b"_").filter(|_| token == Token::Word);
-        let next = name.map(|name| SqlCharset::new(&String::from_utf8_lossy(name), true));
-        let introduced = std::mem::replace(&mut self.introduced, next);
+        let next = SqlCharset::introduced_by(&self.tokens.text).filter(|_| token == Token::Word);
+        let next = next.map(|charset| (charset, self.tokens.span));
+        let introduced = std::mem::replace(&mut self.introduced, next).map(|(charset, span)| {
+            // A repair can bring an emoji.
+            if charset.is_short_unicode()
+                && masking == Masking::Nothing
+                && self.tokens.has_high_bytes
+            {
+                let edit = (span, "_utf8mb4".into());
+                self.dump.labels.push(Label { edit, charset: charset.clone() });
+            }
+            charset
+        });
         let is_data = self.follower.place().is_some() && !self.has_own_delimiter;
         let (bytes, is_string) = (&self.tokens.text, token == Token::Text);
         let charset = introduced.as_ref().or(self.local.as_ref()).or(self.dump.charset.as_ref());

@@ -58,12 +58,16 @@ pub struct Column {
     pub content: Content,
     /// `None` if the dump does not say, or its database has one for all columns.
     pub charset: Option<SqlCharset>,
+    /// Where it names none: one that it may turn out to have.
+    pub(super) presumed: Option<SqlCharset>,
     /// In lower case. `None` where equal means the same characters.
     pub collation: Option<String>,
     pub keys: Vec<KeyUse>,
     /// The first of the columns that foreign keys join it to, or itself.
     pub linked: usize,
-    /// Whether another column or the partitions depend on its character set.
+    /// Whether a check, a generated column or the partitions could come out otherwise for another text.
+    pub is_computed_with: bool,
+    /// Whether something else in the dump depends on its character set.
     pub(super) is_tied: bool,
     /// In lower case, with the number in its brackets.
     pub(super) type_name: String,
@@ -143,7 +147,9 @@ impl Schema {
             pair.into_iter().for_each(|column| self.columns[column].is_tied = true);
         }
         for column in 0..self.columns.len() {
-            self.columns[column].linked = self.first_linked(column);
+            let first = self.first_linked(column);
+            self.columns[column].linked = first;
+            self.columns[first].is_computed_with |= self.columns[column].is_computed_with;
         }
     }
 }
@@ -151,7 +157,8 @@ impl Schema {
 impl Column {
     /// Whether it can take `new`, given that it could take `old`.
     pub fn has_letters_of(&self, new: &str, old: &str) -> bool {
-        self.charset.as_ref().is_none_or(|charset| charset.has_letters_of(new, old))
+        let charset = self.charset.as_ref().or(self.presumed.as_ref());
+        charset.is_none_or(|charset| charset.has_letters_of(new, old))
     }
 
     /// The same for its length. A column that `is_widened` holds as many characters as before.

@@ -72,6 +72,8 @@ pub(super) struct Tokens<'a> {
     copy: Option<BufWriter<SpooledTempFile>>,
     bare_backslashes: Vec<u64>,
     failure: Option<ReadError>,
+    /// Whether the statement has named a table in double quotes.
+    has_ansi_quotes: bool,
     pub flavour: Flavour,
     pub double_bytes: Option<[RangeInclusive<u8>; 3]>,
     /// The latest token: its place, and its text without any quotes and backslashes.
@@ -84,6 +86,13 @@ pub(super) struct Tokens<'a> {
 
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7F
+}
+
+/// Double quotes after such a word show that MySQL is to take them for those of names, as ANSI does.
+pub fn comes_before_a_name(word: &[u8]) -> bool {
+    let words =
+        ["table", "tables", "into", "exists", "view", "trigger", "index", "database", "use"];
+    words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 /// What is between the brackets of a name such as `[order lines]`, as SQLite and SQL Server write
@@ -113,6 +122,7 @@ impl<'a> Tokens<'a> {
             copy: None,
             bare_backslashes: Vec::new(),
             failure: None,
+            has_ansi_quotes: false,
             flavour,
             double_bytes: None,
             span: Span::default(),
@@ -309,6 +319,7 @@ impl<'a> Tokens<'a> {
 
     pub fn next(&mut self, masking: Masking) -> Option<Token> {
         let is_extended = self.text.eq_ignore_ascii_case(b"e") && self.span.end == self.offset();
+        let is_name_next = comes_before_a_name(&self.text);
         let outside = if masking == Masking::Statement { masking } else { Masking::Nothing };
         let byte = loop {
             let byte = self.peek(0)?;
@@ -317,10 +328,11 @@ impl<'a> Tokens<'a> {
             }
         };
         let (start, is_mysql) = (self.offset(), self.flavour == Flavour::MySql);
+        self.has_ansi_quotes = self.has_ansi_quotes && byte != b';' || is_name_next && byte == b'"';
         self.text.clear();
         (self.has_high_bytes, self.has_controls) = (false, false);
         let token = match byte {
-            b'\'' | b'"' if byte == b'\'' || is_mysql => {
+            b'\'' | b'"' if byte == b'\'' || is_mysql && !self.has_ansi_quotes => {
                 self.pass_quoted(byte, self.flavour != Flavour::Standard || is_extended, masking);
                 Token::Text
             }

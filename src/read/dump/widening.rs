@@ -45,8 +45,9 @@ impl Schema {
             let Column { content, size, charset, .. } = &self.columns[column];
             let width = if is_wide { 4 } else { charset.as_ref().map_or(1, SqlCharset::width) };
             let characters = prefix.or(*size).filter(|_| *content != Content::Other);
-            characters
-                .map_or(OTHER_VALUE, |characters| characters.saturating_mul(width).min(1 << 32))
+            // A decimal takes four bytes for nine digits.
+            let other = OTHER_VALUE.max(size.unwrap_or(0).min(65) / 2);
+            characters.map_or(other, |characters| characters.saturating_mul(width).min(1 << 32))
         };
         let is_innodb = matches!(table.engine.as_str(), "" | "innodb");
         let longest = if is_innodb { LONGEST_KEY } else { LONGEST_MYISAM_KEY };
@@ -82,7 +83,9 @@ impl Column {
         let kind = match own.split_once('_').map_or("general_ci", |(_, kind)| kind) {
             kind if !is_legacy && !kind.contains("mysql500") => kind,
             kind if kind.ends_with("bin") || kind.ends_with("_cs") => "bin",
-            kind @ ("swedish_ci" | "danish_ci" | "spanish_ci" | "turkish_ci") => kind,
+            kind @ ("swedish_ci" | "danish_ci" | "german2_ci" | "spanish_ci" | "turkish_ci") => {
+                kind
+            }
             _ => "general_ci",
         };
         format!("utf8mb4_{kind}")

@@ -246,7 +246,10 @@ impl Hold {
                 "a repair would give two keys the same name, and one of them would be lost"
             }
             Hold::Column => {
-                "the column lacks the letters or the room, and a key or another column keeps it from being changed"
+                "the column lacks the letters or the room, and its database, a key or other definitions keep it from being changed"
+            }
+            Hold::Computed => {
+                "a check, a generated column or the table's partitions depend on the column's text"
             }
             Hold::Choice => "a column's type lists the values that it takes",
             Hold::Quoted => {
@@ -318,6 +321,9 @@ Self::OntoExport => "the export goes there too. Choose another name for the list
             Self::NotAPage => "only an HTML page has numbered tables".into(),
             &Self::BinaryData { line } => {
                 FlawKind::Syntax { fault: SyntaxFault::BinaryData, line }.to_string()
+            }
+            Self::ByteStrings { line } => {
+                format!("the program takes the text on line {line} as bytes, which UTF-8 would change")
             }
             Self::Table(flaw) => flaw.to_string(),
             Self::BeyondWorkbook(limit) => format!("a workbook holds no more than {limit}"),
