@@ -349,6 +349,9 @@ fn no_letter_goes_into_a_column_that_may_lack_it() {
     let stored = misread(BREAD, Charset::LATIN_1);
     assert_eq!(text(&file("LATIN1", BREAD)).0, file("UTF8", &stored));
     let (written, _) = text(&dump("utf8mb4", "t text)", &format!("('{}')", garbled(BREAD))));
+    let for_sqlite =
+        |value: &str| format!("CREATE TABLE `x` (t text);INSERT INTO x VALUES('{value}');");
+    assert_eq!(text(&for_sqlite(&garbled(BREAD))).0, for_sqlite(BREAD));
     let wide = "t text CHARACTER SET utf8mb4 COLLATE utf8mb4_general_ci)";
     assert_eq!(written, dump("utf8mb4", wide, &format!("('{BREAD}')")));
 }

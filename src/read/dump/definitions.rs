@@ -252,8 +252,7 @@ impl Definitions {
             name: item[0].text.clone(),
             table,
             content,
-            // It is the server's default, up to MySQL 5.7 and MariaDB 11.5.
-            presumed: usual.filter(|_| has_charset).map(|_| SqlCharset::new("latin1", true)),
+            presumed: None,
             charset: encoding.charset.filter(|_| has_charset),
             is_computed_with: false,
             collation: collation.filter(|_| has_charset),
@@ -359,11 +358,16 @@ impl Definitions {
     }
 
     /// A foreign key can refer to a table that comes later in its database.
-    /// `existing` is the encoding of the database that the dump goes into, if it creates none.
-    pub fn finish(mut self, existing: Option<SqlCharset>) -> Schema {
-        if existing.is_some() && self.databases.is_empty() {
-            for column in &mut self.schema.columns {
-                (column.presumed, column.is_tied) = (existing.clone(), true);
+    /// `named` is a character set that the dump names, which shows what kind of server it is for.
+    pub fn finish(mut self, named: Option<&SqlCharset>, is_mysql: bool) -> Schema {
+        for column in self.schema.columns.iter_mut().filter(|_| named.is_some()) {
+            if is_mysql {
+                // It is the server's default, up to MySQL 5.7 and MariaDB 11.5.
+                column.presumed =
+                    column.collation.as_ref().map(|_| SqlCharset::new("latin1", true));
+            } else if self.databases.is_empty() && named.is_some_and(SqlCharset::is_legacy) {
+                // PostgreSQL dumps in the encoding of the database, which this dump cannot change.
+                (column.presumed, column.is_tied) = (named.cloned(), true);
             }
         }
         let schema = &self.schema;

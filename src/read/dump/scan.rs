@@ -71,6 +71,7 @@ struct Scan<'a> {
     /// Whether the character set has been saved, so that the next one is only for a few statements.
     is_saved: bool,
     local: Option<SqlCharset>,
+    latest_local: Option<SqlCharset>,
     /// In tables that the dump does not create: the places that are known to be binary, and for the
     /// others, how many more of their values beyond ASCII look binary than not.
     binary: HashSet<Place>,
@@ -92,6 +93,7 @@ impl<'a> Scan<'a> {
             introduced: None,
             is_saved: false,
             local: None,
+            latest_local: None,
             binary,
             votes: HashMap::new(),
         }
@@ -111,9 +113,9 @@ impl<'a> Scan<'a> {
             routine.tables = self.definitions.database_end(routine.tables);
         }
         let is_mysql = self.tokens.flavour == Flavour::MySql;
-        // PostgreSQL dumps in its database's encoding, which stays unless the dump creates the database.
-        let database = self.dump.charset.clone().filter(|own| !is_mysql && own.is_legacy());
-        let (mut schema, masked) = (self.definitions.finish(database), self.tokens.finish()?);
+        let named = self.dump.charset.as_ref().or(self.latest_local.as_ref());
+        let (mut schema, masked) =
+            (self.definitions.finish(named, is_mysql), self.tokens.finish()?);
         for routine in self.routines.iter().filter(|own| is_mysql && own.names_a_narrow_collation())
         {
             for column in routine.columns(&schema).named_in(&routine.lexemes) {
@@ -281,6 +283,7 @@ impl<'a> Scan<'a> {
             }
             [name, value] if name.is("character_set_client") && self.is_saved => {
                 self.local = Some(SqlCharset::new(&value.text, true));
+                self.latest_local = self.local.clone();
             }
             _ if self.local.is_some() => {}
             [name, value, ..]
