@@ -122,6 +122,18 @@ def serialised_values(site: Site) -> None:
         expect(name, got, [[text] * 3 for text in texts])
 
 
+def ansi_dumps(site: Site) -> None:
+    stored = [garbled(text) for text in OTHERS]
+    for flags in [["--compatible=ansi"], ["--compatible=postgresql"]]:
+        site.reset(
+            "CREATE TABLE x (id int, t text, b blob) CHARSET utf8mb4;"
+            f"INSERT INTO x (id, t) VALUES {rows(stored)}; UPDATE x SET b = X'{EVERY_BYTE}'"
+        )
+        site.reload("utf8mb4", *flags)
+        got = [site.column(), site.sql("SELECT DISTINCT HEX(b) FROM x").strip().lower()]
+        expect(flags[0], got, [OTHERS, EVERY_BYTE])
+
+
 def binary_values(site: Site) -> None:
     table = "CREATE TABLE x (id int, t text, b blob, g point, f bit(8), u binary(2))"
     fill = f"UPDATE x SET b = X'{EVERY_BYTE}', g = POINT(1.5, -2), f = 254, u = X'c3a9'"
@@ -324,6 +336,7 @@ def sqlite(site: Site) -> None:
 
 GROUPS = (
     serialised_values,
+    ansi_dumps,
     binary_values,
     sound_dumps,
     columns,
