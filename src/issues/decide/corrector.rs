@@ -1,11 +1,13 @@
 //! What a plan does to one value: take the user's answer, or else repair and clean it.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::format::{LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, table};
+use crate::format::{
+    Equality, LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, quoted_keys, table,
+};
 use crate::issues::decide::holds::Hold;
 use crate::issues::decide::picking::{Repaired, Round};
 use crate::issues::decisions::answers::Given;
@@ -52,6 +54,7 @@ pub struct Corrector {
     /// The answers for one row that fit several.
     spread: BTreeSet<Claim>,
     line_end: OnceLock<&'static str>,
+    headings: OnceLock<HashSet<String>>,
 }
 
 impl Corrector {
@@ -80,6 +83,7 @@ impl Corrector {
             counted: if is_survey { Step::ALL.into_iter().collect() } else { plan.cleaning },
             spread: spread_answers(plan),
             line_end: OnceLock::new(),
+            headings: OnceLock::new(),
         }
     }
 
@@ -160,7 +164,7 @@ impl Corrector {
         if answer.is_none() && serialised.is_none() && original.len() > LONGEST_WHOLE {
             return self.correct_in_pieces(site, tally);
         }
-        if self.merges_headings(site, answer) {
+        if answer.is_none() && (self.merges_headings(site) || self.merges_inner_keys(site)) {
             self.hold(Hold::Key, site, tally);
             return None;
         }
@@ -173,7 +177,7 @@ impl Corrector {
             Some(Answer::Text(_)) => None,
             Some(Answer::Untouched) => {
                 let spared = self.examine_unchanged(site, tally);
-                tally.record.draft.hold = self.purpose.examines().then_some(Hold::Reverted);
+                tally.record.notes.hold = self.purpose.examines().then_some(Hold::Reverted);
                 tally.unrepaired += spared.garbled;
                 tally.lost_characters.add(spared.lost_characters.count, || site.place());
                 None
@@ -204,7 +208,7 @@ impl Corrector {
         let mut spared = Tally { record: std::mem::take(&mut tally.record), ..Tally::default() };
         self.mend(site, true, &mut spared);
         tally.record = std::mem::take(&mut spared.record);
-        tally.record.draft.causes.clear();
+        tally.record.notes.causes.clear();
         spared
     }
 
@@ -214,16 +218,28 @@ impl Corrector {
         if self.purpose.examines() {
             self.examine_unchanged(site, tally);
             tally.record.placed_faults.push(site.faults());
-            tally.record.draft.hold = Some(hold);
+            tally.record.notes.hold = Some(hold);
         }
     }
 
     /// A script that reads a table by its headings would lose one of two columns that have the same.
-    fn merges_headings(&self, site: &Site, answer: Option<&Answer>) -> bool {
+    fn merges_headings(&self, site: &Site) -> bool {
+        let others = || site.other_cells().map(|(_, text)| text).chain([site.value.text]);
+        let headings = || self.headings.get_or_init(|| others().map(Into::into).collect());
         let mended = || self.mend(site, false, &mut Tally::default());
         site.value.label.role == Role::Heading
-            && answer.is_none()
-            && mended().is_some_and(|new| site.has_rival_heading(&new.text))
+            && mended().is_some_and(|new| !new.text.is_empty() && headings().contains(&new.text))
+    }
+
+    /// A cell or a column can hold JSON. The keys in a line of code are compared with all of its file.
+    fn merges_inner_keys(&self, site: &Site) -> bool {
+        let (text, key) = (site.value.text, || site.block.segments.key_at(&site.value.written));
+        let distinct = |text| quoted_keys(text).collect::<HashSet<_>>().len();
+        let may_merge = memchr::memchr(b'"', text.as_bytes()).is_some()
+            && quoted_keys(text).any(|key| !key.is_ascii())
+            && key().is_none_or(|key| key.equality != Equality::Entry);
+        let mended = may_merge.then(|| self.mend(site, false, &mut Tally::default())).flatten();
+        mended.as_ref().is_some_and(|new| distinct(&new.text) < distinct(text))
     }
 
     /// A cell is one value at any length, and the repairs of all of it would take many times its memory.
@@ -299,7 +315,7 @@ impl Corrector {
             }
             None => return,
         };
-        tally.record.draft.is_asked |= !is_at_an_edge;
+        tally.record.notes.is_asked |= !is_at_an_edge;
         // A check has told of the rest, and only needs to know where question marks are damage.
         if self.purpose == Purpose::Check && (doubt != Doubt::Lost || !current.contains('?')) {
             return;
@@ -356,11 +372,13 @@ impl Corrector {
 
     /// Lists the value, if anything has been noted about it.
     pub(in crate::issues) fn record(&self, site: &Site, after: &str, tally: &mut Tally) {
-        if !tally.record.draft.is_empty() {
-            let change = self.change(site.place(), site.span().start, site.value.text, after);
+        if !tally.record.notes.is_empty() {
+            let loaded = self.plan.as_loaded(site);
+            let before = loaded.as_deref().unwrap_or(site.value.text);
+            let change = self.change(site.place(), site.span().start, before, after);
             tally.record.close(change);
         }
-        tally.record.draft.is_asked = false;
+        tally.record.notes.is_asked = false;
     }
 
     pub(in crate::issues) fn change(

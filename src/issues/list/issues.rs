@@ -166,11 +166,11 @@ impl Issues {
             *self.problems.entry(problem).or_default() += count;
         }
         let malformed =
-            record.entries.iter().chain(summed.values()).flat_map(|issue| &issue.symptoms);
+            record.issues.iter().chain(summed.values()).flat_map(|issue| &issue.symptoms);
         let malformed = malformed.filter(|symptom| symptom.problem == Problem::Malformed);
         self.first_malformed =
             self.first_malformed.or_else(|| malformed.map(|own| own.span.start).min());
-        for issue in record.entries {
+        for issue in record.issues {
             self.garbled +=
                 u64::from(issue.symptoms.iter().any(|own| own.problem == Problem::Mojibake));
             self.repairs += u64::from(issue.is_repair());

@@ -88,8 +88,8 @@ impl Garbling {
 
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    pub entries: Vec<Issue>,
-    pub(in crate::issues) draft: ValueNotes,
+    pub issues: Vec<Issue>,
+    pub(in crate::issues) notes: ValueNotes,
     /// How many symptoms show each problem, whether or not they are kept.
     pub(in crate::issues) problems: BTreeMap<Problem, u64>,
     pub(in crate::issues) garbling: Garbling,
@@ -103,17 +103,17 @@ pub struct Record {
 
 impl Record {
     pub(in crate::issues) fn note(&mut self, cause: Cause) {
-        if !self.draft.causes.contains(&cause) {
-            self.draft.causes.push(cause);
+        if !self.notes.causes.contains(&cause) {
+            self.notes.causes.push(cause);
         }
     }
 
     /// Ends the work on a value.
     pub(in crate::issues) fn close(&mut self, change: Change) {
-        let mut draft = std::mem::take(&mut self.draft);
+        let mut notes = std::mem::take(&mut self.notes);
         let mut symptoms = [const { Vec::new() }; 3];
-        for symptom in std::mem::take(&mut draft.symptoms) {
-            symptoms[draft.status_of(symptom.problem) as usize].push(symptom);
+        for symptom in std::mem::take(&mut notes.symptoms) {
+            symptoms[notes.status_of(symptom.problem) as usize].push(symptom);
         }
         let [asked, mended, left] = symptoms;
         let issue = |status, symptoms: Vec<Symptom>, change: Change| {
@@ -122,15 +122,15 @@ impl Record {
             Issue { status, span: span.unwrap_or(plain.span), symptoms, ..plain }
         };
         if !asked.is_empty() {
-            self.entries.push(issue(Status::NeedsYou, asked, change.clone()));
+            self.issues.push(issue(Status::NeedsYou, asked, change.clone()));
         }
-        let left = (!left.is_empty() || draft.hold.is_some())
-            .then(|| Issue { hold: draft.hold, ..issue(Status::Left, left, change.clone()) });
-        if !draft.causes.is_empty() {
-            self.entries
-                .push(Issue { causes: draft.causes, ..issue(Status::WillChange, mended, change) });
+        let left = (!left.is_empty() || notes.hold.is_some())
+            .then(|| Issue { hold: notes.hold, ..issue(Status::Left, left, change.clone()) });
+        if !notes.causes.is_empty() {
+            self.issues
+                .push(Issue { causes: notes.causes, ..issue(Status::WillChange, mended, change) });
         }
-        self.entries.extend(left);
+        self.issues.extend(left);
     }
 
     fn position(&self, block: &Block, index: usize) -> Position {

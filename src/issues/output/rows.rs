@@ -52,7 +52,7 @@ fn write_row(
 ) {
     let (plan, segments, width) = (&corrector.plan, &block.segments, row.cells.len() + row.omitted);
     let writer = RowWriter::new(plan.separator).for_columns(row.columns);
-    let (start, listed, mut has_content) = (out.len(), tally.record.entries.len(), false);
+    let (start, listed, mut has_content) = (out.len(), tally.record.issues.len(), false);
     let is_counted =
         plan.format == Format::Xlsx && row.number >= dialect.header_row && !row.repeats_header;
     if is_counted {
@@ -101,8 +101,8 @@ fn write_row(
     step.into_iter().for_each(|step| tally.cleaning[step] += 1);
     if let Some(step) = step.filter(|&step| plan.cleaning.has(step)) {
         out.text().truncate(start);
-        let of_cells = tally.record.entries.split_off(listed).into_iter();
-        tally.record.draft.symptoms.extend(of_cells.flat_map(|issue| issue.symptoms));
+        let of_cells = tally.record.issues.split_off(listed).into_iter();
+        tally.record.notes.symptoms.extend(of_cells.flat_map(|issue| issue.symptoms));
         if corrector.purpose != Purpose::Export {
             let (place, before) = (
                 Place::Cell { row: row.number, column: 0, line: row.line },

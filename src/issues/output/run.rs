@@ -85,7 +85,7 @@ impl Plan {
         }
         let purpose = if recorder.is_some() { Purpose::RecordedExport } else { Purpose::Export };
         let corrector = &Corrector::new(self, purpose);
-        let mut run = Run { corrector, recorder, listing: None, tally: Tally::default() };
+        let mut run = Run { corrector, recorder, surveying: None, tally: Tally::default() };
         run.stream(u64::MAX, progress, out)?;
         Ok(run.tally)
     }
@@ -94,7 +94,7 @@ impl Plan {
 pub(super) struct Run<'a, 'b, 'c> {
     pub corrector: &'a Corrector,
     pub recorder: Option<&'a mut Recorder<'b>>,
-    pub listing: Option<&'a mut Surveying<'c, 'b>>,
+    pub surveying: Option<&'a mut Surveying<'c, 'b>>,
     pub tally: Tally,
 }
 
@@ -139,20 +139,20 @@ impl Run<'_, '_, '_> {
         };
         let walked = walk.up_to(limit).run(progress, work, |block, (mut done, examined)| {
             let refusal = self.admit(block, std::mem::take(&mut done.tally))?;
-            if let Some((listing, examined)) = self.listing.as_mut().zip(examined) {
+            if let Some((surveying, examined)) = self.surveying.as_mut().zip(examined) {
                 let new: Vec<_> =
-                    examined.record.entries.iter().chain(examined.summed.values()).collect();
-                (listing.watcher)(&listing.issues, &new)?;
-                listing.issues.add_block(
+                    examined.record.issues.iter().chain(examined.summed.values()).collect();
+                (surveying.watcher)(&surveying.issues, &new)?;
+                surveying.issues.add_block(
                     block,
                     examined,
                     &self.tally,
                     plan.reader().source().len(),
                 );
-                if listing.refusal.is_some() {
+                if surveying.refusal.is_some() {
                     return Ok(());
                 }
-                listing.refusal = refusal.or(done.refusal.take());
+                surveying.refusal = refusal.or(done.refusal.take());
             } else if let Some(refusal) = refusal {
                 return Err(refusal.into());
             }
@@ -192,7 +192,7 @@ impl Run<'_, '_, '_> {
     fn admit(&mut self, block: &Block, mut tally: Tally) -> Result<Option<Refusal>, Stop> {
         let plan = &self.corrector.plan;
         if let Some(recorder) = &mut self.recorder {
-            tally.record.entries.drain(..).try_for_each(|entry| recorder(&entry))?;
+            tally.record.issues.drain(..).try_for_each(|entry| recorder(&entry))?;
         }
         let mut is_open = vec![true; block.faults.len()];
         tally.answered_faults.drain(..).for_each(|faults| is_open[faults].fill(false));

@@ -39,13 +39,13 @@ impl Corrector {
     ) -> Survey {
         const PREVIEW_BYTES: usize = 8 << 10;
         let (mut preview, plan) = (String::new(), &self.plan);
-        let mut listing = Surveying { issues: known, watcher, refusal: None };
+        let mut surveying = Surveying { issues: known, watcher, refusal: None };
         let has_bom = text_span(plan.reader()).start > 0;
-        (listing.issues.characters, listing.issues.has_non_ascii) = (has_bom.into(), has_bom);
+        (surveying.issues.characters, surveying.issues.has_non_ascii) = (has_bom.into(), has_bom);
         let mut run = Run {
             corrector: self,
             recorder: None,
-            listing: Some(&mut listing),
+            surveying: Some(&mut surveying),
             tally: Tally::default(),
         };
         let mut ended = run.stream(limit, progress, &mut |text, _| {
@@ -54,7 +54,7 @@ impl Corrector {
             Ok(())
         });
         let (mut tally, len) = (run.tally, plan.reader().source().len());
-        let Surveying { mut issues, watcher, refusal } = listing;
+        let Surveying { mut issues, watcher, refusal } = surveying;
         if self.purpose == Purpose::Check && ended.is_ok() {
             ended = self.gather_spellings(&mut tally.questions, limit, progress);
         }

@@ -77,9 +77,9 @@ impl Corrector {
         let mut kept = BTreeSet::new();
         for (problem, detail, range) in found {
             *record.problems.entry(problem).or_default() += 1;
-            if kept.insert(problem) || record.draft.symptoms.len() < self.most_symptoms() {
+            if kept.insert(problem) || record.notes.symptoms.len() < self.most_symptoms() {
                 let symptom = record.symptom_in(site, (problem, detail), range);
-                record.draft.symptoms.push(symptom);
+                record.notes.symptoms.push(symptom);
             }
         }
     }

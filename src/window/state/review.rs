@@ -65,7 +65,7 @@ impl Review {
         Some(&self.questions.list[self.open[self.current.as_ref()?.position]])
     }
 
-    pub fn left(&self) -> u64 {
+    pub fn unanswered(&self) -> u64 {
         self.open.len() as u64 + self.unlisted()
     }
 

@@ -25,7 +25,7 @@ impl Inspector {
                     || session.as_ref().is_some_and(|session| {
                         // The arrows go from one question to the next, and the card needs the room.
                         has_choice_to_make(session)
-                            && (self.view != View::Issues || session.review.left() == 0)
+                            && (self.view != View::Issues || session.review.unanswered() == 0)
                     })
             }
             (Side::Right, Some(session)) => {

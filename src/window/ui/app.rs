@@ -53,7 +53,7 @@ impl App {
             input::gather(&ctx, &mut out);
         }
         if self.inspector.view == View::Issues
-            && self.inspector.shown().is_some_and(|session| session.review.left() > 0)
+            && self.inspector.shown().is_some_and(|session| session.review.unanswered() > 0)
             && self.inspector.shown().is_some_and(|session| session.review.current.is_some())
             && !has_dialog
         {

@@ -189,7 +189,7 @@ impl Batch {
                 &session.decoding.opened,
                 &session.check.issues,
                 &session.check.verdict,
-                session.review.left(),
+                session.review.unanswered(),
             ));
             self.order.is_stale |= self.files[place].judged != judged;
             self.files[place].judged = judged;

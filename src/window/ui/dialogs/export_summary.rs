@@ -55,10 +55,10 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
             hop.status
         ))
     } else if survey.tally.spoiled.count > 0 && !session.output.choices.allows_loss {
-        Some(
-            "This has binary data. Have it written in hex, as mysqldump --hex-blob does, or tick the box above."
-                .into(),
-        )
+        Some(match plan.dump() {
+            Some(_) => "This has binary data. Have it written in hex, as mysqldump --hex-blob does, or tick the box above.".into(),
+            None => "This has raw bytes that a conversion would change. To convert it all the same, tick the box above.".into(),
+        })
     } else if path.as_os_str().is_empty() {
         Some("Type a name for the new file.".into())
     } else if plan.format == Format::Xlsx
@@ -89,7 +89,7 @@ pub fn hazards(ui: &mut Ui, session: &Session, survey: &Survey) {
 pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let (palette, standing) = (Palette::of(ui), session.standing().sentence());
-    let is_asking = session.review.left() > 0;
+    let is_asking = session.review.unanswered() > 0;
     if session.issues().is_complete && !standing.is_empty() {
         let scope = if session.exports_a_part() { "In this table: " } else { "" };
         ui.label(widgets::bold(format!("{scope}{standing}")).color(if is_asking {

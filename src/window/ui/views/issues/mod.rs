@@ -79,7 +79,7 @@ fn toolbar(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 Action::Retrace(direction).plain_button(ui, out)
             });
         }
-        if session.review.has_asked && session.review.left() == 0 {
+        if session.review.has_asked && session.review.unanswered() == 0 {
             Action::SaveRecipe.plain_button(ui, out);
         }
         if ui.button("Copy the result").clicked() {
@@ -106,7 +106,7 @@ fn needing_you(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             });
         });
     }
-    if session.review.left() > 0 {
+    if session.review.unanswered() > 0 {
         card(ui, "questions", |ui| questions(ui, session, out));
     }
 }
@@ -114,7 +114,7 @@ fn needing_you(ui: &mut Ui, session: &Session, out: &mut Outbox) {
 fn questions(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     let review = &session.review;
     let current = review.current.as_ref().map_or(0, |current| current.position);
-    rows::list(ui, [review.open.len() as u64, review.left()], current, |ui, position| {
+    rows::list(ui, [review.open.len() as u64, review.unanswered()], current, |ui, position| {
         let question = &review.questions.list[review.open[position]];
         rows::question(ui, question, position, position == current, out);
     });

@@ -65,7 +65,7 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             ui.label(format!(
                 "{} of {}{so_far} ·",
                 phrase::number(current.position as u64 + 1),
-                phrase::number(review.left())
+                phrase::number(review.unanswered())
             ));
             let place = ui.link(bold(inert(&capitalised(&question.at.place.to_string()))));
             is_to_be_shown = place.on_hover_text("Show it in its place").clicked();

@@ -62,7 +62,7 @@ pub fn of(
             }
             _ => (&*mended, in_excel(&mended, separator, table_mode)),
         };
-        let entry = tally.record.entries.iter().find(|issue| !issue.causes.is_empty());
+        let entry = tally.record.issues.iter().find(|issue| !issue.causes.is_empty());
         let is_cleaned = entry.is_some_and(|entry| {
             entry.causes.iter().all(|cause| matches!(cause, Cause::Cleaning(_)))
         });
