@@ -36,7 +36,9 @@ pub(super) fn tell(plan: &Plan, tally: &Tally) {
         note(&match warning.concern {
             // `tell_reading` has said it, before the export began.
             Concern::Encoding => continue,
-            Concern::Output | Concern::Spreadsheet => format!("warning: {warning}"),
+            Concern::Output | Concern::Formulas | Concern::Spreadsheet => {
+                format!("warning: {warning}")
+            }
             Concern::Column(Ambiguity::Numbers) => {
                 format!("{warning}. Say which with --decimal comma or point")
             }

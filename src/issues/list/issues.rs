@@ -223,6 +223,7 @@ impl Issues {
     pub(in crate::issues) fn conclusions(&self, plan: &Plan, tally: &Tally) -> Vec<Issue> {
         let is_bare_utf8 = plan.reader().charset() == Charset::UTF_8
             && !tally.had_bom
+            && tally.page_table.is_none()
             && !plan.opened.document.input.is_decoded();
         let is_for_excel = plan.has_bom || plan.format == Format::Xlsx;
         let no_bom = (plan.rows().is_some() && is_bare_utf8 && self.has_non_ascii && is_for_excel)

@@ -7,8 +7,8 @@ use crate::format::Place;
 use crate::format::table::Hazard;
 use crate::issues::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
 use crate::issues::{
-    Candidates, Cause, Doubt, Hold, Issue, Neighbours, Plan, Question, RowKey, Rule, Status,
-    Support, Tally, Topic,
+    Candidates, Cause, Doubt, Hold, Issue, Neighbours, Plan, Problem, Question, RowKey, Rule,
+    Status, Support, Tally, Topic,
 };
 use crate::report::phrase::{self, count};
 use crate::text::unicode::shortened;
@@ -48,8 +48,12 @@ impl Status {
 }
 
 impl Topic {
-    pub fn title(&self) -> String {
+    pub fn title(&self, status: Status) -> String {
+        let is_mended = status == Status::WillChange;
         match self {
+            Self::Problem(Problem::NoBom) if is_mended => "Made readable for Excel".into(),
+            Self::Problem(Problem::Declaration) if is_mended => "Declaration put right".into(),
+            Self::Problem(Problem::LineEnds) if is_mended => "Line ends made alike".into(),
             Self::Change(Cause::Repair(chain)) => format!("Repaired: {}", chain.brief()),
             Self::Change(Cause::Answer) => "Corrected by you".into(),
             Self::Change(Cause::Guard | Cause::StoredAsText) => {

@@ -174,19 +174,18 @@ impl Tally {
             (self.unrepaired > 0).then(|| format!("{} left unrepaired", count(self.unrepaired, "garbled character"))),
             self.doubtful.said(|amount| format!("{} may be garbled, which is too uncertain to repair unasked", count(amount, noun))).filter(|_| is_repairing),
             self.broken.1.map(|first| match self.broken.0 {
-1 => first.to_string(),
-all => format!("{first}, and there {} {}", if all == 2 { "is" } else { "are" }, count(all - 1, "more such fault")),
-}),
-self.spoiled.said(|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
-(plan.opened.document.input.formulas > 0 && self.garbled + self.answered > 0).then(|| "the results of this sheet’s formulas were worked out from the garbled text, and may be wrong. Repair the workbook whole, and let a spreadsheet work them out again".into()),
+                1 => first.to_string(),
+                all => format!("{first}, and there {} {}", if all == 2 { "is" } else { "are" }, count(all - 1, "more such fault")),
+            }),
+            self.spoiled.said(|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
             self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
             self.uncleaned.said(|amount| format!("{} left uncleaned, since cleaning would change the syntax", count(amount, noun))),
             (self.stray_quotes > 0).then(|| format!("the quotes in {} do not pair up, and are kept as text", count(self.stray_quotes, "cell"))),
             self.swallowing.said(|amount| format!("rows may have merged in {}, where a quote runs on over lines that look like rows", count(amount, "cell"))),
             (self.rewrite.is_late && !plan.has_bom).then(|| "the doctype comes so late that browsers may miss the meta tag after it".into()),
             plan.rows().and_then(|dialect| dialect.doubt()),
-self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
-self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
+            self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
+            self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
             self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
         ];
         let held = self.held.iter().map(|(&hold, held)| held.said(hold, plan));
@@ -310,9 +309,9 @@ impl fmt::Display for Refusal {
             Self::Undecodable { offset, charset } => {
                 format!("the byte at offset {offset} (0x{offset:X}) cannot be read as {charset}")
             }
-Self::Unfit { character, place, charset } => format!("{charset} has no “{character}” ({}), which is in {place}", unicode::code_point(*character)),
-Self::OnlyUtf8 => "it names its own encoding or counts its own bytes, which Mojiscope keeps right only for UTF-8".into(),
-Self::OntoExport => "the export goes there too. Choose another name for the list of changes".into(),
+            Self::Unfit { character, place, charset } => format!("{charset} has no “{character}” ({}), which is in {place}", unicode::code_point(*character)),
+            Self::OnlyUtf8 => "it names its own encoding or counts its own bytes, which Mojiscope keeps right only for UTF-8".into(),
+            Self::OntoExport => "the export goes there too. Choose another name for the list of changes".into(),
             Self::Incomplete(damage) => damage.to_string(),
             Self::OntoSource => {
                 "it is the source, which Mojiscope never changes. Choose another name".into()

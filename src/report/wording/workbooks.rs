@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::format::table::column_name;
 use crate::report::phrase::{self, count};
-use crate::report::warnings;
+use crate::report::warnings::{self, Concern};
 use crate::write::{Hindrance, MacroFault, RepairedWorkbook};
 
 /// A warning counts any further cells.
@@ -29,7 +29,9 @@ impl RepairedWorkbook {
     pub fn warnings(&self) -> Vec<String> {
         let sheets = self.sheets.iter().flat_map(|(plan, tally)| {
             let name = plan.reader().source().origin().sheet().unwrap_or_default();
-            warnings::of_export(plan, tally).map(move |warning| format!("in {name}, {warning}"))
+            warnings::of_export(plan, tally)
+                .filter(|warning| warning.concern != Concern::Formulas)
+                .map(move |warning| format!("in {name}, {warning}"))
         });
         let left = self.left.iter().map(|(why, cells)| {
             let state = if *why == Hindrance::Cleaning { "uncleaned" } else { "unchanged" };

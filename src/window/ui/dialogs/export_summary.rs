@@ -113,8 +113,9 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
         );
     }
     let warnings = warnings::of_export(&session.output.plan, &tally);
-    for warning in warnings.filter(|own| matches!(own.concern, Concern::Encoding | Concern::Output))
-    {
+    for warning in warnings.filter(|own| {
+        matches!(own.concern, Concern::Encoding | Concern::Output | Concern::Formulas)
+    }) {
         ui.colored_label(palette.red.ink, format!("Warning: {warning}."));
     }
     match survey.only_first {
@@ -126,8 +127,9 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     let (charset, mut changes) = (session.charset(), tally.changes(&session.output.plan));
     let topics = |status| {
         let topics = session.issues().topics(status).into_iter();
-        topics
-            .map(|(topic, listed)| format!("{} ({})", topic.title(), phrase::number(listed.count)))
+        topics.map(move |(topic, listed)| {
+            format!("{} ({})", topic.title(status), phrase::number(listed.count))
+        })
     };
     changes.splice(..0, topics(Status::WillChange));
     let written = session.output.plan.encoding;

@@ -161,7 +161,7 @@ fn all_that_have_one_candidate_are_accepted_in_one_step_and_one_undo() {
 
 #[test]
 fn the_verdict_the_tab_and_the_export_dialog_have_the_same_numbers() {
-    let rows = "01067,JosÃ©,5\u{A0}000\n02826,Gr?n,a\u{200D}b\n04109,RenÃ©e,=z\n";
+    let rows = "01067,JosÃ©,5\u{A0}000\n02826,Gr?n,a\u{1}b\n04109,RenÃ©e,=z\n";
     let mut window = Window::with_file("a.csv", format!("\u{FEFF}zip,name,note\n{rows}"));
     let numbers = "1 issue needs you, 4 will change, 2 are left as they are.";
     window.assert_shows(&[&format!("This table has garbled cells. {numbers}")]);

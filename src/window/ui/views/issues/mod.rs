@@ -18,6 +18,12 @@ use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::{self, bold, muted};
 use crate::window::ui::{Action, Outbox, steps};
 
+const CLEANING_IS_OFF: &str =
+    "Cleaning starts off for markup and code, where it can change the meaning.";
+const ABOUT_STRAY_BYTES: &str = "Choose another encoding, or accept the loss when you export.";
+const ABOUT_BROKEN_ROWS: &str =
+    "Mend that line in the source, and reload. Until then it can be exported only as text.";
+
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     question::card(ui, session, out);
     let (issues, standing) = (session.issues(), session.standing());
@@ -25,8 +31,10 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
         toolbar(ui, session, out);
         ScrollArea::vertical().id_salt("issues").auto_shrink(false).show(ui, |ui| {
             for status in Status::ALL {
-                let (count, so_far) = (standing.count(status), if issues.is_complete { "" } else { " so far" });
-                let title = bold(format!("{}: {}{so_far}", status.title(), phrase::number(count))).size(16.0);
+                let (count, so_far) =
+                    (standing.count(status), if issues.is_complete { "" } else { " so far" });
+                let title = bold(format!("{}: {}{so_far}", status.title(), phrase::number(count)))
+                    .size(16.0);
                 if count == 0 {
                     ui.label(title.weak());
                     continue;
@@ -36,7 +44,9 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                     Status::NeedsYou => needing_you(ui, session, out),
                     _ => {
                         for (topic, listed) in issues.topics(status) {
-                            card(ui, topic.title(), |ui| show_topic(ui, session, status, &topic, &listed, out));
+                            card(ui, topic.title(status), |ui| {
+                                show_topic(ui, session, status, &topic, &listed, out)
+                            });
                         }
                     }
                 });
@@ -47,7 +57,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     steps::show(ui, session, survey, out);
                     if session.output.plan.segmenter.is_code() {
-                        ui.label(muted("Cleaning starts off for markup and code, where it can change the meaning."));
+                        ui.label(muted(CLEANING_IS_OFF));
                     }
                 });
             }
@@ -91,7 +101,7 @@ fn toolbar(ui: &mut Ui, session: &Session, out: &mut Outbox) {
 fn needing_you(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     for issue in session.issues().obstacles() {
         let (topic, first) = (issue.topic(), Arc::new(vec![Arc::clone(issue)]));
-        card(ui, topic.title(), |ui| {
+        card(ui, topic.title(Status::NeedsYou), |ui| {
             show_topic(
                 ui,
                 session,
@@ -101,8 +111,8 @@ fn needing_you(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 out,
             );
             ui.label(match topic {
-                Topic::Problem(Problem::Malformed) => "Choose another encoding, or accept the loss when you export.",
-                _ => "Mend that line in the source, and reload. Until then it can be exported only as text.",
+                Topic::Problem(Problem::Malformed) => ABOUT_STRAY_BYTES,
+                _ => ABOUT_BROKEN_ROWS,
             });
         });
     }
@@ -129,10 +139,14 @@ fn show_topic(
     out: &mut Outbox,
 ) {
     ui.horizontal_wrapped(|ui| {
-        ui.label(bold(format!("{} ({})", inert(&topic.title()), phrase::number(listed.count))));
+        ui.label(bold(format!(
+            "{} ({})",
+            inert(&topic.title(status)),
+            phrase::number(listed.count)
+        )));
         if let Some((title, command)) = remedy(session, status, topic) {
             let button = ui.add(Button::new(RichText::new(title).size(theme::SMALL)));
-            if button.accessible_name(format!("{title}: {}", topic.title())).clicked() {
+            if button.accessible_name(format!("{title}: {}", topic.title(status))).clicked() {
                 out.send(command);
             }
         }
