@@ -157,14 +157,19 @@ impl Run<'_, '_, '_> {
                 return Err(refusal.into());
             }
             let text = done.text.as_ref().unwrap_or(&block.text);
-            match &mut head {
-                Some(held) => *held += text,
-                None => out(text, restored(plan, text, block)?)?,
-            }
-            if let Some(held) =
-                head.take_if(|held| held.len() as u64 >= HEAD_BYTES && done.refusal.is_none())
-            {
-                out(&plan.opening(held, &mut self.tally), None)?;
+            let is_full = |held: &mut String| {
+                (held.len() + text.len()) as u64 >= HEAD_BYTES && done.refusal.is_none()
+            };
+            if let Some(held) = head.take_if(is_full) {
+                // A block can be one huge value, so no more of it is copied than the start needs.
+                let missing = (HEAD_BYTES as usize).saturating_sub(held.len());
+                let (start, rest) = text.split_at(text.ceil_char_boundary(missing));
+                out(&plan.opening(held + start, &mut self.tally), None)?;
+                out(rest, None)?;
+            } else if let Some(held) = &mut head {
+                *held += text;
+            } else {
+                out(text, restored(plan, text, block)?)?;
             }
             Ok(done.refusal.map_or(Ok(()), Err)?)
         });
