@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::follower::is_among;
-use super::routines::is_sign;
 use super::schema::{Index, KeyUse, Written};
+use super::tokens::is_among;
 use super::{Column, Content, Schema, SqlCharset, Token};
 use crate::base::span::Span;
 
@@ -23,6 +22,10 @@ pub(super) struct Lexeme {
     pub token: Token,
     pub text: String,
     pub span: Span,
+}
+
+pub(super) fn is_sign(lexeme: &Lexeme, signs: &[u8]) -> bool {
+    matches!(lexeme.token, Token::Sign(sign) if signs.contains(&sign))
 }
 
 impl Lexeme {

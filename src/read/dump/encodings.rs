@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::follower::is_among;
+use super::tokens::is_among;
 use crate::read::charset::Charset;
 
 /// The names that mean something else, or nothing, outside a database.

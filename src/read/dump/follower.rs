@@ -1,5 +1,6 @@
 //! Following a dump's tokens, to know which column each value is for.
 
+use super::tokens::is_among;
 use super::{Schema, Token};
 
 const BEFORE_TARGET: &str = "into ignore delayed low_priority high_priority or replace abort";
@@ -40,11 +41,6 @@ pub struct Follower {
     /// How many tables have been created, and how many rows begun.
     pub(super) tables: usize,
     pub rows: u64,
-}
-
-/// `known` has spaces between its words.
-pub(super) fn is_among(word: &str, known: &str) -> bool {
-    known.split(' ').any(|known| word.eq_ignore_ascii_case(known))
 }
 
 impl Follower {

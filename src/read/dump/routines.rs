@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::definitions::Lexeme;
+use super::definitions::{Lexeme, is_sign};
 use super::{Content, Schema, Token};
 use crate::base::span::Span;
 
@@ -31,10 +31,6 @@ pub(super) struct Routine {
     pub as_utf8: HashMap<u64, String>,
     /// How many tables its database and the earlier ones have.
     pub tables: usize,
-}
-
-pub(super) fn is_sign(lexeme: &Lexeme, signs: &[u8]) -> bool {
-    matches!(lexeme.token, Token::Sign(sign) if signs.contains(&sign))
 }
 
 fn is_beyond_ascii(lexeme: &Lexeme) -> bool {

@@ -11,6 +11,11 @@ use crate::base::span::Span;
 use crate::read::error::{ReadCause, ReadError};
 use crate::read::source::Source;
 
+/// `known` has spaces between its words.
+pub(super) fn is_among(word: &str, known: &str) -> bool {
+    known.split(' ').any(|known| word.eq_ignore_ascii_case(known))
+}
+
 /// DEL is the same in every encoding of a dump, and never a part of another character.
 pub const MASK: u8 = 0x7F;
 const CHUNK: u64 = 256 << 10;

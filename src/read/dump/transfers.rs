@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::definitions::{Lexeme, after, brackets, name, split_at_commas};
-use super::routines::{NamedColumns, Routine, is_sign};
+use super::definitions::{Lexeme, after, brackets, is_sign, name, split_at_commas};
+use super::routines::{NamedColumns, Routine};
 use super::{Schema, SqlCharset};
 use crate::base::span::Span;
 
