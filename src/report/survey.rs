@@ -49,8 +49,7 @@ impl Issues {
 
 fn declaration_faults(plan: &Plan) -> Vec<Issue> {
     let (document, reader) = (&plan.opened.document, plan.reader());
-    let is_table_of_page = document.is_page() && plan.format != Format::Text;
-    if reader.source().is_pasted_text() || document.input.is_decoded() || is_table_of_page {
+    if reader.source().is_pasted_text() || document.input.is_decoded() || plan.is_table_of_page() {
         return Vec::new();
     }
     let rewrites = plan.format == Format::Text && !plan.choices.keeps_declaration;

@@ -199,13 +199,8 @@ impl Run<'_, '_, '_> {
         if let Some(recorder) = &mut self.recorder {
             tally.record.issues.drain(..).try_for_each(|entry| recorder(&entry))?;
         }
-        let mut is_open = vec![true; block.faults.len()];
-        tally.answered_faults.drain(..).for_each(|faults| is_open[faults].fill(false));
-        let mut open = block
-            .faults
-            .iter()
-            .zip(is_open)
-            .filter_map(|(fault, is_open)| is_open.then_some(fault.1.start));
+        let answered = std::mem::take(&mut tally.answered_faults);
+        let mut open = block.faults_outside(answered).map(|(_, bytes)| bytes.start);
         let first_fault = open.next();
         self.tally.malformed += u64::from(first_fault.is_some()) + open.count() as u64;
         self.tally.first_malformed = self.tally.first_malformed.or(first_fault);

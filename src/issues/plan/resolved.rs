@@ -200,6 +200,11 @@ impl Plan {
         !self.choices.skips_repair && written != "\u{FEFF}" || self.cleaning.has(Step::Invisible)
     }
 
+    /// Whether it writes only a table of a page.
+    pub fn is_table_of_page(&self) -> bool {
+        self.opened.document.is_page() && self.format != Format::Text
+    }
+
     pub fn preset(&self) -> Preset {
         match self.format {
             Format::Csv

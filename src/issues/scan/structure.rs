@@ -55,12 +55,9 @@ impl Examiner<'_> {
     /// The malformed bytes outside the values.
     fn stray_faults(&mut self) {
         let block = self.block;
-        let mut is_stray = vec![true; block.faults.len()];
-        self.record.placed_faults.drain(..).for_each(|faults| is_stray[faults].fill(false));
         let is_allowed = self.corrector.plan.choices.allows_loss;
         let status = if is_allowed { Status::WillChange } else { Status::NeedsYou };
-        for (&(index, _), _) in block.faults.iter().zip(is_stray).filter(|(_, is_stray)| *is_stray)
-        {
+        for &(index, _) in block.faults_outside(std::mem::take(&mut self.record.placed_faults)) {
             let range = index..index + char::REPLACEMENT_CHARACTER.len_utf8();
             let place = block.segments.place_at(index);
             self.add((Problem::Malformed, None), status, range, place, || Detail::None);

@@ -107,6 +107,19 @@ impl Block {
         self.sites_in(0..self.segments.len())
     }
 
+    /// Its faults, but for those whose numbers are in one of the `ranges`.
+    pub(in crate::issues) fn faults_outside(
+        &self,
+        ranges: Vec<Range<usize>>,
+    ) -> impl Iterator<Item = &(usize, Span)> {
+        let mut is_outside = vec![true; self.faults.len()];
+        ranges.into_iter().for_each(|range| is_outside[range].fill(false));
+        self.faults
+            .iter()
+            .zip(is_outside)
+            .filter_map(|(fault, is_outside)| is_outside.then_some(fault))
+    }
+
     pub fn is_at_end(&self) -> bool {
         self.span.end == self.reader.source().len()
     }

@@ -40,7 +40,7 @@ impl Explaining {
         let has_pair = |decisions: &Decisions| {
             decisions.expected.as_ref().and_then(ExpectedWord::pair).is_some()
         };
-        // A scan with the user's pair no longer says what was found without it.
+        // A survey with the user's pair does not say what is found without it.
         let is_new = !Arc::ptr_eq(&self.cases, found)
             && (self.cases.is_empty() || !has_pair(decisions) && !found.is_empty());
         let is_stale = is_new

@@ -17,7 +17,7 @@ use crate::base::job::Crashed;
 use crate::base::span::Span;
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
-use crate::issues::{Choices, Decisions, Destination, Format, Issues, Plan, Ruling, Status};
+use crate::issues::{Choices, Decisions, Destination, Issues, Plan, Ruling, Status};
 use crate::read::charset::{Charset, Reader};
 use crate::read::input::Input;
 use crate::read::search::Direction;
@@ -167,7 +167,7 @@ impl Session {
     pub(super) fn survey(&mut self) {
         self.output.preview.need(&self.output.plan);
         let mut issues = self.output.preview.take_issues();
-        if self.exports_a_part() {
+        if self.output.plan.is_table_of_page() {
             if !self.check.issues.is_complete && self.check.page_survey.is_due() {
                 let whole = self.whole_plan();
                 self.check.page_survey.need(&whole);
@@ -180,15 +180,11 @@ impl Session {
         }
     }
 
-    /// Whether the plan is for a table of the page. The verdict is still of all of the page.
-    pub fn exports_a_part(&self) -> bool {
-        self.document().is_page() && self.output.plan.format != Format::Text
-    }
-
+    /// The verdict is of all of a page, even while only a table of it is exported.
     fn whole_plan(&self) -> Plan {
         let plan = &self.output.plan;
         let whole = || Choices { table: None, format: None, ..plan.choices.clone() };
-        if self.exports_a_part() {
+        if self.output.plan.is_table_of_page() {
             plan.with(whole(), Destination::Undecided)
         } else {
             plan.clone()
@@ -197,7 +193,8 @@ impl Session {
 
     /// The issues that an export would meet: those of the page's table, if only that is exported.
     pub fn issues(&self) -> &Issues {
-        let survey = self.output.preview.survey.as_ref().filter(|_| self.exports_a_part());
+        let survey =
+            self.output.preview.survey.as_ref().filter(|_| self.output.plan.is_table_of_page());
         survey.map_or(&self.check.issues, |survey| &survey.issues)
     }
 
@@ -216,7 +213,9 @@ impl Session {
             && self.decoding.opened.not_text().is_none()
             && self.review.is_whole;
         // While a table of the page is shown, the numbers stay those of the page.
-        if !self.exports_a_part() && (self.review.is_whole || !self.check.issues.is_complete) {
+        if !self.output.plan.is_table_of_page()
+            && (self.review.is_whole || !self.check.issues.is_complete)
+        {
             self.check.standing = has_numbers.then(|| self.standing());
         }
         self.check.judge(&self.decoding.opened);

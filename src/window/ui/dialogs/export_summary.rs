@@ -91,7 +91,7 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     let (palette, standing) = (Palette::of(ui), session.standing().sentence());
     let is_asking = session.review.unanswered() > 0;
     if session.issues().is_complete && !standing.is_empty() {
-        let scope = if session.exports_a_part() { "In this table: " } else { "" };
+        let scope = if session.output.plan.is_table_of_page() { "In this table: " } else { "" };
         ui.label(widgets::bold(format!("{scope}{standing}")).color(if is_asking {
             palette.amber.ink
         } else {
