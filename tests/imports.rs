@@ -138,6 +138,24 @@ fn siblings_do_not_import_each_other_in_a_circle() {
 }
 
 #[test]
+fn one_name_means_one_type() {
+    // A `type` that is indented belongs to a trait, and is named by it.
+    let definition = Regex::new(
+        r"(?m)^(?: *(?:pub\S* |pub\(.*\) )?(?:struct|enum|trait)|(?:pub.*? )?type) (\w+)",
+    )
+    .unwrap();
+    let mut homes = BTreeMap::<_, Vec<_>>::new();
+    for (path, source) in sources() {
+        for name in definition.captures_iter(&source) {
+            homes.entry(name[1].to_owned()).or_default().push(path.clone());
+        }
+    }
+    assert_eq!(homes["Span"], ["base/span.rs"]);
+    homes.retain(|_, paths| paths.len() > 1);
+    assert!(homes.is_empty(), "{homes:#?}");
+}
+
+#[test]
 fn each_library_has_one_home() {
     for (library, home) in [
         ("encoding_rs::", "read/charset/"),

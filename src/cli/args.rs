@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::format::table::{DateOrder, DecimalMark};
-use crate::identify::clients::Region;
+use crate::identify::clients::WindowsRegion;
 use crate::issues::Problem;
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::font::Font;
@@ -24,7 +24,7 @@ const EXIT_CODES: &str = "Exits with 0 when done, 1 if check finds something or 
 #[command(after_long_help = EXIT_CODES)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Subcommands>,
     #[command(flatten)]
     pub read: Read,
     /// Start a lesson: its number, or a lesson file of your own
@@ -36,21 +36,21 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Subcommands {
     /// List the texts inside a ZIP file, a workbook, a message or a crawl
-    List(List),
+    List(ListArgs),
     /// Say which encoding each file is in, and why
-    Detect(Detect),
+    Detect(DetectArgs),
     /// List the characters with their bytes, one a line
-    Chars(Chars),
+    Chars(CharsArgs),
     /// Show what each browser and HTTP client makes of it, with a fix
-    Clients(Clients),
+    Clients(ClientsArgs),
     /// List every problem with its place, and exit 1 if there are any
-    Check(Check),
+    Check(CheckArgs),
     /// Undo mojibake in TEXT or standard input
-    Repair(Repair),
+    Repair(RepairArgs),
     /// Write clean UTF-8 text, CSV, a workbook or a message
-    Export(Export),
+    Export(ExportArgs),
     /// Print the script that completes flags in a shell
     Completions {
         /// The shell that will run it
@@ -101,7 +101,7 @@ pub struct Read {
 }
 
 #[derive(Args)]
-pub struct List {
+pub struct ListArgs {
     #[command(flatten)]
     pub read: Read,
     /// Print one JSON object a member
@@ -112,7 +112,7 @@ pub struct List {
 }
 
 #[derive(Args)]
-pub struct Clients {
+pub struct ClientsArgs {
     #[command(flatten)]
     pub read: Read,
     /// Print one JSON object a client
@@ -122,14 +122,14 @@ pub struct Clients {
     #[arg(long, conflicts_with = "json")]
     pub report: bool,
     /// Where the reader is, which decides what undeclared text falls back to
-    #[arg(long, default_value = "western", value_parser = one_of(Region::ALL, |region| region.key))]
-    pub region: Region,
+    #[arg(long, default_value = "western", value_parser = one_of(WindowsRegion::ALL, |region| region.key))]
+    pub region: WindowsRegion,
     /// The file or URL, or - for standard input
     pub file: PathBuf,
 }
 
 #[derive(Args)]
-pub struct Detect {
+pub struct DetectArgs {
     #[command(flatten)]
     pub read: Read,
     /// Print one JSON object a file
@@ -144,7 +144,7 @@ pub struct Detect {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     #[command(flatten)]
     pub read: Read,
     /// Print one JSON object for each place
@@ -162,7 +162,7 @@ pub struct Check {
 }
 
 #[derive(Args)]
-pub struct Chars {
+pub struct CharsArgs {
     #[command(flatten)]
     pub read: Read,
     /// Print one JSON object a character
@@ -177,7 +177,7 @@ pub struct Chars {
 }
 
 #[derive(Args)]
-pub struct Repair {
+pub struct RepairArgs {
     /// Read one JSON string a line, and answer each with a JSON object
     #[arg(long)]
     pub jsonl: bool,
@@ -202,7 +202,7 @@ pub enum To {
 }
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportArgs {
     #[command(flatten)]
     pub read: Read,
     /// The file or URL, or - for standard input. With --out-dir, also folders, and more than one

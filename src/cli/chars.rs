@@ -17,14 +17,14 @@ use crate::text::unicode::{self, Look};
 const WINDOW_BYTES: u64 = 64 << 10;
 
 #[derive(Serialize)]
-struct Record {
+struct CharRecord {
     start: u64,
     end: u64,
     text: Option<String>,
     name: String,
 }
 
-pub(super) fn run(args: &args::Chars, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::CharsArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let typed = |origin, bytes: Vec<u8>| {
         let target = Target::Held(Source::from_bytes(origin, bytes));
         Request { is_raw: true, ..args.read.request(target) }.open(&Progress::default())
@@ -69,8 +69,8 @@ pub(super) fn run(args: &args::Chars, out: &mut dyn Write) -> Result<(), Failure
     source.fault().cloned().map_or(Ok(()), |fault| Err(fault.into()))
 }
 
-fn record(unit: &Unit) -> Record {
-    Record {
+fn record(unit: &Unit) -> CharRecord {
+    CharRecord {
         start: unit.span.start,
         end: unit.span.end,
         text: (unit.content != Content::Malformed).then(|| unit.content.chars().collect()),
@@ -79,7 +79,7 @@ fn record(unit: &Unit) -> Record {
 }
 
 fn print(unit: &Unit, bytes: &[u8], out: &mut dyn Write) -> io::Result<()> {
-    let Record { start, text, name, .. } = record(unit);
+    let CharRecord { start, text, name, .. } = record(unit);
     let text = text.unwrap_or_default();
     let shown = match text.chars().next().map(unicode::look) {
         Some(Look::Glyph) => text.clone(),

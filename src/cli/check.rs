@@ -20,7 +20,7 @@ use crate::text::unicode::inert;
 const MEMBERS_AT_ONCE: usize = 64;
 
 #[derive(Serialize)]
-pub(super) struct Line<'a> {
+pub(super) struct CheckLine<'a> {
     pub path: &'a str,
     /// The name of the member that it is in.
     pub member: Option<&'a str>,
@@ -36,7 +36,7 @@ pub(super) struct Line<'a> {
     pub fix: Option<&'static str>,
 }
 
-pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let (mut found, mut has_failed) = (0, false);
     let mut settle = |outcome: Result<u64, Failure>| {
         match outcome {
@@ -54,14 +54,14 @@ pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure
     };
     for place in &args.files {
         if place.to_str().is_some_and(input::is_url) || !place.is_dir() {
-            settle(check(args, place, Reached::ByName, out))?;
+            settle(check(args, place, CheckedAs::ByName, out))?;
             continue;
         }
         for found in folder::files(place) {
             settle(
                 found
                     .map_err(Failure::from)
-                    .and_then(|path| check(args, &path, Reached::AmongOthers, out)),
+                    .and_then(|path| check(args, &path, CheckedAs::AmongOthers, out)),
             )?;
         }
     }
@@ -74,7 +74,7 @@ pub(super) fn run(args: &args::Check, out: &mut dyn Write) -> Result<(), Failure
 
 /// How a text came to be checked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reached {
+enum CheckedAs {
     ByName,
     /// In a folder or a container, where much is expected not to be text.
     AmongOthers,
@@ -82,9 +82,9 @@ enum Reached {
 
 /// Gives the number of findings.
 fn check(
-    args: &args::Check,
+    args: &args::CheckArgs,
     place: &Path,
-    reached: Reached,
+    reached: CheckedAs,
     out: &mut dyn Write,
 ) -> Result<u64, Failure> {
     check_request(args, &args.read.request_for(place)?, &super::shown_path(place), reached, out)
@@ -92,10 +92,10 @@ fn check(
 
 /// Checks a text, or each member of a container.
 fn check_request(
-    args: &args::Check,
+    args: &args::CheckArgs,
     request: &Request,
     path: &str,
-    reached: Reached,
+    reached: CheckedAs,
     out: &mut dyn Write,
 ) -> Result<u64, Failure> {
     let progress = Progress::default();
@@ -107,7 +107,7 @@ fn check_request(
         }
     };
     let opened = request.open_input(input, &progress)?;
-    if let Some(hop) = opened.document.input.error_page().filter(|_| reached == Reached::ByName) {
+    if let Some(hop) = opened.document.input.error_page().filter(|_| reached == CheckedAs::ByName) {
         note(&format!("warning: {path} is the body of the response {}", hop.status_line));
     }
     if let Some(damage) = opened.document.source().damage() {
@@ -115,7 +115,7 @@ fn check_request(
         note(&format!("warning: not all of {name} can be checked: {damage}"));
     }
     let Some(data) = opened.not_text() else { return check_text(args, opened, path, out) };
-    if reached == Reached::ByName {
+    if reached == CheckedAs::ByName {
         note(&format!("skipped {path}: it is {}, not text", data.what()));
     }
     Ok(0)
@@ -123,7 +123,7 @@ fn check_request(
 
 /// One that cannot be read does not stop the rest.
 fn check_members(
-    args: &args::Check,
+    args: &args::CheckArgs,
     members: &Members,
     path: &str,
     out: &mut dyn Write,
@@ -145,7 +145,7 @@ fn check_members(
         matches!(failure, None | Some(Failure::Reported))
     };
     let check = |request: &Request, out: &mut dyn Write| {
-        check_request(args, request, path, Reached::AmongOthers, out)
+        check_request(args, request, path, CheckedAs::AmongOthers, out)
     };
     // Small members are checked side by side, and their lines are printed in order.
     let mut flush = |small: &mut Vec<Request>, large: Option<&Request>| {
@@ -187,7 +187,7 @@ fn check_members(
 }
 
 fn check_text(
-    args: &args::Check,
+    args: &args::CheckArgs,
     opened: Opened,
     path: &str,
     out: &mut dyn Write,
@@ -206,7 +206,7 @@ fn check_text(
             let fix = problem.remedy().map(|step| step.key());
             json_line(
                 out,
-                &Line {
+                &CheckLine {
                     path,
                     member,
                     kind,

@@ -18,7 +18,7 @@ use crate::text::unicode::inert;
 const JUDGED_BYTES: u64 = 16 << 20;
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct ClientRecord<'a> {
     client: &'a str,
     encoding: Option<&'a str>,
     text: Option<&'a String>,
@@ -30,7 +30,7 @@ struct Record<'a> {
     result: Fate,
 }
 
-pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::ClientsArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let opened = args.read.open(&args.file, Inquiry::Full)?;
     if let Some(container) =
         Container::recognise(opened.document.source()).filter(|_| !args.read.raw)
@@ -53,8 +53,8 @@ pub(super) fn run(args: &args::Clients, out: &mut dyn Write) -> Result<(), Failu
     Ok(())
 }
 
-fn record(row: &Prediction) -> Record<'_> {
-    Record {
+fn record(row: &Prediction) -> ClientRecord<'_> {
+    ClientRecord {
         client: row.client.key,
         encoding: row.encoding.as_deref(),
         text: row.result.as_ref().ok(),

@@ -9,7 +9,7 @@ use super::terminal::{json_line, note};
 use super::{Failure, args, shown_path};
 use crate::base::job::{self, Progress};
 use crate::identify::document::Document;
-use crate::identify::evidence::{EvidenceStatus, Kind};
+use crate::identify::evidence::{EvidenceKind, EvidenceStatus};
 use crate::identify::request::{Contents, Inquiry, Opened, Request};
 use crate::issues::members::Members;
 use crate::read::charset::Charset;
@@ -19,15 +19,15 @@ use crate::report::verdict::Verdict;
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]
-struct Answer<'a> {
+struct DetectionJson<'a> {
     path: &'a str,
     /// In mail or a crawl, the member that this is about.
     member: Option<&'a str>,
     encoding: Option<Charset>,
     conflict: bool,
     declared: Option<Declared>,
-    evidence: Vec<Evidence<'a>>,
-    candidates: Vec<Candidate>,
+    evidence: Vec<EvidenceJson<'a>>,
+    candidates: Vec<CandidateJson>,
     nonconformities: Vec<String>,
     /// How the body was got out of a response or a compressed file.
     unwrapped: Vec<String>,
@@ -38,12 +38,12 @@ struct Answer<'a> {
 #[derive(Serialize)]
 struct Declared {
     encoding: Charset,
-    by: Kind,
+    by: EvidenceKind,
 }
 
 #[derive(Serialize)]
-struct Evidence<'a> {
-    kind: Kind,
+struct EvidenceJson<'a> {
+    kind: EvidenceKind,
     label: &'a str,
     encoding: Option<Charset>,
     status: EvidenceStatus,
@@ -53,7 +53,7 @@ struct Evidence<'a> {
 }
 
 #[derive(Serialize)]
-struct Candidate {
+struct CandidateJson {
     encoding: Charset,
     confidence: f64,
     language: Option<&'static str>,
@@ -63,13 +63,13 @@ struct Candidate {
 /// Files are examined this many at a time, so that output keeps coming and stays in order.
 const BATCH: usize = 256;
 
-enum Described {
+enum Detected {
     Text(Vec<u8>),
     /// Mail or a crawl, whose members are described one by one.
     Members(Box<Members>),
 }
 
-pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::DetectArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let mut has_failed = false;
     for batch in args.files.chunks(BATCH) {
         let describe_file = |path: &PathBuf| {
@@ -87,14 +87,14 @@ pub(super) fn run(args: &args::Detect, out: &mut dyn Write) -> Result<(), Failur
 
 /// Gives whether all of it could be read.
 fn print(
-    args: &args::Detect,
-    described: Result<Described, Failure>,
+    args: &args::DetectArgs,
+    described: Result<Detected, Failure>,
     path: &str,
     out: &mut dyn Write,
 ) -> Result<bool, Failure> {
     let members = match described {
-        Ok(Described::Text(text)) => return Ok(out.write_all(&text).map(|()| true)?),
-        Ok(Described::Members(members)) => members,
+        Ok(Detected::Text(text)) => return Ok(out.write_all(&text).map(|()| true)?),
+        Ok(Detected::Members(members)) => members,
         Err(Failure::Unusable(cause)) => {
             note(&cause);
             return Ok(false);
@@ -119,16 +119,16 @@ fn print(
 }
 
 fn describe(
-    args: &args::Detect,
+    args: &args::DetectArgs,
     request: &Request,
     path: &str,
     member: Option<&str>,
-) -> Result<Described, Failure> {
+) -> Result<Detected, Failure> {
     let progress = &Progress::default();
     let input = match request.contents(progress)? {
         Contents::Text(input) => input,
         Contents::Members(found) if found.kind.has_headers() => {
-            return Ok(Described::Members(Members::of(found, request, progress).into()));
+            return Ok(Detected::Members(Members::of(found, request, progress).into()));
         }
         Contents::Members(binary) => Input::plain(binary.source),
     };
@@ -152,7 +152,7 @@ fn describe(
         }
         explain(document, args, &mut out)?;
     }
-    Ok(Described::Text(out))
+    Ok(Detected::Text(out))
 }
 
 /// Whether there is more to say than the encoding. The verdict that says it takes a scan for repairs.
@@ -174,8 +174,8 @@ fn answer<'a>(
     member: Option<&'a str>,
     document: &'a Document,
     encoding: Option<Charset>,
-) -> Answer<'a> {
-    let evidence = document.ladder.evidence.iter().map(|item| Evidence {
+) -> DetectionJson<'a> {
+    let evidence = document.ladder.evidence.iter().map(|item| EvidenceJson {
         kind: item.kind,
         label: &item.label,
         encoding: item.charset,
@@ -185,7 +185,7 @@ fn answer<'a>(
         note: item.note(),
     });
     let candidates = document.candidates().into_iter();
-    Answer {
+    DetectionJson {
         path,
         member,
         encoding,
@@ -199,7 +199,7 @@ fn answer<'a>(
         unwrapped: document.input.steps.iter().map(ToString::to_string).collect(),
         mixed: document.mix.iter().flat_map(|mix| mix.charsets()).collect(),
         candidates: candidates
-            .map(|found| Candidate {
+            .map(|found| CandidateJson {
                 encoding: found.charset,
                 confidence: found.confidence,
                 language: found.language.map(|language| language.name()),
@@ -209,7 +209,7 @@ fn answer<'a>(
     }
 }
 
-fn explain(document: &Document, args: &args::Detect, out: &mut dyn Write) -> io::Result<()> {
+fn explain(document: &Document, args: &args::DetectArgs, out: &mut dyn Write) -> io::Result<()> {
     for hop in &document.input.hops {
         writeln!(out, "  response: {}", inert(&hop.status_line))?;
     }

@@ -20,11 +20,11 @@ use crate::read::source::{Origin, Source};
 use crate::report::change_list;
 use crate::text::unicode::clean::{Step, Steps};
 use crate::write::{
-    self, ChangeList, Changes, ContainerWriter, ExportError, Remark, Subject, Unfit, Wanted,
-    WriteBack, is_same_file,
+    self, ChangeList, ChangeLog, ContainerWriter, DeliveryError, ExportRemark, Subject, Unfit,
+    Wanted, WriteBack, is_same_file,
 };
 
-pub(super) fn run(args: &args::Export, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let recipe = args
         .recipe
         .as_deref()
@@ -120,11 +120,11 @@ impl Outlet<'_> {
         &mut self,
         name: &str,
         separator: u8,
-        export: impl FnOnce(&mut Changes, &mut dyn Write, &Progress) -> Result<T, ExportError>,
+        export: impl FnOnce(&mut ChangeLog, &mut dyn Write, &Progress) -> Result<T, DeliveryError>,
     ) -> Result<T, Failure> {
         let list = self.preparation.list(separator);
         let written = with_progress("exporting", self.results, |progress| {
-            Changes::listing_beside(list.as_ref(), self.stream, |changes, stream| {
+            ChangeLog::listing_beside(list.as_ref(), self.stream, |changes, stream| {
                 export(changes, stream, progress)
             })
         });
@@ -154,7 +154,7 @@ fn text(opened: Opened, output: &mut Outlet) -> Result<(), Failure> {
     plan.destination = output.destination.clone();
     tell_reading(&plan);
     let name = plan.reader().source().origin().full_name();
-    let write = |changes: &mut Changes, out: &mut dyn Write, progress: &Progress| {
+    let write = |changes: &mut ChangeLog, out: &mut dyn Write, progress: &Progress| {
         write::write(&plan, changes, out, progress)
     };
     tell(&plan, &output.write(&name, plan.separator, write)?);
@@ -186,14 +186,14 @@ fn whole(
     Ok(())
 }
 
-pub(super) fn tell_remark(remark: Remark) {
+pub(super) fn tell_remark(remark: ExportRemark) {
     let opening = if remark.is_warning() { "warning: " } else { "" };
     remark.sentences().iter().for_each(|sentence| note(&format!("{opening}{sentence}")));
 }
 
 /// What the flags and any recipe say about each text.
 pub(super) struct Preparation<'a> {
-    args: &'a args::Export,
+    args: &'a args::ExportArgs,
     recipe: Option<Recipe>,
     destination: &'a Destination,
 }
@@ -201,7 +201,7 @@ pub(super) struct Preparation<'a> {
 impl Preparation<'_> {
     pub fn apply(&self, opened: Opened) -> (Opened, Choices) {
         let Replay { opened, choices, mismatches } = self.choose(opened);
-        mismatches.iter().map(Remark::Mismatch).for_each(tell_remark);
+        mismatches.iter().map(ExportRemark::Mismatch).for_each(tell_remark);
         (opened, choices)
     }
 
@@ -245,7 +245,7 @@ impl To {
 }
 
 /// The flags, over what a recipe has `replayed`.
-fn choices(args: &args::Export, replayed: Choices) -> Choices {
+fn choices(args: &args::ExportArgs, replayed: Choices) -> Choices {
     let wants_bom = args.bom || args.output_encoding.is_some_and(|named| named.asks_for_bom);
     let choices = Choices {
         format: args.to.map(To::format).or(replayed.format),

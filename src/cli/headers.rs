@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::check::Line;
+use super::check::CheckLine;
 use super::terminal::json_line;
 use super::{Failure, args};
 use crate::base::job::Progress;
@@ -15,7 +15,7 @@ use crate::write::mail::HeaderContext;
 
 /// Gives the number of findings.
 pub(super) fn check(
-    args: &args::Check,
+    args: &args::CheckArgs,
     source: &Source,
     path: &str,
     out: &mut dyn Write,
@@ -44,7 +44,7 @@ pub(super) fn check(
                     let (column, cell, fix) = (1, None, None);
                     json_line(
                         out,
-                        &Line {
+                        &CheckLine {
                             path,
                             member,
                             kind,

@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::base::job::Progress;
-use crate::issues::members::{Member, Members};
+use crate::issues::members::{ListedMember, Members};
 use crate::read::charset::Charset;
 use crate::text::unicode::inert;
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct MemberLine<'a> {
     index: usize,
     name: &'a str,
     encoding: Option<Charset>,
@@ -25,7 +25,7 @@ struct Line<'a> {
     error: Option<String>,
 }
 
-pub(super) fn run(args: &args::List, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::ListArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let progress = Progress::default();
     let members = args.read.naming(Members::open(&args.read.request_for(&args.file)?, &progress)?);
     if !members.unlabelled_names.is_empty() {
@@ -35,8 +35,9 @@ pub(super) fn run(args: &args::List, out: &mut dyn Write) -> Result<(), Failure>
         ));
     }
     let (mut written, mut has_failed) = (Ok(()), false);
-    let listed =
-        members.each(&progress, |Member { index, name, subject, is_hidden, request, .. }| {
+    let listed = members.each(
+        &progress,
+        |ListedMember { index, name, subject, is_hidden, request, .. }| {
             let opened = request.open(&progress).inspect_err(|error| note(&error.to_string()));
             has_failed |= opened.is_err();
             let encoding = opened
@@ -44,7 +45,7 @@ pub(super) fn run(args: &args::List, out: &mut dyn Write) -> Result<(), Failure>
                 .ok()
                 .filter(|opened| opened.not_text().is_none())
                 .map(|opened| opened.reader.charset());
-            let line = Line {
+            let line = MemberLine {
                 index,
                 name: &name,
                 encoding,
@@ -58,13 +59,14 @@ pub(super) fn run(args: &args::List, out: &mut dyn Write) -> Result<(), Failure>
             };
             written = if args.json { json_line(out, &line) } else { print(&line, out) };
             written.is_ok()
-        });
+        },
+    );
     written?;
     super::tell_of_other_records(&members, &listed?);
     if has_failed { Err(Failure::Reported) } else { Ok(()) }
 }
 
-fn print(line: &Line, out: &mut dyn Write) -> std::io::Result<()> {
+fn print(line: &MemberLine, out: &mut dyn Write) -> std::io::Result<()> {
     let reading = line
         .encoding
         .map_or(if line.error.is_some() { "unreadable" } else { "not text" }, Charset::name);

@@ -12,7 +12,7 @@ use crate::identify::request::Target;
 use crate::issues::{Format, Stop};
 use crate::read::error::ReadCause;
 use crate::report::phrase::number;
-use crate::write::{Changes, Folder, Item, Outcome, Report, Skip, is_same_file, items_of};
+use crate::write::{ChangeLog, Folder, Item, ItemOutcome, Report, Skip, is_same_file, items_of};
 
 #[derive(Default)]
 struct FileCounts {
@@ -24,7 +24,7 @@ struct FileCounts {
 
 /// Failures are told as they come, and only the worst exit code is left to give.
 pub(super) fn run(
-    args: &args::Export,
+    args: &args::ExportArgs,
     path: &Path,
     preparation: &Preparation,
 ) -> Result<(), Failure> {
@@ -42,7 +42,7 @@ pub(super) fn run(
     }
     ensure_sources_are_safe(args, path, &items)?;
     let usual = preparation.usual_choices();
-    Changes::listing(preparation.list(b',').as_ref(), |changes| {
+    ChangeLog::listing(preparation.list(b',').as_ref(), |changes| {
         Folder {
             path,
             is_dry_run: args.dry_run,
@@ -75,7 +75,11 @@ pub(super) fn run(
     }
 }
 
-fn ensure_sources_are_safe(args: &args::Export, out: &Path, items: &[Item]) -> Result<(), Failure> {
+fn ensure_sources_are_safe(
+    args: &args::ExportArgs,
+    out: &Path,
+    items: &[Item],
+) -> Result<(), Failure> {
     let is_source = |list: &&Path| {
         items.iter().any(
             |item| matches!(&item.request.target, Target::File(file) if is_same_file(file, list)),
@@ -109,7 +113,7 @@ impl FileCounts {
     ) {
         let name = origin.map(|origin| origin.full_name()).unwrap_or_default();
         match outcome {
-            Outcome::Skipped(skip) => {
+            ItemOutcome::Skipped(skip) => {
                 self.skipped += 1;
                 let way_out = match skip {
                     Skip::NotText(_) => "",
@@ -118,7 +122,7 @@ impl FileCounts {
                 };
                 return note(&format!("skipped {name}: {skip}{way_out}"));
             }
-            Outcome::Failed(error) => {
+            ItemOutcome::Failed(error) => {
                 let failure = match &*error.stop {
                     Stop::Read(error) if matches!(error.cause, ReadCause::ErrorPage(_)) => {
                         refusal(error)
@@ -137,11 +141,11 @@ impl FileCounts {
                 *count += 1;
                 return note(&message);
             }
-            Outcome::Text(done) => {
+            ItemOutcome::Text(done) => {
                 tell_reading(&done.0);
                 tell(&done.0, &done.1)
             }
-            Outcome::Whole(done) => tell_of_container(&name, &done),
+            ItemOutcome::Whole(done) => tell_of_container(&name, &done),
         }
         self.written += 1;
         let why = if is_renamed {

@@ -34,7 +34,7 @@ use crate::read::container::OtherRecords;
 use crate::read::error::ReadError;
 use crate::read::input;
 use crate::report::phrase;
-use args::{Cli, Command};
+use args::{Cli, Subcommands};
 use terminal::note;
 
 #[derive(Debug)]
@@ -84,18 +84,18 @@ pub fn run() -> ExitCode {
     let Some(command) = &cli.command else { return exit(open_window(cli)) };
     let mut out = terminal::stdout();
     let done = match command {
-        Command::List(args) => list::run(args, &mut out),
-        Command::Detect(args) => detect::run(args, &mut out),
-        Command::Chars(args) => chars::run(args, &mut out),
-        Command::Clients(args) => clients::run(args, &mut out),
-        Command::Check(args) => check::run(args, &mut out),
-        Command::Repair(args) => repair::run(args, &mut out),
-        Command::Export(args) => {
+        Subcommands::List(args) => list::run(args, &mut out),
+        Subcommands::Detect(args) => detect::run(args, &mut out),
+        Subcommands::Chars(args) => chars::run(args, &mut out),
+        Subcommands::Clients(args) => clients::run(args, &mut out),
+        Subcommands::Check(args) => check::run(args, &mut out),
+        Subcommands::Repair(args) => repair::run(args, &mut out),
+        Subcommands::Export(args) => {
             signals::tidy_up_before_ending();
             export::run(args, &mut out)
         }
-        Command::Completions { shell } => manual::completions(*shell, &mut out),
-        Command::Manual { folder } => manual::pages(folder),
+        Subcommands::Completions { shell } => manual::completions(*shell, &mut out),
+        Subcommands::Manual { folder } => manual::pages(folder),
     };
     exit(match (done, out.flush().map_err(Failure::from)) {
         (Ok(()) | Err(Failure::Found | Failure::Reported), Err(lost @ Failure::Unwritten(_))) => {

@@ -10,7 +10,7 @@ use crate::identify::detect::NotText;
 use crate::identify::request::Opened;
 use crate::issues::{Format, Plan, Refusal, Stop, Tally};
 use crate::report::warnings::{self, Concern};
-use crate::write::{ExportError, Rewritten};
+use crate::write::{DeliveryError, Rewritten};
 
 pub(super) fn tell_reading(plan: &Plan) {
     let (input, reader) = (&plan.opened.document.input, plan.reader());
@@ -81,7 +81,7 @@ fn grounds(Opened { document, chosen, reader }: &Opened) -> String {
     declared + &rival.map(|rival| format!(". Warning: that is a close call, since {rival}. Check the result, or name the --encoding")).unwrap_or_default()
 }
 
-pub(super) fn failure(name: &str, error: ExportError) -> Failure {
+pub(super) fn failure(name: &str, error: DeliveryError) -> Failure {
     let way_out = match &*error.stop {
         Stop::Write(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
             return Failure::ClosedPipe;
@@ -125,8 +125,8 @@ pub(super) fn failure(name: &str, error: ExportError) -> Failure {
     Failure::Refused(format!("{name} was not exported: {error}. {way_out}"))
 }
 
-impl From<ExportError> for Failure {
-    fn from(error: ExportError) -> Self {
+impl From<DeliveryError> for Failure {
+    fn from(error: DeliveryError) -> Self {
         failure("it", error)
     }
 }

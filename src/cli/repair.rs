@@ -23,7 +23,7 @@ fn summarise(total: &Outcome) {
     }
 }
 
-pub(super) fn run(args: &args::Repair, out: &mut dyn Write) -> Result<(), Failure> {
+pub(super) fn run(args: &args::RepairArgs, out: &mut dyn Write) -> Result<(), Failure> {
     if let (Some(language), Some(text)) = (args.code, &args.text) {
         let diagnosis = repair::diagnose(text, Options::ALONE);
         let best = diagnosis

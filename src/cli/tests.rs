@@ -5,7 +5,7 @@ use std::fs;
 
 use clap::Parser;
 
-use super::args::{Cli, Command};
+use super::args::{Cli, Subcommands};
 use crate::api::{ExportFormat, ExportOptions};
 use crate::window::ui::tests::exporting::export_by_clicking;
 use crate::window::ui::tests::reviewing::review_edit_export_and_save;
@@ -54,7 +54,7 @@ fn the_window_the_command_line_and_the_library_write_the_same_bytes() {
             "-o".as_ref(),
             paths[1].as_os_str(),
         ];
-        let Some(Command::Export(args)) =
+        let Some(Subcommands::Export(args)) =
             Cli::parse_from(words.into_iter().chain(flags.iter().map(OsStr::new))).command
         else {
             panic!("that is an export");
@@ -86,7 +86,7 @@ fn the_command_line_replays_the_window_s_decisions_on_another_file() {
         "--recipe".as_ref(),
         recipe.as_os_str(),
     ];
-    let Some(Command::Export(args)) = Cli::parse_from(words).command else {
+    let Some(Subcommands::Export(args)) = Cli::parse_from(words).command else {
         panic!("that is an export")
     };
     let mut out = Vec::new();

@@ -12,7 +12,7 @@ const STRINGS: &str = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#;
 /// Ruby's can say that all strings are bytes.
 const SPELLED_BYTES: &str = r"(?i-u)\\(?:x[89a-f][0-9a-f]|[23][0-7]{2}|M-)|\A(?:#![ -~]*\s+)?#[ -~]*coding *[:=] *(?:binary|ascii-8bit)";
 
-struct Language {
+struct ScriptLanguage {
     /// With spaces between them.
     extensions: &'static str,
     /// What a `#!` line names.
@@ -22,27 +22,27 @@ struct Language {
     other_strings: &'static str,
 }
 
-const PHP: Language = Language {
+const PHP: ScriptLanguage = ScriptLanguage {
     extensions: "php php3 php4 php5 phtml",
     interpreters: "php",
     comments: r"/\*.*?\*/|(?://|#[^\[\n])(?:[^\n?]|\?+[^\n?>])*",
     other_strings: r"<<<.*|(?:\A|\?>).*?(?:<\?|\z)",
 };
-const LANGUAGES: [Language; 4] = [
+const LANGUAGES: [ScriptLanguage; 4] = [
     PHP,
-    Language {
+    ScriptLanguage {
         extensions: "c h cc cpp cxx hh hpp ino",
         interpreters: "",
         comments: r"/\*.*?\*/|//[^\n]*",
         other_strings: r#"R"\w*\(.*"#,
     },
-    Language {
+    ScriptLanguage {
         extensions: "pl pm cgi sh bash ksh zsh awk sed",
         interpreters: "perl sh bash dash ksh zsh awk gawk sed",
         comments: r"(?:\A|\s)#[^\n]*|\n=[a-z].*?(?:\n=cut|\z)",
         other_strings: r#"\\.|<<[-~ ]?["'\\]?[A-Za-z_].*|\n__DATA__.*"#,
     },
-    Language {
+    ScriptLanguage {
         extensions: "lua",
         interpreters: "lua luajit",
         comments: r"--\[\[.*?\]\]|--[^\n]*",
@@ -50,7 +50,7 @@ const LANGUAGES: [Language; 4] = [
     },
 ];
 
-impl Language {
+impl ScriptLanguage {
     /// The start of the first code that a conversion changes. That includes a page's `charset=`.
     fn first_change(&self, text: &str) -> Option<usize> {
         let pattern =

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::quoting::{self, Leeway, Meaning, PLAIN, Quoting};
-use super::structured::{Reached, Syntax};
+use super::structured::{Handled, Syntax};
 use super::{Clues, Ending, Equality, Key, Kin, Label, Role, Segmenter, Segments};
 
 const PROPERTY: Quoting = Quoting {
@@ -139,11 +139,11 @@ fn own_charset(line: &str) -> Option<Range<usize>> {
 }
 
 impl Syntax for Folded {
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         while let Some(end) = self.line_end(text, at, ending).filter(|_| at < text.len()) {
             self.push(text, at..end, out);
             at = text.len() - quoting::after_line_end(&text[end..]).unwrap_or_default().len();
         }
-        Reached::Index(at)
+        Handled::Index(at)
     }
 }

@@ -3,7 +3,7 @@
 use super::literal::{Backslash, Closer, End, Literal};
 use super::path::{self, DEEPEST, LONGEST_NAME, Path, PathStep};
 use super::quoting::{self, CODE, COMMENT, PLAIN, Quoting};
-use super::structured::{Reached, Syntax};
+use super::structured::{Handled, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Place, Role, Segmenter, Segments, SyntaxFault, seam};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
@@ -49,7 +49,7 @@ enum Expected {
 
 /// An object or an array that is open.
 #[derive(Clone)]
-struct Container {
+struct OpenBracket {
     path: Path,
     closer: u8,
     /// Which of all objects and arrays it is.
@@ -64,7 +64,7 @@ struct Container {
 #[derive(Clone)]
 pub(super) struct Json {
     root: Path,
-    open: Vec<Container>,
+    open: Vec<OpenBracket>,
     /// It starts anywhere, so that two texts in one page have other numbers.
     opened: usize,
     /// How many more are open beyond the deepest that is followed.
@@ -151,7 +151,7 @@ impl Json {
         );
         if self.open.len() < DEEPEST {
             self.opened += 1;
-            self.open.push(Container {
+            self.open.push(OpenBracket {
                 path: self.path(),
                 closer,
                 number: self.opened,
@@ -283,10 +283,10 @@ impl Json {
 }
 
 impl Syntax for Json {
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
             match Literal::resume(&mut self.literal, text, at, ending, out) {
-                End::Pending(taken) => return Reached::Index(taken),
+                End::Pending(taken) => return Handled::Index(taken),
                 End::Closed(end) => at = end,
                 End::Unclosed(end) => {
                     self.faulty_line = out.line_at(text, end);
@@ -305,13 +305,13 @@ impl Syntax for Json {
                 b'"' => next = self.quote(text, at, ending, out),
                 _ => next = self.bare(text, at, ending, out),
             }
-            let Some(next) = next else { return Reached::Index(at) };
+            let Some(next) = next else { return Handled::Index(at) };
             self.is_line_start = byte == b'\n';
             at = next;
         }
         if ending == Ending::Last && !self.open.is_empty() {
             self.report(text, at, SyntaxFault::CutShort, out);
         }
-        Reached::Index(at)
+        Handled::Index(at)
     }
 }

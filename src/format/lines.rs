@@ -2,7 +2,8 @@
 
 use super::quoting::{PLAIN, Quoting};
 use super::{
-    Ending, Equality, Key, Kin, LONGEST_WHOLE, Label, Rewritten, Role, Segmenter, Segments, Value,
+    Ending, Equality, Key, Kin, LONGEST_WHOLE, Label, RewrittenText, Role, Segmenter, Segments,
+    Value,
 };
 
 #[derive(Clone)]
@@ -73,7 +74,7 @@ impl Segmenter for Lines {
         self.segment_from(text, 0, ending, out)
     }
 
-    fn write(&self, _: &Value, new: &Rewritten, out: &mut String) {
+    fn write(&self, _: &Value, new: &RewrittenText, out: &mut String) {
         *out += &new.text;
     }
 

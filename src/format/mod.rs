@@ -33,7 +33,7 @@ pub use lines::Unsplit;
 pub use needs::Need;
 pub use path::{DEEPEST, Path};
 pub use quoting::Leeway;
-pub use rewritten::Rewritten;
+pub use rewritten::RewrittenText;
 pub use segments::{LONGEST_WHOLE, RowSpan, Segments};
 pub use sql::{CHOICES, OUTSIDE_ROWS};
 pub use structured::LONGEST_HELD;
@@ -82,7 +82,7 @@ pub trait Segmenter: DynClone + Send + Sync {
     fn look_ahead(&mut self, _ending: Ending, _read: &dyn Fn(usize) -> Option<String>) {}
 
     /// Appends what has to stand in place of `value.written` for the value to be `new`.
-    fn write(&self, value: &Value, new: &Rewritten, out: &mut String) {
+    fn write(&self, value: &Value, new: &RewrittenText, out: &mut String) {
         new.write(value, out);
     }
 

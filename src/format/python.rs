@@ -2,7 +2,7 @@
 
 use super::literal::{Backslash, Closer, End, Literal};
 use super::quoting::{self, COMMENT, Escaped, Meaning, PLAIN, Quoting};
-use super::structured::{Reached, Syntax};
+use super::structured::{Handled, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments};
 
 const LETTERS: [&str; 2] = ["\\'\"nrt", "\\'\"\n\r\t"];
@@ -104,7 +104,7 @@ impl Python {
 }
 
 impl Syntax for Python {
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
             at = Literal::resume_binary(
                 &mut self.literal,
@@ -115,19 +115,19 @@ impl Syntax for Python {
                 out,
             );
             if self.literal.is_some() {
-                return Reached::Index(at);
+                return Handled::Index(at);
             }
             let found = memchr::memchr3(b'#', b'"', b'\'', &text.as_bytes()[at..])
                 .map_or(text.len(), |len| at + len);
             if ending == Ending::More && text.len() - found < LOOKAHEAD {
-                return Reached::Index(
+                return Handled::Index(
                     text.floor_char_boundary(found.saturating_sub(BEFORE_QUOTE)).max(at),
                 );
             }
             at = match text.as_bytes().get(found) {
                 Some(b'#') => self.comment(text, found, out),
                 Some(_) => self.string(text, &text[at..found], found, out),
-                None => return Reached::Index(found),
+                None => return Handled::Index(found),
             };
         }
     }

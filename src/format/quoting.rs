@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::value::Escape;
+use super::value::EscapedPart;
 
 /// What can be done to a value without asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,7 +96,7 @@ impl Quoting {
         text: &str,
         range: Range<usize>,
         most: usize,
-    ) -> (String, Vec<Escape>) {
+    ) -> (String, Vec<EscapedPart>) {
         let (mut plain, mut escapes, mut copied) = (String::new(), Vec::new(), range.start);
         for (written, meaning) in
             self.escapes(text, range).take_while(|(written, _)| written.start < most)
@@ -109,7 +109,7 @@ impl Quoting {
                 Meaning::Unknown => plain += &text[written.clone()],
             }
             copied = written.end;
-            escapes.push(Escape { meaning: start..plain.len(), written });
+            escapes.push(EscapedPart { meaning: start..plain.len(), written });
         }
         (plain + &text[copied..most.max(copied)], escapes)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Value;
 
-pub struct Rewritten {
+pub struct RewrittenText {
     pub text: String,
     /// Each part of the old text that changed, and its part of the new. In order.
     pub changes: Vec<[Range<usize>; 2]>,
@@ -12,7 +12,7 @@ pub struct Rewritten {
     is_raw: bool,
 }
 
-impl Rewritten {
+impl RewrittenText {
     pub fn new(text: String, changes: Vec<[Range<usize>; 2]>) -> Self {
         Self { text, changes, is_raw: false }
     }

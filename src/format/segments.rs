@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::quoting::{FIXED, Meaning};
-use super::value::{Escape, Mapping};
+use super::value::{EscapedPart, Mapping};
 use super::{
     Ending, Flaw, FlawKind, Key, KeyPart, Kin, Label, Place, Role, SyntaxFault, Value, seam,
 };
@@ -86,7 +86,7 @@ pub struct Segments {
     labels: Vec<Label>,
     /// One for each value. They are made only once a value that shares its label is asked for.
     own_labels: OnceCell<Vec<Label>>,
-    escapes: Vec<Escape>,
+    escapes: Vec<EscapedPart>,
     unescaped: String,
     /// The line ends before an index.
     counted: (LineEnds, usize),
@@ -277,7 +277,8 @@ impl Segments {
             let before = self.unescaped.len() - start;
             self.unescaped.extend(meaning);
             copied = written.end;
-            self.escapes.push(Escape { meaning: before..self.unescaped.len() - start, written });
+            self.escapes
+                .push(EscapedPart { meaning: before..self.unescaped.len() - start, written });
         }
         if self.escapes.len() > earlier {
             self.unescaped += &text[copied..inside.end];

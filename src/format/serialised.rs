@@ -30,7 +30,7 @@ enum Measure {
 }
 
 /// The digits of a length, and what it measures.
-struct Measured {
+struct LengthPrefix {
     digits: Range<usize>,
     content: Range<usize>,
     /// Whether that is a string, and not a class's name or its own format.
@@ -120,7 +120,7 @@ impl Layers<'_> {
         };
         let moved = |part: &Range<usize>| range.start + part.start..range.start + part.end;
         let scope = is_countable.then(|| Kin::default().within(data));
-        for Measured { digits, content, is_text, key_of } in parts {
+        for LengthPrefix { digits, content, is_text, key_of } in parts {
             match is_text {
                 true => self.push(moved(&content), layers_left - 1),
                 false => self.push_custom(moved(&content)),
@@ -151,7 +151,7 @@ impl Layers<'_> {
 }
 
 /// Each length in `data`, if all of it is one serialised value by that `measure`.
-fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
+fn parse(data: &str, measure: Measure) -> Option<Vec<LengthPrefix>> {
     // How many more items each open array or object has, and where it opens.
     let (mut parts, mut open, mut at) = (Vec::new(), vec![(1_u64, 0)], 0);
     while open != [(0, 0)] {
@@ -169,7 +169,7 @@ fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
             let (digits, _) = number(data, at, ":\"")?;
             let name = digits.end + 2..digits.end + 2 + data[digits.end + 2..].find("\":")?;
             at = name.end + 2;
-            parts.extend((!data[name.clone()].is_ascii()).then_some(Measured {
+            parts.extend((!data[name.clone()].is_ascii()).then_some(LengthPrefix {
                 digits,
                 content: name,
                 is_text: false,
@@ -181,7 +181,7 @@ fn parse(data: &str, measure: Measure) -> Option<Vec<Measured>> {
             let start = digits.end + opener.len();
             let end = start + measure.len_of(&data[start..], len, closer)?;
             *at = end + closer.len();
-            parts.push(Measured { digits, content: start..end, is_text, key_of });
+            parts.push(LengthPrefix { digits, content: start..end, is_text, key_of });
             Some(())
         };
         match kind {

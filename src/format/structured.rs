@@ -9,7 +9,7 @@ use super::{Ending, Segmenter, Segments, SyntaxFault};
 pub const LONGEST_HELD: usize = 16 << 20;
 
 /// How far a text has been dealt with.
-pub(super) enum Reached {
+pub(super) enum Handled {
     /// It can go on from here.
     Index(usize),
     /// It cannot be followed from here.
@@ -22,7 +22,7 @@ pub(super) trait Syntax: Clone + Send + Sync + 'static {
     const IS_DUMP: bool = false;
 
     /// Like [`Segmenter::segment`], from `at`.
-    fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Reached;
+    fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Handled;
 
     /// Like [`Segmenter::look_ahead`].
     fn look_ahead(&mut self, _ending: Ending, _read: &dyn Fn(usize) -> Option<String>) {}
@@ -45,13 +45,13 @@ impl<S: Syntax> Segmenter for Structured<S> {
             let window = &text[..text.floor_char_boundary(at + LONGEST_HELD)];
             let is_all = window.len() == text.len();
             match self.syntax.split(window, at, if is_all { ending } else { Ending::More }, out) {
-                Reached::Index(reached) if is_all => return reached,
-                Reached::Index(reached) if reached > at => {
+                Handled::Index(reached) if is_all => return reached,
+                Handled::Index(reached) if reached > at => {
                     at = reached;
                     continue;
                 }
-                Reached::Index(_) => out.report(text, at, SyntaxFault::TooLong, None),
-                Reached::DeadEnd(reached) => at = reached,
+                Handled::Index(_) => out.report(text, at, SyntaxFault::TooLong, None),
+                Handled::DeadEnd(reached) => at = reached,
             }
             self.rest = Some(Lines { line: out.line_at(text, at), ..Lines::of_code(S::FALLBACK) });
         }

@@ -7,7 +7,7 @@ use toml_parser::parser::{RecursionGuard, parse_document};
 use toml_parser::{ParseError, Source};
 
 use super::quoting::{self, COMMENT, PLAIN, Quoting};
-use super::structured::{Reached, Syntax};
+use super::structured::{Handled, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 
 /// The parser calls itself for each level.
@@ -89,9 +89,9 @@ impl Tables {
 }
 
 impl Syntax for Toml {
-    fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, at: usize, ending: Ending, out: &mut Segments) -> Handled {
         if ending == Ending::More {
-            return Reached::Index(at);
+            return Handled::Index(at);
         }
         let tokens = Source::new(text).lex().into_vec();
         let mut error: Option<ParseError> = None;
@@ -143,6 +143,6 @@ impl Syntax for Toml {
                 &Label { kin, ..label },
             );
         }
-        Reached::Index(text.len())
+        Handled::Index(text.len())
     }
 }

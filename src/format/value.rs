@@ -94,7 +94,7 @@ impl Label {
 
 /// A part of a value that is not written as itself.
 #[derive(Clone, Debug)]
-pub(super) struct Escape {
+pub(super) struct EscapedPart {
     /// In the value's text.
     pub meaning: Range<usize>,
     /// In the text that was segmented.
@@ -119,7 +119,7 @@ pub struct Value<'a> {
 pub(super) struct Mapping<'a> {
     /// Where its first character is written.
     pub start: usize,
-    pub escapes: &'a [Escape],
+    pub escapes: &'a [EscapedPart],
 }
 
 impl Mapping<'_> {
@@ -197,7 +197,7 @@ impl<'a> Value<'a> {
         meanings.filter(|meaning| meaning.len() > 1)
     }
 
-    fn escapes_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a Escape> {
+    fn escapes_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a EscapedPart> {
         let all = self.mapping.escapes;
         let later = &all[all.partition_point(|escape| escape.meaning.start < range.start)..];
         later.iter().take_while(move |escape| escape.meaning.end <= range.end)
@@ -216,7 +216,7 @@ impl<'a> Value<'a> {
         let within = self.escapes_in(range);
         // An entity with no semicolon would run into what follows it.
         let is_closed = |written: &str| !written.starts_with('&') || written.ends_with(';');
-        let spelling = |escape: &Escape| {
+        let spelling = |escape: &EscapedPart| {
             (
                 char::from(self.text.as_bytes()[escape.meaning.start]),
                 &self.source[escape.written.clone()],

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::literal::{Backslash, Closer, End};
 use super::quoting::{self, COMMENT, Leeway, Meaning, PLAIN, Quoting};
-use super::structured::{LONGEST_HELD, Reached, Syntax};
+use super::structured::{Handled, LONGEST_HELD, Syntax};
 use super::{Clues, Ending, Key, Kin, Label, Role, Segmenter, Segments, SyntaxFault};
 use crate::text::unicode::lines;
 
@@ -217,9 +217,9 @@ impl Syntax for Yaml {
         }
     }
 
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         if ending == Ending::More && self.outline.is_none() {
-            return Reached::Index(at);
+            return Handled::Index(at);
         }
         let outline = self.outline.get_or_insert_with(|| Arc::new(Outline::of(text, ending)));
         while let Some((scalar, rest)) = Scalar::unpack(&outline.scalars[self.given..])
@@ -236,16 +236,16 @@ impl Syntax for Yaml {
         let is_passed = |(index, _)| text.get(index..).and_then(lines::first_line_len).is_some();
         if ending == Ending::More && !error.is_some_and(is_passed) {
             self.passed += at;
-            return Reached::Index(at);
+            return Handled::Index(at);
         }
         let Some((index, line)) = error else {
             push_comments(text, at..text.len(), out);
-            return Reached::Index(text.len());
+            return Handled::Index(text.len());
         };
         if !outline.is_cut {
             out.report(text, index, SyntaxFault::Unexpected, Some(line));
         }
-        Reached::DeadEnd(at)
+        Handled::DeadEnd(at)
     }
 }
 

@@ -6,7 +6,7 @@ use super::detect::{self, Hints, Sample};
 use super::document::Document;
 use super::evidence::Circumstances;
 use crate::read::charset::Charset;
-use crate::read::container::Word;
+use crate::read::container::HeaderWord;
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
 use crate::text::language::Language;
@@ -97,7 +97,7 @@ pub fn in_archive(name: &[u8], charset: Charset) -> String {
 }
 
 /// What a word's bytes are, going by its label unless they contradict that. `None` if it is plain ASCII.
-pub fn identify(Word { label, bytes }: &Word) -> Option<Document> {
+pub fn identify(HeaderWord { label, bytes }: &HeaderWord) -> Option<Document> {
     let is_shifted = |label: &String| {
         ["utf-1", "utf-3", "utf-7", "hz"].iter().any(|start| label.starts_with(start))
     };
@@ -113,8 +113,8 @@ pub fn identify(Word { label, bytes }: &Word) -> Option<Document> {
     Some(Document::new(sample, input, &given.unwrap_or_default()))
 }
 
-pub fn of_words(words: &[Word]) -> String {
-    let read = |word: &Word| {
+pub fn of_words(words: &[HeaderWord]) -> String {
+    let read = |word: &HeaderWord| {
         let charset = identify(word).map_or(Charset::UTF_8, |document| document.reading(None));
         charset.decode(&word.bytes).text
     };

@@ -11,7 +11,7 @@ use crate::read::container::Container;
 use crate::read::container::mail::Mail;
 use crate::read::source::{Origin, Source};
 use crate::write::mail::MailWriter;
-use crate::write::{Changes, Paths, Remark, WriteBack};
+use crate::write::{ChangeLog, ExportRemark, Paths, WriteBack};
 
 const SIZE_LIMIT: u64 = 1 << 16;
 /// Each name, with a start that leads the bytes after it into a member.
@@ -60,11 +60,11 @@ pub fn containers(data: &[u8]) {
 /// No rewritten header or body may start or end a part.
 fn mail_keeps_its_parts(members: &Members, parts: usize) {
     let (progress, mut written) = (&Progress::default(), Vec::new());
-    let (prepare, remark) = (&|opened| (opened, Default::default()), &|_: Remark| {});
+    let (prepare, remark) = (&|opened| (opened, Default::default()), &|_: ExportRemark| {});
     let export =
         WriteBack { members, prepare, skips_repair: false, allows_loss: false, remark, progress };
     export
-        .run(&MailWriter, &Destination::Undecided, &mut Changes::default(), &mut written)
+        .run(&MailWriter, &Destination::Undecided, &mut ChangeLog::default(), &mut written)
         .expect("what cannot be mended stays");
     let source = Source::from_bytes(members.container.source.origin().clone(), written);
     let mut found = 0;

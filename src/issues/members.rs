@@ -24,7 +24,7 @@ const LARGEST_SAMPLED: u64 = 4 << 20;
 const SAMPLED_NAME_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug)]
-pub struct Member {
+pub struct ListedMember {
     /// From 1.
     pub index: usize,
     pub name: String,
@@ -161,11 +161,11 @@ impl Members {
         self.origin_named(self.shown_name(name))
     }
 
-    fn member(&self, index: usize, entry: StoredMember) -> Member {
+    fn member(&self, index: usize, entry: StoredMember) -> ListedMember {
         let StoredMember { name, subject, size, is_hidden, content } = entry;
         let name = self.shown_name(name);
         let target = Target::Member(self.origin_named(name.clone()), content);
-        Member {
+        ListedMember {
             index,
             name,
             subject: subject.map(|words| repaired(names::of_words(&words))),
@@ -179,7 +179,7 @@ impl Members {
     pub fn each(
         &self,
         progress: &Progress,
-        mut visit: impl FnMut(Member) -> bool,
+        mut visit: impl FnMut(ListedMember) -> bool,
     ) -> Result<OtherRecords, ReadError> {
         let (mut index, mut goes_on) = (0, true);
         let listed = self.container.list(self.request.size_limit(), progress, &mut |entry| {
@@ -195,7 +195,7 @@ impl Members {
     }
 
     /// By its number, or else by its name.
-    pub fn find(&self, wanted: &str, progress: &Progress) -> Result<Member, ReadError> {
+    pub fn find(&self, wanted: &str, progress: &Progress) -> Result<ListedMember, ReadError> {
         let (number, name) = (wanted.parse::<usize>().ok(), composed(wanted));
         let (mut found, mut members) = (None, 0);
         let listed = self.each(progress, |member| {

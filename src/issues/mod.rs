@@ -17,13 +17,13 @@ use std::io;
 
 pub use decide::corrector::{Corrector, Purpose};
 pub use decide::holds::{Held, Hold};
-pub use decisions::answers::{Among, Answer, Answers, Context};
+pub use decisions::answers::{Among, Answer, AnswerContext, Answers};
 pub use decisions::lookup::Located;
 pub use decisions::neighbours::Neighbours;
 pub use decisions::row_keys::RowKey;
 pub use decisions::rulings::{Decisions, Offers, Rule, Ruling};
 pub use list::case::{Case, MOST_CASES};
-pub use list::issue::{Cause, Change, Excerpt, Issue, Status, Topic};
+pub use list::issue::{Cause, ChangeExcerpt, Issue, Status, Topic, ValueChange};
 pub use list::issues::{Issues, MOST_FLAGGED_ROWS, MOST_LISTED, STRIP, TopicIssues};
 pub use list::lines::LineIndex;
 pub use list::questions::{Doubt, Question, Questions, Suggestion};
@@ -39,7 +39,7 @@ pub use plan::destination::Destination;
 pub use plan::resolved::Plan;
 pub use scan::diagnoser::{Diagnoser, Escapes};
 pub use table::rows::{Rows, rows_of};
-pub use walk::block::{Block, Position};
+pub use walk::block::{Block, BlockStart};
 pub use walk::blocks::{Walk, text_span};
 pub use walk::site::Site;
 

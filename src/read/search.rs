@@ -9,7 +9,7 @@ use crate::read::charset::{Content, Reader};
 const BLOCK_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Debug)]
-pub enum Target {
+pub enum Sought {
     Text(Regex),
     Bytes(Vec<u8>),
     NonAscii,
@@ -22,7 +22,7 @@ pub enum Direction {
     Backward,
 }
 
-impl Target {
+impl Sought {
     /// `text` in any case; `None` if it is too long to search for.
     pub fn text(text: &str) -> Option<Self> {
         RegexBuilder::new(&regex::escape(text)).case_insensitive(true).build().ok().map(Self::Text)
@@ -65,7 +65,7 @@ impl Target {
 /// The first match that starts at or after `from`, or the last before it, going round the ends.
 pub fn find(
     reader: &Reader,
-    target: &Target,
+    target: &Sought,
     from: u64,
     direction: Direction,
     progress: &Progress,
@@ -103,7 +103,7 @@ mod tests {
     fn check(
         bytes: &[u8],
         name: &str,
-        target: &Target,
+        target: &Sought,
         from: u64,
         direction: Direction,
     ) -> Option<Span> {
@@ -115,7 +115,7 @@ mod tests {
     fn text_is_found_in_any_case_across_blocks_and_round_the_end() {
         let text = format!("{}Чайник{}", ".".repeat(32_766), ".".repeat(40_000));
         let bytes = encode(&text, named("UTF-16BE"));
-        let target = Target::text("чАЙНИК").unwrap();
+        let target = Sought::text("чАЙНИК").unwrap();
         for (from, direction) in
             [(0, Forward), (70_000, Forward), (0, Backward), (70_000, Backward)]
         {
@@ -129,9 +129,9 @@ mod tests {
     #[test]
     fn a_trail_byte_is_a_byte_but_not_a_character() {
         let bytes = encode("ソ", named("sjis"));
-        assert_eq!(check(&bytes, "sjis", &Target::text("\\").unwrap(), 0, Forward), None);
+        assert_eq!(check(&bytes, "sjis", &Sought::text("\\").unwrap(), 0, Forward), None);
         assert_eq!(
-            check(&bytes, "sjis", &Target::Bytes(vec![b'\\']), 0, Forward),
+            check(&bytes, "sjis", &Sought::Bytes(vec![b'\\']), 0, Forward),
             Some(Span::at(1, 1))
         );
     }
@@ -139,9 +139,9 @@ mod tests {
     #[test]
     fn faults_and_non_ascii_are_found_in_turn() {
         let bytes = b"a\xc3\xa9b\xe2\x82c";
-        assert_eq!(check(bytes, "utf8", &Target::NonAscii, 0, Forward), Some(Span::at(1, 2)));
-        assert_eq!(check(bytes, "utf8", &Target::NonAscii, 2, Forward), Some(Span::at(4, 2)));
-        assert_eq!(check(bytes, "utf8", &Target::Malformed, 0, Forward), Some(Span::at(4, 2)));
-        assert_eq!(check(bytes, "latin1", &Target::Malformed, 0, Forward), None);
+        assert_eq!(check(bytes, "utf8", &Sought::NonAscii, 0, Forward), Some(Span::at(1, 2)));
+        assert_eq!(check(bytes, "utf8", &Sought::NonAscii, 2, Forward), Some(Span::at(4, 2)));
+        assert_eq!(check(bytes, "utf8", &Sought::Malformed, 0, Forward), Some(Span::at(4, 2)));
+        assert_eq!(check(bytes, "latin1", &Sought::Malformed, 0, Forward), None);
     }
 }

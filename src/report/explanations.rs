@@ -2,7 +2,7 @@
 
 use super::phrase::capitalised;
 use crate::issues::Case;
-use crate::issues::{Decisions, Excerpt, Ruling};
+use crate::issues::{ChangeExcerpt, Decisions, Ruling};
 use crate::repair::{Chain, ExpectedWord, Fidelity, Layer, Misreading, Repair, gaps};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ fn explanation(
         Fidelity::Exact => "nothing lost",
         Fidelity::Restored | Fidelity::Guessed | Fidelity::Lost => "partly guessed",
     };
-    let [_, after] = Excerpt::pair(&case.text, &result);
+    let [_, after] = ChangeExcerpt::pair(&case.text, &result);
     Explanation {
         supposition,
         title: title(&repair.chain),

@@ -119,7 +119,7 @@ fn prose(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::identify::clients::Region;
+    use crate::identify::clients::WindowsRegion;
     use crate::identify::evidence::Circumstances;
     use crate::identify::request::Opened;
     use crate::report::clients::predict;
@@ -133,7 +133,7 @@ mod tests {
         let report = markdown(
             &opened.document,
             &Verdict::of_head(&opened),
-            &predict(&opened, Region::default(), u64::MAX),
+            &predict(&opened, WindowsRegion::default(), u64::MAX),
         );
         for wanted in [
             "`Content-Type: text/html`",

@@ -7,7 +7,7 @@ use crate::format::table::Dialect;
 use crate::identify::evidence::{Evidence, EvidenceStatus};
 use crate::identify::request::Opened;
 use crate::issues::{
-    Corrector, Detail, Format, Issue, Issues, Plan, Position, Problem, Purpose, Status, Symptom,
+    BlockStart, Corrector, Detail, Format, Issue, Issues, Plan, Problem, Purpose, Status, Symptom,
 };
 use crate::read::charset::Charset;
 use crate::read::input::Unwrapping;
@@ -56,7 +56,7 @@ fn declaration_faults(plan: &Plan) -> Vec<Issue> {
     let conforms = rewrites && plan.encoding == Charset::UTF_8 && document.ladder.essence.is_none();
     let at = |item: &Evidence, note: String| {
         let span = item.span.unwrap_or_default();
-        let position = Position::default().after(&reader.text(Span::new(0, span.start)).text);
+        let position = BlockStart::default().after(&reader.text(Span::new(0, span.start)).text);
         let (line, column) = (position.lines.line(), position.column + 1);
         let (problem, place, detail) =
             (Problem::Declaration, Place::Line(line), Detail::Note(note));

@@ -13,7 +13,7 @@ use crate::report::phrase;
 pub type Across = Range<f32>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum AlignedMark {
     /// The same in every row.
     Plain,
     Changed,
@@ -22,11 +22,11 @@ pub enum Mark {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Cell {
+pub struct AlignedCell {
     pub across: Across,
     /// A byte is two hex digits, or `??` if it is lost.
     pub text: String,
-    pub mark: Mark,
+    pub mark: AlignedMark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,18 +37,18 @@ pub enum RowKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct AlignedRow {
     pub kind: RowKind,
     /// Empty for a row that only keeps its room.
     pub label: &'static str,
     pub charset: Option<Charset>,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<AlignedCell>,
 }
 
 /// It has a row at least, and the last one is what was meant.
 #[derive(Clone, Debug)]
 pub struct Alignment {
-    pub rows: Vec<Row>,
+    pub rows: Vec<AlignedRow>,
     /// Which bytes of the source stand where.
     sources: Vec<(Across, Span)>,
 }
@@ -58,12 +58,17 @@ pub fn overlap(one: &Across, other: &Across) -> bool {
     one.start.max(other.start) + ROUNDING < one.end.min(other.end)
 }
 
-impl Row {
-    fn new(kind: RowKind, label: &'static str, charset: Option<Charset>, cells: Vec<Cell>) -> Self {
+impl AlignedRow {
+    fn new(
+        kind: RowKind,
+        label: &'static str,
+        charset: Option<Charset>,
+        cells: Vec<AlignedCell>,
+    ) -> Self {
         Self { kind, label, charset, cells }
     }
 
-    pub fn within(&self, across: &Across) -> impl Iterator<Item = &Cell> {
+    pub fn within(&self, across: &Across) -> impl Iterator<Item = &AlignedCell> {
         let later =
             &self.cells[self.cells.partition_point(|cell| cell.across.end <= across.start)..];
         later
@@ -88,16 +93,21 @@ impl Alignment {
             .flat_map(|repair| &repair.chain.0)
             .filter(|layer| !matches!(layer, Layer::Altered { .. }));
         let layers = &layers.copied().collect::<Vec<_>>();
-        let mut rows = vec![Row::new(RowKind::Garbled, "you see", None, Vec::new())];
+        let mut rows = vec![AlignedRow::new(RowKind::Garbled, "you see", None, Vec::new())];
         for layer in layers {
             if let Layer::Misread(misreading) = layer {
                 let label = if rows.len() == 1 { "the bytes they were" } else { "their bytes" };
-                rows.push(Row::new(RowKind::Bytes, label, Some(misreading.read_as), Vec::new()));
+                rows.push(AlignedRow::new(
+                    RowKind::Bytes,
+                    label,
+                    Some(misreading.read_as),
+                    Vec::new(),
+                ));
             }
-            rows.push(Row::new(RowKind::Garbled, "which said", None, Vec::new()));
+            rows.push(AlignedRow::new(RowKind::Garbled, "which said", None, Vec::new()));
         }
         let last = rows.len() - 1;
-        rows[last] = Row::new(
+        rows[last] = AlignedRow::new(
             RowKind::Meant,
             if last == 0 { "it says" } else { "it said" },
             None,
@@ -133,7 +143,8 @@ impl Alignment {
 
     /// The bytes in `span` over their `right` reading, and under a `wrong` one if there is one.
     pub fn of_bytes(right: &Reader, wrong: Option<&Reader>, span: Span) -> Self {
-        let bytes = byte_cells(&right.source().peek(span), 0.0..span.len() as f32, Mark::Plain);
+        let bytes =
+            byte_cells(&right.source().peek(span), 0.0..span.len() as f32, AlignedMark::Plain);
         let reading = |reader: &Reader| {
             let shifted = |unit: Unit| {
                 let own = unit.span.within(span);
@@ -145,9 +156,10 @@ impl Alignment {
             )
         };
         let wrong_row = wrong.map(|wrong| {
-            Row::new(RowKind::Garbled, "you see", Some(wrong.charset()), reading(wrong))
+            AlignedRow::new(RowKind::Garbled, "you see", Some(wrong.charset()), reading(wrong))
         });
-        let right_row = Row::new(RowKind::Meant, "it says", Some(right.charset()), reading(right));
+        let right_row =
+            AlignedRow::new(RowKind::Meant, "it says", Some(right.charset()), reading(right));
         let sources = bytes
             .iter()
             .zip(span.start..)
@@ -155,16 +167,18 @@ impl Alignment {
             .collect();
         let rows = wrong_row
             .into_iter()
-            .chain([Row::new(RowKind::Bytes, "bytes", None, bytes), right_row]);
+            .chain([AlignedRow::new(RowKind::Bytes, "bytes", None, bytes), right_row]);
         Self { rows: rows.collect(), sources }
     }
 
     pub fn of_playground(playground: &Playground) -> Self {
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<AlignedRow> = Vec::new();
         for (stage, layer) in playground.stages().iter().zip(&playground.layers).rev() {
             let (written, read) = (&stage.written, units(&stage.written.bytes, layer.read_as));
             let bytes = match rows.last() {
-                None => byte_cells(&written.bytes, 0.0..written.bytes.len() as f32, Mark::Plain),
+                None => {
+                    byte_cells(&written.bytes, 0.0..written.bytes.len() as f32, AlignedMark::Plain)
+                }
                 Some(above) => {
                     let (mut shares, mut end) = (shares(&above.cells).into_iter(), 0.0);
                     let under = |unit: &Unit| {
@@ -177,14 +191,14 @@ impl Alignment {
                         byte_cells(
                             &written.bytes[unit.span.start as usize..unit.span.end as usize],
                             start..end,
-                            Mark::Plain,
+                            AlignedMark::Plain,
                         )
                     };
                     read.iter().flat_map(under).collect()
                 }
             };
             if rows.is_empty() {
-                rows.push(Row::new(
+                rows.push(AlignedRow::new(
                     RowKind::Garbled,
                     "you see",
                     Some(layer.read_as),
@@ -195,15 +209,20 @@ impl Alignment {
             for (cell, _) in
                 said.iter_mut().zip(&written.units).filter(|(_, (_, is_held))| !is_held)
             {
-                cell.mark = Mark::Lost;
+                cell.mark = AlignedMark::Lost;
             }
-            rows.push(Row::new(RowKind::Bytes, "bytes", None, bytes));
-            rows.push(Row::new(RowKind::Garbled, "which said", Some(layer.written_as), said));
+            rows.push(AlignedRow::new(RowKind::Bytes, "bytes", None, bytes));
+            rows.push(AlignedRow::new(
+                RowKind::Garbled,
+                "which said",
+                Some(layer.written_as),
+                said,
+            ));
         }
         if let [seen, .., typed] = &mut rows[..] {
             (typed.kind, typed.label) = (RowKind::Meant, "it said");
             if playground.is_brought_back {
-                *seen = Row::new(
+                *seen = AlignedRow::new(
                     RowKind::Meant,
                     "brought back",
                     typed.charset,
@@ -216,10 +235,10 @@ impl Alignment {
 
     /// Adds an empty row on top, so that the others stay where they are when one comes there.
     pub fn keep_room_above(&mut self) {
-        self.rows.insert(0, Row::new(RowKind::Garbled, "", None, Vec::new()));
+        self.rows.insert(0, AlignedRow::new(RowKind::Garbled, "", None, Vec::new()));
     }
 
-    pub fn meant(&self) -> &[Cell] {
+    pub fn meant(&self) -> &[AlignedCell] {
         self.rows.last().map_or(&[], |row| &row.cells)
     }
 
@@ -259,7 +278,12 @@ impl Alignment {
 }
 
 /// The cells of each row for `part`, by taking the layers of `edit` off. What is not edited stays.
-fn replay(part: &str, start: f32, layers: &[Layer], edit: Option<&Edit>) -> Option<Vec<Vec<Cell>>> {
+fn replay(
+    part: &str,
+    start: f32,
+    layers: &[Layer],
+    edit: Option<&Edit>,
+) -> Option<Vec<Vec<AlignedCell>>> {
     edit.is_none_or(|edit| edit.fidelity != Fidelity::Guessed).then_some(())?;
     let mut own = edit
         .iter()
@@ -277,7 +301,7 @@ fn replay(part: &str, start: f32, layers: &[Layer], edit: Option<&Edit>) -> Opti
                 let (mut bytes, mut cells) = (Vec::new(), Vec::new());
                 for (c, across) in shares(&above) {
                     let behind = misreading.read_as.bytes_behind(c.encode_utf8(&mut [0; 4]))?;
-                    cells.extend(byte_cells(&behind, across, Mark::Changed));
+                    cells.extend(byte_cells(&behind, across, AlignedMark::Changed));
                     bytes.extend(behind);
                 }
                 let said = over_bytes(&cells, units(&bytes, misreading.written_as));
@@ -289,16 +313,16 @@ fn replay(part: &str, start: f32, layers: &[Layer], edit: Option<&Edit>) -> Opti
                 // A font reorders its glyphs, so only whole words line up.
                 let is_word = matches!(other, Layer::Font { .. });
                 rows.push(if is_word {
-                    vec![Cell { across, text, mark: Mark::Changed }]
+                    vec![AlignedCell { across, text, mark: AlignedMark::Changed }]
                 } else {
-                    spread(&text, across, Mark::Changed)
+                    spread(&text, across, AlignedMark::Changed)
                 });
             }
             (Layer::Misread(_), None) => {
                 let ascii = shares(&above).into_iter().filter(|(c, _)| c.is_ascii());
                 rows.push(
                     ascii
-                        .flat_map(|(c, across)| byte_cells(&[c as u8], across, Mark::Plain))
+                        .flat_map(|(c, across)| byte_cells(&[c as u8], across, AlignedMark::Plain))
                         .collect(),
                 );
                 rows.push(above);
@@ -310,14 +334,17 @@ fn replay(part: &str, start: f32, layers: &[Layer], edit: Option<&Edit>) -> Opti
 }
 
 /// For an edit that cannot be replayed, since a byte was lost or has been guessed.
-fn approximate(part: &str, start: f32, layers: &[Layer], edit: &Edit) -> Vec<Vec<Cell>> {
+fn approximate(part: &str, start: f32, layers: &[Layer], edit: &Edit) -> Vec<Vec<AlignedCell>> {
     let top = seen(part, start, Some(edit));
     let across = start..top.last().map_or(start, |cell| cell.across.end);
-    let mark = if edit.fidelity == Fidelity::Lost { Mark::Lost } else { Mark::Guessed };
+    let mark =
+        if edit.fidelity == Fidelity::Lost { AlignedMark::Lost } else { AlignedMark::Guessed };
     let mut texts = vec![edit.text.clone()];
     for layer in layers.iter().skip(1).rev() {
         let later = match layer {
-            Layer::Misread(misreading) if mark == Mark::Guessed => misreading.garble(&texts[0]),
+            Layer::Misread(misreading) if mark == AlignedMark::Guessed => {
+                misreading.garble(&texts[0])
+            }
             _ => None,
         };
         texts.insert(0, later.unwrap_or_else(|| texts[0].clone()));
@@ -329,11 +356,14 @@ fn approximate(part: &str, start: f32, layers: &[Layer], edit: &Edit) -> Vec<Vec
                 |(c, across): (char, Across)| match misreading.read_as.bytes_behind(&c.to_string())
                 {
                     Some(bytes) if !c.is_ascii() && rows.len() == 1 => {
-                        byte_cells(&bytes, across, Mark::Changed)
+                        byte_cells(&bytes, across, AlignedMark::Changed)
                     }
-                    _ => vec![Cell { across, text: "??".into(), mark: Mark::Lost }],
+                    _ => vec![AlignedCell { across, text: "??".into(), mark: AlignedMark::Lost }],
                 };
-            let bytes = match misreading.written_as.encode(&text).filter(|_| mark == Mark::Guessed)
+            let bytes = match misreading
+                .written_as
+                .encode(&text)
+                .filter(|_| mark == AlignedMark::Guessed)
             {
                 Some(bytes) => byte_cells(&bytes, across.clone(), mark),
                 None => shares(&rows[0]).into_iter().flat_map(remains).collect(),
@@ -346,7 +376,7 @@ fn approximate(part: &str, start: f32, layers: &[Layer], edit: &Edit) -> Vec<Vec
 }
 
 /// Each character is as wide as the bytes that it was.
-fn seen(part: &str, mut end: f32, edit: Option<&Edit>) -> Vec<Cell> {
+fn seen(part: &str, mut end: f32, edit: Option<&Edit>) -> Vec<AlignedCell> {
     let read_as = edit.and_then(|edit| match edit.chain.0.first()? {
         Layer::Misread(misreading) => Some(misreading.read_as),
         _ => None,
@@ -356,27 +386,27 @@ fn seen(part: &str, mut end: f32, edit: Option<&Edit>) -> Vec<Cell> {
         end += read_as
             .and_then(|charset| charset.bytes_behind(&text))
             .map_or(1, |bytes| bytes.len()) as f32;
-        Cell {
+        AlignedCell {
             across: start..end,
             text,
-            mark: if edit.is_some() { Mark::Changed } else { Mark::Plain },
+            mark: if edit.is_some() { AlignedMark::Changed } else { AlignedMark::Plain },
         }
     };
     part.chars().map(cell).collect()
 }
 
-fn brought_back(playground: &Playground, typed: &Row) -> Vec<Cell> {
+fn brought_back(playground: &Playground, typed: &AlignedRow) -> Vec<AlignedCell> {
     let undone = playground.undone(&playground.result()).unwrap_or_else(|| playground.result());
     if undone.chars().count() != typed.cells.len() {
         return spread(
             &undone,
             0.0..typed.cells.last().map_or(0.0, |cell| cell.across.end),
-            Mark::Lost,
+            AlignedMark::Lost,
         );
     }
-    let cell = |(c, typed): (char, &Cell)| match c.to_string() {
+    let cell = |(c, typed): (char, &AlignedCell)| match c.to_string() {
         text if text == typed.text => typed.clone(),
-        text => Cell { across: typed.across.clone(), text, mark: Mark::Lost },
+        text => AlignedCell { across: typed.across.clone(), text, mark: AlignedMark::Lost },
     };
     undone.chars().zip(&typed.cells).map(cell).collect()
 }
@@ -393,9 +423,9 @@ fn share(across: &Across, place: usize, count: usize) -> Across {
     at(place)..at(place + 1)
 }
 
-fn shares(cells: &[Cell]) -> Vec<(char, Across)> {
+fn shares(cells: &[AlignedCell]) -> Vec<(char, Across)> {
     let mut shares = Vec::new();
-    for Cell { across, text, .. } in cells {
+    for AlignedCell { across, text, .. } in cells {
         let count = text.chars().count();
         shares.extend(text.chars().enumerate().map(|(place, c)| (c, share(across, place, count))));
     }
@@ -403,11 +433,11 @@ fn shares(cells: &[Cell]) -> Vec<(char, Across)> {
 }
 
 /// Evenly, with a mark staying on its letter.
-fn spread(text: &str, across: Across, mark: Mark) -> Vec<Cell> {
+fn spread(text: &str, across: Across, mark: AlignedMark) -> Vec<AlignedCell> {
     let mut clusters: Vec<_> =
         unicode_segmentation::UnicodeSegmentation::graphemes(text, true).collect();
     clusters.resize(clusters.len().max(1), "");
-    let cell = |(place, text): (usize, &&str)| Cell {
+    let cell = |(place, text): (usize, &&str)| AlignedCell {
         across: share(&across, place, clusters.len()),
         text: (*text).into(),
         mark,
@@ -415,8 +445,8 @@ fn spread(text: &str, across: Across, mark: Mark) -> Vec<Cell> {
     clusters.iter().enumerate().map(cell).collect()
 }
 
-fn byte_cells(bytes: &[u8], across: Across, mark: Mark) -> Vec<Cell> {
-    let cell = |(place, &byte)| Cell {
+fn byte_cells(bytes: &[u8], across: Across, mark: AlignedMark) -> Vec<AlignedCell> {
+    let cell = |(place, &byte)| AlignedCell {
         across: share(&across, place, bytes.len()),
         text: phrase::hex(&[byte]),
         mark,
@@ -425,14 +455,14 @@ fn byte_cells(bytes: &[u8], across: Across, mark: Mark) -> Vec<Cell> {
 }
 
 /// The spans of `units` count among `bytes`.
-fn over_bytes(bytes: &[Cell], units: impl IntoIterator<Item = Unit>) -> Vec<Cell> {
-    let cell = |Unit { span, content }| Cell {
+fn over_bytes(bytes: &[AlignedCell], units: impl IntoIterator<Item = Unit>) -> Vec<AlignedCell> {
+    let cell = |Unit { span, content }| AlignedCell {
         across: bytes[span.start as usize].across.start..bytes[span.end as usize - 1].across.end,
         text: content.chars().collect(),
         mark: match content {
-            Content::Malformed => Mark::Lost,
-            Content::Char(c) if c.is_ascii() && span.len() == 1 => Mark::Plain,
-            _ => Mark::Changed,
+            Content::Malformed => AlignedMark::Lost,
+            Content::Char(c) if c.is_ascii() && span.len() == 1 => AlignedMark::Plain,
+            _ => AlignedMark::Changed,
         },
     };
     units.into_iter().filter(|unit| !unit.span.is_empty()).map(cell).collect()

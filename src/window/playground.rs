@@ -25,13 +25,13 @@ impl Default for Playground {
 
 /// A text written as bytes, with `?` for each character that the encoding cannot hold.
 #[derive(Default)]
-pub struct Written {
+pub struct WrittenBytes {
     pub bytes: Vec<u8>,
     /// Each character with its bytes, and whether they are its own.
     pub units: Vec<(Unit, bool)>,
 }
 
-impl Written {
+impl WrittenBytes {
     pub fn of(text: &str, charset: Charset) -> Self {
         let mut written = Self::default();
         for c in text.chars() {
@@ -52,7 +52,7 @@ impl Written {
 }
 
 pub struct Stage {
-    pub written: Written,
+    pub written: WrittenBytes,
     pub result: String,
     /// How many byte sequences the reader had no character for.
     pub malformed: u64,
@@ -72,7 +72,7 @@ impl Playground {
         let mut stages: Vec<Stage> = Vec::new();
         for layer in &self.layers {
             let text = stages.last().map_or(&self.text, |stage| &stage.result);
-            let written = Written::of(text, layer.written_as);
+            let written = WrittenBytes::of(text, layer.written_as);
             let read = layer.read_as.decode(&written.bytes);
             stages.push(Stage { written, result: read.text, malformed: read.malformed });
         }

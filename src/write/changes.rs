@@ -6,7 +6,7 @@ use std::path::Path;
 
 use tempfile::SpooledTempFile;
 
-use super::delivery::{ExportError, HELD_BYTES, deliver};
+use super::delivery::{DeliveryError, HELD_BYTES, deliver};
 use super::draft::{self, is_same_file};
 use super::landing::Together;
 use crate::issues::{Destination, Issue, Recorder, Refusal, Stop};
@@ -30,7 +30,7 @@ pub struct ContainerChange<'a> {
     pub spot: ContainerPlace<'a>,
     pub before: &'a str,
     pub after: &'a str,
-    pub reasons: &'a [Reason],
+    pub reasons: &'a [ChangeReason],
 }
 
 /// All of the numbers count from 1.
@@ -46,7 +46,7 @@ pub enum ContainerPlace<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum ChangeReason {
     Converted(Charset),
     Unlabelled(Charset),
     Mislabelled {
@@ -60,7 +60,7 @@ pub enum Reason {
     LeadIn,
 }
 
-impl Reason {
+impl ChangeReason {
     /// Whether readers got it wrong before.
     pub fn is_fault(&self) -> bool {
         !matches!(self, Self::Converted(_))
@@ -80,7 +80,7 @@ pub struct ChangeList {
 
 /// The default keeps no list.
 #[derive(Default)]
-pub struct Changes<'a> {
+pub struct ChangeLog<'a> {
     kept: Option<(&'a ChangeList, SpooledTempFile)>,
     /// Takes each change as it is made, in place of a list.
     lister: Option<&'a mut Lister<'a>>,
@@ -88,14 +88,14 @@ pub struct Changes<'a> {
     access: Access,
 }
 
-impl<'a> Changes<'a> {
+impl<'a> ChangeLog<'a> {
     /// Nothing that `lister` has had is taken back if the export fails.
     pub fn passing_to(lister: &'a mut Lister<'a>) -> Self {
         Self { lister: Some(lister), ..Self::default() }
     }
 
     /// Like [`Self::listing_beside`], for `work` that writes only files.
-    pub fn listing<T, E: From<ExportError>>(
+    pub fn listing<T, E: From<DeliveryError>>(
         list: Option<&'a ChangeList>,
         work: impl FnOnce(&mut Self) -> Result<T, E>,
     ) -> Result<T, E> {
@@ -104,20 +104,20 @@ impl<'a> Changes<'a> {
 
     /// Nothing that `work` writes reaches its file or the `stream` until all of the `list` is written,
     /// and the list does not take its place unless they do.
-    pub fn listing_beside<T, E: From<ExportError>>(
+    pub fn listing_beside<T, E: From<DeliveryError>>(
         list: Option<&'a ChangeList>,
         stream: &mut dyn Write,
         work: impl FnOnce(&mut Self, &mut dyn Write) -> Result<T, E>,
     ) -> Result<T, E> {
         let Some(list) = list else { return work(&mut Self::default(), stream) };
         let destination = &list.destination;
-        destination.path().map_or(Ok(()), draft::probe).map_err(ExportError::at(destination))?;
+        destination.path().map_or(Ok(()), draft::probe).map_err(DeliveryError::at(destination))?;
         let [lines, mut held] = [(); 2].map(|()| tempfile::spooled_tempfile(HELD_BYTES));
         let mut changes = Self { kept: Some((list, lines)), ..Self::default() };
         let together = Together::begin();
         let done = work(&mut changes, &mut held)?;
         let unlanded =
-            |at: &Destination, stop| ExportError::at(at)(io::Error::other(Unlanded(stop)));
+            |at: &Destination, stop| DeliveryError::at(at)(io::Error::other(Unlanded(stop)));
         let pass_on = |spool: &mut SpooledTempFile, out: &mut dyn Write| {
             spool.rewind()?;
             io::copy(spool, out)?;
@@ -130,7 +130,9 @@ impl<'a> Changes<'a> {
         deliver(destination, changes.access, &mut io::stdout(), write)
             .map_err(|stop| unlanded(destination, stop))?;
         pass_on(&mut held, stream).map_err(|stop| unlanded(&Destination::StandardOutput, stop))?;
-        together.land().map_err(|(path, stop)| ExportError::at(&Destination::File(path))(stop))?;
+        together
+            .land()
+            .map_err(|(path, stop)| DeliveryError::at(&Destination::File(path))(stop))?;
         Ok(done)
     }
 
@@ -139,7 +141,7 @@ impl<'a> Changes<'a> {
         &mut self,
         source: &Source,
         export: &Destination,
-    ) -> Result<(), ExportError> {
+    ) -> Result<(), DeliveryError> {
         let Some((ChangeList { destination, .. }, _)) = self.kept else { return Ok(()) };
         self.access = self.access.shared_with(source.access());
         let place = |path: &Path| {
@@ -157,7 +159,7 @@ impl<'a> Changes<'a> {
             .is_source(source)
             .then_some(Refusal::OntoSource)
             .or(is_export.then_some(Refusal::OntoExport));
-        refusal.map_or(Ok(()), |refusal| Err(ExportError::at(destination)(refusal)))
+        refusal.map_or(Ok(()), |refusal| Err(DeliveryError::at(destination)(refusal)))
     }
 
     /// What `work` records of the text from `origin` is taken back if it fails.

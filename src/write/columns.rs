@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::remark::Remark;
+use super::remark::ExportRemark;
 use crate::format::table::{self, Ambiguity, Census, ColumnType, Conventions};
 use crate::issues::{Plan, Tally};
 
@@ -45,7 +45,7 @@ impl Censuses {
     }
 
     /// By heading, for the columns that would not be alike by themselves.
-    pub fn shared_types(&self, remark: &dyn Fn(Remark)) -> BTreeMap<String, ColumnType> {
+    pub fn shared_types(&self, remark: &dyn Fn(ExportRemark)) -> BTreeMap<String, ColumnType> {
         let mut all = BTreeMap::<&str, Census>::new();
         for table in &self.0 {
             for (column, census) in table.censuses.iter().enumerate() {
@@ -77,7 +77,7 @@ impl Censuses {
         }
         let shared = columns.into_iter().filter_map(|(key, columns)| {
             let typing = shared_type(&columns)?;
-            remark(Remark::Column(key, typing));
+            remark(ExportRemark::Column(key, typing));
             Some((key.into(), typing.unwrap_or(ColumnType::Text)))
         });
         shared.collect()

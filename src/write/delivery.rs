@@ -13,12 +13,12 @@ use crate::read::source::{Access, Source};
 pub(super) const HELD_BYTES: usize = 4 << 20;
 
 #[derive(Debug, thiserror::Error)]
-pub struct ExportError {
+pub struct DeliveryError {
     pub destination: Destination,
     pub stop: Box<Stop>,
 }
 
-impl ExportError {
+impl DeliveryError {
     pub fn at<S: Into<Stop>>(destination: &Destination) -> impl Fn(S) -> Self {
         |stop| Self { destination: destination.clone(), stop: Box::new(stop.into()) }
     }
@@ -85,12 +85,12 @@ pub fn save<'a>(
     bytes: &[u8],
     path: &Path,
     mut open: impl Iterator<Item = &'a Source>,
-) -> Result<(), ExportError> {
+) -> Result<(), DeliveryError> {
     let destination = Destination::File(path.into());
     let written = match fs::metadata(path) {
         _ if open.any(|source| destination.is_source(source)) => Err(Refusal::OntoSource.into()),
         Ok(found) if !found.is_file() => Err(WriteFault::NoPlainFile.into()),
         _ => landing::replace(path, Access::default(), |draft| Ok(draft.write_all(bytes)?)),
     };
-    written.map_err(|stop| ExportError { destination, stop: Box::new(stop) })
+    written.map_err(|stop| DeliveryError { destination, stop: Box::new(stop) })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::identify::detect::NotText;
 use crate::identify::request::{Request, Target};
-use crate::issues::members::Member;
+use crate::issues::members::ListedMember;
 use crate::read::container::{MemberKind, folder};
 use crate::read::error::ReadError;
 use crate::read::source::Access;
@@ -103,7 +103,7 @@ fn path_of_url(address: &str) -> String {
 }
 
 impl Item {
-    pub fn of_member(member: Member, kind: MemberKind) -> Self {
+    pub fn of_member(member: ListedMember, kind: MemberKind) -> Self {
         let name = match (kind, member.name.split_once('/')) {
             (MemberKind::Response, _) => path_of_url(&member.name),
             (MemberKind::Sheet, _) => format!("{}.csv", member.name),
@@ -113,7 +113,7 @@ impl Item {
             }
             (MemberKind::Part | MemberKind::File, _) => member.name,
         };
-        let Member { request, size, is_hidden, .. } = member;
+        let ListedMember { request, size, is_hidden, .. } = member;
         Self { name, request, size: Some(size), is_hidden, reached: Reached::InContainer(kind) }
     }
 

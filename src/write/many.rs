@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::changes::Changes;
+use super::changes::ChangeLog;
 use super::columns::Censuses;
 use super::container::{ContainerWriter, Rewritten, WriteBack, writer_of};
-use super::delivery::ExportError;
+use super::delivery::DeliveryError;
 use super::draft::{self, WriteFault};
 use super::item::{Item, Reached, Skip};
 use super::paths::{Paths, split_extension};
 use super::ready::{Choose, Ready, each_ready};
-use super::remark::Remark;
+use super::remark::ExportRemark;
 use super::{modes, text};
 use crate::base::job::Progress;
 use crate::format::table::ColumnType;
@@ -28,11 +28,11 @@ use crate::read::source::{Access, Origin, Source};
 /// How many members of a container are listed before they are exported.
 const LISTED_AHEAD: usize = 64;
 
-pub enum Outcome {
+pub enum ItemOutcome {
     Text(Box<(Plan, Tally)>),
     Whole(Rewritten),
     Skipped(Skip),
-    Failed(ExportError),
+    Failed(DeliveryError),
 }
 
 pub struct Report {
@@ -41,7 +41,7 @@ pub struct Report {
     pub destination: Destination,
     /// Whether it could not have its own name.
     pub is_renamed: bool,
-    pub outcome: Outcome,
+    pub outcome: ItemOutcome,
 }
 
 pub struct Folder<'a, 'b> {
@@ -62,15 +62,15 @@ pub struct Folder<'a, 'b> {
     pub name_charset: Option<Charset>,
     pub choose: &'a Choose<'a>,
     /// It is called before the report of the text that it is about.
-    pub remark: &'a dyn Fn(Remark),
-    pub changes: &'a mut Changes<'b>,
+    pub remark: &'a dyn Fn(ExportRemark),
+    pub changes: &'a mut ChangeLog<'b>,
     pub progress: &'a Progress,
     pub report: &'a mut dyn FnMut(Report),
 }
 
 /// What all of one run shares.
 #[derive(Default)]
-struct Claims {
+struct RunState {
     paths: Paths,
     sources: HashSet<PathBuf>,
     /// By heading.
@@ -88,7 +88,7 @@ impl Folder<'_, '_> {
             Target::Url(_) | Target::Held(_) => None,
         };
         let mut claims =
-            Claims { sources: items.iter().filter_map(file).collect(), ..Claims::default() };
+            RunState { sources: items.iter().filter_map(file).collect(), ..RunState::default() };
         // Each text reports its own progress, which would hide that of the whole.
         let each = self.progress.for_a_part();
         let repeatable: Vec<_>;
@@ -170,19 +170,19 @@ impl Folder<'_, '_> {
         item: &Item,
         ready: Result<Ready, ReadError>,
         under: &str,
-        claims: &mut Claims,
+        claims: &mut RunState,
         progress: &Progress,
     ) {
         let done = ready.and_then(|ready| match ready {
             Ready::Text(plan, mismatches) => {
-                mismatches.iter().map(Remark::Mismatch).for_each(self.remark);
+                mismatches.iter().map(ExportRemark::Mismatch).for_each(self.remark);
                 Ok(Some(self.text(item, &plan, claims, progress)))
             }
             Ready::Skipped(origin, skip) => Ok(Some(Report {
                 origin: Some(origin),
                 destination: Destination::Undecided,
                 is_renamed: false,
-                outcome: Outcome::Skipped(skip),
+                outcome: ItemOutcome::Skipped(skip),
             })),
             Ready::Members(container) => {
                 let members = self.members_of(item, container, progress);
@@ -195,7 +195,8 @@ impl Folder<'_, '_> {
         match done {
             Ok(report) => report.into_iter().for_each(&mut self.report),
             Err(error) => {
-                let outcome = Outcome::Failed(ExportError::at(&Destination::Undecided)(error));
+                let outcome =
+                    ItemOutcome::Failed(DeliveryError::at(&Destination::Undecided)(error));
                 (self.report)(Report {
                     origin: None,
                     destination: Destination::Undecided,
@@ -211,7 +212,7 @@ impl Folder<'_, '_> {
         &mut self,
         members: &Members,
         under: &str,
-        claims: &mut Claims,
+        claims: &mut RunState,
         progress: &Progress,
     ) -> Result<(), ReadError> {
         let records = in_batches(members, under, progress, |items| {
@@ -226,7 +227,7 @@ impl Folder<'_, '_> {
             );
             exported.is_ok()
         })?;
-        (self.remark)(Remark::OtherRecords(members.container.source.origin(), &records));
+        (self.remark)(ExportRemark::OtherRecords(members.container.source.origin(), &records));
         Ok(())
     }
 
@@ -234,7 +235,7 @@ impl Folder<'_, '_> {
         &mut self,
         item: &Item,
         plan: &Plan,
-        claims: &mut Claims,
+        claims: &mut RunState,
         progress: &Progress,
     ) -> Report {
         let own = if plan.opened.document.input.unannounced.is_some() {
@@ -261,10 +262,10 @@ impl Folder<'_, '_> {
             let tally = match folder.is_dry_run {
                 true => plan
                     .run_writing(&mut std::io::sink(), None, progress)
-                    .map_err(ExportError::at(destination))?,
+                    .map_err(DeliveryError::at(destination))?,
                 false => text::write(&plan, folder.changes, &mut std::io::sink(), progress)?,
             };
-            Ok(Outcome::Text(Box::new((plan, tally))))
+            Ok(ItemOutcome::Text(Box::new((plan, tally))))
         })
     }
 
@@ -273,7 +274,7 @@ impl Folder<'_, '_> {
         item: &Item,
         members: &Members,
         writer: &dyn ContainerWriter,
-        claims: &mut Claims,
+        claims: &mut RunState,
         progress: &Progress,
     ) -> Report {
         let source = &members.container.source;
@@ -285,12 +286,12 @@ impl Folder<'_, '_> {
             let (choose, remark, sink) = (folder.choose, folder.remark, &mut std::io::sink());
             let prepare = &|opened: Opened| {
                 let Replay { opened, choices, mismatches } = choose(opened);
-                mismatches.iter().map(Remark::Mismatch).for_each(remark);
+                mismatches.iter().map(ExportRemark::Mismatch).for_each(remark);
                 (opened, choices)
             };
             let (skips_repair, allows_loss) = (folder.skips_repair, folder.allows_loss);
             let job = WriteBack { members, prepare, skips_repair, allows_loss, remark, progress };
-            job.run(writer, destination, folder.changes, sink).map(Outcome::Whole)
+            job.run(writer, destination, folder.changes, sink).map(ItemOutcome::Whole)
         })
     }
 
@@ -298,21 +299,26 @@ impl Folder<'_, '_> {
         &mut self,
         source: &Source,
         name: &str,
-        claims: &mut Claims,
-        write: impl FnOnce(&mut Self, &Destination) -> Result<Outcome, ExportError>,
+        claims: &mut RunState,
+        write: impl FnOnce(&mut Self, &Destination) -> Result<ItemOutcome, DeliveryError>,
     ) -> Report {
         let relative = claims.paths.claim(name);
         let destination = Destination::File(self.path.join(&relative));
         let written = self
             .make_way(&relative, source.access(), claims)
-            .map_err(ExportError::at(&destination))
+            .map_err(DeliveryError::at(&destination))
             .and_then(|()| write(self, &destination));
         let is_renamed = !relative.iter().eq(name.split('/'));
         let origin = Some(source.origin().clone());
-        Report { origin, destination, is_renamed, outcome: written.unwrap_or_else(Outcome::Failed) }
+        Report {
+            origin,
+            destination,
+            is_renamed,
+            outcome: written.unwrap_or_else(ItemOutcome::Failed),
+        }
     }
 
-    fn make_way(&self, relative: &Path, access: Access, claims: &Claims) -> Result<(), Stop> {
+    fn make_way(&self, relative: &Path, access: Access, claims: &RunState) -> Result<(), Stop> {
         let path = self.path.join(relative);
         if fs::canonicalize(&path).is_ok_and(|path| claims.sources.contains(&path)) {
             return Err(Refusal::OntoSource.into());

@@ -19,15 +19,17 @@ mod tests;
 mod text;
 mod workbook;
 
-pub use changes::{ChangeList, Changes, ContainerChange, ContainerPlace, Listed, Reason, Unlanded};
+pub use changes::{
+    ChangeList, ChangeLog, ChangeReason, ContainerChange, ContainerPlace, Listed, Unlanded,
+};
 pub use container::book::{Hindrance, MacroFault, RepairedWorkbook};
 pub use container::{ContainerWriter, Rewritten, WriteBack, mail, writer_of};
-pub use delivery::{ExportError, save};
+pub use delivery::{DeliveryError, save};
 pub use draft::{WriteFault, discard_drafts, is_same_file};
 pub use item::{Item, Skip, items_of};
-pub use many::{Folder, Outcome, Report};
+pub use many::{Folder, ItemOutcome, Report};
 #[cfg(any(test, feature = "internals"))]
 pub use paths::Paths;
-pub use remark::{HeaderDoubt, Obstacle, Remark};
+pub use remark::{ExportRemark, HeaderDoubt, Obstacle};
 pub use subject::{LeftOut, Subject, Unfit, Wanted};
 pub use text::write;

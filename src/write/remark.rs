@@ -9,7 +9,7 @@ use crate::read::container::OtherRecords;
 use crate::read::source::Origin;
 
 /// A part of a message is known by its number among the members.
-pub enum Remark<'a> {
+pub enum ExportRemark<'a> {
     Mismatch(&'a Mismatch),
     OtherRecords(&'a Origin, &'a OtherRecords),
     /// The columns with this heading have one type in all of the files, or stay text since it is unclear.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Changes, Folder, Outcome, items_of, writer_of};
+use super::{ChangeLog, Folder, ItemOutcome, items_of, writer_of};
 use crate::base::job::Progress;
 use crate::identify::request::{Request, Target};
 use crate::issues::members::Members;
@@ -74,10 +74,10 @@ fn exported(fields: &[&[u8]]) -> (Charset, String) {
         name_charset: None,
         choose: &|opened| Replay { opened, choices: choices.clone(), mismatches: Vec::new() },
         remark: &|_| {},
-        changes: &mut Changes::default(),
+        changes: &mut ChangeLog::default(),
         progress,
         report: &mut |report| {
-            if let Outcome::Text(done) = report.outcome {
+            if let ItemOutcome::Text(done) = report.outcome {
                 charsets.push(done.0.reader().charset());
             }
         },

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::changes::Changes;
-use super::delivery::{ExportError, deliver};
+use super::changes::ChangeLog;
+use super::delivery::{DeliveryError, deliver};
 use super::workbook;
 use crate::base::job::Progress;
 use crate::issues::{Format, Plan, Recorder, Stop, Tally};
@@ -11,10 +11,10 @@ use crate::issues::{Format, Plan, Recorder, Stop, Tally};
 /// To the plan's file, or to `stream` if it has none.
 pub fn write(
     plan: &Plan,
-    changes: &mut Changes,
+    changes: &mut ChangeLog,
     stream: &mut dyn Write,
     progress: &Progress,
-) -> Result<Tally, ExportError> {
+) -> Result<Tally, DeliveryError> {
     changes.ensure_apart(plan.reader().source(), &plan.destination)?;
     let export = |recorder: Option<&mut Recorder>| {
         plan.refusal.clone().map_or(Ok(()), Err)?;
@@ -26,7 +26,7 @@ pub fn write(
     };
     changes
         .recording(plan.reader().source().origin(), export)
-        .map_err(ExportError::at(&plan.destination))
+        .map_err(DeliveryError::at(&plan.destination))
 }
 
 fn fill(

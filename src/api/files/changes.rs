@@ -6,7 +6,7 @@ use super::export::{ExportError, ExportOptions};
 use crate::base::job::Progress;
 use crate::issues::{Destination, Format, Issue, Plan};
 use crate::read::source::Origin;
-use crate::write::{self, Changes, Listed, Subject};
+use crate::write::{self, ChangeLog, Listed, Subject};
 
 /// A cell, line or other value that an export changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,10 +62,10 @@ pub fn changes(
                 |entry: &Issue| list(plan.reader().source().origin(), Listed::Value(entry));
             plan.run_writing(&mut std::io::sink(), Some(&mut record), &Progress::default())
                 .map(drop)
-                .map_err(write::ExportError::at(&Destination::Undecided))
+                .map_err(write::DeliveryError::at(&Destination::Undecided))
         }
         Subject::Whole(members, writer) => {
-            let passed = &mut Changes::passing_to(&mut list);
+            let passed = &mut ChangeLog::passing_to(&mut list);
             options.write_back(&members, writer, &Destination::Undecided, passed).map(drop)
         }
     };

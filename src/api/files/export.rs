@@ -14,7 +14,8 @@ use crate::read::error::{ReadCause, ReadError};
 use crate::report::warnings;
 use crate::text::unicode::clean::Steps;
 use crate::write::{
-    self as writing, Changes, ContainerWriter, Remark, Rewritten, Subject, Unfit, Wanted, WriteBack,
+    self as writing, ChangeLog, ContainerWriter, ExportRemark, Rewritten, Subject, Unfit, Wanted,
+    WriteBack,
 };
 use ExportErrorKind::*;
 
@@ -129,15 +130,15 @@ impl ExportOptions {
         members: &Members,
         writer: &dyn ContainerWriter,
         destination: &Destination,
-        changes: &mut Changes,
-    ) -> Result<(Rewritten, Vec<String>), writing::ExportError> {
+        changes: &mut ChangeLog,
+    ) -> Result<(Rewritten, Vec<String>), writing::DeliveryError> {
         let warnings = RefCell::new(Vec::new());
         let job = WriteBack {
             members,
             prepare: &|opened| (opened, self.choices()),
             skips_repair: self.skips_repair,
             allows_loss: self.allows_loss,
-            remark: &|remark: Remark| warnings.borrow_mut().extend(remark.sentences()),
+            remark: &|remark: ExportRemark| warnings.borrow_mut().extend(remark.sentences()),
             progress: &Progress::default(),
         };
         let done = job.run(writer, destination, changes, &mut std::io::sink())?;
@@ -210,7 +211,7 @@ impl ExportError {
         self.kind
     }
 
-    pub(super) fn of(source: &Path, error: &writing::ExportError) -> Self {
+    pub(super) fn of(source: &Path, error: &writing::DeliveryError) -> Self {
         match &*error.stop {
             Stop::Refused(Refusal::NotText(data)) => {
                 because(NotText)(format!("{} is {}, not text", source.display(), data.what()))
@@ -301,8 +302,8 @@ fn write(
     subject: Subject,
     destination: Destination,
     options: &ExportOptions,
-) -> Result<Exported, writing::ExportError> {
-    let list = &mut Changes::default();
+) -> Result<Exported, writing::DeliveryError> {
+    let list = &mut ChangeLog::default();
     let (charset, changes, warnings) = match subject {
         Subject::Text(opened, left_out) => {
             let plan = Plan::new(opened, options.choices(), destination);

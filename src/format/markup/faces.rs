@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::tokens::Tag;
+use super::tokens::StartTag;
 use crate::read::font::Font;
 
 const MOST_RULES: usize = 1_000;
@@ -34,7 +34,7 @@ impl Faces {
     }
 
     /// `None` if `tag` has its parent's.
-    pub fn of(&self, text: &str, tag: &Tag) -> Option<Face> {
+    pub fn of(&self, text: &str, tag: &StartTag) -> Option<Face> {
         let by_rule = || {
             let value = |name| tag.attribute(text, name).unwrap_or_default().to_lowercase();
             let classes = value("class");

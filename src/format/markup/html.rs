@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::elements::Elements;
 use super::entities::{HTML_ATTRIBUTE, HTML_TEXT, HTML_UNQUOTED};
-use super::tokens::{Tag, Token, tokens};
+use super::tokens::{MarkupToken, StartTag, tokens};
 use crate::format::json::Json;
 use crate::format::quoting::CODE;
-use crate::format::structured::{Reached, Syntax};
+use crate::format::structured::{Handled, Syntax};
 use crate::format::{Clues, Ending, Key, Kin, Segmenter, Segments, SyntaxFault};
 use crate::identify::evidence::Media;
 
@@ -38,7 +38,7 @@ impl Html {
     }
 
     /// Gives whether its element is now the innermost.
-    fn start(&mut self, text: &str, tag: &Tag, out: &mut Segments) -> bool {
+    fn start(&mut self, text: &str, tag: &StartTag, out: &mut Segments) -> bool {
         // The end tags that may be left out.
         let (ended, barriers): (&[&str], &[&str]) = match tag.name.as_str() {
             "td" | "th" => (&["td", "th"], &["table"]),
@@ -80,7 +80,7 @@ impl Html {
     }
 
     /// The content of an element in which tags are text.
-    fn raw_content(&mut self, text: &str, tag: &Tag, range: Range<usize>, out: &mut Segments) {
+    fn raw_content(&mut self, text: &str, tag: &StartTag, range: Range<usize>, out: &mut Segments) {
         let is_json = || {
             tag.attribute(text, "type")
                 .is_some_and(|kind| kind.trim().to_ascii_lowercase().ends_with("json"))
@@ -119,24 +119,24 @@ impl Html {
 }
 
 impl Syntax for Html {
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         let mut tokens = tokens(text, at).peekable();
         while let Some((token, mut range)) = tokens.next() {
             let content = match &token {
-                Token::Start(tag) if tag.has_raw_content() => {
-                    tokens.next_if(|(next, _)| matches!(next, Token::Text))
+                MarkupToken::Start(tag) if tag.has_raw_content() => {
+                    tokens.next_if(|(next, _)| matches!(next, MarkupToken::Text))
                 }
                 _ => None,
             };
             // Only what comes after a token shows that it is whole.
             let is_last = tokens.peek().is_none();
             match token {
-                Token::Text if is_last => {
-                    return Reached::Index(self.finish(text, range, ending, out));
+                MarkupToken::Text if is_last => {
+                    return Handled::Index(self.finish(text, range, ending, out));
                 }
-                _ if is_last && ending != Ending::Last => return Reached::Index(at),
-                Token::Text => drop(self.text(text, range.clone(), Ending::Last, out)),
-                Token::Start(tag) => {
+                _ if is_last && ending != Ending::Last => return Handled::Index(at),
+                MarkupToken::Text => drop(self.text(text, range.clone(), Ending::Last, out)),
+                MarkupToken::Start(tag) => {
                     let is_open = self.start(text, &tag, out);
                     if let Some((_, content)) = content {
                         range.end = content.end;
@@ -150,11 +150,11 @@ impl Syntax for Html {
                         range.end = text.len();
                     }
                 }
-                Token::End(name) => drop(self.elements.close(&[&name], &["table"])),
-                Token::Other => out.push_fixed(text, range.clone()),
+                MarkupToken::End(name) => drop(self.elements.close(&[&name], &["table"])),
+                MarkupToken::Other => out.push_fixed(text, range.clone()),
             }
             at = range.end;
         }
-        Reached::Index(self.finish(text, at..at, ending, out))
+        Handled::Index(self.finish(text, at..at, ending, out))
     }
 }

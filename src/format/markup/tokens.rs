@@ -6,7 +6,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
 #[derive(Default)]
-pub struct Tag {
+pub struct StartTag {
     /// In lower case, as are the names of the attributes.
     pub name: String,
     /// Those that have a value, each without its quotes.
@@ -15,15 +15,15 @@ pub struct Tag {
     pub has_hidden_attribute: bool,
 }
 
-pub enum Token {
+pub enum MarkupToken {
     Text,
-    Start(Tag),
+    Start(StartTag),
     End(String),
     /// A comment, a doctype or the like.
     Other,
 }
 
-impl Tag {
+impl StartTag {
     pub fn attribute<'a>(&self, text: &'a str, name: &str) -> Option<&'a str> {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| &text[value.clone()])
     }
@@ -47,26 +47,26 @@ impl Tag {
 }
 
 /// Those of `text` from `start` on. A tag that the text ends in is left out.
-pub fn tokens(text: &str, start: usize) -> impl Iterator<Item = (Token, Range<usize>)> {
+pub fn tokens(text: &str, start: usize) -> impl Iterator<Item = (MarkupToken, Range<usize>)> {
     let mut rest = tokenize(text, start);
     std::iter::from_fn(move || {
         let (token, range) = rest.next()?;
-        if matches!(&token, Token::Start(tag) if tag.is_empty_in_svg()) {
+        if matches!(&token, MarkupToken::Start(tag) if tag.is_empty_in_svg()) {
             rest = tokenize(text, range.end);
         }
         Some((token, range))
     })
 }
 
-fn tokenize(text: &str, start: usize) -> impl Iterator<Item = (Token, Range<usize>)> {
-    let (mut tag, mut tag_start, mut attribute) = (None::<Tag>, start, String::new());
+fn tokenize(text: &str, start: usize) -> impl Iterator<Item = (MarkupToken, Range<usize>)> {
+    let (mut tag, mut tag_start, mut attribute) = (None::<StartTag>, start, String::new());
     let name_of = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
     let mut emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: Span<usize>| {
         let end = text.floor_char_boundary(start + span.end);
         let range = text.floor_char_boundary(start + span.start).min(end)..end;
         match event {
             CallbackEvent::OpenStartTag { name } => {
-                tag = Some(Tag { name: name_of(name), ..Tag::default() });
+                tag = Some(StartTag { name: name_of(name), ..StartTag::default() });
                 tag_start = range.start;
             }
             CallbackEvent::AttributeName { name } => {
@@ -78,15 +78,19 @@ fn tokenize(text: &str, start: usize) -> impl Iterator<Item = (Token, Range<usiz
             }
             CallbackEvent::CloseStartTag { self_closing } => {
                 return Some((
-                    Token::Start(Tag { is_self_closing: self_closing, ..tag.take()? }),
+                    MarkupToken::Start(StartTag { is_self_closing: self_closing, ..tag.take()? }),
                     tag_start..end,
                 ));
             }
-            CallbackEvent::EndTag { name } => return Some((Token::End(name_of(name)), range)),
-            CallbackEvent::String { .. } => return Some((Token::Text, range)),
+            CallbackEvent::EndTag { name } => {
+                return Some((MarkupToken::End(name_of(name)), range));
+            }
+            CallbackEvent::String { .. } => return Some((MarkupToken::Text, range)),
             CallbackEvent::Comment { .. }
             | CallbackEvent::Doctype { .. }
-            | CallbackEvent::ProcessingInstruction { .. } => return Some((Token::Other, range)),
+            | CallbackEvent::ProcessingInstruction { .. } => {
+                return Some((MarkupToken::Other, range));
+            }
             CallbackEvent::Error(_) => {}
         }
         None

@@ -8,7 +8,7 @@ use super::elements::Elements;
 use super::entities::{XML_ATTRIBUTE, XML_TEXT};
 use crate::format::literal::{Closer, End, Literal};
 use crate::format::quoting::Quoting;
-use crate::format::structured::{Reached, Syntax};
+use crate::format::structured::{Handled, Syntax};
 use crate::format::{Clues, Ending, Key, Kin, Segmenter, Segments, SyntaxFault, serialised};
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
@@ -119,11 +119,11 @@ impl Xml {
 }
 
 impl Syntax for Xml {
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
             match Literal::resume(&mut self.cdata, text, at, ending, out) {
-                End::Pending(taken) => return Reached::Index(taken),
-                End::Unclosed(end) => return Reached::Index(end),
+                End::Pending(taken) => return Handled::Index(taken),
+                End::Unclosed(end) => return Handled::Index(end),
                 End::Closed(end) => at = end,
             }
             let markup = memchr::memchr(b'<', &text.as_bytes()[at..]).map(|len| at + len);
@@ -137,14 +137,14 @@ impl Syntax for Xml {
             };
             if ending != Ending::Last && (markup.is_none() || text.len() - at <= CDATA_START.len())
             {
-                return Reached::Index(at);
+                return Handled::Index(at);
             }
             match markup.map(|at| self.markup(text, at, out)) {
                 Some(Some(len)) => at += len,
-                Some(None) if ending != Ending::Last => return Reached::Index(at),
+                Some(None) if ending != Ending::Last => return Handled::Index(at),
                 Some(None) => {
                     self.report(text, at, SyntaxFault::CutShort, out);
-                    return Reached::DeadEnd(at);
+                    return Handled::DeadEnd(at);
                 }
                 None => break,
             }
@@ -152,6 +152,6 @@ impl Syntax for Xml {
         if self.elements.depth() > 0 {
             self.report(text, at, SyntaxFault::CutShort, out);
         }
-        Reached::Index(at)
+        Handled::Index(at)
     }
 }

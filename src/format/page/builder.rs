@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::grid::{PageCell, Section, Spans};
+use super::grid::{PageCell, Spans, TableSection};
 use super::packed::PackedTable;
 use super::phrase::Spacing;
-use super::{Look, MOST_CELLS, Page, PageTable, Part, Phrase};
-use crate::format::markup::tokens::{Tag, Token, tokens};
+use super::{MOST_CELLS, Page, PagePart, PageTable, PartStyle, Phrase};
+use crate::format::markup::tokens::{MarkupToken, StartTag, tokens};
 
 /// A table that lies deeper is text of the one around it.
 const DEEPEST_TABLE: usize = 16;
@@ -35,11 +35,11 @@ enum Within {
 struct OpenTable {
     number: usize,
     within: Within,
-    groups: Vec<(Section, Vec<Range<usize>>)>,
+    groups: Vec<(TableSection, Vec<Range<usize>>)>,
     /// Those of each cell.
     spans: Vec<Spans>,
     /// Those that it has had.
-    sections: BTreeSet<Section>,
+    sections: BTreeSet<TableSection>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ struct Builder<'a> {
     /// If only the tables are wanted: each one's cells and rows, which the page then does not keep.
     packed: Option<Vec<PackedTable>>,
     running: Phrase,
-    look: Look,
+    look: PartStyle,
     tables: Vec<OpenTable>,
     /// How many more are open beyond the deepest that is followed.
     excess_tables: usize,
@@ -75,17 +75,17 @@ fn build(text: &str, packed: Option<Vec<PackedTable>>) -> Builder<'_> {
     let mut builder = Builder { text, packed, cell_room: MOST_CELLS, ..Builder::default() };
     for (token, range) in tokens(text, 0) {
         match (token, &mut builder.unseen) {
-            (Token::Start(tag), _) if tag.is_empty_in_svg() => {}
-            (Token::Start(tag), Some((name, open))) if tag.name == *name => *open += 1,
-            (Token::End(ended), Some((name, open))) if ended == *name => {
+            (MarkupToken::Start(tag), _) if tag.is_empty_in_svg() => {}
+            (MarkupToken::Start(tag), Some((name, open))) if tag.name == *name => *open += 1,
+            (MarkupToken::End(ended), Some((name, open))) if ended == *name => {
                 *open -= 1;
                 builder.unseen.take_if(|(_, open)| *open == 0);
             }
-            (Token::Other, _) | (_, Some(_)) => {}
-            (Token::Text, None) if builder.hidden.is_some() => {}
-            (Token::Text, None) => builder.text(range),
-            (Token::Start(tag), None) => builder.start(&tag, range),
-            (Token::End(name), None) => builder.end(&name, range.end),
+            (MarkupToken::Other, _) | (_, Some(_)) => {}
+            (MarkupToken::Text, None) if builder.hidden.is_some() => {}
+            (MarkupToken::Text, None) => builder.text(range),
+            (MarkupToken::Start(tag), None) => builder.start(&tag, range),
+            (MarkupToken::End(name), None) => builder.end(&name, range.end),
         }
     }
     while !builder.tables.is_empty() {
@@ -140,11 +140,11 @@ impl Builder<'_> {
     fn end_part(&mut self) {
         let phrase = std::mem::take(&mut self.running);
         if !phrase.is_blank() {
-            self.page.parts.push(Part { look: self.look, phrase });
+            self.page.parts.push(PagePart { look: self.look, phrase });
         }
     }
 
-    fn end_block(&mut self, next: Look) {
+    fn end_block(&mut self, next: PartStyle) {
         self.end_part();
         self.in_cells(Phrase::end_line);
         self.look = next;
@@ -162,7 +162,7 @@ impl Builder<'_> {
         self.hidden.take_if(|(_, open)| *open == 0 || TABLE_TAGS.contains(&name));
     }
 
-    fn start(&mut self, tag: &Tag, range: Range<usize>) {
+    fn start(&mut self, tag: &StartTag, range: Range<usize>) {
         let name = tag.name.as_str();
         self.pass(name, 1);
         if tag.is_hidden(self.text)
@@ -174,7 +174,7 @@ impl Builder<'_> {
         match (name, name.as_bytes()) {
             // A title further down is a picture's.
             ("title", _) if self.page.parts.is_empty() && self.tables.is_empty() => {
-                self.end_block(Look::Title)
+                self.end_block(PartStyle::Title)
             }
             _ if name == "title" || UNSEEN.contains(&name) => self.unseen = Some((name.into(), 1)),
             ("br", _) => {
@@ -185,16 +185,20 @@ impl Builder<'_> {
             ("caption" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th", _) => {
                 self.start_in_table(tag, range.end)
             }
-            ("li", _) => self.end_block(Look::Item(self.lists.max(1))),
+            ("li", _) => self.end_block(PartStyle::Item(self.lists.max(1))),
             (_, [b'h', level @ b'1'..=b'6']) => {
-                self.end_block(Look::Heading(level - b'0'));
+                self.end_block(PartStyle::Heading(level - b'0'));
                 let in_cell =
                     self.tables.last().filter(|open| open.within == Within::Cell && *level <= b'2');
                 in_cell.into_iter().for_each(|open| self.page.tables[open.number].is_layout = true);
             }
             _ if is_block(name) => {
                 // A paragraph at the start of an item is that item.
-                self.end_block(if self.running.is_blank() { self.look } else { Look::Paragraph });
+                self.end_block(if self.running.is_blank() {
+                    self.look
+                } else {
+                    PartStyle::Paragraph
+                });
                 self.lists += usize::from(matches!(name, "ul" | "ol"));
                 self.preformatted += usize::from(name == "pre");
             }
@@ -206,14 +210,16 @@ impl Builder<'_> {
         self.pass(name, -1);
         let within = match name {
             "table" => return self.close_table(at),
-            "br" => return self.start(&Tag { name: name.into(), ..Tag::default() }, at..at),
+            "br" => {
+                return self.start(&StartTag { name: name.into(), ..StartTag::default() }, at..at);
+            }
             "td" | "th" => Within::Row,
             "tr" => Within::Group,
             "caption" | "thead" | "tbody" | "tfoot" => Within::Table,
             _ if is_block(name) || name == "title" => {
                 self.lists = self.lists.saturating_sub(matches!(name, "ul" | "ol").into());
                 self.preformatted = self.preformatted.saturating_sub((name == "pre").into());
-                return self.end_block(Look::Paragraph);
+                return self.end_block(PartStyle::Paragraph);
             }
             _ => return,
         };
@@ -227,8 +233,8 @@ impl Builder<'_> {
                         .is_some_and(|cell| cell.is_heading == (name == "th"))
             }
             Within::Group => matches!(open.within, Within::Row | Within::Cell),
-            _ if name == "thead" => open.sections.contains(&Section::Head),
-            _ if name == "tfoot" => open.sections.contains(&Section::Foot),
+            _ if name == "thead" => open.sections.contains(&TableSection::Head),
+            _ if name == "tfoot" => open.sections.contains(&TableSection::Foot),
             _ => (name == "caption") == (open.within == Within::Caption),
         };
         if let Some(open) =
@@ -248,7 +254,7 @@ impl Builder<'_> {
         {
             self.close_table(at);
         }
-        self.end_block(Look::Paragraph);
+        self.end_block(PartStyle::Paragraph);
         if self.tables.len() == DEEPEST_TABLE {
             self.excess_tables += 1;
             return;
@@ -272,7 +278,7 @@ impl Builder<'_> {
         if self.excess_tables > 0 {
             self.excess_tables -= 1;
         } else if let Some(open) = self.tables.pop() {
-            self.end_block(Look::Paragraph);
+            self.end_block(PartStyle::Paragraph);
             let table = &mut self.page.tables[open.number];
             table.parts.end = self.page.parts.len();
             table.written.end = at;
@@ -285,28 +291,28 @@ impl Builder<'_> {
         }
     }
 
-    fn start_in_table(&mut self, tag: &Tag, at: usize) {
+    fn start_in_table(&mut self, tag: &StartTag, at: usize) {
         let is_cell = matches!(tag.name.as_str(), "td" | "th");
         if self.tables.is_empty() {
             return;
         }
         self.end_part();
-        self.look = Look::Paragraph;
+        self.look = PartStyle::Paragraph;
         if self.excess_tables == 0
             && let Some(open) = self.tables.last_mut()
         {
             let cells = &mut self.page.tables[open.number].cells;
             let section = match tag.name.as_str() {
                 "caption" => return open.within = Within::Caption,
-                "thead" => Some(Section::Head),
-                "tbody" => Some(Section::Body),
-                "tfoot" => Some(Section::Foot),
+                "thead" => Some(TableSection::Head),
+                "tbody" => Some(TableSection::Body),
+                "tfoot" => Some(TableSection::Foot),
                 _ => None,
             };
             if section.is_some() || matches!(open.within, Within::Table | Within::Caption) {
                 // Only the first head and the first foot are moved.
                 let first = section.filter(|&section| open.sections.insert(section));
-                open.groups.push((first.unwrap_or(Section::Body), Vec::new()));
+                open.groups.push((first.unwrap_or(TableSection::Body), Vec::new()));
                 open.within = Within::Group;
             }
             let Some((_, rows)) = open.groups.last_mut().filter(|_| section.is_none()) else {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Phrase;
-use crate::format::markup::tokens::Tag;
+use crate::format::markup::tokens::StartTag;
 
 /// As in the HTML Standard. A greater span counts as this.
 pub const MOST_COLSPAN: usize = 1_000;
@@ -22,7 +22,7 @@ pub(super) struct Spans {
 }
 
 impl Spans {
-    pub fn of(page: &str, tag: &Tag) -> Self {
+    pub fn of(page: &str, tag: &StartTag) -> Self {
         let span = |name| {
             let value = tag.attribute(page, name)?.trim_ascii_start().trim_start_matches('+');
             let digits = &value[..value.bytes().take_while(u8::is_ascii_digit).count()];
@@ -40,7 +40,7 @@ impl Spans {
 
 /// A browser shows them in this order, wherever they are written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Section {
+pub(super) enum TableSection {
     Head,
     Body,
     Foot,
@@ -67,7 +67,7 @@ impl PageTable {
     /// `keep` gets each row's cells by their numbers.
     pub(super) fn fill_in(
         &mut self,
-        mut groups: Vec<(Section, Vec<Range<usize>>)>,
+        mut groups: Vec<(TableSection, Vec<Range<usize>>)>,
         spans: &[Spans],
         room: &mut usize,
         mut keep: impl FnMut(&mut Self, &mut dyn Iterator<Item = Option<usize>>),

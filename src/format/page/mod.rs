@@ -16,7 +16,7 @@ pub const LONGEST_PAGE: usize = 64 << 20;
 pub const MOST_CELLS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Look {
+pub enum PartStyle {
     Title,
     /// Its level, from 1.
     Heading(u8),
@@ -27,14 +27,14 @@ pub enum Look {
 }
 
 /// One line of the page before it is wrapped.
-pub struct Part {
-    pub look: Look,
+pub struct PagePart {
+    pub look: PartStyle,
     pub phrase: Phrase,
 }
 
 #[derive(Default)]
 pub struct Page {
-    pub parts: Vec<Part>,
+    pub parts: Vec<PagePart>,
     /// In the order in which they start.
     pub tables: Vec<PageTable>,
 }

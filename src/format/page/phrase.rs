@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::format::markup::entities::HTML_TEXT;
 use crate::format::quoting::Meaning;
-use crate::format::value::{Escape, Mapping};
+use crate::format::value::{EscapedPart, Mapping};
 
 /// With its white space collapsed, and a line feed where the page breaks the line.
 #[derive(Clone, Default)]
@@ -12,7 +12,7 @@ pub struct Phrase {
     pub text: String,
     /// From its first character to its last.
     pub written: Range<usize>,
-    pub(super) escapes: Vec<Escape>,
+    pub(super) escapes: Vec<EscapedPart>,
     /// What comes before the next character, if one comes.
     pending: String,
     /// Whether a digit that comes next must not join one that came last.
@@ -125,7 +125,7 @@ impl Phrase {
         let start = self.text.len();
         self.text += meaning;
         if page[written.clone()] != *meaning {
-            self.escapes.push(Escape { meaning: start..self.text.len(), written });
+            self.escapes.push(EscapedPart { meaning: start..self.text.len(), written });
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::literal::{Backslash, Closer, End, Literal};
 use super::path::{Path, PathStep};
 use super::quoting::{FIXED, Quoting};
-use super::structured::{Reached, Syntax};
+use super::structured::{Handled, Syntax};
 use super::{
     Clues, Ending, Equality, Key, Kin, Label, Place, Role, Segmenter, Segments, SyntaxFault,
     serialised,
@@ -15,7 +15,7 @@ use super::{
 use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 use crate::read::dump::{
-    Content, Dump, Flavour, Follower, Schema, Token, bracketed_name, comes_before_a_name,
+    ColumnContent, Dump, Flavour, Follower, Schema, Token, bracketed_name, comes_before_a_name,
     starts_like_a_dump,
 };
 
@@ -117,7 +117,7 @@ impl Sql {
             (None, None) => OUTSIDE_ROWS,
         };
         let is_binary = self.prefix == Prefix::Binary
-            || column.is_some_and(|own| own.content == Content::Bytes);
+            || column.is_some_and(|own| own.content == ColumnContent::Bytes);
         let label = Label { kin, ..Label::on_line(line, Role::Prose, quoting) };
         let literal = Literal::new(Some(label).filter(|_| !is_binary), closer, line);
         self.binary_line = is_binary.then_some(line);
@@ -322,7 +322,7 @@ impl Syntax for Sql {
     const FALLBACK: &'static Quoting = &FIXED;
     const IS_DUMP: bool = true;
 
-    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Reached {
+    fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
             at = Literal::resume_binary(
                 &mut self.literal,
@@ -333,7 +333,7 @@ impl Syntax for Sql {
                 out,
             );
             if self.literal.is_some() {
-                return Reached::Index(at);
+                return Handled::Index(at);
             }
             if at == text.len() || ending == Ending::More && text.len() - at < LOOKAHEAD {
                 break;
@@ -352,6 +352,6 @@ impl Syntax for Sql {
         if ending == Ending::Last && is_open && !is_reported {
             out.report(text, at, SyntaxFault::CutShort, None);
         }
-        Reached::Index(at)
+        Handled::Index(at)
     }
 }

@@ -6,7 +6,7 @@ use super::parser::{leading_bom, simple_cell};
 use super::{Dialect, Parser, Quotes, Row};
 use crate::format::lines::Lines;
 use crate::format::{
-    Clues, Ending, Flaw, FlawKind, Label, Place, Rewritten, Role, RowSpan, Segmenter, Segments,
+    Clues, Ending, Flaw, FlawKind, Label, Place, RewrittenText, Role, RowSpan, Segmenter, Segments,
     Value, keeps_reserved,
 };
 use crate::text::unicode::lines::{self, LineEnds};
@@ -294,7 +294,7 @@ impl Segmenter for Cells {
         if open.is_some() { end } else { text.len() }
     }
 
-    fn write(&self, value: &Value, new: &Rewritten, out: &mut String) {
+    fn write(&self, value: &Value, new: &RewrittenText, out: &mut String) {
         let new = new.text.as_str();
         let is_plain = value.written.len() == value.text.len()
             && keeps_reserved(&self.syntax, value.text, new)

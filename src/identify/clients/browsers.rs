@@ -1,9 +1,9 @@
 //! The clients that follow the web's standards: browsers, `fetch` and Scrapy.
 
 use super::python::Codec;
-use super::{Behaviour, Certainty, Client, Exchange, Model, Raised, Rule, libraries};
+use super::{Behaviour, Certainty, Client, ClientRule, Exchange, Model, Raised, libraries};
 use crate::identify::detect;
-use crate::identify::evidence::{self, Circumstances, EvidenceStatus, Kind, Ladder, Media};
+use crate::identify::evidence::{self, Circumstances, EvidenceKind, EvidenceStatus, Ladder, Media};
 use crate::read::charset::Charset;
 
 const CHROMIUM: &str = "Chromium 156";
@@ -26,12 +26,12 @@ fn decode(body: &[u8], charset: Charset) -> String {
     }
 }
 
-fn reading(exchange: &Exchange, charset: Charset, rule: Rule) -> Behaviour {
+fn reading(exchange: &Exchange, charset: Charset, rule: ClientRule) -> Behaviour {
     let certainty = match rule {
-        Rule::SeesUtf8OnDisk | Rule::GuessesByRegion | Rule::GuessesUndeclared => {
-            Certainty::Guessed
-        }
-        Rule::FallsBackByRegion => exchange.certainty_of_guess(),
+        ClientRule::SeesUtf8OnDisk
+        | ClientRule::GuessesByRegion
+        | ClientRule::GuessesUndeclared => Certainty::Guessed,
+        ClientRule::FallsBackByRegion => exchange.certainty_of_guess(),
         _ => Certainty::Known,
     };
     Behaviour {
@@ -47,7 +47,9 @@ fn climb(exchange: &Exchange, content_type: &str) -> Ladder {
     let mut circumstances =
         Circumstances { content_type: Some(content_type.into()), ..given.circumstances.clone() };
     // What is switched off in the body is already gone from it.
-    circumstances.switched_off.retain(|kind| matches!(kind, Kind::Script | Kind::Page));
+    circumstances
+        .switched_off
+        .retain(|kind| matches!(kind, EvidenceKind::Script | EvidenceKind::Page));
     Ladder::climb(
         &exchange.body[..exchange.body.len().min(evidence::HEAD_BYTES as usize)],
         &circumstances,
@@ -80,13 +82,13 @@ fn browse(exchange: &Exchange, ladder: &Ladder, route: Route) -> Behaviour {
     let is_utf8 = body.utf8_chunks().all(|chunk| chunk.invalid().is_empty());
     let (charset, rule) = match (ladder.obeyed(), ladder.media.default_charset()) {
         (Some((by, charset)), _) if by.status == EvidenceStatus::Late => {
-            (charset, Rule::ObeysLate(by.kind))
+            (charset, ClientRule::ObeysLate(by.kind))
         }
-        (Some((by, charset)), _) => (charset, Rule::Obeys(by.kind)),
-        (_, Some(charset)) => (charset, Rule::FormatIsUtf8(ladder.media)),
-        _ if is_utf8 && route == Route::Disk => (Charset::UTF_8, Rule::SeesUtf8OnDisk),
-        _ if is_utf8 => (region.fallback(), Rule::FallsBackByRegion),
-        _ => (detect::as_a_browser(body, region.domain), Rule::GuessesByRegion),
+        (Some((by, charset)), _) => (charset, ClientRule::Obeys(by.kind)),
+        (_, Some(charset)) => (charset, ClientRule::FormatIsUtf8(ladder.media)),
+        _ if is_utf8 && route == Route::Disk => (Charset::UTF_8, ClientRule::SeesUtf8OnDisk),
+        _ if is_utf8 => (region.fallback(), ClientRule::FallsBackByRegion),
+        _ => (detect::as_a_browser(body, region.domain), ClientRule::GuessesByRegion),
     };
     let mut behaviour = reading(exchange, charset, rule);
     if ladder.media == Media::Xml && charset.decode(body).malformed > 0 {
@@ -96,12 +98,12 @@ fn browse(exchange: &Exchange, ladder: &Ladder, route: Route) -> Behaviour {
 }
 
 fn fetch(exchange: &Exchange) -> Behaviour {
-    reading(exchange, Charset::UTF_8, Rule::AlwaysUtf8)
+    reading(exchange, Charset::UTF_8, ClientRule::AlwaysUtf8)
 }
 
 fn scrapy(exchange: &Exchange) -> Behaviour {
     let as_page = climb(exchange, "text/html");
-    let marked = as_page.declared().filter(|(by, _)| by.kind == Kind::Bom);
+    let marked = as_page.declared().filter(|(by, _)| by.kind == EvidenceKind::Bom);
     let last_header = evidence::split_values(&exchange.content_type).pop().unwrap_or_default();
     // It takes Python's names as well as the web's, but not in single quotes.
     let label =
@@ -115,10 +117,10 @@ fn scrapy(exchange: &Exchange) -> Behaviour {
         Charset::for_web_label(label.as_bytes()).or_else(by_python)
     });
     let (charset, rule) = match (marked, by_header, as_page.obeyed()) {
-        (None, Some(charset), _) => (charset, Rule::ObeysHeaderAsBrowsers),
-        (.., Some((by, charset))) => (charset, Rule::Obeys(by.kind)),
-        _ if str::from_utf8(&exchange.body).is_ok() => (Charset::UTF_8, Rule::SeesUtf8),
-        _ => (exchange.guess(), Rule::GuessesUndeclared),
+        (None, Some(charset), _) => (charset, ClientRule::ObeysHeaderAsBrowsers),
+        (.., Some((by, charset))) => (charset, ClientRule::Obeys(by.kind)),
+        _ if str::from_utf8(&exchange.body).is_ok() => (Charset::UTF_8, ClientRule::SeesUtf8),
+        _ => (exchange.guess(), ClientRule::GuessesUndeclared),
     };
     reading(exchange, charset, rule)
 }

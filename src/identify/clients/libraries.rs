@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::python::Codec;
-use super::{Behaviour, Certainty, Client, Errors, Exchange, Model, Raised, Rule};
+use super::{Behaviour, Certainty, Client, ClientRule, Errors, Exchange, Model, Raised};
 use crate::identify::evidence::{self, split_values};
 
 pub(super) const PYTHON_OPEN: &str = "python-open";
@@ -32,7 +32,12 @@ pub(super) fn first_header<'a>(exchange: &'a Exchange) -> &'a str {
     split_values(&exchange.content_type).first().copied().unwrap_or_default()
 }
 
-pub(super) fn reading(exchange: &Exchange, codec: &Codec, errors: Errors, rule: Rule) -> Behaviour {
+pub(super) fn reading(
+    exchange: &Exchange,
+    codec: &Codec,
+    errors: Errors,
+    rule: ClientRule,
+) -> Behaviour {
     let decoded = codec.decode(&exchange.body);
     let certainty = if decoded.is_some() { Certainty::Known } else { Certainty::Unmodelled };
     let result = match decoded {
@@ -49,7 +54,7 @@ pub(super) fn reading(exchange: &Exchange, codec: &Codec, errors: Errors, rule: 
     Behaviour { encoding: Some(codec.name.clone()), rule, certainty, result }
 }
 
-fn guessing(exchange: &Exchange, rule: Rule) -> Behaviour {
+fn guessing(exchange: &Exchange, rule: ClientRule) -> Behaviour {
     let codec = Codec::nearest(&exchange.body, exchange.guess());
     Behaviour {
         certainty: exchange.certainty_of_guess(),
@@ -59,8 +64,10 @@ fn guessing(exchange: &Exchange, rule: Rule) -> Behaviour {
 
 fn obeying_header(exchange: &Exchange, label: Option<&str>, errors: Errors) -> Behaviour {
     let (codec, rule) = match label.and_then(Codec::lookup) {
-        Some(codec) => (codec, Rule::ObeysHeader(codec.name.clone())),
-        None => (Codec::named("utf-8"), Rule::FallsBackToUtf8(label.map(str::to_owned), errors)),
+        Some(codec) => (codec, ClientRule::ObeysHeader(codec.name.clone())),
+        None => {
+            (Codec::named("utf-8"), ClientRule::FallsBackToUtf8(label.map(str::to_owned), errors))
+        }
     };
     reading(exchange, codec, errors, rule)
 }
@@ -72,16 +79,16 @@ fn requests(exchange: &Exchange) -> Behaviour {
             obeying_header(exchange, Some(label.trim_matches(['"', '\'', ' '])), Errors::Replace)
         }
         None if media_type.contains("text") => {
-            let rule = Rule::TextIsLatin1;
+            let rule = ClientRule::TextIsLatin1;
             Behaviour {
                 encoding: Some("ISO-8859-1".into()),
                 ..reading(exchange, Codec::named("latin-1"), Errors::Replace, rule)
             }
         }
         None if media_type.contains("application/json") => {
-            reading(exchange, Codec::named("utf-8"), Errors::Replace, Rule::JsonIsUtf8)
+            reading(exchange, Codec::named("utf-8"), Errors::Replace, ClientRule::JsonIsUtf8)
         }
-        None => guessing(exchange, Rule::GuessesUnlessText),
+        None => guessing(exchange, ClientRule::GuessesUnlessText),
     }
 }
 
@@ -116,25 +123,26 @@ fn urllib(exchange: &Exchange) -> Behaviour {
         Some(label) if Codec::lookup(label).is_some() => {
             obeying_header(exchange, Some(label), Errors::Strict)
         }
-        Some(label) => {
-            failure(Rule::NoSuchCodec, Raised::UnknownLabel(label.trim_matches('"').to_lowercase()))
-        }
-        None => failure(Rule::NoCharset, Raised::NoLabel),
+        Some(label) => failure(
+            ClientRule::NoSuchCodec,
+            Raised::UnknownLabel(label.trim_matches('"').to_lowercase()),
+        ),
+        None => failure(ClientRule::NoCharset, Raised::NoLabel),
     }
 }
 
 /// Given the bytes. It takes the first of its candidates that decodes them without a fault.
 fn beautiful_soup(exchange: &Exchange) -> Behaviour {
     let marked = evidence::signature(&exchange.body).map(|(charset, _)| {
-        (Codec::nearest(&exchange.body, charset), Rule::Obeys(evidence::Kind::Bom))
+        (Codec::nearest(&exchange.body, charset), ClientRule::Obeys(evidence::EvidenceKind::Bom))
     });
-    let rule = Rule::TakesAnyDeclaration;
+    let rule = ClientRule::TakesAnyDeclaration;
     let declared = soup_declaration(&exchange.body).map(|codec| (codec, rule));
     let mut tried = marked
         .into_iter()
         .chain(declared)
         .map(|(codec, rule)| reading(exchange, codec, Errors::Strict, rule));
-    let guess = || guessing(exchange, Rule::GuessesWithoutHeader);
+    let guess = || guessing(exchange, ClientRule::GuessesWithoutHeader);
     tried.find(|behaviour| behaviour.result.is_ok()).unwrap_or_else(guess)
 }
 
@@ -155,6 +163,6 @@ fn soup_declaration(body: &[u8]) -> Option<&'static Codec> {
 }
 
 fn open(exchange: &Exchange) -> Behaviour {
-    let rule = Rule::UsesLocale;
+    let rule = ClientRule::UsesLocale;
     reading(exchange, Codec::named(exchange.region.code_page), Errors::Strict, rule)
 }

@@ -8,12 +8,12 @@ mod rule;
 mod runtimes;
 
 pub use python::{Codec, differences};
-pub use region::Region;
-pub use rule::{Errors, Raised, Rule};
+pub use region::WindowsRegion;
+pub use rule::{ClientRule, Errors, Raised};
 
 use crate::base::span::Span;
 use crate::identify::document::Document;
-use crate::identify::evidence::{Kind, Media};
+use crate::identify::evidence::{EvidenceKind, Media};
 use crate::read::charset::{Charset, Reader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub enum Fate {
 pub struct Behaviour {
     /// Under the client's own name for it.
     pub encoding: Option<String>,
-    pub rule: Rule,
+    pub rule: ClientRule,
     pub certainty: Certainty,
     pub result: Result<String, Raised>,
 }
@@ -62,7 +62,7 @@ pub struct Exchange<'a> {
     pub body: Vec<u8>,
     /// Empty if there is no such header.
     pub content_type: String,
-    region: Region,
+    region: WindowsRegion,
     /// The right reading, and the text that it gives.
     pub charset: Charset,
     pub intended: String,
@@ -113,7 +113,7 @@ type Model = (Client, fn(&Exchange) -> Behaviour);
 
 impl<'a> Exchange<'a> {
     /// Takes the first `len` bytes, and the reading of `reader` to be the right one.
-    pub fn new(document: &'a Document, reader: &Reader, region: Region, len: u64) -> Self {
+    pub fn new(document: &'a Document, reader: &Reader, region: WindowsRegion, len: u64) -> Self {
         let ladder = &document.ladder;
         let mut body = reader.source().peek(Span::at(0, len));
         let off = ladder.evidence.iter().filter(|item| !ladder.is_on(item.kind));
@@ -124,7 +124,9 @@ impl<'a> Exchange<'a> {
             body.drain(span.start as usize..span.end as usize);
         }
         let content_type = match &ladder.circumstances.content_type {
-            Some(_) if !ladder.is_on(Kind::Header) => ladder.essence.clone().unwrap_or_default(),
+            Some(_) if !ladder.is_on(EvidenceKind::Header) => {
+                ladder.essence.clone().unwrap_or_default()
+            }
             Some(given) => crate::identify::evidence::without_name(given).trim().to_owned(),
             None => ladder.media.usual_type().into(),
         };
@@ -156,13 +158,13 @@ impl<'a> Exchange<'a> {
 
     pub fn fate(&self, behaviour: &Behaviour) -> Fate {
         let stand_in =
-            if matches!(behaviour.rule, Rule::KnowsFewCharsets) { '?' } else { '\u{FFFD}' };
+            if matches!(behaviour.rule, ClientRule::KnowsFewCharsets) { '?' } else { '\u{FFFD}' };
         let gaps = |text: &str| text.matches(['\u{FFFD}', stand_in]).count();
         match &behaviour.result {
             Err(_) => Fate::Raises,
             Ok(text) if *text == self.intended => Fate::Right,
             Ok(text) if text.strip_prefix('\u{FEFF}') == Some(&self.intended) => Fate::Bom,
-            Ok(_) if matches!(behaviour.rule, Rule::KeepsBytes) => Fate::Garbled,
+            Ok(_) if matches!(behaviour.rule, ClientRule::KeepsBytes) => Fate::Garbled,
             Ok(text) if gaps(text) > gaps(&self.intended) => Fate::Lost,
             Ok(_) => Fate::Garbled,
         }

@@ -3,7 +3,7 @@
 use crate::read::charset::Charset;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Region {
+pub struct WindowsRegion {
     /// The name on the command line.
     pub key: &'static str,
     pub title: &'static str,
@@ -18,11 +18,11 @@ const fn region(
     title: &'static str,
     code_page: &'static str,
     domain: &'static str,
-) -> Region {
-    Region { key, title, code_page, domain }
+) -> WindowsRegion {
+    WindowsRegion { key, title, code_page, domain }
 }
 
-impl Region {
+impl WindowsRegion {
     pub const ALL: [Self; 14] = [
         region("western", "Western Europe, Americas", "cp1252", "com"),
         region("central", "Central Europe", "cp1250", "cz"),
@@ -45,7 +45,7 @@ impl Region {
     }
 }
 
-impl Default for Region {
+impl Default for WindowsRegion {
     fn default() -> Self {
         Self::ALL[0]
     }

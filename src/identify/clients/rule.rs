@@ -1,11 +1,11 @@
 //! The rules by which clients choose an encoding, and the errors that they raise.
 
-use crate::identify::evidence::{Kind, Media};
+use crate::identify::evidence::{EvidenceKind, Media};
 
 #[derive(Clone, Debug)]
-pub enum Rule {
-    Obeys(Kind),
-    ObeysLate(Kind),
+pub enum ClientRule {
+    Obeys(EvidenceKind),
+    ObeysLate(EvidenceKind),
     FormatIsUtf8(Media),
     SeesUtf8OnDisk,
     FallsBackByRegion,

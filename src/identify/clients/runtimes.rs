@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::libraries::{charset_parameters, first_header, reading};
-use super::{Behaviour, Certainty, Client, Codec, Errors, Exchange, Model, Raised, Rule};
-use crate::identify::evidence::{self, Kind};
+use super::{Behaviour, Certainty, Client, ClientRule, Codec, Errors, Exchange, Model, Raised};
+use crate::identify::evidence::{self, EvidenceKind};
 
 pub(super) static CLIENTS: [Model; 7] = [
     (Client { key: "axios", title: "axios", version: "1.23, in Node 20.20" }, axios),
@@ -42,7 +42,7 @@ fn header_label<'a>(exchange: &'a Exchange) -> Option<&'a str> {
     charset_parameters(first_header(exchange)).next().map(|label| label.trim_matches('"'))
 }
 
-fn as_utf8(exchange: &Exchange, rule: Rule) -> Behaviour {
+fn as_utf8(exchange: &Exchange, rule: ClientRule) -> Behaviour {
     reading(exchange, Codec::named("utf-8"), Errors::Replace, rule)
 }
 
@@ -62,12 +62,12 @@ fn by_bom(exchange: &Exchange) -> Option<Behaviour> {
         exchange,
         Codec::named(charset.name()),
         Errors::Replace,
-        Rule::Obeys(Kind::Bom),
+        ClientRule::Obeys(EvidenceKind::Bom),
     )))
 }
 
 fn axios(exchange: &Exchange) -> Behaviour {
-    without_bom(as_utf8(exchange, Rule::AlwaysUtf8))
+    without_bom(as_utf8(exchange, ClientRule::AlwaysUtf8))
 }
 
 fn go(exchange: &Exchange) -> Behaviour {
@@ -78,7 +78,7 @@ fn go(exchange: &Exchange) -> Behaviour {
 }
 
 fn php(exchange: &Exchange) -> Behaviour {
-    as_utf8(exchange, Rule::KeepsBytes)
+    as_utf8(exchange, ClientRule::KeepsBytes)
 }
 
 fn ruby(exchange: &Exchange) -> Behaviour {
@@ -88,14 +88,14 @@ fn ruby(exchange: &Exchange) -> Behaviour {
     };
     Behaviour {
         encoding: Some("ASCII-8BIT".into()),
-        rule: Rule::MarksAsBinary,
+        rule: ClientRule::MarksAsBinary,
         certainty: Certainty::Known,
         result,
     }
 }
 
 /// `None` if Java does not know `label`. Python's codec of the same name stands in for Java's.
-fn by_java_label(exchange: &Exchange, label: &str, rule: Rule) -> Option<Behaviour> {
+fn by_java_label(exchange: &Exchange, label: &str, rule: ClientRule) -> Option<Behaviour> {
     const LABELS: &str = include_str!("../../../assets/clients/java-labels.tsv");
     let rows = LABELS.lines().filter_map(|row| row.split_once('\t'));
     let (codec, labels) = rows
@@ -118,8 +118,8 @@ fn by_java_label(exchange: &Exchange, label: &str, rule: Rule) -> Option<Behavio
 
 fn java(exchange: &Exchange) -> Behaviour {
     header_label(exchange)
-        .and_then(|label| by_java_label(exchange, label, Rule::HeaderOrUtf8))
-        .unwrap_or_else(|| as_utf8(exchange, Rule::HeaderOrUtf8))
+        .and_then(|label| by_java_label(exchange, label, ClientRule::HeaderOrUtf8))
+        .unwrap_or_else(|| as_utf8(exchange, ClientRule::HeaderOrUtf8))
 }
 
 fn jsoup(exchange: &Exchange) -> Behaviour {
@@ -127,7 +127,7 @@ fn jsoup(exchange: &Exchange) -> Behaviour {
         let pattern = r#"(?is-u)<!--.*?-->|(?:<meta\s[^>]*?charset|\A<\?xml[^>]*?encoding)\s*=\s*["']?([\w.:-]+)"#;
         Regex::new(pattern).expect("the pattern is valid")
     });
-    let by_label = |label: &str| by_java_label(exchange, label, Rule::BomHeaderMetaOrUtf8);
+    let by_label = |label: &str| by_java_label(exchange, label, ClientRule::BomHeaderMetaOrUtf8);
     let by_meta = || {
         let start = &exchange.body[..exchange.body.len().min(JSOUP_REACH)];
         let label = DECLARATION.captures_iter(start).find_map(|found| found.get(1))?;
@@ -136,11 +136,11 @@ fn jsoup(exchange: &Exchange) -> Behaviour {
     by_bom(exchange)
         .or_else(|| by_label(header_label(exchange)?))
         .or_else(by_meta)
-        .unwrap_or_else(|| as_utf8(exchange, Rule::BomHeaderMetaOrUtf8))
+        .unwrap_or_else(|| as_utf8(exchange, ClientRule::BomHeaderMetaOrUtf8))
 }
 
 fn dotnet(exchange: &Exchange) -> Behaviour {
-    let rule = Rule::KnowsFewCharsets;
+    let rule = ClientRule::KnowsFewCharsets;
     let Some(label) = header_label(exchange) else {
         return by_bom(exchange).unwrap_or_else(|| as_utf8(exchange, rule));
     };

@@ -1,6 +1,6 @@
 //! Text in a legacy font is saved as windows-1252, and reads like no language there.
 
-use super::{Basis, Candidate, Guess, Reason, Sample};
+use super::{Basis, EncodingCandidate, Guess, Reason, Sample};
 use crate::read::charset::Charset;
 use crate::read::font::Font;
 use crate::text::{fonts, language};
@@ -36,7 +36,7 @@ pub fn in_font(sample: &Sample, guess: &Guess, named: Option<Font>) -> Option<Gu
         (cost(&western) - evidence + LEAD < cost(&guessed)).then_some(font)
     };
     let reason = Reason::InFont(named.or_else(found)?);
-    let best = Candidate {
+    let best = EncodingCandidate {
         charset: Charset::WINDOWS_1252,
         confidence: CONFIDENCE,
         language: None,
@@ -44,7 +44,7 @@ pub fn in_font(sample: &Sample, guess: &Guess, named: Option<Font>) -> Option<Gu
     };
     let others =
         guess.candidates.iter().filter(|other| !sample.reads_alike(other.charset, best.charset));
-    let others = others.map(|other| Candidate {
+    let others = others.map(|other| EncodingCandidate {
         confidence: (other.confidence * (1.0 - CONFIDENCE) * 1e4).round() / 1e4,
         ..other.clone()
     });

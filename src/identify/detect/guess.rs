@@ -2,7 +2,7 @@
 
 use super::legacy::Scored;
 use super::{Backing, Fit, Hints, Sample};
-use crate::identify::evidence::Kind;
+use crate::identify::evidence::EvidenceKind;
 use crate::read::charset::Charset;
 use crate::text::language::{self, Language};
 
@@ -33,7 +33,7 @@ pub enum Basis {
 }
 
 #[derive(Clone, Debug)]
-pub struct Candidate {
+pub struct EncodingCandidate {
     pub charset: Charset,
     /// The chance that it gives the right text.
     pub confidence: f64,
@@ -41,7 +41,7 @@ pub struct Candidate {
     pub reason: Reason,
 }
 
-impl Candidate {
+impl EncodingCandidate {
     pub fn without_language(self) -> Self {
         let reason = match self.reason {
             Reason::MostLike(..) | Reason::MostLikeDespiteFaults(..) => Reason::MostLikeWriting,
@@ -54,7 +54,7 @@ impl Candidate {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Reason {
-    Declared(Kind),
+    Declared(EvidenceKind),
     OnlyAscii,
     Rhythm { bytes: u64 },
     Escapes,
@@ -74,7 +74,7 @@ pub struct Guess {
     pub charset: Charset,
     pub basis: Basis,
     /// Best first, each with another text.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<EncodingCandidate>,
     /// In a close call: what the best reading has, and what the runner-up has in its place.
     pub differences: Vec<(String, String)>,
     /// Whether the declared encoding makes far worse writing of the bytes.
@@ -106,7 +106,7 @@ impl Guess {
         };
         let words = sample.words(charset);
         let language = words.contains(char::is_alphabetic).then(|| language::identify(&words).0);
-        let candidates = vec![Candidate { charset, confidence, language, reason }];
+        let candidates = vec![EncodingCandidate { charset, confidence, language, reason }];
         Self { charset, basis, candidates, differences: Vec::new(), belies_declared: false }
     }
 
@@ -131,7 +131,7 @@ impl Guess {
                 (_, 0) => Reason::HardlyLike(language),
                 (_, _) => Reason::Malformed,
             };
-            Candidate {
+            EncodingCandidate {
                 charset,
                 confidence: (weight(scored) / total * SUREST * 1e4).round() / 1e4,
                 language: believable,
@@ -161,7 +161,7 @@ impl Guess {
         }
     }
 
-    pub fn best(&self) -> &Candidate {
+    pub fn best(&self) -> &EncodingCandidate {
         &self.candidates[0]
     }
 }

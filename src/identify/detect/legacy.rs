@@ -73,11 +73,11 @@ struct Group {
     charsets: Vec<Charset>,
     fingerprint: u64,
     rough: RoughCosts,
-    decoded: Option<Decoded>,
+    decoded: Option<DecodedExcerpt>,
 }
 
 /// The excerpt in one encoding.
-struct Decoded {
+struct DecodedExcerpt {
     text: String,
     /// The cost of how its bytes fall.
     cuts: f32,
@@ -92,7 +92,7 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
     let len: usize = excerpt.words.iter().map(Vec::len).sum();
     // With so few characters, their order matters as much as which they are.
     for group in groups.iter_mut().filter(|_| len <= 48) {
-        group.decoded.get_or_insert_with(|| Decoded::of(&excerpt, group.charsets[0]));
+        group.decoded.get_or_insert_with(|| DecodedExcerpt::of(&excerpt, group.charsets[0]));
     }
     let mut pairs = promising_pairs(&groups, &excerpt, hints);
     pairs.truncate(if len > LONG_EXCERPT && family == Family::Ascii {
@@ -109,7 +109,7 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
             pairs.push((index, Language::ENGLISH));
         }
     }
-    let mut context = Context::new(&excerpt);
+    let mut context = LanguageLeanings::new(&excerpt);
     let mut costs: Vec<Vec<(f32, Language, Charset)>> = vec![Vec::new(); groups.len()];
     for (index, language) in pairs {
         if costs[index].iter().any(|scored| scored.1 == language) {
@@ -117,7 +117,7 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
         }
         let group = &mut groups[index];
         let (prior, charset) = prior(group, language, hints);
-        let decoded = group.decoded.get_or_insert_with(|| Decoded::of(&excerpt, charset));
+        let decoded = group.decoded.get_or_insert_with(|| DecodedExcerpt::of(&excerpt, charset));
         let prior = prior + for_what_is_lacking(&excerpt, &decoded.text, charset, language);
         costs[index].push((
             prior + language.cost(decoded.prepared()) + decoded.oddness() + context.cost(language),
@@ -168,7 +168,7 @@ fn group(excerpt: &Excerpt, family: Family) -> Vec<Group> {
                 .iter()
                 .map(|&(byte, count)| (table[usize::from(byte)].unwrap_or('\u{FFFD}'), count))
         };
-        let decoded = (!charset.is_single_byte()).then(|| Decoded::of(excerpt, charset));
+        let decoded = (!charset.is_single_byte()).then(|| DecodedExcerpt::of(excerpt, charset));
         let mixed = |sum: u64, c: char| sum.wrapping_mul(0x0001_0000_01B3) ^ u64::from(c);
         let fingerprint = match &decoded {
             Some(decoded) => FixedState::default().hash_one(&decoded.text),
@@ -188,7 +188,7 @@ fn group(excerpt: &Excerpt, family: Family) -> Vec<Group> {
     groups
 }
 
-impl Decoded {
+impl DecodedExcerpt {
     fn of(excerpt: &Excerpt, charset: Charset) -> Self {
         let (mut text, mut cuts, mut bytes) = (String::new(), 0.0, Vec::new());
         let is_wide = !charset.is_single_byte();
@@ -255,7 +255,7 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
         Language::all().map(|language| (language, hints.favour_language(language))).collect();
     let mut pairs = Vec::new();
     for (index, group) in groups.iter().enumerate() {
-        let oddness = || group.decoded.as_ref().map_or(0.0, Decoded::oddness);
+        let oddness = || group.decoded.as_ref().map_or(0.0, DecodedExcerpt::oddness);
         let near = favours
             .iter()
             .filter(|&&(language, favour)| group.rough.cost(language) - favour < limit)
@@ -306,12 +306,12 @@ fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
 }
 
 /// What the plain words say about each language, against English.
-struct Context {
+struct LanguageLeanings {
     words: Vec<(Prepared, f32)>,
     known: Vec<(Language, f32)>,
 }
 
-impl Context {
+impl LanguageLeanings {
     fn new(excerpt: &Excerpt) -> Self {
         let prepared = excerpt.plain_words.iter().map(|word| Prepared::new(word));
         Self {

@@ -20,7 +20,7 @@ mod wide;
 pub use binary::NotText;
 pub use browser::as_a_browser;
 pub use font::in_font;
-pub use guess::{Basis, Candidate, Guess, Reason};
+pub use guess::{Basis, EncodingCandidate, Guess, Reason};
 pub use hints::{Backing, Hints};
 pub use mixed::{find as find_mix, find_joined};
 pub use readings::{Reading, Readings, Sighting};

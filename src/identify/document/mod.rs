@@ -5,8 +5,10 @@ mod tests;
 
 use crate::base::job::Progress;
 use crate::base::span::Span;
-use crate::identify::detect::{self, Basis, Candidate, Guess, Hints, NotText, Readings, Sample};
-use crate::identify::evidence::{self, Circumstances, Kind, Ladder, Media, OwnWord};
+use crate::identify::detect::{
+    self, Basis, EncodingCandidate, Guess, Hints, NotText, Readings, Sample,
+};
+use crate::identify::evidence::{self, Circumstances, EvidenceKind, Ladder, Media, OwnWord};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::container;
 use crate::read::error::ReadError;
@@ -57,7 +59,7 @@ impl Document {
     pub fn guess_only(sample: Sample, input: Input, circumstances: &Circumstances) -> Self {
         let start = input.body.peek(Span::at(0, 4));
         let mut ladder = Ladder::climb(&start, circumstances, input.body.origin().file_name());
-        ladder.evidence.retain(|item| item.kind == Kind::Bom);
+        ladder.evidence.retain(|item| item.kind == EvidenceKind::Bom);
         Self::settle(ladder, None, input, sample)
     }
 
@@ -175,12 +177,12 @@ impl Document {
     }
 
     /// Those of the bytes alone, with a language only where one can be told.
-    pub fn guessed_candidates(&self) -> Vec<Candidate> {
+    pub fn guessed_candidates(&self) -> Vec<EncodingCandidate> {
         let guessed = self.guess.iter().flat_map(|guess| guess.candidates.iter().cloned());
         if self.tells_language() {
             guessed.collect()
         } else {
-            guessed.map(Candidate::without_language).collect()
+            guessed.map(EncodingCandidate::without_language).collect()
         }
     }
 
@@ -202,7 +204,7 @@ impl Document {
     }
 
     /// The best reading first. A declaration that the bytes allow takes most of the confidence.
-    pub fn candidates(&self) -> Vec<Candidate> {
+    pub fn candidates(&self) -> Vec<EncodingCandidate> {
         const DECLARED: f64 = 0.9;
         let mut candidates = self.guessed_candidates();
         let Some((by, charset)) =
@@ -223,7 +225,7 @@ impl Document {
         let reason = detect::Reason::Declared(by.kind);
         candidates.insert(
             0,
-            Candidate {
+            EncodingCandidate {
                 charset,
                 confidence,
                 language: same.and_then(|same| same.language),
@@ -242,7 +244,7 @@ impl Document {
     /// Whether the only declaration is the BOM of UTF-32, which is right everywhere but on the web.
     pub fn is_marked_utf32(&self) -> bool {
         self.best.is_some_and(|best| best.code_unit() == 4)
-            && self.ladder.discouraged().is_some_and(|(by, _)| by.kind == Kind::Bom)
+            && self.ladder.discouraged().is_some_and(|(by, _)| by.kind == EvidenceKind::Bom)
     }
 
     /// Whether the user has replaced the `Content-Type` that a response came with.

@@ -1,6 +1,6 @@
 //! The byte order mark, and other signatures at the start.
 
-use super::{Discouraged, Evidence, EvidenceStatus, Form, Kind, PRESCAN_BYTES, Remark};
+use super::{Discouraged, Evidence, EvidenceKind, EvidenceStatus, Form, PRESCAN_BYTES, Remark};
 use crate::base::span::Span;
 use crate::read::charset::Charset;
 
@@ -20,14 +20,14 @@ pub(super) fn find(head: &[u8]) -> Option<Evidence> {
     let mark = |charset: Charset, span| Evidence {
         label: charset.name().into(),
         charset: Some(charset),
-        ..Evidence::new(Kind::Bom, Some(span))
+        ..Evidence::new(EvidenceKind::Bom, Some(span))
     };
     if let Some((discouraged, len)) = Discouraged::for_signature(head) {
         let mut evidence = Evidence {
             form: Form::Signature,
             label: discouraged.name.into(),
             discouraged: Some(discouraged),
-            ..Evidence::new(Kind::Bom, Some(Span::from(0..len)))
+            ..Evidence::new(EvidenceKind::Bom, Some(Span::from(0..len)))
         };
         if head.starts_with(b"\xFF\xFE") {
             evidence.charset = Some(Charset::UTF_16LE);

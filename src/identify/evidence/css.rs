@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{Evidence, Kind, PRESCAN_BYTES, Remark, bom};
+use super::{Evidence, EvidenceKind, PRESCAN_BYTES, Remark, bom};
 
 pub(super) fn find(head: &[u8]) -> Option<Evidence> {
     let label = label(head)?;
-    let evidence = Evidence::embedded(Kind::Css, &head[label.clone()], label.clone().into());
+    let evidence =
+        Evidence::embedded(EvidenceKind::Css, &head[label.clone()], label.clone().into());
     let start = bom::signature(head).map_or(0, |(_, len)| len as usize);
     if head[start..label.start] == *b"@charset \"" && head[label.end..].starts_with(b"\";") {
         return Some(evidence);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use data_url::mime::Mime;
 use regex::Regex;
 
-use super::{Evidence, Kind, Media, Remark};
+use super::{Evidence, EvidenceKind, Media, Remark};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -57,9 +57,9 @@ pub(super) fn parse(joined: &str) -> Header {
         (header.media, header.essence) =
             (Media::of_type(&mime.type_, &mime.subtype), Some(essence));
     }
-    header
-        .evidence
-        .extend(label.map(|label| Evidence::labelled(Kind::Header, label.as_bytes(), None)));
+    header.evidence.extend(
+        label.map(|label| Evidence::labelled(EvidenceKind::Header, label.as_bytes(), None)),
+    );
     add_near_misses(&mut header, joined);
     header
 }
@@ -87,8 +87,8 @@ fn add_near_misses(header: &mut Header, joined: &str) {
         } else {
             Remark::SecondParameter
         };
-        header
-            .evidence
-            .push(Evidence::labelled(Kind::Header, label.as_bytes(), None).near_miss(reason));
+        header.evidence.push(
+            Evidence::labelled(EvidenceKind::Header, label.as_bytes(), None).near_miss(reason),
+        );
     }
 }

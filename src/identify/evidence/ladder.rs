@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{
-    Discouraged, Evidence, EvidenceStatus, Form, Kind, Media, Remark, bom, css, header, meta, xml,
+    Discouraged, Evidence, EvidenceKind, EvidenceStatus, Form, Media, Remark, bom, css, header,
+    meta, xml,
 };
 use crate::read::charset::Charset;
 use crate::text::language::Language;
@@ -22,7 +23,7 @@ pub struct Circumstances {
     /// The legacy font that the user says it was typed in.
     pub font: Option<crate::read::font::Font>,
     /// The rungs to treat as absent.
-    pub switched_off: Vec<Kind>,
+    pub switched_off: Vec<EvidenceKind>,
 }
 
 impl Circumstances {
@@ -52,15 +53,16 @@ impl Ladder {
         let typed = |kind, label: &str| {
             (!label.trim().is_empty()).then(|| Evidence::labelled(kind, label.as_bytes(), None))
         };
-        let page = typed(Kind::Page, &circumstances.page_charset);
+        let page = typed(EvidenceKind::Page, &circumstances.page_charset);
         match media {
             Media::Html => evidence.extend(
                 xml::find_wide(head).into_iter().chain(meta::find(head)).chain(xml::find(head)),
             ),
             Media::Xml => evidence.extend(xml::find_wide(head).or_else(|| xml::find(head))),
             Media::Css => evidence.extend(css::find(head).into_iter().chain(page)),
-            Media::Script => evidence
-                .extend(typed(Kind::Script, &circumstances.script_charset).into_iter().chain(page)),
+            Media::Script => evidence.extend(
+                typed(EvidenceKind::Script, &circumstances.script_charset).into_iter().chain(page),
+            ),
             Media::Json | Media::Table | Media::Plain => {}
         }
         evidence.extend(out_of_place(head, media));
@@ -84,8 +86,9 @@ impl Ladder {
     /// The declaration that browsers obey, which may be a late meta tag.
     pub fn obeyed(&self) -> Option<(&Evidence, Charset)> {
         // A meta tag outranks an XML declaration, unless that is in UTF-16.
-        let strong =
-            self.declared().filter(|(by, charset)| by.kind != Kind::Xml || charset.code_unit() > 1);
+        let strong = self
+            .declared()
+            .filter(|(by, charset)| by.kind != EvidenceKind::Xml || charset.code_unit() > 1);
         let late = self
             .evidence
             .iter()
@@ -99,7 +102,7 @@ impl Ladder {
         self.evidence.iter().all(|item| item.status != EvidenceStatus::Overruled)
     }
 
-    pub fn is_on(&self, kind: Kind) -> bool {
+    pub fn is_on(&self, kind: EvidenceKind) -> bool {
         !self.circumstances.switched_off.contains(&kind)
     }
 
@@ -119,17 +122,19 @@ impl Ladder {
         self.evidence
             .iter()
             .filter(|item| {
-                self.is_on(item.kind) && (item.kind == Kind::Bom || item.form == Form::Usual)
+                self.is_on(item.kind)
+                    && (item.kind == EvidenceKind::Bom || item.form == Form::Usual)
             })
             .find_map(|item| Some((item, item.discouraged?)))
     }
 
     /// The kinds of declaration that bear on this input, strongest first.
-    pub fn rungs(&self) -> Vec<Kind> {
-        let mut kinds = vec![Kind::Bom, Kind::Header];
+    pub fn rungs(&self) -> Vec<EvidenceKind> {
+        let mut kinds = vec![EvidenceKind::Bom, EvidenceKind::Header];
         kinds.extend(self.media.own_declaration());
-        kinds.extend((self.media == Media::Script).then_some(Kind::Script));
-        kinds.extend(matches!(self.media, Media::Script | Media::Css).then_some(Kind::Page));
+        kinds.extend((self.media == Media::Script).then_some(EvidenceKind::Script));
+        kinds
+            .extend(matches!(self.media, Media::Script | Media::Css).then_some(EvidenceKind::Page));
         for item in &self.evidence {
             if !kinds.contains(&item.kind) {
                 kinds.push(item.kind);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Kind, tags};
+use super::{EvidenceKind, tags};
 use crate::read::charset::Charset;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,11 +71,11 @@ impl Media {
     }
 
     /// How a document of this kind can name its encoding in its own text.
-    pub fn own_declaration(self) -> Option<Kind> {
+    pub fn own_declaration(self) -> Option<EvidenceKind> {
         match self {
-            Self::Html => Some(Kind::Meta),
-            Self::Xml => Some(Kind::Xml),
-            Self::Css => Some(Kind::Css),
+            Self::Html => Some(EvidenceKind::Meta),
+            Self::Xml => Some(EvidenceKind::Xml),
+            Self::Css => Some(EvidenceKind::Css),
             _ => None,
         }
     }

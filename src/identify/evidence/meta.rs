@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tags::{self, Attribute, Tag, TagKind, is};
-use super::{Evidence, EvidenceStatus, Form, Kind, LatePosition, MOST_LISTED, Remark};
+use super::{Evidence, EvidenceKind, EvidenceStatus, Form, LatePosition, MOST_LISTED, Remark};
 use crate::read::charset::Charset;
 
 /// A meta tag counts only if it ends within this many bytes.
@@ -62,8 +62,11 @@ fn belongs_in_head(html: &[u8], tag: &Tag) -> bool {
 }
 
 fn evidence(html: &[u8], found: &Declaration) -> Evidence {
-    let mut evidence =
-        Evidence::embedded(Kind::Meta, &html[found.label.clone()], found.attribute.clone().into());
+    let mut evidence = Evidence::embedded(
+        EvidenceKind::Meta,
+        &html[found.label.clone()],
+        found.attribute.clone().into(),
+    );
     if evidence.charset == Some(Charset::USER_DEFINED) {
         evidence.charset = Some(Charset::WINDOWS_1252);
         evidence.remarks = vec![Remark::UserDefinedMeansWestern];
@@ -100,7 +103,7 @@ fn on_script(html: &[u8], script: &Tag) -> Option<Evidence> {
     let Attribute { whole, value, .. } = script.attribute(html, "charset")?;
     let evidence = Evidence {
         form: Form::ScriptAttribute,
-        ..Evidence::embedded(Kind::Meta, &html[value.clone()], whole.clone().into())
+        ..Evidence::embedded(EvidenceKind::Meta, &html[value.clone()], whole.clone().into())
     };
     Some(evidence.near_miss(Remark::OnScript))
 }

@@ -37,7 +37,7 @@ const MOST_LISTED: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum EvidenceKind {
     Bom,
     Header,
     Meta,
@@ -72,7 +72,7 @@ pub enum Form {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evidence {
     /// The rung that it stands on.
-    pub kind: Kind,
+    pub kind: EvidenceKind,
     pub form: Form,
     pub label: String,
     /// What the label means.
@@ -90,7 +90,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    fn new(kind: Kind, span: Option<Span>) -> Self {
+    fn new(kind: EvidenceKind, span: Option<Span>) -> Self {
         Self {
             kind,
             form: Form::Usual,
@@ -106,7 +106,7 @@ impl Evidence {
     }
 
     /// A declaration that decides, unless its label is unknown or a stronger one turns up.
-    fn labelled(kind: Kind, label: &[u8], span: Option<Span>) -> Self {
+    fn labelled(kind: EvidenceKind, label: &[u8], span: Option<Span>) -> Self {
         const LONGEST_SHOWN: usize = 60;
         let charset = Charset::for_web_label(label);
         let label = label.trim_ascii();
@@ -140,7 +140,7 @@ impl Evidence {
     }
 
     /// A declaration inside the text. It was readable as ASCII, so it cannot mean UTF-16.
-    fn embedded(kind: Kind, label: &[u8], span: Span) -> Self {
+    fn embedded(kind: EvidenceKind, label: &[u8], span: Span) -> Self {
         let mut evidence = Self::labelled(kind, label, Some(span));
         if evidence.charset.is_some_and(|charset| charset.code_unit() > 1) {
             evidence.charset = Some(Charset::UTF_8);

@@ -11,7 +11,7 @@ use crate::read::charset::Charset;
 
 /// What a name stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+enum NameMeaning {
     File,
     /// Also the files that it takes in, so it matters even in a file that is all ASCII.
     Project,
@@ -29,7 +29,7 @@ struct Convention {
     /// Its group is the name.
     pattern: &'static str,
     utf8: &'static str,
-    reach: Reach,
+    reach: NameMeaning,
 }
 
 const PAGES: &str = "php phtml inc jsp jspf tag asp aspx cfm erb ejs tpl twig vue pl cgi";
@@ -40,105 +40,105 @@ const CONVENTIONS: [Convention; 15] = [
         clue: "coding",
         pattern: r"\A(?:[ \t]*(?:#.*|\r)?\n)??[ \t]*#.*?coding[ \t]*[:=][ \t]*([-\w.]+?)(?:-unix|-dos|-mac)?(?:[^-\w.]|\z)",
         utf8: "utf-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "*",
         clue: "-*-",
         pattern: r"\A(?:.*\n)??.*-\*-.*\bcoding:[ \t]*([-\w.]+?)(?:-unix|-dos|-mac)?(?:[^-\w.].*)?-\*-",
         utf8: "utf-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "*",
         clue: "vim:",
         pattern: r"\A(?:.*\n){0,4}?(?:.*\s)?vim:.*\b(?:fileencoding|fenc)=([-\w]+)",
         utf8: "utf-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "po pot",
         clue: "charset=",
         pattern: r#"(?m)^(?:msgstr )?"[^\n]*?Content-Type:[^"]*?charset=([-\w]+)"#,
         utf8: "UTF-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "tex ltx sty cls dtx rnw",
         clue: "inputen",
         pattern: r"(?m)^[^%\n]*\\(?:usepackage|RequirePackage)\s*\[(?:[^\]]*,)?\s*([-\w]+)\s*\]\s*\{inputen[cx]\}",
         utf8: "utf8",
-        reach: Reach::Project,
+        reach: NameMeaning::Project,
     },
     Convention {
         extensions: "tex ltx sty cls dtx rnw bib",
         clue: "ncoding",
         pattern: r"(?mi)^(?:\\inputencoding\{|%\s*!TEX\s+encoding\s*=\s*|% Encoding: )([-\w]+)",
         utf8: "utf8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "jsp jspf jspx tag",
         clue: "pageEncoding",
         pattern: r#"pageEncoding\s*=\s*["']([-\w]+)"#,
         utf8: "UTF-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "asp",
         clue: "<%",
         pattern: r#"(?i)<%\s*@[^%]*\bcodepage\s*=\s*"?([0-9]+)"#,
         utf8: "65001",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: PAGES,
         clue: "",
         pattern: r#"(?i)(?:text/html;\s*charset=|<meta\s+charset=\\?["']?|Response\.Charset\s*=\s*"|declare\s*\(\s*encoding\s*=\s*["'])([-\w]+)"#,
         utf8: "UTF-8",
-        reach: Reach::Output,
+        reach: NameMeaning::Output,
     },
     Convention {
         extensions: "pl pm pod t",
         clue: "encoding",
         pattern: r#"(?m)^(?:=encoding\s+|use encoding\s+["'])([-\w]+)"#,
         utf8: "UTF-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "scss less sass",
         clue: "@charset",
         pattern: r#"\A@charset\s+["']([-\w]+)"#,
         utf8: "UTF-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "texi texinfo rd",
         clue: "encoding",
         pattern: r"(?m)^(?:@documentencoding\s+|\\encoding\{)([-\w]+)",
         utf8: "UTF-8",
-        reach: Reach::Project,
+        reach: NameMeaning::Project,
     },
     Convention {
         extensions: "aff",
         clue: "SET",
         pattern: r"(?m)^SET[ \t]+([-\w]+)",
         utf8: "UTF-8",
-        reach: Reach::Project,
+        reach: NameMeaning::Project,
     },
     Convention {
         extensions: "ged",
         clue: "1 CHAR ",
         pattern: r"(?m)^1 CHAR ([-\w]+)",
         utf8: "UTF-8",
-        reach: Reach::File,
+        reach: NameMeaning::File,
     },
     Convention {
         extensions: "vcf vcard vcs ics",
         clue: "",
         pattern: r#"(?mi)^[^:\n]*;CHARSET="?([-\w]+)[^:\n]*:[^\n]*[\x80-\xFF]"#,
         utf8: "UTF-8",
-        reach: Reach::Property,
+        reach: NameMeaning::Property,
     },
 ];
 
@@ -187,7 +187,7 @@ impl OwnWord {
             let pattern = pattern.get_or_init(|| {
                 Regex::new(&format!("(?-u){}", convention.pattern)).expect("the pattern is valid")
             });
-            let most = if convention.reach == Reach::Output { usize::MAX } else { 1 };
+            let most = if convention.reach == NameMeaning::Output { usize::MAX } else { 1 };
             for label in pattern.captures_iter(head).take(most).filter_map(|found| found.get(1)) {
                 let name = String::from_utf8_lossy(label.as_bytes());
                 let is_bytes = NO_ENCODINGS.split(' ').any(|own| own.eq_ignore_ascii_case(&name));
@@ -206,10 +206,12 @@ impl OwnWord {
     /// What it has to say in a copy in UTF-8, if not the same. `is_ascii` is about the whole source.
     pub fn for_utf8(&self, is_converted: bool, is_ascii: bool) -> Option<&'static str> {
         let is_stale = match (self.charset, self.convention.reach) {
-            (Some(Charset::UTF_8), _) | (None, Reach::Output) | (_, Reach::Property) => false,
-            (None, _) | (_, Reach::Output) => is_converted,
-            (_, Reach::File) => !is_ascii,
-            (_, Reach::Project) => true,
+            (Some(Charset::UTF_8), _)
+            | (None, NameMeaning::Output)
+            | (_, NameMeaning::Property) => false,
+            (None, _) | (_, NameMeaning::Output) => is_converted,
+            (_, NameMeaning::File) => !is_ascii,
+            (_, NameMeaning::Project) => true,
         };
         is_stale.then_some(self.convention.utf8)
     }

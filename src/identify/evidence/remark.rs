@@ -1,6 +1,6 @@
 //! What there is to say about a declaration.
 
-use super::{Kind, Media};
+use super::{EvidenceKind, Media};
 use crate::read::charset::Charset;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +20,10 @@ pub enum Remark {
     UnsupportedSignature(&'static str),
 
     // How it stands to the others.
-    Strongest(Kind),
-    SameAs(Kind),
-    NotFirst(Kind),
-    OutrankedBy(Kind),
+    Strongest(EvidenceKind),
+    SameAs(EvidenceKind),
+    NotFirst(EvidenceKind),
+    OutrankedBy(EvidenceKind),
     SwitchedOff,
     Late {
         excess: u64,

@@ -4,7 +4,7 @@ use super::*;
 fn check(
     head: impl AsRef<[u8]>,
     content_type: &str,
-    expected: &[(Kind, Option<&str>, EvidenceStatus)],
+    expected: &[(EvidenceKind, Option<&str>, EvidenceStatus)],
 ) {
     let ladder = Ladder::climb(head.as_ref(), &Circumstances::with_header(content_type), None);
     let summary = |item: &Evidence| (item.kind, item.charset.map(Charset::name), item.status);
@@ -19,8 +19,8 @@ fn rewritten(text: &str, media: Media) -> String {
     text
 }
 
+use EvidenceKind::*;
 use EvidenceStatus::*;
-use Kind::*;
 
 #[test]
 fn the_bom_outranks_the_header_which_outranks_the_meta() {

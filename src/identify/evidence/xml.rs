@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Evidence, Kind, Remark, bom};
+use super::{Evidence, EvidenceKind, Remark, bom};
 use crate::base::span::Span;
 use crate::read::charset::Charset;
 
@@ -21,7 +21,7 @@ pub(super) fn find_wide(head: &[u8]) -> Option<Evidence> {
         label: named.map_or(charset.name(), |label| &text[label]).into(),
         charset: Some(charset),
         remarks: vec![Remark::WrittenIn(charset)],
-        ..Evidence::new(Kind::Xml, Some(Span::at(start, len)))
+        ..Evidence::new(EvidenceKind::Xml, Some(Span::at(start, len)))
     })
 }
 
@@ -29,7 +29,7 @@ pub(super) fn find(head: &[u8]) -> Option<Evidence> {
     let label = label(head)?;
     let name = memchr::memmem::rfind(&head[..label.start], b"encoding")?;
     let evidence =
-        Evidence::embedded(Kind::Xml, &head[label.clone()], (name..label.end + 1).into());
+        Evidence::embedded(EvidenceKind::Xml, &head[label.clone()], (name..label.end + 1).into());
     let start = bom::signature(head).map_or(0, |(_, len)| len as usize);
     Some(match head[start..].starts_with(b"<?xml") {
         true if head[label].iter().any(|&byte| byte <= b' ') => {

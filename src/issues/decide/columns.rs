@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS, Role};
-use crate::issues::decide::holds::{Changes, Hold};
+use crate::issues::decide::holds::{BlockChanges, Hold};
 use crate::issues::decide::matches::search_at;
 use crate::issues::{Block, Cause, Corrector, Plan, Site, Tally};
-use crate::read::dump::{Column, Content, Dump, Edit, Search, SqlCharset};
+use crate::read::dump::{ByteEdit, Column, ColumnContent, Dump, Search, SqlCharset};
 use crate::repair::{Chain, Layer};
 use crate::text::misreading::Misreading;
 
@@ -46,7 +46,7 @@ pub(in crate::issues) struct Columns {
     /// All that the columns have.
     charsets: BTreeSet<SqlCharset>,
     /// In order.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<ByteEdit>,
     /// How many of those are the names of an encoding.
     pub relabelled: u64,
     keeps_declarations: bool,
@@ -54,7 +54,7 @@ pub(in crate::issues) struct Columns {
 }
 
 impl ChangeNeeds {
-    pub fn of_block(block: &Block, changes: &Changes, dump: &Dump) -> Self {
+    pub fn of_block(block: &Block, changes: &BlockChanges, dump: &Dump) -> Self {
         let mut needs = Self::default();
         for site in block.sites() {
             let Some([old, new]) = changes.get(&site.value.written.start) else { continue };
@@ -176,7 +176,7 @@ impl Columns {
             };
             (widened.contains(&source) || from != to && self.demands(kin(source)).changes)
                 && !widened.contains(&target)
-                && schema.columns[target].content == Content::Text
+                && schema.columns[target].content == ColumnContent::Text
                 && to.is_some_and(is_narrow)
         };
         let narrow = loop {
@@ -208,7 +208,7 @@ impl Columns {
     }
 
     /// Adds edits that name an encoding.
-    pub fn relabel(&mut self, edits: impl Iterator<Item = Edit>) {
+    pub fn relabel(&mut self, edits: impl Iterator<Item = ByteEdit>) {
         let before = self.edits.len();
         self.edits.extend(edits);
         self.relabelled += (self.edits.len() - before) as u64;
@@ -282,7 +282,7 @@ impl Columns {
     pub fn may_hold(&self, kin: Kin) -> bool {
         let demands = self.demands(kin);
         let is_limited = |column: &Column| {
-            column.content == Content::Choice
+            column.content == ColumnContent::Choice
                 || column.is_computed_with
                 || demands.lacks_room
                 || demands.lacks_letters && !self.widened.contains(&kin.column())
@@ -317,7 +317,7 @@ impl Columns {
             Some(search) if !search.columns.is_empty() => self.can_compare(search, new, old),
             _ => self.charsets.iter().all(|charset| charset.has_letters_of(new, old)),
         };
-        if kin == CHOICES || column.is_some_and(|own| own.content == Content::Choice) {
+        if kin == CHOICES || column.is_some_and(|own| own.content == ColumnContent::Choice) {
             Some(Hold::Choice)
         } else if column.is_some_and(|own| own.is_computed_with) || is_for_computing() {
             Some(Hold::Computed)

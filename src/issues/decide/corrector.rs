@@ -6,18 +6,18 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::format::{
-    Equality, LONGEST_WHOLE, Leeway, Place, Rewritten, Role, keeps_reserved, quoted_keys, table,
+    Equality, LONGEST_WHOLE, Leeway, Place, RewrittenText, Role, keeps_reserved, quoted_keys, table,
 };
 use crate::issues::decide::holds::Hold;
-use crate::issues::decide::picking::{Repaired, Round};
+use crate::issues::decide::picking::{RepairRound, Round};
 use crate::issues::decisions::answers::Given;
-use crate::issues::decisions::row_keys::{Claim, spread_answers};
+use crate::issues::decisions::row_keys::{SingleFit, spread_answers};
 use crate::issues::list::questions::Doubtful;
 use crate::issues::list::record::MOST_SYMPTOMS;
 use crate::issues::scan::structure::first_line_end;
 use crate::issues::{
-    Answer, Block, Cause, Change, Detail, Diagnoser, Doubt, Escapes, Excerpt, Format, Plan,
-    Problem, Rule, Site, Tally,
+    Answer, Block, Cause, ChangeExcerpt, Detail, Diagnoser, Doubt, Escapes, Format, Plan, Problem,
+    Rule, Site, Tally, ValueChange,
 };
 use crate::repair::Diagnosis;
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
@@ -52,7 +52,7 @@ pub struct Corrector {
     /// The cleaning steps whose work is counted.
     counted: Steps,
     /// The answers for one row that fit several.
-    spread: BTreeSet<Claim>,
+    spread: BTreeSet<SingleFit>,
     line_end: OnceLock<&'static str>,
     headings: OnceLock<HashSet<String>>,
 }
@@ -143,13 +143,17 @@ impl Corrector {
             tally.fitting_decisions += u64::from(*given == Given::AtPlace);
             let Given::ForText(context) = given else { return true };
             tally.count_use(Rule::Value(text.into(), context.clone()));
-            !self.spread.contains(&Claim::Value(text.into(), context.clone()))
+            !self.spread.contains(&SingleFit::Value(text.into(), context.clone()))
         };
         self.plan.choices.decisions.answers.for_site(site, &self.plan).into_iter().find(holds)
     }
 
     /// The value's new text, if it changes.
-    pub(in crate::issues) fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+    pub(in crate::issues) fn correct(
+        &self,
+        site: &Site,
+        tally: &mut Tally,
+    ) -> Option<RewrittenText> {
         self.correct_as(site, self.answer(site, tally), tally)
     }
 
@@ -158,7 +162,7 @@ impl Corrector {
         site: &Site,
         answer: Option<&Answer>,
         tally: &mut Tally,
-    ) -> Option<Rewritten> {
+    ) -> Option<RewrittenText> {
         let original = site.value.text;
         let serialised = site.value.serialised(self.plan.reader().charset());
         if answer.is_none() && serialised.is_none() && original.len() > LONGEST_WHOLE {
@@ -172,7 +176,7 @@ impl Corrector {
             Some(Answer::Text(text)) if text != original => {
                 tally.answered += 1;
                 self.note(tally, || Cause::Answer);
-                Some(Rewritten::between(original, text.clone()))
+                Some(RewrittenText::between(original, text.clone()))
             }
             Some(Answer::Text(_)) => None,
             Some(Answer::Untouched) => {
@@ -243,13 +247,13 @@ impl Corrector {
     }
 
     /// A cell is one value at any length, and the repairs of all of it would take many times its memory.
-    fn correct_in_pieces(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+    fn correct_in_pieces(&self, site: &Site, tally: &mut Tally) -> Option<RewrittenText> {
         let mut text = String::with_capacity(site.value.text.len());
         for value in site.value.pieces() {
             let piece = Site { value, ..*site };
             text += self.correct(&piece, tally).as_ref().map_or(piece.value.text, |new| &new.text);
         }
-        (text != site.value.text).then(|| Rewritten::between(site.value.text, text))
+        (text != site.value.text).then(|| RewrittenText::between(site.value.text, text))
     }
 
     pub(in crate::issues) fn mend(
@@ -257,7 +261,7 @@ impl Corrector {
         site: &Site,
         is_seen: bool,
         tally: &mut Tally,
-    ) -> Option<Rewritten> {
+    ) -> Option<RewrittenText> {
         let (original, choices) = (site.value.text, &self.plan.choices);
         let is_asking = self.purpose.examines() && !is_seen;
         if self.is_idle() || self.diagnoser.leaves(&site.value, self.counted) {
@@ -265,7 +269,7 @@ impl Corrector {
                 self.examine(site, Diagnosis::NONE, &[], &mut tally.record);
             }
             if is_asking {
-                self.ask(site, original, Repaired::default(), tally);
+                self.ask(site, original, RepairRound::default(), tally);
             }
             return None;
         }
@@ -297,13 +301,13 @@ impl Corrector {
             self.ask(site, &text, last, tally);
         }
         (text != original).then(|| match changes {
-            Some(changes) => Rewritten::new(text.into_owned(), changes),
-            None => Rewritten::between(original, text.into_owned()),
+            Some(changes) => RewrittenText::new(text.into_owned(), changes),
+            None => RewrittenText::between(original, text.into_owned()),
         })
     }
 
     /// `current` is the value as it would be exported, after the `last` round of repair.
-    fn ask(&self, site: &Site, current: &str, last: Repaired, tally: &mut Tally) {
+    fn ask(&self, site: &Site, current: &str, last: RepairRound, tally: &mut Tally) {
         let cleaned =
             |text: String| self.clean(site, &text, &[], &mut Tally::default()).unwrap_or(text);
         let is_at_an_edge = site.faults().is_empty() && last.offer.is_none() && last.lost == 0;
@@ -387,15 +391,15 @@ impl Corrector {
         start: u64,
         before: &str,
         after: &str,
-    ) -> Change {
+    ) -> ValueChange {
         let [before, after] = match self.purpose {
             Purpose::Check => Default::default(),
-            Purpose::Survey => Excerpt::pair(before, after),
+            Purpose::Survey => ChangeExcerpt::pair(before, after),
             Purpose::Export | Purpose::RecordedExport => {
-                [before, after].map(|text| Excerpt { text: text.into(), marks: Vec::new() })
+                [before, after].map(|text| ChangeExcerpt { text: text.into(), marks: Vec::new() })
             }
         };
-        Change { place, start, before, after }
+        ValueChange { place, start, before, after }
     }
 
     fn is_surely_garbled(&self, site: &Site, text: &str) -> bool {

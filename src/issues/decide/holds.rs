@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use crate::base::job::Progress;
-use crate::format::{OUTSIDE_ROWS, Path, Place, Rewritten};
+use crate::format::{OUTSIDE_ROWS, Path, Place, RewrittenText};
 use crate::identify::evidence::Media;
 use crate::issues::decide::columns::{ChangeNeeds, Columns};
-use crate::issues::decide::keys::{Claims, Collisions, Hashed};
+use crate::issues::decide::keys::{Collisions, Hashed, KeyClaims};
 use crate::issues::decide::matches::Matches;
 use crate::issues::{Block, Corrector, Site, Stop, Tally};
 
@@ -63,7 +63,7 @@ fn path(place: &Place) -> Option<&Path> {
 }
 
 /// For the values of a block that change, by where each is written: the old text and the new.
-pub(in crate::issues) type Changes = BTreeMap<usize, [String; 2]>;
+pub(in crate::issues) type BlockChanges = BTreeMap<usize, [String; 2]>;
 
 /// What all of the source shows.
 #[derive(Default)]
@@ -141,9 +141,9 @@ impl<'a> Holder<'a> {
     }
 
     /// What the changes ask of any dump's columns, and what they make of the keys.
-    fn look_ahead(&self, columns: &Columns) -> Result<(ChangeNeeds, Claims), Stop> {
+    fn look_ahead(&self, columns: &Columns) -> Result<(ChangeNeeds, KeyClaims), Stop> {
         let (dump, mut needs, mut claims) =
-            (self.corrector.plan.dump(), ChangeNeeds::default(), Claims::default());
+            (self.corrector.plan.dump(), ChangeNeeds::default(), KeyClaims::default());
         let work = |block: &Block| {
             let bears = |site: &Site| {
                 dump.is_some() || block.segments.key_at(&site.value.written).is_some()
@@ -188,13 +188,13 @@ impl<'a> Holder<'a> {
     }
 
     /// The value's new text, if it changes.
-    pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<Rewritten> {
+    pub fn correct(&self, site: &Site, tally: &mut Tally) -> Option<RewrittenText> {
         let Some((hold, old)) = self.hold(site) else {
             self.corrector.count_relabelled(site, tally);
             return self.corrector.correct(site, tally);
         };
         self.corrector.hold(hold, site, tally);
-        (old != site.value.text).then(|| Rewritten::between(site.value.text, old))
+        (old != site.value.text).then(|| RewrittenText::between(site.value.text, old))
     }
 
     /// Why it stays, and as what.

@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 
 use crate::format::{Equality, Key, KeyPart, Kin, quoted_keys};
 use crate::issues::decide::columns::Columns;
-use crate::issues::decide::holds::{Changes, Holder};
+use crate::issues::decide::holds::{BlockChanges, Holder};
 use crate::issues::{Block, Site, Stop};
 
 /// Two texts with the same hash can only keep a value from changing.
@@ -44,12 +44,12 @@ pub(in crate::issues) struct Hashed {
 
 impl Hashed {
     /// The parts of keys in `block`, whose values have these `changes`.
-    pub fn all_in(block: &Block, changes: &Changes, columns: &Columns) -> Vec<Self> {
+    pub fn all_in(block: &Block, changes: &BlockChanges, columns: &Columns) -> Vec<Self> {
         let parts = block.segments.keys.iter();
         parts.flat_map(|part| Self::of(part, block, changes, columns)).collect()
     }
 
-    fn of(part: &KeyPart, block: &Block, changes: &Changes, columns: &Columns) -> Vec<Self> {
+    fn of(part: &KeyPart, block: &Block, changes: &BlockChanges, columns: &Columns) -> Vec<Self> {
         let (mut old, mut new, mut changed) = (String::new(), String::new(), Vec::new());
         let mut copied = part.written.start;
         for site in block.sites_in(block.segments.values_in(&part.written)) {
@@ -137,7 +137,7 @@ impl Joiner {
 }
 
 /// What a key that changes is going to be.
-struct Claim {
+struct KeyClaim {
     new: u64,
     written: u64,
     by: Claimant,
@@ -150,7 +150,7 @@ enum Claimant {
     Collation(usize),
 }
 
-impl Claim {
+impl KeyClaim {
     fn all_of(key: Hashed) -> impl Iterator<Item = Self> {
         let Hashed { new, written, changed, mut recollated, .. } = key;
         recollated.retain(|_| changed.is_empty());
@@ -165,21 +165,21 @@ impl Claim {
 }
 
 #[derive(Default)]
-pub(in crate::issues) struct Claims {
-    all: Vec<Claim>,
+pub(in crate::issues) struct KeyClaims {
+    all: Vec<KeyClaim>,
     joiner: Joiner,
 }
 
-impl Claims {
+impl KeyClaims {
     /// `parts` are those of the next block.
     pub fn add(&mut self, parts: Vec<Hashed>) {
-        self.joiner.add(parts, |key| self.all.extend(Claim::all_of(key)));
+        self.joiner.add(parts, |key| self.all.extend(KeyClaim::all_of(key)));
     }
 
     /// Compares them with each other and then, in one more pass, with all keys as they are.
     pub fn collisions(self, holder: &Holder, columns: &Columns) -> Result<Collisions, Stop> {
         let mut claims = self.all;
-        claims.extend(self.joiner.0.into_iter().flat_map(Claim::all_of));
+        claims.extend(self.joiner.0.into_iter().flat_map(KeyClaim::all_of));
         claims.sort_unstable_by_key(|claim| (claim.new, claim.written));
         // The same key can come very often, as in settings with many sections.
         claims.dedup_by(|one, other| {

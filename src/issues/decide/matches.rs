@@ -28,7 +28,7 @@ pub(in crate::issues) struct Matches {
 
 /// What a pass over the values shows.
 #[derive(Default)]
-struct Outcome {
+struct MatchCounts {
     staying: Vec<u64>,
     /// The searches that still find a value once they are repaired, and those that lose one.
     finding: BTreeSet<usize>,
@@ -114,7 +114,7 @@ impl Limits {
             return Ok(());
         }
         let finding = loop {
-            let mut all = Outcome::default();
+            let mut all = MatchCounts::default();
             holder.walk(
                 |block| self.outcome(block, holder),
                 |later| {
@@ -138,8 +138,8 @@ impl Limits {
         Ok(())
     }
 
-    fn outcome(&self, block: &Block, holder: &Holder) -> Outcome {
-        let (matches, mut outcome) = (&self.matches, Outcome::default());
+    fn outcome(&self, block: &Block, holder: &Holder) -> MatchCounts {
+        let (matches, mut outcome) = (&self.matches, MatchCounts::default());
         for site in block.sites().filter(|site| self.may_hold(site)) {
             let change = holder.change(&site);
             let [old, new] = change.as_ref().map_or([site.value.text; 2], |[old, new]| [old, new]);

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::format::{Leeway, Rewritten};
+use crate::format::{Leeway, RewrittenText};
 use crate::issues::{Cause, Corrector, Offers, Purpose, Rule, Ruling, Site, Tally};
 use crate::repair::{self, Diagnosis, Edit, Fidelity, Repair};
 
 /// A text after one round of repair.
 #[derive(Default)]
-pub(in crate::issues) struct Repaired {
+pub(in crate::issues) struct RepairRound {
     /// `None` if it is as it was.
-    pub text: Option<Rewritten>,
+    pub text: Option<RewrittenText>,
     /// The same with U+FFFD for what is left of each lost character, if there are any.
     pub marked: Option<String>,
     /// Where it still has suspected mojibake, whose no-break spaces a later repair needs.
@@ -37,7 +37,7 @@ impl Corrector {
         text: &str,
         round: Round,
         tally: &mut Tally,
-    ) -> Repaired {
+    ) -> RepairRound {
         let choices = &self.plan.choices;
         let question_gaps = self.diagnoser.question_gaps(&site.value, text);
         let blanked = question_gaps.iter().map(Range::len).sum();
@@ -47,7 +47,7 @@ impl Corrector {
             self.examine(site, diagnosis, &question_gaps, &mut tally.record);
         }
         let Some(diagnosis) = diagnosis.as_deref() else {
-            return Repaired { lost: blanked, ..Repaired::default() };
+            return RepairRound { lost: blanked, ..RepairRound::default() };
         };
         let is_undecided =
             |offer: &&Repair| !round.is_seen && choices.decisions.ruling(offer).is_none();
@@ -82,7 +82,7 @@ impl Corrector {
         {
             self.note(tally, || Cause::Repair(picked.chain.clone()));
         }
-        Repaired {
+        RepairRound {
             text: repaired,
             marked: picked.filter(|_| gaps > 0).map(|picked| picked.result(text)),
             spared,
@@ -128,7 +128,7 @@ impl Corrector {
     }
 
     /// The result, and where in it garbled text has been left.
-    fn apply(&self, text: &str, picked: &Repair) -> (Option<Rewritten>, Vec<Range<usize>>) {
+    fn apply(&self, text: &str, picked: &Repair) -> (Option<RewrittenText>, Vec<Range<usize>>) {
         let stays = |edit: &Edit| edit.fidelity == Fidelity::Lost && !self.plan.choices.allows_loss;
         let (mut edits, mut spared) = (Cow::from(&picked.edits), Vec::new());
         if picked.edits.iter().any(stays) {
@@ -148,7 +148,10 @@ impl Corrector {
             .zip(repair::places_after(&edits))
             .filter(|(edit, _)| edit.text != text[edit.range.clone()]);
         let changes = made.map(|(edit, place)| [edit.range.clone(), place]).collect();
-        (Some(Rewritten::new(repair::apply(text, 0..text.len(), edits.iter()), changes)), spared)
+        (
+            Some(RewrittenText::new(repair::apply(text, 0..text.len(), edits.iter()), changes)),
+            spared,
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::format::{Rewritten, Segments, Value};
+use crate::format::{RewrittenText, Segments, Value};
 use crate::issues::decide::holds::Hold;
 use crate::issues::{Corrector, Site, Tally, replaced};
 
@@ -14,7 +14,7 @@ impl Corrector {
         strings: &Segments,
         is_seen: bool,
         tally: &mut Tally,
-    ) -> Option<Rewritten> {
+    ) -> Option<RewrittenText> {
         let text = site.value.text;
         let mend_all = |tally: &mut Tally| -> Vec<_> {
             let mend = |index| {
@@ -43,7 +43,8 @@ impl Corrector {
         tally.lengths += lengths.len() as u64;
         replacements.extend(lengths);
         replacements.sort_by_key(|(range, _)| range.start);
-        (!replacements.is_empty()).then(|| Rewritten::between(text, replaced(text, &replacements)))
+        (!replacements.is_empty())
+            .then(|| RewrittenText::between(text, replaced(text, &replacements)))
     }
 
     /// In the bytes that PHP gets. It has to convert UTF-16 first.

@@ -22,7 +22,7 @@ pub enum Answer {
 
 /// Which of the values with one text are meant, in any file. `None` leaves a part open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Context {
+pub struct AnswerContext {
     pub column: Option<String>,
     pub row: Option<RowKey>,
 }
@@ -53,7 +53,7 @@ pub(in crate::issues) enum Given {
     AtPlace,
     /// By its number among those for that text.
     InThisFile(usize),
-    ForText(Context),
+    ForText(AnswerContext),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +78,7 @@ pub struct Answers {
     by_place: Arc<BTreeMap<u64, Placed>>,
     /// For each text, the latest last.
     in_this_file: Arc<BTreeMap<String, Vec<(Among, Answer)>>>,
-    by_text: Arc<BTreeMap<String, BTreeMap<Context, Answer>>>,
+    by_text: Arc<BTreeMap<String, BTreeMap<AnswerContext, Answer>>>,
     /// Those of the rows in `by_text`.
     shapes: Arc<Shapes>,
 }
@@ -95,7 +95,7 @@ impl Answers {
         answers.push((among, answer));
     }
 
-    pub fn give_for(&mut self, before: String, context: Context, answer: Answer) {
+    pub fn give_for(&mut self, before: String, context: AnswerContext, answer: Answer) {
         context.row.iter().for_each(|key| Arc::make_mut(&mut self.shapes).add(key));
         Arc::make_mut(&mut self.by_text).entry(before).or_default().insert(context, answer);
     }
@@ -150,7 +150,7 @@ impl Answers {
     }
 
     /// Those that hold in any file.
-    pub fn for_texts(&self) -> impl Iterator<Item = (&String, &Context, &Answer)> {
+    pub fn for_texts(&self) -> impl Iterator<Item = (&String, &AnswerContext, &Answer)> {
         self.by_text.iter().flat_map(|(before, answers)| {
             answers.iter().map(move |(context, answer)| (before, context, answer))
         })
@@ -190,9 +190,9 @@ impl Answers {
             || self.in_column(text, column).is_some()
     }
 
-    fn in_column(&self, text: &str, column: &Option<String>) -> Option<(&Context, &Answer)> {
+    fn in_column(&self, text: &str, column: &Option<String>) -> Option<(&AnswerContext, &Answer)> {
         let answers = self.by_text.get(text)?;
-        [Context { column: column.clone(), row: None }, Context::default()]
+        [AnswerContext { column: column.clone(), row: None }, AnswerContext::default()]
             .iter()
             .find_map(|context| answers.get_key_value(context))
     }

@@ -6,8 +6,8 @@ use crate::base::job::{Cancelled, Progress};
 use crate::base::span::Span;
 use crate::format::{Kin, Place, keeps_reserved};
 use crate::issues::decisions::answers::Given;
-use crate::issues::decisions::row_keys::{Claim, fitting_several};
-use crate::issues::{Answer, Block, Context, Corrector, RowKey, Site, Stop, Tally};
+use crate::issues::decisions::row_keys::{SingleFit, fitting_several};
+use crate::issues::{Answer, AnswerContext, Block, Corrector, RowKey, Site, Stop, Tally};
 
 /// Later answers are kept for this file alone, which takes far less room.
 const MOST_KEY_BYTES: usize = 4 << 20;
@@ -39,7 +39,7 @@ impl Located {
 #[derive(Default)]
 pub struct PlacedAnswers {
     /// Each with its value's text, and a context that no other value of the file is in.
-    pub by_row: Vec<(String, Context, Answer)>,
+    pub by_row: Vec<(String, AnswerContext, Answer)>,
     /// The rest: for each text and answer, the bytes at which such values start.
     pub by_place: BTreeMap<(String, Answer), Vec<u64>>,
 }
@@ -49,13 +49,13 @@ struct Told {
     before: String,
     answer: Answer,
     /// What has to hold for it to be known again in another file.
-    claim: Option<Claim>,
+    claim: Option<SingleFit>,
 }
 
 impl Told {
     fn key_bytes(&self) -> usize {
         let cells = match &self.claim {
-            Some(Claim::Row(_, Context { row: Some(RowKey::Cells(cells)), .. })) => {
+            Some(SingleFit::Row(_, AnswerContext { row: Some(RowKey::Cells(cells)), .. })) => {
                 cells.iter().map(|(name, text)| name.len() + text.len() + KEY_OVERHEAD[1]).sum()
             }
             _ => 0,
@@ -124,7 +124,7 @@ impl Corrector {
         let shared = fitting_several(&claims, &self.plan, progress)?;
         for Told { start, before, answer, claim } in claimed {
             match claim.filter(|claim| !shared.contains(claim)) {
-                Some(Claim::Row(_, context) | Claim::Value(_, context)) => {
+                Some(SingleFit::Row(_, context) | SingleFit::Value(_, context)) => {
                     all.by_row.push((before, context, answer))
                 }
                 None => all.by_place.entry((before, answer)).or_default().push(start),
@@ -140,14 +140,14 @@ impl Corrector {
             Some((_, answer)) => answer.clone(),
         };
         let before = site.value.text.to_owned();
-        let context = |key| Context { column: self.plan.column_key_of(site), row: Some(key) };
+        let context = |key| AnswerContext { column: self.plan.column_key_of(site), row: Some(key) };
         let claim = match RowKey::of(site, &self.plan) {
-            Some(key) => Some(Claim::Row(site.value.label.kin, context(key))),
+            Some(key) => Some(SingleFit::Row(site.value.label.kin, context(key))),
             // An equal text that has lost a letter may be someone else's.
             None if may_have_lost_letters(&before) || may_have_lost_letters(&self.mended(site)) => {
                 None
             }
-            None => Some(Claim::Value(before.clone(), context(RowKey::without_row(site)))),
+            None => Some(SingleFit::Value(before.clone(), context(RowKey::without_row(site)))),
         };
         Some(Told { start: site.span().start, before, answer, claim })
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::job::Progress;
 use crate::format::{Kin, Place};
 use crate::issues::decisions::neighbours::fields;
-use crate::issues::{Block, Context, Plan, Site, Stop};
+use crate::issues::{AnswerContext, Block, Plan, Site, Stop};
 
 /// A key that is made from a wider row has its first cells.
 const MOST_CELLS: usize = 64;
@@ -66,7 +66,7 @@ impl Shapes {
     }
 
     /// Each context with a key of these shapes that `site` is in, the most particular first.
-    pub fn contexts(&self, site: &Site, plan: &Plan) -> Vec<Context> {
+    pub fn contexts(&self, site: &Site, plan: &Plan) -> Vec<AnswerContext> {
         let mut keys = Vec::new();
         if !self.names.is_empty() {
             let all: BTreeMap<_, _> = fields(site, plan).collect();
@@ -81,7 +81,7 @@ impl Shapes {
         let columns = [Some(column.clone()), column.map(|_| None)];
         let in_columns = |key: RowKey| {
             let columns = columns.clone().into_iter().flatten();
-            columns.map(move |column| Context { column, row: Some(key.clone()) })
+            columns.map(move |column| AnswerContext { column, row: Some(key.clone()) })
         };
         keys.into_iter().map(RowKey::Cells).chain(leading).flat_map(in_columns).collect()
     }
@@ -89,26 +89,26 @@ impl Shapes {
 
 /// What is meant to fit one value alone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::issues) enum Claim {
+pub(in crate::issues) enum SingleFit {
     /// One with this text, in this context.
-    Value(String, Context),
+    Value(String, AnswerContext),
     /// One of this kin in this context, whatever its text.
-    Row(Kin, Context),
+    Row(Kin, AnswerContext),
 }
 
 /// Those of the `claims` that fit more than one value.
 pub(in crate::issues) fn fitting_several(
-    claims: &BTreeSet<Claim>,
+    claims: &BTreeSet<SingleFit>,
     plan: &Plan,
     progress: &Progress,
-) -> Result<BTreeSet<Claim>, Stop> {
+) -> Result<BTreeSet<SingleFit>, Stop> {
     let (mut shapes, mut texts, mut kins) = (Shapes::default(), BTreeSet::new(), BTreeSet::new());
     for claim in claims {
-        let (Claim::Value(_, context) | Claim::Row(_, context)) = claim;
+        let (SingleFit::Value(_, context) | SingleFit::Row(_, context)) = claim;
         context.row.iter().for_each(|key| shapes.add(key));
         match claim {
-            Claim::Value(text, _) => texts.insert(text.as_str()),
-            Claim::Row(kin, _) => kins.insert(*kin),
+            SingleFit::Value(text, _) => texts.insert(text.as_str()),
+            SingleFit::Row(kin, _) => kins.insert(*kin),
         };
     }
     let fitting = |block: &Block| {
@@ -117,8 +117,8 @@ pub(in crate::issues) fn fitting_several(
             let (text, kin) = (site.value.text, site.value.label.kin);
             if texts.contains(text) || kins.contains(&kin) {
                 for context in shapes.contexts(&site, plan) {
-                    found.extend(claims.get(&Claim::Value(text.into(), context.clone())));
-                    found.extend(claims.get(&Claim::Row(kin, context)));
+                    found.extend(claims.get(&SingleFit::Value(text.into(), context.clone())));
+                    found.extend(claims.get(&SingleFit::Row(kin, context)));
                 }
             }
         }
@@ -135,11 +135,12 @@ pub(in crate::issues) fn fitting_several(
 }
 
 /// The answers for one row that fit several in the text of `plan`, and so hold for none.
-pub(in crate::issues) fn spread_answers(plan: &Plan) -> BTreeSet<Claim> {
+pub(in crate::issues) fn spread_answers(plan: &Plan) -> BTreeSet<SingleFit> {
     let for_rows =
         plan.choices.decisions.answers.for_texts().filter(|(_, context, _)| context.row.is_some());
-    let claims =
-        for_rows.map(|(text, context, _)| Claim::Value(text.clone(), context.clone())).collect();
+    let claims = for_rows
+        .map(|(text, context, _)| SingleFit::Value(text.clone(), context.clone()))
+        .collect();
     // A text that cannot be read to its end has no row that is known to be the only one.
     fitting_several(&claims, plan, &Progress::default()).unwrap_or(claims)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::issues::{Answers, Context};
+use crate::issues::{AnswerContext, Answers};
 use crate::repair::{Chain, ExpectedWord, Repair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum Ruling {
 pub enum Rule {
     Chain(Chain),
     Offers(Offers),
-    Value(String, Context),
+    Value(String, AnswerContext),
 }
 
 /// The repairs with one chain that are left to the user in one column, or outside a table.

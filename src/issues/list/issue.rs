@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::span::Span;
-use crate::format::{Place, Rewritten};
+use crate::format::{Place, RewrittenText};
 use crate::issues::{Detail, Hold, Problem, Site, Symptom};
 use crate::repair::{self, Chain, Repair};
 use crate::text::unicode::clean::Step;
@@ -57,7 +57,7 @@ pub enum Topic {
 pub struct Issue {
     pub status: Status,
     /// For an export it has all of the value, and for a survey the part that changes.
-    pub change: Change,
+    pub change: ValueChange,
     /// Empty if it is about the whole file.
     pub span: Span,
     pub causes: Vec<Cause>,
@@ -69,7 +69,7 @@ pub struct Issue {
 }
 
 impl Issue {
-    pub fn changing(change: Change, causes: Vec<Cause>) -> Self {
+    pub fn changing(change: ValueChange, causes: Vec<Cause>) -> Self {
         let (status, span) = (Status::WillChange, Span::at(change.start, 0));
         Self { status, change, span, causes, symptoms: Vec::new(), hold: None, count: 1 }
     }
@@ -78,7 +78,7 @@ impl Issue {
     pub fn of_symptom(status: Status, symptom: Symptom) -> Self {
         let [before, after] = Default::default();
         let change =
-            Change { place: symptom.place.clone(), start: symptom.span.start, before, after };
+            ValueChange { place: symptom.place.clone(), start: symptom.span.start, before, after };
         Self {
             status,
             span: symptom.span,
@@ -117,15 +117,15 @@ impl Issue {
 
 /// A value from shortly before its first change, with the changed parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Excerpt {
+pub struct ChangeExcerpt {
     pub text: String,
     pub marks: Vec<Range<usize>>,
 }
 
-impl Excerpt {
+impl ChangeExcerpt {
     /// Each with the part in which it differs from the other.
     pub fn pair(before: &str, after: &str) -> [Self; 2] {
-        let changes = Rewritten::between(before, after.into()).changes;
+        let changes = RewrittenText::between(before, after.into()).changes;
         [(before, 0), (after, 1)]
             .map(|(text, side)| Self::of(text, changes.iter().map(|change| change[side].clone())))
     }
@@ -155,22 +155,22 @@ impl Excerpt {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct ValueChange {
     pub place: Place,
     /// The offset at which the value starts.
     pub start: u64,
-    pub before: Excerpt,
-    pub after: Excerpt,
+    pub before: ChangeExcerpt,
+    pub after: ChangeExcerpt,
 }
 
-impl Change {
+impl ValueChange {
     pub fn by_repair(site: &Site, text: &str, repair: &Repair) -> Self {
-        let before = Excerpt::of(text, repair.edits.iter().map(|edit| edit.range.clone()));
+        let before = ChangeExcerpt::of(text, repair.edits.iter().map(|edit| edit.range.clone()));
         Self {
             place: site.place(),
             start: site.span().start,
             before,
-            after: Excerpt::of(&repair.result(text), repair::places_after(&repair.edits)),
+            after: ChangeExcerpt::of(&repair.result(text), repair::places_after(&repair.edits)),
         }
     }
 }

@@ -6,7 +6,9 @@ use crate::base::span::Span;
 use crate::format::{Kin, Place};
 use crate::issues::decisions::lookup::may_have_lost_letters;
 use crate::issues::list::vocabulary::{self, Candidates, Support, Vocabulary};
-use crate::issues::{Among, Answer, Context, Decisions, Neighbours, Offers, Plan, Site, Symptom};
+use crate::issues::{
+    Among, Answer, AnswerContext, Decisions, Neighbours, Offers, Plan, Site, Symptom,
+};
 use crate::read::source::Source;
 use crate::repair::Chain;
 
@@ -127,7 +129,7 @@ impl Question {
             true => {
                 decisions.answers.give_in_this_file(value, Among::Kin(column, self.kin), answer)
             }
-            false => decisions.answers.give_for(value, Context { column, row: None }, answer),
+            false => decisions.answers.give_for(value, AnswerContext { column, row: None }, answer),
         }
     }
 

@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::base::span::Span;
 use crate::format::Place;
 use crate::issues::{
-    Block, Case, Cause, Change, Detail, Hold, Issue, Position, Problem, Site, Status, Symptom,
+    Block, BlockStart, Case, Cause, Detail, Hold, Issue, Problem, Site, Status, Symptom,
+    ValueChange,
 };
 use crate::repair::Chain;
 use crate::text::unicode::clean::Step;
@@ -65,10 +66,10 @@ pub struct Garbling {
     /// Values beyond ASCII that are as they should be.
     pub sound_values: u64,
     pub chains: BTreeMap<Chain, ChainUse>,
-    pub first_sure: Option<(Change, Chain)>,
+    pub first_sure: Option<(ValueChange, Chain)>,
     /// Values with a repair that is not sure, and the first.
     pub offered: u64,
-    pub first_offer: Option<(Change, Chain)>,
+    pub first_offer: Option<(ValueChange, Chain)>,
 }
 
 impl Garbling {
@@ -98,7 +99,7 @@ pub struct Record {
     pub(in crate::issues) placed_faults: Vec<Range<usize>>,
     /// Indexes whose line and column are known, so that the next costs only the step from one: the
     /// start of the last value, and the last symptom.
-    counted: [Option<(usize, Position)>; 2],
+    counted: [Option<(usize, BlockStart)>; 2],
 }
 
 impl Record {
@@ -109,14 +110,14 @@ impl Record {
     }
 
     /// Ends the work on a value.
-    pub(in crate::issues) fn close(&mut self, change: Change) {
+    pub(in crate::issues) fn close(&mut self, change: ValueChange) {
         let mut notes = std::mem::take(&mut self.notes);
         let mut symptoms = [const { Vec::new() }; 3];
         for symptom in std::mem::take(&mut notes.symptoms) {
             symptoms[notes.status_of(symptom.problem) as usize].push(symptom);
         }
         let [asked, mended, left] = symptoms;
-        let issue = |status, symptoms: Vec<Symptom>, change: Change| {
+        let issue = |status, symptoms: Vec<Symptom>, change: ValueChange| {
             let span = symptoms.iter().map(|symptom| symptom.span).reduce(Span::joined);
             let plain = Issue::changing(change, Vec::new());
             Issue { status, span: span.unwrap_or(plain.span), symptoms, ..plain }
@@ -133,7 +134,7 @@ impl Record {
         self.issues.extend(left);
     }
 
-    fn position(&self, block: &Block, index: usize) -> Position {
+    fn position(&self, block: &Block, index: usize) -> BlockStart {
         let known = self.counted.into_iter().flatten().filter(|(known, _)| *known <= index);
         let (known, position) = known.max_by_key(|(known, _)| *known).unwrap_or((0, block.start));
         position.after(&block.text[known..index])

@@ -47,12 +47,12 @@ impl Candidates {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Uses {
+struct WordUses {
     all: u64,
     answered: u64,
 }
 
-impl Uses {
+impl WordUses {
     fn add(&mut self, other: Self) {
         self.all += other.all;
         self.answered += other.answered;
@@ -61,14 +61,14 @@ impl Uses {
 
 /// Words that could be taken for each other lie together.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct WordKey {
     kin: Kin,
     /// Its letters in ASCII, a space, and all of it, in lower case.
     folded: String,
     word: String,
 }
 
-impl Key {
+impl WordKey {
     fn new(kin: Kin, word: &str) -> Self {
         Self { kin, folded: format!("{} {}", plain(word), folded(word)), word: word.into() }
     }
@@ -90,7 +90,7 @@ fn folded(word: &str) -> String {
 
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
-    words: BTreeMap<Key, Uses>,
+    words: BTreeMap<WordKey, WordUses>,
     /// The letters in ASCII for which some words are kept and others found no room.
     incomplete: BTreeSet<(Kin, String)>,
 }
@@ -162,22 +162,22 @@ fn in_case_of(damaged: &str, word: &str) -> String {
 
 impl Vocabulary {
     pub(in crate::issues) fn add(&mut self, kin: Kin, text: &str) {
-        self.count(kin, text, Uses { all: 1, answered: 0 });
+        self.count(kin, text, WordUses { all: 1, answered: 0 });
     }
 
     /// Notes that a text which is added as well is the user's own.
     pub(in crate::issues) fn mark_answered(&mut self, kin: Kin, text: &str) {
-        self.count(kin, text, Uses { all: 0, answered: 1 });
+        self.count(kin, text, WordUses { all: 0, answered: 1 });
     }
 
-    fn count(&mut self, kin: Kin, text: &str, uses: Uses) {
+    fn count(&mut self, kin: Kin, text: &str, uses: WordUses) {
         for word in words(text)
             .map(|word| word.trim_end_matches('?'))
             .filter(|word| !word.is_ascii() && !word.contains(GAPS))
         {
             let key = match unicode_normalization::is_nfc(word) {
-                true => Key::new(kin, word),
-                false => Key::new(kin, &word.nfc().collect::<String>()),
+                true => WordKey::new(kin, word),
+                false => WordKey::new(kin, &word.nfc().collect::<String>()),
             };
             self.words.entry(key).or_default().add(uses);
         }
@@ -193,8 +193,8 @@ impl Vocabulary {
         }
     }
 
-    fn starting(&self, kin: Kin, start: String) -> impl Iterator<Item = (&Key, &Uses)> {
-        let later = self.words.range(Key { kin, folded: start.clone(), word: String::new() }..);
+    fn starting(&self, kin: Kin, start: String) -> impl Iterator<Item = (&WordKey, &WordUses)> {
+        let later = self.words.range(WordKey { kin, folded: start.clone(), word: String::new() }..);
         later.take_while(move |(key, _)| key.kin == kin && key.folded.starts_with(&start))
     }
 
@@ -206,7 +206,7 @@ impl Vocabulary {
         new: &str,
     ) -> Option<(String, u64)> {
         let known = words(new)
-            .filter_map(|word| Some((word.into(), self.words.get(&Key::new(kin, word))?.all)));
+            .filter_map(|word| Some((word.into(), self.words.get(&WordKey::new(kin, word))?.all)));
         known.filter(|(word, _): &(String, _)| !old.contains(word)).max_by_key(|(_, count)| *count)
     }
 
@@ -241,8 +241,8 @@ impl Vocabulary {
     }
 
     /// In any letter case, the commonest in the source first, so that an answer does not renumber them.
-    fn fitting(&self, kin: Kin, damaged: &str) -> Vec<(String, Uses)> {
-        let (lower, mut found) = (folded(damaged), BTreeMap::<String, Uses>::new());
+    fn fitting(&self, kin: Kin, damaged: &str) -> Vec<(String, WordUses)> {
+        let (lower, mut found) = (folded(damaged), BTreeMap::<String, WordUses>::new());
         if damaged.contains(|c| !GAPS.contains(&c)) {
             let whole_start = lower.split(GAPS).next().unwrap_or_default();
             for (key, uses) in self.starting(kin, format!("{} {whole_start}", plain(damaged))) {

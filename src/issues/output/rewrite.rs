@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::format::{FlawKind, Need, Place, Rewritten, SyntaxFault};
+use crate::format::{FlawKind, Need, Place, RewrittenText, SyntaxFault};
 use crate::issues::decide::holds::Holder;
 use crate::issues::{Answer, Block, Cause, Corrector, Purpose, Refusal, Site, Tally};
 use crate::read::charset::Charset;
@@ -139,7 +139,7 @@ fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Re
             {
                 corrector.note(tally, || Cause::Unescaped);
                 tally.written_out += new
-                    .get_or_insert_with(|| Rewritten::new(value.text.into(), Vec::new()))
+                    .get_or_insert_with(|| RewrittenText::new(value.text.into(), Vec::new()))
                     .unescape(value);
             }
         }

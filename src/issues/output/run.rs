@@ -23,7 +23,7 @@ pub(super) struct Restored {
 }
 
 type Sink<'a> = dyn FnMut(&str) -> io::Result<()> + 'a;
-type Output<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
+type RunOutput<'a> = dyn FnMut(&str, Option<Restored>) -> Result<(), Stop> + 'a;
 pub type Recorder<'a> = dyn FnMut(&Issue) -> Result<(), Stop> + 'a;
 
 impl Plan {
@@ -75,7 +75,7 @@ impl Plan {
 
     fn run_into(
         &self,
-        out: &mut Output,
+        out: &mut RunOutput,
         recorder: Option<&mut Recorder>,
         progress: &Progress,
     ) -> Result<Tally, Stop> {
@@ -103,7 +103,7 @@ impl Run<'_, '_, '_> {
         &mut self,
         limit: u64,
         progress: &Progress,
-        out: &mut Output,
+        out: &mut RunOutput,
     ) -> Result<(), Stop> {
         let (corrector, plan) = (self.corrector, &self.corrector.plan);
         self.tally.had_bom = text_span(plan.reader()).start > 0;

@@ -8,7 +8,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::identify::evidence::Circumstances;
-use stored::{Applied, ChainStep, Export, Reading, Separator, ValueStep, Versioned, column_key};
+use stored::{
+    Applied, ChainStep, RecipeVersion, Separator, StoredExport, StoredReading, ValueStep,
+    column_key,
+};
 pub use stored::{Recipe, VERSION};
 
 use crate::base::job::Progress;
@@ -16,7 +19,7 @@ use crate::base::span::Span;
 use crate::format::table::Dialect;
 use crate::identify::request::Opened;
 use crate::issues::{
-    Among, Choices, Context, Corrector, Issues, Offers, Plan, Purpose, Ruling, Stop,
+    Among, AnswerContext, Choices, Corrector, Issues, Offers, Plan, Purpose, Ruling, Stop,
 };
 use crate::read::charset::Charset;
 use crate::read::error::ReadError;
@@ -102,14 +105,14 @@ impl Recipe {
             .map(|(before, context, answer)| ValueStep::new(before, context, answer));
         let here = placed.by_place.into_iter().map(|((before, answer), starts)| ValueStep {
             at: Some(starts),
-            ..ValueStep::new(&before, &Context::default(), &answer)
+            ..ValueStep::new(&before, &AnswerContext::default(), &answer)
         });
         let is_in_one_encoding =
             reader.mix().is_none() && document.sample.fit(reader.charset()).non_ascii > 0;
         Ok(Self {
             version: VERSION,
             source,
-            read: Reading {
+            read: StoredReading {
                 encoding: chosen.or(is_in_one_encoding.then(|| reader.charset())),
                 always: chosen.is_some_and(|chosen| !document.allows(chosen)),
                 separator: plan
@@ -120,7 +123,7 @@ impl Recipe {
                 font: document.ladder.circumstances.font,
                 expected: decisions.expected.clone(),
             },
-            export: Export {
+            export: StoredExport {
                 format: choices.format,
                 encoding: choices.encoding,
                 bom: choices.bom,
@@ -172,8 +175,8 @@ impl Recipe {
             cause: error.message().into(),
         };
         let recipe: Self = match toml::from_slice(bytes).map_err(damaged)? {
-            Versioned { version } if version > VERSION => Err(RecipeFault::Later { version }),
-            Versioned { .. } => toml::from_slice(bytes).map_err(damaged),
+            RecipeVersion { version } if version > VERSION => Err(RecipeFault::Later { version }),
+            RecipeVersion { .. } => toml::from_slice(bytes).map_err(damaged),
         }?;
         match recipe.values.iter().find(|step| step.is_contradictory()) {
             Some(step) => Err(RecipeFault::Damaged {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::format::table::{ColumnType, DateOrder, DecimalMark};
-use crate::issues::{Answer, Context, Format, RowKey};
+use crate::issues::{Answer, AnswerContext, Format, RowKey};
 use crate::read::charset::Charset;
 use crate::repair::{Chain, ExpectedWord};
 use crate::text::unicode::clean::Step;
@@ -14,7 +14,7 @@ pub const VERSION: u32 = 2;
 
 /// What every version has.
 #[derive(Deserialize)]
-pub(super) struct Versioned {
+pub(super) struct RecipeVersion {
     pub version: u32,
 }
 
@@ -26,9 +26,9 @@ pub struct Recipe {
     /// The [`super::fingerprint`] of the file that the steps with `at` are for.
     pub(super) source: Option<String>,
     #[serde(default)]
-    pub(super) read: Reading,
+    pub(super) read: StoredReading,
     #[serde(default)]
-    pub(super) export: Export,
+    pub(super) export: StoredExport,
     #[serde(default, rename = "chain", skip_serializing_if = "Vec::is_empty")]
     pub(super) chains: Vec<ChainStep>,
     #[serde(default, rename = "value", skip_serializing_if = "Vec::is_empty")]
@@ -37,7 +37,7 @@ pub struct Recipe {
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Reading {
+pub(super) struct StoredReading {
     pub encoding: Option<Charset>,
     /// Whether the encoding holds even where the bytes speak against it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -49,7 +49,7 @@ pub(super) struct Reading {
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Export {
+pub(super) struct StoredExport {
     pub format: Option<Format>,
     #[serde(deserialize_with = "crate::read::charset::stored_output")]
     pub encoding: Option<Charset>,
@@ -120,7 +120,7 @@ pub(super) struct ValueStep {
 }
 
 impl ValueStep {
-    pub fn new(before: &str, context: &Context, answer: &Answer) -> Self {
+    pub fn new(before: &str, context: &AnswerContext, answer: &Answer) -> Self {
         let (row, cells) = match context.row.clone() {
             Some(RowKey::Leading(row)) => (Some(row), None),
             Some(RowKey::Cells(cells)) => (None, Some(cells)),
@@ -142,11 +142,11 @@ impl ValueStep {
         self.after.clone().map_or(kept, Answer::Text)
     }
 
-    pub fn context(&self) -> Context {
+    pub fn context(&self) -> AnswerContext {
         let cells = self.cells.as_ref().map(|cells| {
             RowKey::of_cells(cells.iter().map(|(name, text)| (column_key(name), text)))
         });
-        Context {
+        AnswerContext {
             column: self.column.as_deref().map(column_key),
             row: cells.or(self.row.clone().map(RowKey::Leading)),
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::issues::list::case::MOST_CASES;
 use crate::issues::list::record::Record;
 use crate::issues::scan::characters;
-use crate::issues::{Case, Change, Corrector, Detail, Problem, Purpose, Site};
+use crate::issues::{Case, Corrector, Detail, Problem, Purpose, Site, ValueChange};
 use crate::read::dump::MASK;
 use crate::repair::{self, Diagnosis, Fidelity, Repair};
 use crate::text::unicode::shortened;
@@ -86,7 +86,8 @@ impl Corrector {
 
     fn note_garbling(&self, site: &Site, diagnosis: &Diagnosis, record: &mut Record) {
         let (text, garbling) = (site.value.text, &mut record.garbling);
-        let first = |repair: &Repair| (Change::by_repair(site, text, repair), repair.chain.clone());
+        let first =
+            |repair: &Repair| (ValueChange::by_repair(site, text, repair), repair.chain.clone());
         let offer = self.diagnoser.offer(diagnosis, text);
         if let Some(offer) = offer {
             garbling.offered += 1;

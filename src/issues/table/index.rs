@@ -17,7 +17,7 @@ const MARK_GAP: usize = 4 << 10;
 const SHOWN_BYTES: u64 = 32 << 10;
 
 #[derive(Default)]
-struct Marks {
+struct RowMarks {
     /// The number, offset and line of some rows, in order.
     starts: Vec<(u64, u64, u64)>,
     rows: u64,
@@ -27,7 +27,7 @@ struct Marks {
 pub(in crate::issues) struct RowIndex {
     dialect: Dialect,
     reader: Reader,
-    marks: Arc<Mutex<Marks>>,
+    marks: Arc<Mutex<RowMarks>>,
     job: Option<Job<()>>,
 }
 
@@ -131,11 +131,11 @@ impl Rows for RowIndex {
     }
 }
 
-fn lock(marks: &Mutex<Marks>) -> MutexGuard<'_, Marks> {
+fn lock(marks: &Mutex<RowMarks>) -> MutexGuard<'_, RowMarks> {
     marks.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn index(reader: &Reader, dialect: &Dialect, marks: &Mutex<Marks>, progress: &Progress) {
+fn index(reader: &Reader, dialect: &Dialect, marks: &Mutex<RowMarks>, progress: &Progress) {
     // A failed read ends the index, and the source keeps the cause.
     let _ =
         Walk::new(reader, &Cells::new(dialect.clone())).run(progress, mark_rows, |block, later| {
@@ -152,7 +152,7 @@ fn index(reader: &Reader, dialect: &Dialect, marks: &Mutex<Marks>, progress: &Pr
         });
 }
 
-fn mark_rows(block: &Block) -> Marks {
+fn mark_rows(block: &Block) -> RowMarks {
     let (mut starts, mut due) = (Vec::new(), 0);
     for row in &block.segments.rows {
         if row.written.start >= due {
@@ -164,7 +164,7 @@ fn mark_rows(block: &Block) -> Marks {
         FlawKind::UnclosedQuote { line } => Some(line),
         _ => None,
     });
-    Marks { starts, rows: block.segments.rows.len() as u64, unclosed_quote }
+    RowMarks { starts, rows: block.segments.rows.len() as u64, unclosed_quote }
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::issues::table::rows::{Rows, correct_cells};
 use crate::issues::{Block, Corrector, Tally};
 use crate::read::charset::Reader;
 
-struct Found {
+struct PageBlock {
     block: Block,
     /// Where each cell starts in the text, and the first row that it is in.
     starts: BTreeMap<usize, u64>,
@@ -18,8 +18,8 @@ struct Found {
 
 pub(in crate::issues) struct PageRows {
     dialect: Dialect,
-    found: Option<Found>,
-    job: Option<Job<Option<Found>>>,
+    found: Option<PageBlock>,
+    job: Option<Job<Option<PageBlock>>>,
 }
 
 impl PageRows {
@@ -34,7 +34,7 @@ impl PageRows {
                     starts.entry(site.value.written.start).or_insert(row.number);
                 }
             }
-            Some(Found { block, starts })
+            Some(PageBlock { block, starts })
         };
         Self { dialect: Dialect::plain(b','), found: None, job: Some(Job::sized(len, work)) }
     }
@@ -69,7 +69,7 @@ impl Rows for PageRows {
     }
 
     fn rows(&self, first: u64, count: usize) -> Vec<Row> {
-        let Some(Found { block, .. }) = &self.found else { return Vec::new() };
+        let Some(PageBlock { block, .. }) = &self.found else { return Vec::new() };
         let row = |row: &RowSpan| {
             Row::of_cells(
                 row.line,
@@ -80,7 +80,7 @@ impl Rows for PageRows {
     }
 
     fn row_at(&self, offset: u64) -> Option<u64> {
-        let Found { block, starts } = self.found.as_ref()?;
+        let PageBlock { block, starts } = self.found.as_ref()?;
         Some(starts.range(..=block.index_of(offset)).next_back().map_or(0, |(_, &row)| row))
     }
 

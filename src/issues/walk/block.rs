@@ -22,13 +22,13 @@ const MAPPED_PARTS: usize = 3;
 
 /// Where a block starts.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Position {
+pub struct BlockStart {
     pub lines: LineEnds,
     /// The characters before it on its line.
     pub column: u64,
 }
 
-impl Position {
+impl BlockStart {
     pub fn after(mut self, text: &str) -> Self {
         self.lines.count(text.as_bytes());
         let line_start = memchr::memrchr2(b'\n', b'\r', text.as_bytes()).map(|index| index + 1);
@@ -43,7 +43,7 @@ pub struct Block {
     pub text: String,
     /// Where each U+FFFD for malformed bytes is in the text, and those bytes.
     pub faults: Vec<(usize, Span)>,
-    pub start: Position,
+    pub start: BlockStart,
     pub segments: Segments,
     pub(in crate::issues) cancellation: Arc<AtomicBool>,
     reader: Reader,
@@ -63,7 +63,7 @@ impl Block {
             span,
             text: text?,
             faults,
-            start: Position::default(),
+            start: BlockStart::default(),
             segments: Segments::default(),
             cancellation: Arc::default(),
             reader: reader.clone(),
@@ -193,7 +193,7 @@ impl Block {
         parts[0].1.start = offset;
         let (text, span) = (self.text.split_off(index), Span::new(offset, self.span.end));
         self.span.end = offset;
-        let (start, reader) = (Position::default(), self.reader.clone());
+        let (start, reader) = (BlockStart::default(), self.reader.clone());
         Self {
             span,
             text,

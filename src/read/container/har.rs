@@ -12,7 +12,7 @@ use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::span::Span;
 use crate::read::error::ReadCause;
 use crate::read::input::{Hop, Input, Unwrapping, without_credentials};
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 
 #[derive(Debug)]
 pub struct Har;
@@ -86,7 +86,7 @@ struct HarBody {
 }
 
 /// Tells how far the parser has come, which it does not say itself.
-struct Counting<'a>(Cursor, &'a Cell<u64>);
+struct Counting<'a>(SourceCursor, &'a Cell<u64>);
 
 impl Read for Counting<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -10,7 +10,7 @@ use crate::read::source::{Origin, Source};
 
 /// A run of a header's text, with the charset that it says it is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Word {
+pub struct HeaderWord {
     pub label: Option<String>,
     pub bytes: Vec<u8>,
 }
@@ -19,7 +19,7 @@ pub enum StoredName {
     Known(String),
     /// An archive's, in an encoding that nothing names.
     Unlabelled(Vec<u8>),
-    Words(Vec<Word>),
+    Words(Vec<HeaderWord>),
 }
 
 /// What is needed to get a member's bytes.
@@ -61,7 +61,7 @@ impl std::fmt::Debug for Opener {
 
 pub struct StoredMember {
     pub name: StoredName,
-    pub subject: Option<Vec<Word>>,
+    pub subject: Option<Vec<HeaderWord>>,
     /// Roughly, in bytes.
     pub size: u64,
     /// A sheet that its spreadsheet does not show.

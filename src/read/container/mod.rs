@@ -19,7 +19,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-pub use member::{Opener, Opening, StoredMember, StoredName, Word};
+pub use member::{HeaderWord, Opener, Opening, StoredMember, StoredName};
 #[cfg(feature = "export")]
 pub use workbook::{Xlsx, package, xml};
 

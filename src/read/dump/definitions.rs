@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::schema::{Index, KeyUse, Written};
+use super::schema::{DefinitionSpans, Index, KeyUse};
 use super::tokens::is_among;
-use super::{Column, Content, Schema, SqlCharset, Token};
+use super::{Column, ColumnContent, Schema, SqlCharset, Token};
 use crate::base::span::Span;
 
 const TEXT_TYPES: &str =
@@ -236,17 +236,22 @@ impl Definitions {
         // `pg_dump` writes the schema of each type that is not built in, and its name says nothing.
         let is_domain = type_name.contains('.');
         let content = match &encoding.charset {
-            _ if usual.is_some() && is_any(MYSQL_BYTE_TYPES) || is_any("bytea") => Content::Bytes,
-            _ if is_any("enum set") || self.enum_types.contains(&type_name) => Content::Choice,
-            Some(charset) if is_any(TEXT_TYPES) && charset.is_bytes() => Content::Bytes,
-            _ if is_any(TEXT_TYPES) => Content::Text,
-            _ if usual.is_none() && (is_domain || !NOT_TEXT.split(' ').any(is_in_type)) => {
-                Content::Text
+            _ if usual.is_some() && is_any(MYSQL_BYTE_TYPES) || is_any("bytea") => {
+                ColumnContent::Bytes
             }
-            _ => Content::Other,
+            _ if is_any("enum set") || self.enum_types.contains(&type_name) => {
+                ColumnContent::Choice
+            }
+            Some(charset) if is_any(TEXT_TYPES) && charset.is_bytes() => ColumnContent::Bytes,
+            _ if is_any(TEXT_TYPES) => ColumnContent::Text,
+            _ if usual.is_none() && (is_domain || !NOT_TEXT.split(' ').any(is_in_type)) => {
+                ColumnContent::Text
+            }
+            _ => ColumnContent::Other,
         };
         // MySQL's JSON is `utf8mb4` in any table, and a number has no character set.
-        let has_charset = matches!(content, Content::Text | Content::Choice) && !is_any("json");
+        let has_charset =
+            matches!(content, ColumnContent::Text | ColumnContent::Choice) && !is_any("json");
         let collate = after(&item[1..], "collate").and_then(<[_]>::first);
         let ignores_case = collate.is_some_and(|name| is_among(&name.text, "nocase"));
         let is_loose = usual.is_some() || is_any("citext") || ignores_case || is_domain;
@@ -263,7 +268,7 @@ impl Definitions {
             // Such a type cannot be given another character set.
             is_tied: is_any("nchar nvarchar") || after(rest, "binary").is_some(),
             size: size.first().and_then(|size| size.text.parse().ok()),
-            written: Written {
+            written: DefinitionSpans {
                 type_name: item.get(1).map(|name| name.span).unwrap_or_default(),
                 type_end: item[item.len() - rest.len() - 1].span.end,
                 charset: charset_in(rest).map(|name| name.span),
@@ -345,7 +350,7 @@ impl Definitions {
         is_full_text: bool,
     ) {
         let columns = &mut self.schema.columns;
-        if is_unique && parts.iter().any(|part| columns[part.0].content == Content::Text) {
+        if is_unique && parts.iter().any(|part| columns[part.0].content == ColumnContent::Text) {
             self.keys += 1;
             for &(column, prefix, is_derived) in &parts {
                 columns[column].keys.push(KeyUse { key: self.keys, prefix, is_derived });

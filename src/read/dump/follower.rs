@@ -6,7 +6,7 @@ use super::{Schema, Token};
 const BEFORE_TARGET: &str = "into ignore delayed low_priority high_priority or replace abort";
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stage {
+enum StatementStage {
     #[default]
     Start,
     /// Between `CREATE` and the kind of thing that is created.
@@ -23,7 +23,7 @@ enum Stage {
 
 #[derive(Clone, Default)]
 struct Statement {
-    stage: Stage,
+    stage: StatementStage,
     name: String,
     table: Option<usize>,
     /// The columns, if it lists them.
@@ -61,43 +61,51 @@ impl Follower {
             }
             _ => {}
         }
-        statement.is_after_enum = statement.stage == Stage::Other && is("enum set");
+        statement.is_after_enum = statement.stage == StatementStage::Other && is("enum set");
         statement.stage = match (statement.stage, token) {
-            (Stage::BeforeRows, Token::Sign(b';')) => Stage::Copying,
+            (StatementStage::BeforeRows, Token::Sign(b';')) => StatementStage::Copying,
             (_, Token::Sign(b';')) => return self.end_statement(),
-            (Stage::Values, Token::Sign(b',')) if statement.depth == 1 => {
+            (StatementStage::Values, Token::Sign(b',')) if statement.depth == 1 => {
                 return statement.position += 1;
             }
-            (Stage::Values, Token::Sign(b'(')) if statement.depth == 1 => return self.start_row(),
+            (StatementStage::Values, Token::Sign(b'(')) if statement.depth == 1 => {
+                return self.start_row();
+            }
             // PostgreSQL has `OVERRIDING SYSTEM VALUE VALUES`.
-            (Stage::Values, Token::Word) if statement.depth == 0 && !is("values") => Stage::Other,
-            (Stage::Start, _) if is("insert replace copy") => Stage::Target,
-            (Stage::Start, _) if is("create") => Stage::Create,
-            (Stage::Start, Token::Word) if !is("delimiter") => Stage::Other,
-            (Stage::Create, _) if is("table") => {
+            (StatementStage::Values, Token::Word) if statement.depth == 0 && !is("values") => {
+                StatementStage::Other
+            }
+            (StatementStage::Start, _) if is("insert replace copy") => StatementStage::Target,
+            (StatementStage::Start, _) if is("create") => StatementStage::Create,
+            (StatementStage::Start, Token::Word) if !is("delimiter") => StatementStage::Other,
+            (StatementStage::Create, _) if is("table") => {
                 self.tables += 1;
-                Stage::Other
+                StatementStage::Other
             }
-            (Stage::Create, _) if !is("or replace global local temp temporary unlogged") => {
-                Stage::Other
+            (StatementStage::Create, _)
+                if !is("or replace global local temp temporary unlogged") =>
+            {
+                StatementStage::Other
             }
-            (Stage::Target, Token::Sign(b'(')) if statement.listed.is_empty() => Stage::Columns,
-            (Stage::Target, Token::Sign(b'.')) => return statement.name.push('.'),
-            (Stage::Target, _) if statement.name.is_empty() && is(BEFORE_TARGET) => return,
-            (Stage::Target, Token::Word | Token::Name)
+            (StatementStage::Target, Token::Sign(b'(')) if statement.listed.is_empty() => {
+                StatementStage::Columns
+            }
+            (StatementStage::Target, Token::Sign(b'.')) => return statement.name.push('.'),
+            (StatementStage::Target, _) if statement.name.is_empty() && is(BEFORE_TARGET) => return,
+            (StatementStage::Target, Token::Word | Token::Name)
                 if statement.name.is_empty() || statement.name.ends_with('.') =>
             {
                 statement.name += text;
                 return statement.table = schema.table_called(&statement.name, self.tables);
             }
-            (Stage::Target, _) if is("values value") => Stage::Values,
-            (Stage::Target, _) if is("stdin") => Stage::BeforeRows,
-            (Stage::Target, _) if is("select set") => Stage::Other,
-            (Stage::Columns, Token::Word | Token::Name) => {
+            (StatementStage::Target, _) if is("values value") => StatementStage::Values,
+            (StatementStage::Target, _) if is("stdin") => StatementStage::BeforeRows,
+            (StatementStage::Target, _) if is("select set") => StatementStage::Other,
+            (StatementStage::Columns, Token::Word | Token::Name) => {
                 let column = statement.table.and_then(|table| schema.column_called(table, text));
                 return statement.listed.push(column);
             }
-            (Stage::Columns, Token::Sign(b')')) => Stage::Target,
+            (StatementStage::Columns, Token::Sign(b')')) => StatementStage::Target,
             (stage, _) => stage,
         };
     }
@@ -117,7 +125,7 @@ impl Follower {
     }
 
     pub fn is_copying(&self) -> bool {
-        self.statement.stage == Stage::Copying
+        self.statement.stage == StatementStage::Copying
     }
 
     pub fn is_in_brackets(&self) -> bool {
@@ -130,13 +138,17 @@ impl Follower {
 
     /// Whether the statement writes rows, as far as can be told yet.
     pub(super) fn writes_rows(&self) -> bool {
-        !matches!(self.statement.stage, Stage::Start | Stage::Create | Stage::Other)
+        !matches!(
+            self.statement.stage,
+            StatementStage::Start | StatementStage::Create | StatementStage::Other
+        )
     }
 
     /// Among rows: the table's name, and which of a row's values is next.
     pub fn place(&self) -> Option<(&str, usize)> {
         let Statement { stage, name, position, .. } = &self.statement;
-        matches!(stage, Stage::Values | Stage::Copying).then_some((name, *position))
+        matches!(stage, StatementStage::Values | StatementStage::Copying)
+            .then_some((name, *position))
     }
 
     /// The number in the schema of the column that the next value is for.

@@ -18,16 +18,16 @@ pub use encodings::SqlCharset;
 pub use follower::Follower;
 use regex::Regex;
 pub use routines::Search;
-pub use schema::{Column, Content, Schema};
+pub use schema::{Column, ColumnContent, Schema};
 pub use tokens::{MASK, Token, bracketed_name, comes_before_a_name};
-pub use transfers::Transfer;
+pub use transfers::DataTransfer;
 
 use super::charset::Charset;
 use super::source::Source;
 use crate::base::span::Span;
 
 /// What is to stand in place of some bytes of the source.
-pub type Edit = (Span, String);
+pub type ByteEdit = (Span, String);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flavour {
@@ -74,26 +74,26 @@ pub struct Dump {
     /// What it tells the server that its bytes are.
     pub charset: Option<SqlCharset>,
     /// Each place where it says so.
-    pub labels: Vec<Label>,
+    pub labels: Vec<CharsetLabel>,
     /// Those that PostgreSQL is to create in a legacy encoding.
     pub databases: Vec<Database>,
     /// In order.
     pub searches: Vec<Search>,
-    pub transfers: Vec<Transfer>,
+    pub transfers: Vec<DataTransfer>,
     pub is_mysql: bool,
     pub masked: Option<Masked>,
 }
 
-pub struct Label {
+pub struct CharsetLabel {
     /// What makes it say UTF-8.
-    pub edit: Edit,
+    pub edit: ByteEdit,
     pub charset: SqlCharset,
 }
 
 pub struct Database {
     pub charset: SqlCharset,
     /// What makes it UTF-8.
-    pub edits: Vec<Edit>,
+    pub edits: Vec<ByteEdit>,
     /// Whether that takes a locale which the server may lack.
     pub needs_a_locale: bool,
 }

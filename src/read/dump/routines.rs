@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::definitions::{Lexeme, is_sign};
-use super::{Content, Schema, Token};
+use super::{ColumnContent, Schema, Token};
 use crate::base::span::Span;
 
 const MATCHING: &str = "like ilike regexp rlike glob";
@@ -89,7 +89,7 @@ impl Routine {
         let mut columns = NamedColumns::default();
         for column in tables.into_iter().flat_map(|table| schema.tables[table].columns.clone()) {
             let own = &schema.columns[column];
-            if matches!(own.content, Content::Text | Content::Choice) {
+            if matches!(own.content, ColumnContent::Text | ColumnContent::Choice) {
                 columns.0.entry(own.name.to_lowercase()).or_default().push(column);
             }
         }

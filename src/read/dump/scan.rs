@@ -7,8 +7,8 @@ use super::definitions::{Definitions, Lexeme, after, split_at_commas};
 use super::routines::Routine;
 use super::tokens::{Masking, Tokens, Width};
 use super::{
-    Content, Database, Dump, Flavour, Follower, Label, SqlCharset, Token, starts_like_a_dump,
-    transfers,
+    CharsetLabel, ColumnContent, Database, Dump, Flavour, Follower, SqlCharset, Token,
+    starts_like_a_dump, transfers,
 };
 use crate::base::job::Progress;
 use crate::base::span::Span;
@@ -20,7 +20,7 @@ const START_BYTES: u64 = 4 << 10;
 const MOST_LEXEMES: usize = 200_000;
 
 /// A table's name, and the position of a value in its rows.
-type Place = (String, usize);
+type ValuePosition = (String, usize);
 
 impl Dump {
     /// `None` if neither its name nor its start is that of a dump.
@@ -74,12 +74,12 @@ struct Scan<'a> {
     latest_local: Option<SqlCharset>,
     /// In tables that the dump does not create: the places that are known to be binary, and for the
     /// others, how many more of their values beyond ASCII look binary than not.
-    binary: HashSet<Place>,
-    votes: HashMap<Place, i64>,
+    binary: HashSet<ValuePosition>,
+    votes: HashMap<ValuePosition, i64>,
 }
 
 impl<'a> Scan<'a> {
-    fn new(tokens: Tokens<'a>, code_unit: u64, binary: HashSet<Place>) -> Self {
+    fn new(tokens: Tokens<'a>, code_unit: u64, binary: HashSet<ValuePosition>) -> Self {
         Self {
             tokens,
             code_unit,
@@ -100,7 +100,7 @@ impl<'a> Scan<'a> {
     }
 
     /// Also gives the places that have turned out to be binary.
-    fn run(mut self) -> Result<(Dump, HashSet<Place>), ReadError> {
+    fn run(mut self) -> Result<(Dump, HashSet<ValuePosition>), ReadError> {
         loop {
             let masking = self.masking();
             let Some(token) = self.tokens.next(masking) else { break };
@@ -135,7 +135,7 @@ impl<'a> Scan<'a> {
             (Some(column), _) => {
                 let column = &schema.columns[column];
                 let is_legacy = || column.charset.as_ref().is_some_and(SqlCharset::is_legacy);
-                column.content == Content::Bytes
+                column.content == ColumnContent::Bytes
                     || own.is_some_and(SqlCharset::is_bytes) && is_legacy()
             }
             (None, Some((table, position))) => {
@@ -165,7 +165,7 @@ impl<'a> Scan<'a> {
                 && self.tokens.has_high_bytes
             {
                 let edit = (span, "_utf8mb4".into());
-                self.dump.labels.push(Label { edit, charset: charset.clone() });
+                self.dump.labels.push(CharsetLabel { edit, charset: charset.clone() });
             }
             charset
         });
@@ -303,7 +303,9 @@ impl<'a> Scan<'a> {
             [name, value] if name.is("collation_connection") => self.collation(value),
             [name, value] if name.is("character_set_connection") => {
                 let edit = (value.inside(self.code_unit), "utf8mb4".into());
-                self.dump.labels.push(Label { edit, charset: SqlCharset::new(&value.text, true) });
+                self.dump
+                    .labels
+                    .push(CharsetLabel { edit, charset: SqlCharset::new(&value.text, true) });
             }
             _ => {}
         }
@@ -314,7 +316,7 @@ impl<'a> Scan<'a> {
 
     fn label(&mut self, span: Span, charset: SqlCharset, utf8: String) {
         self.dump.charset.get_or_insert_with(|| charset.clone());
-        self.dump.labels.push(Label { edit: (span, utf8), charset });
+        self.dump.labels.push(CharsetLabel { edit: (span, utf8), charset });
     }
 
     /// That of the connection, which only strings in the dump itself have.
@@ -322,7 +324,7 @@ impl<'a> Scan<'a> {
         let kind =
             if name.text.to_ascii_lowercase().ends_with("_bin") { "bin" } else { "general_ci" };
         let edit = (name.inside(self.code_unit), format!("utf8mb4_{kind}"));
-        self.dump.labels.push(Label { edit, charset: SqlCharset::of_collation(&name.text) });
+        self.dump.labels.push(CharsetLabel { edit, charset: SqlCharset::of_collation(&name.text) });
     }
 }
 

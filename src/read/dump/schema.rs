@@ -10,13 +10,13 @@ use crate::base::span::Span;
 pub struct Schema {
     /// Those of all tables, so that a number names one.
     pub columns: Vec<Column>,
-    pub(super) tables: Vec<Table>,
+    pub(super) tables: Vec<DumpTable>,
     /// By the last part of their names.
     by_name: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct DumpTable {
     pub name: String,
     pub columns: Range<usize>,
     pub indexes: Vec<Index>,
@@ -32,7 +32,7 @@ pub(super) struct Index {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Content {
+pub enum ColumnContent {
     Text,
     Bytes,
     /// One or some of the values that its type lists.
@@ -55,7 +55,7 @@ pub struct KeyUse {
 pub struct Column {
     pub name: String,
     pub table: usize,
-    pub content: Content,
+    pub content: ColumnContent,
     /// `None` if the dump does not say, or its database has one for all columns.
     pub charset: Option<SqlCharset>,
     /// Where it names none: one that it may turn out to have.
@@ -72,12 +72,12 @@ pub struct Column {
     /// In lower case, with the number in its brackets.
     pub(super) type_name: String,
     pub(super) size: Option<u64>,
-    pub(super) written: Written,
+    pub(super) written: DefinitionSpans,
 }
 
 /// Where the parts of a column's definition are.
 #[derive(Default)]
-pub(super) struct Written {
+pub(super) struct DefinitionSpans {
     pub type_name: Span,
     pub type_end: u64,
     pub charset: Option<Span>,
@@ -92,7 +92,7 @@ impl Schema {
     pub(super) fn add_table(&mut self, name: String) -> usize {
         let (number, end) = (self.tables.len(), self.columns.len());
         self.by_name.entry(last_part(&name).to_lowercase()).or_default().push(number);
-        self.tables.push(Table { name, columns: end..end, ..Table::default() });
+        self.tables.push(DumpTable { name, columns: end..end, ..DumpTable::default() });
         number
     }
 
@@ -170,7 +170,7 @@ impl Column {
             Some(_) if !is_widened => text.chars().map(|c| c.len_utf8().min(width)).sum(),
             _ => text.chars().count(),
         };
-        let most = self.most_bytes().or(self.size).filter(|_| self.content == Content::Text);
+        let most = self.most_bytes().or(self.size).filter(|_| self.content == ColumnContent::Text);
         most.is_none_or(|most| len(new) <= len(old).max(most as usize))
     }
 

@@ -8,14 +8,14 @@ use super::{Schema, SqlCharset};
 use crate::base::span::Span;
 
 /// What is read from the `sources` is written to the `targets` and the `variables`.
-pub struct Transfer {
+pub struct DataTransfer {
     pub sources: Vec<usize>,
     pub targets: Vec<usize>,
     /// After the type of each: where it names its character set, or could.
     pub variables: Vec<Span>,
 }
 
-pub(super) fn all_in(routines: &[Routine], schema: &Schema) -> Vec<Transfer> {
+pub(super) fn all_in(routines: &[Routine], schema: &Schema) -> Vec<DataTransfer> {
     let mut arguments: HashMap<_, BTreeSet<usize>> =
         routines.iter().filter_map(|own| Some((own.signature()?.0, BTreeSet::new()))).collect();
     let columns: Vec<_> = routines.iter().map(|routine| routine.columns(schema)).collect();
@@ -51,7 +51,7 @@ impl Routine {
         schema: &Schema,
         columns: &NamedColumns,
         read: Vec<usize>,
-    ) -> Vec<Transfer> {
+    ) -> Vec<DataTransfer> {
         let statements = || self.lexemes.split(|lexeme| is_sign(lexeme, b";"));
         let (parameters, rest) =
             self.signature().and_then(|(_, rest)| brackets(rest)).unwrap_or_default();
@@ -68,14 +68,14 @@ impl Routine {
         let transfer = |(targets, expression): (Vec<usize>, &[Lexeme])| {
             let has_variable = expression.iter().any(is_variable);
             let sources = if has_variable { read.clone() } else { columns.named_in(expression) };
-            Transfer { sources, targets, variables: Vec::new() }
+            DataTransfer { sources, targets, variables: Vec::new() }
         };
         let written = statements().flat_map(|statement| {
             [self.inserted(statement, schema), assigned(statement, columns)].concat()
         });
         let types = declared.iter().map(|(_, rest)| *rest).chain(after(rest, "returns"));
         let variables = types.filter_map(narrow_charset).collect();
-        let to_variables = Transfer { sources: read.clone(), targets: Vec::new(), variables };
+        let to_variables = DataTransfer { sources: read.clone(), targets: Vec::new(), variables };
         written.map(transfer).chain([to_variables]).collect()
     }
 

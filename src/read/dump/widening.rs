@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::schema::Table;
-use super::{Column, Content, Edit, Schema, SqlCharset};
+use super::schema::DumpTable;
+use super::{ByteEdit, Column, ColumnContent, Schema, SqlCharset};
 use crate::base::span::Span;
 
 /// In bytes: the limits of a row, of InnoDB's part of it that lies in one page, and of a key.
@@ -32,7 +32,7 @@ impl Schema {
         }
         let is_free = |column: &usize| {
             let Column { content, is_tied, .. } = self.columns[*column];
-            content == Content::Text && !is_tied && !barred.contains(column)
+            content == ColumnContent::Text && !is_tied && !barred.contains(column)
         };
         let is_wide = |column| widened.contains(&column) || added.contains(&column);
         if added.iter().all(is_free) && self.loads(table, is_wide) {
@@ -40,11 +40,11 @@ impl Schema {
         }
     }
 
-    fn loads(&self, table: &Table, is_wide: impl Fn(usize) -> bool) -> bool {
+    fn loads(&self, table: &DumpTable, is_wide: impl Fn(usize) -> bool) -> bool {
         let bytes = |column: usize, prefix: Option<u64>, is_wide: bool| {
             let Column { content, size, charset, .. } = &self.columns[column];
             let width = if is_wide { 4 } else { charset.as_ref().map_or(1, SqlCharset::width) };
-            let characters = prefix.or(*size).filter(|_| *content != Content::Other);
+            let characters = prefix.or(*size).filter(|_| *content != ColumnContent::Other);
             // A decimal takes four bytes for nine digits.
             let other = OTHER_VALUE.max(size.unwrap_or(0).min(65) / 2);
             characters.map_or(other, |characters| characters.saturating_mul(width).min(1 << 32))
@@ -92,7 +92,7 @@ impl Column {
     }
 
     /// What makes it `utf8mb4`. A type that is measured in bytes grows, so as to hold as many characters.
-    pub fn widening(&self) -> Vec<Edit> {
+    pub fn widening(&self) -> Vec<ByteEdit> {
         let (written, collation) = (&self.written, self.wide_collation());
         let is_legacy = self.charset.as_ref().is_some_and(SqlCharset::is_legacy);
         let larger = match self.type_name.as_str() {
@@ -102,7 +102,7 @@ impl Column {
             _ => None,
         };
         let grown = larger.filter(|_| is_legacy).map(|name| (written.type_name, name.into()));
-        let mut edits: Vec<Edit> = grown.into_iter().collect();
+        let mut edits: Vec<ByteEdit> = grown.into_iter().collect();
         match (written.charset, written.collation) {
             (charset, Some(own)) => {
                 edits.extend(charset.map(|span| (span, "utf8mb4".into())));

@@ -8,7 +8,7 @@ use crate::base::span::Span;
 const BUFFER_BYTES: u64 = 16 << 10;
 
 #[derive(Clone)]
-pub struct Cursor {
+pub struct SourceCursor {
     source: Source,
     pub position: u64,
     /// Some of the bytes, and their offset.
@@ -16,12 +16,12 @@ pub struct Cursor {
 }
 
 impl Source {
-    pub fn cursor(&self, position: u64) -> Cursor {
-        Cursor { source: self.clone(), position, buffer: Default::default() }
+    pub fn cursor(&self, position: u64) -> SourceCursor {
+        SourceCursor { source: self.clone(), position, buffer: Default::default() }
     }
 }
 
-impl BufRead for Cursor {
+impl BufRead for SourceCursor {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if !Span::at(self.buffer.0, self.buffer.1.len() as u64).contains(self.position) {
             let bytes =
@@ -36,7 +36,7 @@ impl BufRead for Cursor {
     }
 }
 
-impl Read for Cursor {
+impl Read for SourceCursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.fill_buf()?.read(buffer)?;
         self.consume(len);
@@ -44,7 +44,7 @@ impl Read for Cursor {
     }
 }
 
-impl Seek for Cursor {
+impl Seek for SourceCursor {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(offset) => Some(offset),

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use access::Access;
-pub use cursor::Cursor;
+pub use cursor::SourceCursor;
 use same_file::Handle;
 use stamp::Stamp;
 

@@ -90,14 +90,14 @@ impl Alteration {
 }
 
 /// The bytes that each form stands for, after one misreading and one alteration.
-struct Spelling {
+struct AlteredForms {
     alteration: Alteration,
     read_as: Charset,
     /// By the first character of the form, with whether the alteration has changed it.
     forms: HashMap<Option<char>, Vec<(String, u8, bool)>>,
 }
 
-static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
+static SPELLINGS: LazyLock<Vec<AlteredForms>> = LazyLock::new(|| {
     use Alteration::*;
     let western = [Trimmed, Lowercased, Uppercased, Titlecased, Nfkc, PlainQuotes, NoAccents]
         .map(|alteration| (alteration, "windows-1252"));
@@ -111,25 +111,25 @@ static SPELLINGS: LazyLock<Vec<Spelling>> = LazyLock::new(|| {
     western
         .into_iter()
         .chain(others)
-        .map(|(alteration, name)| Spelling::new(alteration, Charset::called(name)))
+        .map(|(alteration, name)| AlteredForms::new(alteration, Charset::called(name)))
         .collect()
 });
 
 /// A character that a stretch of the text can stand for.
 #[derive(Clone, Copy)]
-struct Fit {
+struct StandIn {
     end: usize,
     meant: char,
     is_altered: bool,
 }
 
 /// A stretch of the text, and all that it can stand for, the likeliest first.
-struct Piece {
+struct AlteredStretch {
     range: Range<usize>,
-    fits: Vec<Fit>,
+    fits: Vec<StandIn>,
 }
 
-impl Spelling {
+impl AlteredForms {
     fn new(alteration: Alteration, read_as: Charset) -> Self {
         let mut forms: HashMap<_, Vec<_>> = HashMap::default();
         for byte in 0x80..=0xF4 {
@@ -151,7 +151,7 @@ impl Spelling {
         at: usize,
         bytes: &mut Vec<u8>,
         is_altered: bool,
-        found: &mut Vec<Fit>,
+        found: &mut Vec<StandIn>,
     ) {
         let rest = &text[at..];
         let next = rest.chars().next().filter(|_| {
@@ -166,7 +166,7 @@ impl Spelling {
             let (end, is_altered) = (at + form.len(), is_altered || *is_changed);
             match str::from_utf8(bytes).map(|whole| whole.chars().next()) {
                 Ok(Some(meant)) if unicode::is_assigned(meant) && !meant.is_control() => {
-                    found.push(Fit { end, meant, is_altered })
+                    found.push(StandIn { end, meant, is_altered })
                 }
                 Err(fault) if fault.error_len().is_none() => {
                     self.extend(text, end, bytes, is_altered, found)
@@ -177,7 +177,7 @@ impl Spelling {
         }
     }
 
-    fn fits_at(&self, text: &str, start: usize) -> Vec<Fit> {
+    fn fits_at(&self, text: &str, start: usize) -> Vec<StandIn> {
         let mut found = Vec::new();
         self.extend(text, start, &mut Vec::new(), false, &mut found);
         found.retain(|fit| !text[start..fit.end].is_ascii());
@@ -185,10 +185,10 @@ impl Spelling {
     }
 
     /// `None` unless they explain all that goes beyond ASCII.
-    fn pieces(&self, text: &str) -> Option<Vec<Piece>> {
+    fn pieces(&self, text: &str) -> Option<Vec<AlteredStretch>> {
         let (mut pieces, mut at) = (Vec::new(), 0);
         while let Some(c) = text[at..].chars().next() {
-            let goes_on = |fit: &Fit| {
+            let goes_on = |fit: &StandIn| {
                 text[fit.end..].starts_with(|c: char| c.is_ascii())
                     || fit.end == text.len()
                     || !self.fits_at(text, fit.end).is_empty()
@@ -205,7 +205,7 @@ impl Spelling {
             let end = fits[0].end;
             fits.retain(|fit| fit.end == end);
             fits.truncate(MOST_TRIED);
-            pieces.push(Piece { range: at..end, fits });
+            pieces.push(AlteredStretch { range: at..end, fits });
             at = end;
         }
         pieces.iter().any(|piece| piece.fits.iter().any(|fit| fit.is_altered)).then_some(pieces)
@@ -217,7 +217,7 @@ impl Spelling {
         let misread =
             Layer::Misread(Misreading { written_as: Charset::UTF_8, read_as: self.read_as });
         let chain = Chain(vec![Layer::Altered { altered_by: self.alteration }, misread]);
-        let edit = |piece: &Piece| Edit {
+        let edit = |piece: &AlteredStretch| Edit {
             range: piece.range.clone(),
             text: piece.fits[0].meant.into(),
             fidelity: Fidelity::Exact,
@@ -237,7 +237,7 @@ impl Spelling {
             let around = text[..edits[near.start].range.start].trim_end_matches(is_letter).len()
                 ..text.len()
                     - text[edits[near.end - 1].range.end..].trim_start_matches(is_letter).len();
-            let mut cost = |fit: Fit| {
+            let mut cost = |fit: StandIn| {
                 edits[place].text = fit.meant.into();
                 (
                     if piece.fits.len() > 1 {

@@ -32,7 +32,7 @@ pub enum Escape {
     ImapUtf7,
 }
 
-struct Syntax {
+struct EscapeSyntax {
     escape: Escape,
     /// The byte that each starts with.
     marker: u8,
@@ -47,12 +47,12 @@ const fn syntax(
     marker: u8,
     pattern: &'static str,
     meaning: fn(&str) -> Option<String>,
-) -> Syntax {
-    Syntax { escape, marker, pattern, meaning, is_meant: |_, _| {} }
+) -> EscapeSyntax {
+    EscapeSyntax { escape, marker, pattern, meaning, is_meant: |_, _| {} }
 }
 
 /// In the order in which they come off.
-const SYNTAXES: [Syntax; 10] = [
+const SYNTAXES: [EscapeSyntax; 10] = [
     syntax(
         Escape::EncodedWord,
         b'=',
@@ -68,7 +68,7 @@ const SYNTAXES: [Syntax; 10] = [
     syntax(Escape::SurrogateBytes, b'\\', r"\\\\|(?:\\u[dD][cC][89a-fA-F][[:xdigit:]])+", |run| {
         Some(text_of(hex_bytes(run.strip_prefix("\\u")?, '\\')))
     }),
-    Syntax {
+    EscapeSyntax {
         is_meant: take_bytes_literal,
         // An escaped backslash is matched so that it is stepped over.
         ..syntax(
@@ -78,13 +78,13 @@ const SYNTAXES: [Syntax; 10] = [
             backslashed,
         )
     },
-    Syntax {
+    EscapeSyntax {
         is_meant: |text, edits| edits.retain(|edit| is_percent_encoded(text, edit)),
         ..syntax(Escape::Percent, b'%', r"(?i)(?:%(?:25){0,2}[89a-f][0-9a-f])+", |run| {
             Some(text_of(hex_bytes(run, '%')))
         })
     },
-    Syntax {
+    EscapeSyntax {
         is_meant: drop_assignments,
         ..syntax(Escape::QuotedPrintable, b'=', r"(?:=[89A-F][0-9A-F])+", |run| {
             Some(text_of(hex_bytes(run, '=')))
@@ -99,7 +99,7 @@ const SYNTAXES: [Syntax; 10] = [
     syntax(Escape::AngleCodePoint, b'<', r"<U\+[[:xdigit:]]{4,8}>", |escape| {
         Some(char::from_u32(number(&escape[3..escape.len() - 1])?)?.into())
     }),
-    Syntax {
+    EscapeSyntax {
         is_meant: drop_names,
         ..syntax(Escape::LostBackslash, b'u', r"\\u|(?:u[0-9a-f]{4})+|u00[A-F][0-9A-F]", |run| {
             utf16(run.split('u').skip(1).map(number))
@@ -208,7 +208,7 @@ fn backslashed(run: &str) -> Option<String> {
 
 /// RFC 2047.
 fn encoded_words(run: &str) -> Option<String> {
-    let text = |word: &mail::Word| {
+    let text = |word: &mail::HeaderWord| {
         let decoded = Charset::for_web_label(word.label.as_ref()?.as_bytes())?.decode(&word.bytes);
         (decoded.malformed == 0 && !decoded.text.contains(char::is_control)).then_some(decoded.text)
     };

@@ -90,7 +90,7 @@ fn spell(text: &str, speller: &Speller, rarity: f32) -> Option<Attempt> {
     let reader = speller.reader;
     let misreading = Misreading { written_as: Charset::UTF_8, read_as: reader };
     let mut attempt = Attempt::new(misreading, rarity);
-    let (mut at, mut run) = (0, Run::default());
+    let (mut at, mut run) = (0, NonAsciiRun::default());
     while let Some(c) = text[at..].chars().next() {
         let follows_piece = attempt.edits.last().is_some_and(|last| last.range.end == at);
         let last_char = || {
@@ -143,13 +143,13 @@ fn spell(text: &str, speller: &Speller, rarity: f32) -> Option<Attempt> {
 
 /// A stretch of characters beyond ASCII.
 #[derive(Default)]
-struct Run {
+struct NonAsciiRun {
     first_edit: usize,
     /// Its letters and symbols that spell nothing.
     strays: usize,
 }
 
-impl Run {
+impl NonAsciiRun {
     /// Russian, Thai and Chinese spell a sequence by chance all the time, but not a run of them.
     fn end(&mut self, attempt: &mut Attempt) {
         let spelled = attempt.edits[self.first_edit..].iter().map(|edit| edit.text.chars().count());

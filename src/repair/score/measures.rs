@@ -46,7 +46,7 @@ impl Candidate {
     /// For misread UTF-8 that is sure by its structure, and so is not measured.
     pub fn beyond_doubt(text: &str, attempt: Attempt) -> Self {
         const ODDS: f32 = 24.0;
-        let Excerpt { before, after, .. } = Excerpt::of(text, &attempt);
+        let ChangedWords { before, after, .. } = ChangedWords::of(text, &attempt);
         Self {
             result: attempt.result(text),
             attempt,
@@ -92,18 +92,18 @@ pub(in crate::repair) struct Gauge<'a> {
     lowest_cost: Option<f32>,
     judge: WordJudge<'a>,
     /// Most attempts change the same words.
-    known: Vec<(String, Judged)>,
+    known: Vec<(String, JudgedWord)>,
 }
 
 #[derive(Clone, Copy)]
-struct Judged {
+struct JudgedWord {
     fit: WordFit,
     /// In bits: beyond what writing usually costs.
     excess: f32,
     characters: f32,
 }
 
-impl Judged {
+impl JudgedWord {
     fn of(words: &str, judge: &mut WordJudge) -> Self {
         let (fit, words) = (judge.fit(words), words.replace('\u{FFFD}', ""));
         let excess = character_cost(&words) - fit.saving.max(0.0) - usual_cost(&words);
@@ -147,11 +147,11 @@ impl<'a> Gauge<'a> {
         self.judged(words).excess
     }
 
-    fn judged(&mut self, words: &str) -> Judged {
+    fn judged(&mut self, words: &str) -> JudgedWord {
         if let Some((_, judged)) = self.known.iter().find(|known| known.0 == words) {
             return *judged;
         }
-        let judged = Judged::of(words, &mut self.judge);
+        let judged = JudgedWord::of(words, &mut self.judge);
         self.known.push((words.into(), judged));
         judged
     }
@@ -159,10 +159,11 @@ impl<'a> Gauge<'a> {
     pub fn measure(&mut self, attempt: Attempt) -> Candidate {
         let text = self.text;
         let result = attempt.result(text);
-        let Excerpt { before, after, words, garbled, recovered } = Excerpt::of(text, &attempt);
+        let ChangedWords { before, after, words, garbled, recovered } =
+            ChangedWords::of(text, &attempt);
         let input = self.judged(&before);
         let output = match attempt.is_wide() {
-            true => Judged::of(&after, &mut WordJudge::new("")),
+            true => JudgedWord::of(&after, &mut WordJudge::new("")),
             false => self.judged(&after),
         };
         let (removed, added) = (only_in(&before, &after), only_in(&after, &before));
@@ -334,7 +335,7 @@ fn kind(attempt: &Attempt, added: &[char], trail_bytes: usize) -> Kind {
 
 /// The first distinct words that an attempt changes.
 #[derive(Default)]
-struct Excerpt {
+struct ChangedWords {
     before: String,
     after: String,
     words: usize,
@@ -343,7 +344,7 @@ struct Excerpt {
     recovered: String,
 }
 
-impl Excerpt {
+impl ChangedWords {
     fn of(text: &str, attempt: &Attempt) -> Self {
         let mut excerpt = Self::default();
         for ChangedWord { range, edits } in changed_words(text, &attempt.edits) {

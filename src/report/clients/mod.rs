@@ -10,7 +10,7 @@ mod tests;
 use fixes::Fixes;
 pub use owner::OwnerFix;
 
-use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, Region};
+use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, WindowsRegion};
 use crate::identify::evidence::Media;
 use crate::identify::request::Opened;
 use crate::issues::{Issues, Problem};
@@ -111,7 +111,7 @@ impl BodyFault {
 }
 
 /// Judges the first `limit` bytes, taking the reading of `opened` to be the right one.
-pub fn predict(opened: &Opened, region: Region, limit: u64) -> Predictions {
+pub fn predict(opened: &Opened, region: WindowsRegion, limit: u64) -> Predictions {
     let Opened { document, reader, .. } = opened;
     if document.is_mangled_paste() {
         let note = "What the clients would do cannot be told from this paste. Open the URL or a saved response.";

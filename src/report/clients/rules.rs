@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::identify::clients::{Errors, Fate, Raised, Rule};
+use crate::identify::clients::{ClientRule, Errors, Fate, Raised};
 
 impl Fate {
     pub fn words(self) -> &'static str {
@@ -16,7 +16,7 @@ impl Fate {
     }
 }
 
-impl fmt::Display for Rule {
+impl fmt::Display for ClientRule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
 Self::Obeys(kind) => format!("It obeys the {}.", kind.noun()),

@@ -1,13 +1,17 @@
 use super::*;
-use crate::identify::evidence::{Circumstances, Kind};
+use crate::identify::evidence::{Circumstances, EvidenceKind};
 use crate::read::charset::{encode, named};
 
-fn rows(body: impl AsRef<[u8]>, circumstances: &Circumstances, region: Region) -> Vec<Prediction> {
+fn rows(
+    body: impl AsRef<[u8]>,
+    circumstances: &Circumstances,
+    region: WindowsRegion,
+) -> Vec<Prediction> {
     predict(&Opened::of(body, circumstances), region, u64::MAX).rows
 }
 
 fn row(body: impl AsRef<[u8]>, content_type: &str, key: &str) -> Prediction {
-    let rows = rows(body, &Circumstances::with_header(content_type), Region::default());
+    let rows = rows(body, &Circumstances::with_header(content_type), WindowsRegion::default());
     rows.into_iter().find(|row| row.client.key == key).unwrap()
 }
 
@@ -46,7 +50,7 @@ fn undeclared_utf8_is_right_from_disk_and_garbled_by_region_over_http() {
         &[("browser", Garbled), ("browser-file", Right), ("httpx", Right)],
     );
     let in_russia =
-        rows("<p>thé", &Circumstances::with_header("text/html"), Region::ALL[2]).remove(0);
+        rows("<p>thé", &Circumstances::with_header("text/html"), WindowsRegion::ALL[2]).remove(0);
     assert_eq!((in_russia.excerpt.as_str(), in_russia.is_guess), ("thГ©", true));
 }
 
@@ -90,12 +94,13 @@ fn a_fix_uses_the_client_s_own_name_for_the_encoding() {
 #[test]
 fn switching_a_rung_off_moves_the_clients() {
     let mut circumstances = Circumstances::with_header("text/html; charset=latin1");
-    let mut browser = |off: &[Kind]| {
+    let mut browser = |off: &[EvidenceKind]| {
         circumstances.switched_off = off.into();
-        rows("<meta charset=utf-8>é", &circumstances, Region::default()).remove(0).fate
+        rows("<meta charset=utf-8>é", &circumstances, WindowsRegion::default()).remove(0).fate
     };
     assert_eq!(
-        [&[][..], &[Kind::Header], &[Kind::Header, Kind::Meta]].map(&mut browser),
+        [&[][..], &[EvidenceKind::Header], &[EvidenceKind::Header, EvidenceKind::Meta]]
+            .map(&mut browser),
         [Garbled, Right, Garbled]
     );
 }
@@ -110,7 +115,7 @@ fn no_client_is_right_where_the_fault_is_in_the_page() {
     for page in [&mixed[..], "<h1>Crème brûlée</h1><p>Un cafÃ© trÃ¨s chaud</p>".as_bytes()] {
         let predictions = predict(
             &Opened::of(page, &Circumstances::with_header("text/html; charset=utf-8")),
-            Region::default(),
+            WindowsRegion::default(),
             u64::MAX,
         );
         assert!(
@@ -126,7 +131,7 @@ fn no_client_is_right_where_the_fault_is_in_the_page() {
 #[test]
 fn nothing_that_a_server_says_can_break_out_of_a_snippet() {
     let opened = Opened::of("thé", &Circumstances::with_header("text/x'$a`b; charset=\"x');y\""));
-    let predictions = predict(&opened, Region::default(), u64::MAX);
+    let predictions = predict(&opened, WindowsRegion::default(), u64::MAX);
     assert_eq!(
         predictions.owner_fixes.last().unwrap().fix,
         "header('Content-Type: text/plain; charset=utf-8');"
@@ -145,7 +150,7 @@ fn a_fix_reads_all_that_a_browser_reads() {
 fn no_library_is_surely_right_behind_a_broken_header() {
     let saved =
         "HTTP/1.1 200 OK\r\nno colon\r\nContent-Type: text/html; charset=utf-8\r\n\r\n<p>thé";
-    let rows = rows(saved, &Circumstances::default(), Region::default());
+    let rows = rows(saved, &Circumstances::default(), WindowsRegion::default());
     let outcome = |key| rows.iter().find(|row| row.client.key == key).unwrap().outcome();
     assert_eq!([outcome("browser"), outcome("fetch")], ["right", "probably right"]);
 }

@@ -10,7 +10,7 @@ use regex::Regex;
 use crate::identify::clients;
 use crate::read::charset::Charset;
 use crate::repair::{Chain, Layer, Misreading};
-use telltale::{Spelling, ranges, surrogate, telltales};
+use telltale::{PatternSpelling, ranges, surrogate, telltales};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CodeLanguage {
@@ -59,15 +59,15 @@ const MYSQL_NAMES: [[&str; 2]; 13] = [
 ];
 
 /// One layer, with the alternatives of the pattern that a value has to match for it to be undone.
-struct Step {
+struct SnippetStep {
     misreading: Misreading,
     telltales: Vec<String>,
 }
 
-fn steps(chain: &Chain, spell: Spelling) -> Result<Vec<Step>, String> {
+fn steps(chain: &Chain, spell: PatternSpelling) -> Result<Vec<SnippetStep>, String> {
     let step = |layer: &Layer| match *layer {
         Layer::Misread(misreading) => match telltales(misreading, spell) {
-            Some(telltales) => Ok(Step { misreading, telltales }),
+            Some(telltales) => Ok(SnippetStep { misreading, telltales }),
             None => Err(format!(
                 "No short code can tell clean text from text that was {layer}, so it would garble clean values. Use mojiscope export, or call mojiscope repair --jsonl from a script"
             )),
@@ -110,7 +110,7 @@ pub fn code(chain: &Chain, language: CodeLanguage) -> Result<String, String> {
 
 /// What the code for `chain` makes of `text`.
 pub fn result(chain: &Chain, text: &str) -> String {
-    let undo = |text: String, step: &Step| {
+    let undo = |text: String, step: &SnippetStep| {
         let is_told = Regex::new(&step.telltales.join("|")).is_ok_and(|told| told.is_match(&text));
         step.misreading.undo(&text).filter(|_| is_told).unwrap_or(text)
     };
@@ -127,12 +127,12 @@ fn for_mysql(c: char) -> String {
 }
 
 /// The pattern as string literals, one to a line, which each of the languages joins.
-fn literals(step: &Step, [open, close]: [&str; 2], indent: &str) -> String {
+fn literals(step: &SnippetStep, [open, close]: [&str; 2], indent: &str) -> String {
     let between = format!("{close}\n{indent}{open}|");
     format!("{open}{}{close}", step.telltales.join(&between))
 }
 
-fn python(steps: &[Step]) -> String {
+fn python(steps: &[SnippetStep]) -> String {
     let mut body = String::new();
     for same in steps.chunk_by(|one, next| one.misreading == next.misreading) {
         let Misreading { written_as, read_as } = same[0].misreading;
@@ -163,7 +163,7 @@ fn mysql_name(charset: Charset) -> Result<&'static str, String> {
     row.map(|[_, name]| *name).ok_or_else(|| CodeLanguage::MySql.lacks(charset))
 }
 
-fn mysql(step: &Step) -> Result<String, String> {
+fn mysql(step: &SnippetStep) -> Result<String, String> {
     let Misreading { written_as, read_as } = step.misreading;
     let (bytes, is_held) = if read_as == Charset::LATIN_1 {
         // MySQL's latin1 is windows-1252. The true one is the low bytes of UCS-2.
@@ -202,7 +202,7 @@ fn mysql(step: &Step) -> Result<String, String> {
     ))
 }
 
-fn postgresql(step: &Step) -> Result<String, String> {
+fn postgresql(step: &SnippetStep) -> Result<String, String> {
     let Misreading { written_as, read_as } = step.misreading;
     let name = match written_as {
         Charset::UTF_8 => "UTF8",

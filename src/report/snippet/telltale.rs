@@ -19,11 +19,11 @@ const OPERANDS: &str = "π∞∫∑∏Ωµ┤│░▓";
 const LATIN_LEADS: &str = "ÂÃĂ";
 
 /// How a language's patterns write a character beyond ASCII.
-pub(super) type Spelling = fn(char) -> String;
+pub(super) type PatternSpelling = fn(char) -> String;
 
 struct Classes {
     read_as: Charset,
-    spell: Spelling,
+    spell: PatternSpelling,
 }
 
 impl Classes {
@@ -52,7 +52,7 @@ impl Classes {
 }
 
 /// The inside of a class that has these characters.
-pub(super) fn ranges(characters: &[char], spell: Spelling) -> String {
+pub(super) fn ranges(characters: &[char], spell: PatternSpelling) -> String {
     let mut sorted = characters.to_vec();
     sorted.sort_unstable();
     sorted.dedup();
@@ -76,7 +76,7 @@ fn is_sign(c: char) -> bool {
 }
 
 /// The alternatives of the pattern, or `None` if clean text can look just like this misreading.
-pub(super) fn telltales(misreading: Misreading, spell: Spelling) -> Option<Vec<String>> {
+pub(super) fn telltales(misreading: Misreading, spell: PatternSpelling) -> Option<Vec<String>> {
     let Misreading { written_as, read_as } = misreading;
     let classes = Classes { read_as, spell };
     if (written_as, read_as) == (Charset::WINDOWS_1252, Charset::LATIN_1) {
@@ -93,7 +93,7 @@ pub(super) fn telltales(misreading: Misreading, spell: Spelling) -> Option<Vec<S
 }
 
 /// The start of a surrogate in UTF-8, as it is read.
-pub(super) fn surrogate(read_as: Charset, spell: Spelling) -> Option<String> {
+pub(super) fn surrogate(read_as: Charset, spell: PatternSpelling) -> Option<String> {
     let classes = Classes { read_as, spell };
     Some(classes.exactly(&[0xED])? + &classes.all(0xA0..=0xBF)?)
 }

@@ -4,7 +4,7 @@ use super::{Standing, Tone, Verdict};
 use crate::identify::clients;
 use crate::identify::detect::Basis;
 use crate::identify::document::Document;
-use crate::identify::evidence::{Discouraged, Evidence, EvidenceStatus, Kind, Media};
+use crate::identify::evidence::{Discouraged, Evidence, EvidenceKind, EvidenceStatus, Media};
 use crate::issues::{Issues, Problem};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::source::Origin;
@@ -114,7 +114,7 @@ impl Situation<'_> {
             );
             return Some(Verdict::new(Tone::Fixable, headline, "Fix: export it as UTF-8."));
         }
-        let is_believed = by.kind == Kind::Bom
+        let is_believed = by.kind == EvidenceKind::Bom
             || by.status == EvidenceStatus::Decides && !self.issues.has_non_ascii;
         let headline = format!("{subject} is marked as {name}, which browsers cannot read.");
         is_believed.then(|| {
@@ -139,7 +139,7 @@ impl Situation<'_> {
         let header = ladder
             .evidence
             .iter()
-            .find(|item| item.kind == Kind::Header && ladder.is_on(Kind::Header));
+            .find(|item| item.kind == EvidenceKind::Header && ladder.is_on(EvidenceKind::Header));
         let name = self.charset.name().to_lowercase();
         let (fault, victims) = match header {
             None if essence.starts_with("text/") => {
@@ -160,7 +160,7 @@ impl Situation<'_> {
             _ => return None,
         };
         let browsers = match ladder.declared() {
-            Some((by, _)) if by.kind != Kind::Header => format!(
+            Some((by, _)) if by.kind != EvidenceKind::Header => format!(
                 "Browsers read its {}, but most code reads only the header: ",
                 by.kind.noun()
             ),
@@ -181,7 +181,7 @@ impl Situation<'_> {
     fn conflict(&self) -> Option<Verdict> {
         let (evidence, _) = self.document.ladder.declared().filter(|_| self.document.conflict)?;
         // Pasted text has been decoded already, so its own declaration describes other bytes.
-        if self.is_pasted_text() && evidence.kind != Kind::Header {
+        if self.is_pasted_text() && evidence.kind != EvidenceKind::Header {
             return None;
         }
         let (by, label) = (evidence.kind.noun(), &evidence.label);
@@ -198,8 +198,10 @@ impl Situation<'_> {
         };
         let name = self.charset.name().to_lowercase();
         let fix = match evidence.kind {
-            Kind::Header if self.charset.code_unit() < 4 => format!("send charset={name}"),
-            Kind::Meta | Kind::Xml | Kind::Css if self.charset.code_unit() == 1 => {
+            EvidenceKind::Header if self.charset.code_unit() < 4 => format!("send charset={name}"),
+            EvidenceKind::Meta | EvidenceKind::Xml | EvidenceKind::Css
+                if self.charset.code_unit() == 1 =>
+            {
                 format!("change the label to {name}, or export it")
             }
             _ => "export it as UTF-8".into(),
@@ -330,7 +332,7 @@ impl Situation<'_> {
             Verdict::new(Tone::Fixable, headline, advice)
         } else if self.document.is_table()
             && self.charset == Charset::UTF_8
-            && declared_by != Some(Kind::Bom)
+            && declared_by != Some(EvidenceKind::Bom)
             && !self.is_pasted_text()
         {
             let advice =

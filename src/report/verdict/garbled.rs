@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::cases::Situation;
 use super::{PasteAnswer, Tone, Verdict};
 use crate::identify::evidence::Media;
-use crate::issues::{Change, Status};
+use crate::issues::{Status, ValueChange};
 use crate::repair::{Chain, ExpectedWord};
 use crate::report::explanations::{Explanation, Supposition};
 use crate::report::phrase::{count, number};
@@ -131,7 +131,7 @@ impl Situation<'_> {
         ))
     }
 
-    fn answer(&self, change: &Change) -> String {
+    fn answer(&self, change: &ValueChange) -> String {
         let has_more = self.issues.lines.ends.line() > 2 && !change.after.text.ends_with('…');
         format!("{}{}", change.after.text, if has_more { " …" } else { "" })
     }

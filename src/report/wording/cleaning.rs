@@ -3,7 +3,7 @@
 use crate::report::phrase;
 use crate::text::unicode::clean::Step;
 
-struct Words {
+struct StepWords {
     key: &'static str,
     title: &'static str,
     noun: &'static str,
@@ -12,9 +12,9 @@ struct Words {
 }
 
 impl Step {
-    fn words(self) -> Words {
+    fn words(self) -> StepWords {
         let words =
-            |key, title, noun, fate, explanation| Words { key, title, noun, fate, explanation };
+            |key, title, noun, fate, explanation| StepWords { key, title, noun, fate, explanation };
         match self {
             Self::Invisible => words(
                 "invisible",

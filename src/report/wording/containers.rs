@@ -10,7 +10,8 @@ use crate::read::source::Origin;
 use crate::report::phrase::{self, count, number};
 use crate::report::warnings;
 use crate::write::{
-    ContainerChange, ContainerPlace, LeftOut, Listed, Reason, Remark, Rewritten, Skip, Unlanded,
+    ChangeReason, ContainerChange, ContainerPlace, ExportRemark, LeftOut, Listed, Rewritten, Skip,
+    Unlanded,
 };
 
 impl fmt::Display for Damage {
@@ -83,7 +84,7 @@ impl Rewritten {
     }
 }
 
-impl Remark<'_> {
+impl ExportRemark<'_> {
     /// Whether it tells of something that may be wrong in the output.
     pub fn is_warning(&self) -> bool {
         !matches!(self, Self::OtherRecords(..) | Self::Column(_, Ok(_)))
@@ -129,7 +130,7 @@ impl fmt::Display for ContainerPlace<'_> {
     }
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for ChangeReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match self {
             Self::Converted(charset) => format!("converted from {charset}"),
@@ -161,7 +162,7 @@ impl Listed<'_> {
                 of_value(format!("part {part}, {}", entry.change.place.key()), entry)
             }
             Self::Other(ContainerChange { spot, before, after, reasons }) => {
-                let reasons: Vec<_> = reasons.iter().map(Reason::to_string).collect();
+                let reasons: Vec<_> = reasons.iter().map(ChangeReason::to_string).collect();
                 [spot.to_string(), before.into(), after.into(), reasons.join("; ")]
             }
         }

@@ -2,12 +2,12 @@
 
 use crate::identify::document::Document;
 use crate::identify::evidence::{
-    Evidence, EvidenceStatus, Form, Kind, LatePosition, Media, Remark,
+    Evidence, EvidenceKind, EvidenceStatus, Form, LatePosition, Media, Remark,
 };
 use crate::read::charset::Charset;
 use crate::report::phrase;
 
-impl Kind {
+impl EvidenceKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Bom => "byte order mark",
@@ -91,8 +91,8 @@ UserDefinedMeansWestern => "In a meta tag, this label means windows-1252.".into(
 WrittenIn(charset) => format!("It is itself written in {charset}."),
 TakenForUtf16 => "Browsers do not support UTF-32, and take this for the mark of UTF-16LE.".into(),
 UnsupportedSignature(name) => format!("Browsers do not support {name}: they read these bytes as text in another encoding."),
-Strongest(Kind::Bom) => "It outranks every other declaration.".into(),
-Strongest(Kind::Header) => "Only a byte order mark could outrank it.".into(),
+Strongest(EvidenceKind::Bom) => "It outranks every other declaration.".into(),
+Strongest(EvidenceKind::Header) => "Only a byte order mark could outrank it.".into(),
 Strongest(_) => "Nothing stronger names an encoding.".into(),
 SameAs(kind) => format!("It means the same as the {}.", kind.noun()),
 NotFirst(kind) => format!("Only the first {} counts. Remove the wrong one.", kind.noun()),

@@ -11,7 +11,7 @@ use crate::report::phrase::{self, count, number};
 use crate::report::warnings;
 use crate::text::unicode;
 use crate::text::unicode::clean::Step;
-use crate::write::{ExportError, WriteFault};
+use crate::write::{DeliveryError, WriteFault};
 
 const UNFIT_DECISIONS: &str = "some of your edits, or of the repairs that you accepted or rejected, are not applied, since the text at their place is now different";
 
@@ -345,7 +345,7 @@ impl fmt::Display for Stop {
     }
 }
 
-impl fmt::Display for ExportError {
+impl fmt::Display for DeliveryError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.stop {
             Stop::Write(_)

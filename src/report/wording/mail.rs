@@ -5,7 +5,7 @@ use std::fmt;
 use crate::issues::Stop;
 use crate::report::phrase::count;
 use crate::write::mail::{Mended, Mending};
-use crate::write::{HeaderDoubt, Obstacle, Reason};
+use crate::write::{ChangeReason, HeaderDoubt, Obstacle};
 
 impl Mended {
     pub fn summary(&self) -> String {
@@ -82,16 +82,16 @@ impl Mending {
     pub fn findings(&self) -> impl Iterator<Item = (&'static str, String)> {
         let Self { before, after, .. } = self;
         self.reasons.iter().filter_map(move |reason| match reason {
-            Reason::Repair(chain) => {
+            ChangeReason::Repair(chain) => {
                 Some(("mojibake", format!("“{before}” is “{after}”, {chain}.")))
             }
-            Reason::Unlabelled(charset) => {
+            ChangeReason::Unlabelled(charset) => {
                 Some(("declaration", format!("“{after}” is in {charset}, and does not say so.")))
             }
-            Reason::Mislabelled { label, charset } => {
+            ChangeReason::Mislabelled { label, charset } => {
                 Some(("declaration", format!("“{after}” is in {charset}, but says {label}.")))
             }
-            Reason::Converted(_) | Reason::Respelled | Reason::LeadIn => None,
+            ChangeReason::Converted(_) | ChangeReason::Respelled | ChangeReason::LeadIn => None,
         })
     }
 }

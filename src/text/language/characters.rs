@@ -33,13 +33,13 @@ fn class(c: char) -> usize {
 }
 
 /// Costs the characters of one text in turn.
-struct Walk {
+struct CharacterCosts {
     classes: [usize; 2],
     /// The page of the last character from one of the other scripts.
     script: Option<u32>,
 }
 
-impl Walk {
+impl CharacterCosts {
     fn cost(&mut self, c: char) -> f32 {
         let ([earlier, before], this) = (self.classes, class(c));
         self.classes = [before, this];
@@ -68,7 +68,7 @@ pub(super) fn saved_by_repeats(text: &str) -> f32 {
 }
 
 fn costs(text: &str) -> (f32, f32) {
-    let mut walk = Walk { classes: [EDGE; 2], script: None };
+    let mut walk = CharacterCosts { classes: [EDGE; 2], script: None };
     // How often each character has come. One that shares a slot with another starts again.
     let (mut seen, mut beyond_ascii) = ([('\0', 0_u32); 128], 0_u32);
     let (mut total, mut saved, mut recent) = (0.0, 0.0, ['\n'; 2]);
@@ -103,7 +103,7 @@ pub(super) fn sign_cost(before: [char; 2], sign: char, next: char) -> f32 {
         let at = (classes[0] * CLASSES + classes[1]) * CLASSES + class(this);
         f32::from(MODEL[2 * CHARACTERS + at]) / STEPS_PER_BIT
     };
-    let own = Walk { classes: [earlier, before], script: None }.cost(sign);
+    let own = CharacterCosts { classes: [earlier, before], script: None }.cost(sign);
     let for_next = of_class([before, class(sign)], next);
     let as_after_space = of_class([before, class(' ')], next);
     own + match Shape::of(next).is_letter() || next.is_ascii_digit() {
@@ -117,7 +117,7 @@ pub(super) fn sign_cost(before: [char; 2], sign: char, next: char) -> f32 {
 pub(super) fn word_cost(word: &[Shape]) -> f32 {
     let first = word[0].folded;
     let mut walk =
-        Walk { classes: [class(first), class(' ')], script: Some(u32::from(first) >> 7) };
+        CharacterCosts { classes: [class(first), class(' ')], script: Some(u32::from(first) >> 7) };
     word.iter().map(|shape| walk.cost(shape.folded)).sum()
 }
 

@@ -148,7 +148,7 @@ fn languages_with(before: Shape, this: Shape) -> [Languages; 2] {
     for language in Language::all().filter(has_both) {
         let cost = match is_wide(this) {
             true => alone(language),
-            false => table::Key::of(language.0)
+            false => table::GramKey::of(language.0)
                 .then(before.folded)
                 .then(this.folded)
                 .find()

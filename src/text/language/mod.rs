@@ -17,7 +17,7 @@ pub use familiar::is_familiar;
 pub use rough::RoughCosts;
 use shape::Shape;
 pub use shape::{fold, is_letter};
-use table::{Key, PackedCost};
+use table::{GramKey, PackedCost};
 pub use words::{WordFit, WordJudge, saving_in};
 
 use crate::read::charset::Charset;
@@ -148,7 +148,7 @@ impl Language {
 
     /// `word` ends with a space, unless it is cut.
     fn word_cost(self, word: &[Shape]) -> f32 {
-        let start = Key::of(self.0);
+        let start = GramKey::of(self.0);
         // The keys of the last letter and of the last two, and the entry of those two.
         let (mut last, mut last_two) = ([start.then(' '); 2], PackedCost::default());
         let (mut steps, mut for_unseen) = (0, 0.0);
@@ -180,7 +180,8 @@ impl Language {
         if shape.class == shape::Class::Junk {
             return shape.floor();
         }
-        let own = Key::of(self.0).then(shape.folded).find().bits().unwrap_or_else(|| unseen(shape));
+        let own =
+            GramKey::of(self.0).then(shape.folded).find().bits().unwrap_or_else(|| unseen(shape));
         // Interfaces and news have few prices and measures, so the text underrates such signs.
         if shape.is_letter() {
             own
@@ -191,7 +192,7 @@ impl Language {
 }
 
 fn unseen(shape: Shape) -> f32 {
-    let pooled = Key::of(table::POOLED).then(shape.folded).find().bits().unwrap_or(f32::MAX);
+    let pooled = GramKey::of(table::POOLED).then(shape.folded).find().bits().unwrap_or(f32::MAX);
     FOREIGN_LETTER + pooled.min(shape.floor() - FLOOR_DISCOUNT)
 }
 

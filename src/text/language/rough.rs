@@ -12,7 +12,7 @@ use super::{LANES, Language, unseen};
 const BATCH: u16 = 128;
 
 /// In the model's steps, so that a few vector instructions add all of the languages.
-type Row = [u16; LANES];
+type CostRow = [u16; LANES];
 
 #[derive(Clone)]
 pub struct RoughCosts([u32; LANES]);
@@ -31,7 +31,7 @@ impl RoughCosts {
     pub fn with(mut self, chars: impl Iterator<Item = char>) -> Self {
         let (mut sums, mut count) = ([0; LANES], 0);
         let (mut eastern, mut has_eastern) = (Narrow::default(), false);
-        let mut flush = |sums: &mut Row, eastern: Option<Narrow>| {
+        let mut flush = |sums: &mut CostRow, eastern: Option<Narrow>| {
             self.add(&std::mem::replace(sums, [0; LANES]));
             eastern.into_iter().for_each(|eastern| self.add(&widened(eastern)));
         };
@@ -70,7 +70,7 @@ impl RoughCosts {
         self
     }
 
-    fn add(&mut self, sums: &Row) {
+    fn add(&mut self, sums: &CostRow) {
         /// Far beyond any text that is judged, and with room for a language's number below it.
         const MOST: u32 = 1 << 23;
         self.0
@@ -113,8 +113,8 @@ impl RoughCosts {
 }
 
 #[inline]
-fn row(c: char) -> &'static Row {
-    type Page = Box<[OnceLock<Box<Row>>; 256]>;
+fn row(c: char) -> &'static CostRow {
+    type Page = Box<[OnceLock<Box<CostRow>>; 256]>;
     static PAGES: [OnceLock<Page>; 256] = [const { OnceLock::new() }; 256];
     let c = if c > '\u{FFFF}' { '\u{2603}' } else { c };
     let page = PAGES[c as usize >> 8].get_or_init(|| Box::new([const { OnceLock::new() }; 256]));
@@ -125,7 +125,7 @@ fn steps(bits: f32) -> u16 {
     (bits * STEPS_PER_BIT) as u16
 }
 
-fn work_out(c: char) -> Row {
+fn work_out(c: char) -> CostRow {
     ideograph(c).map(widened).unwrap_or_else(|| {
         let (shape, mut row) = (Shape::of(c), [0; LANES]);
         Language::all().for_each(|language| row[language.index()] = steps(language.alone(shape)));
@@ -143,7 +143,7 @@ static EASTERN: LazyLock<Vec<Language>> = LazyLock::new(|| {
 /// A cost in all other languages, and then in each of [`EASTERN`].
 type Narrow = [u16; 5];
 
-fn widened(narrow: Narrow) -> Row {
+fn widened(narrow: Narrow) -> CostRow {
     let mut row = [narrow[0]; LANES];
     EASTERN.iter().zip(&narrow[1..]).for_each(|(language, &cost)| row[language.index()] = cost);
     row

@@ -41,9 +41,9 @@ impl PackedCost {
 
 /// The hash of a language and an n-gram in it.
 #[derive(Clone, Copy)]
-pub(super) struct Key(u64);
+pub(super) struct GramKey(u64);
 
-impl Key {
+impl GramKey {
     #[inline(always)]
     pub fn of(language: u8) -> Self {
         Self(u64::from(language) + 1)
@@ -75,7 +75,7 @@ impl Key {
 
 /// Brings the buckets for `letters` into the cache. In so short a loop, many waits for memory overlap.
 pub(super) fn fetch(language: u8, letters: impl Iterator<Item = char>) {
-    let start = Key::of(language);
+    let start = GramKey::of(language);
     let (mut last, mut touched) = ([start.then(' '); 2], 0);
     for c in letters {
         let (one, two) = (start.then(c), last[0].then(c));

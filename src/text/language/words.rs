@@ -90,7 +90,7 @@ fn most_for_a_word(word: &[Shape]) -> f32 {
 /// Judges words as parts of one line, whose plain words speak for some languages.
 pub struct WordJudge<'a> {
     line: &'a str,
-    context: Option<Context>,
+    context: Option<PlainWords>,
     against: [Option<f32>; LANES],
 }
 
@@ -124,12 +124,12 @@ impl<'a> WordJudge<'a> {
         best
     }
 
-    fn context(&mut self) -> &Context {
+    fn context(&mut self) -> &PlainWords {
         self.context.get_or_insert_with(|| context(self.line))
     }
 
     fn against(&mut self, language: Language) -> f32 {
-        let Context { plain, saving: most, .. } =
+        let PlainWords { plain, saving: most, .. } =
             self.context.get_or_insert_with(|| context(self.line));
         if plain.letters == 0 {
             return 0.0;
@@ -149,13 +149,13 @@ pub fn saving_in(language: Language, text: &str) -> f32 {
 }
 
 /// The plain words of a line, the language that suits them, and their saving in it.
-struct Context {
+struct PlainWords {
     plain: Words,
     language: Language,
     saving: f32,
 }
 
-fn context(line: &str) -> Context {
+fn context(line: &str) -> PlainWords {
     let is_plain = |word: &&str| word.len() > 1 && word.bytes().all(|b| b.is_ascii_alphabetic());
     let mut plain = String::new();
     for word in line.split(|c: char| c < '@' && !c.is_ascii_digit()).filter(is_plain) {
@@ -170,5 +170,5 @@ fn context(line: &str) -> Context {
     let savings = likely.map(|language| (language, words.saving(language)));
     let (language, saving) =
         savings.max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or((Language::ENGLISH, 0.0));
-    Context { plain: words, language, saving }
+    PlainWords { plain: words, language, saving }
 }

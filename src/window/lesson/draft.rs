@@ -22,12 +22,12 @@ pub struct Recorded {
 pub struct LessonDraft {
     version: u32,
     pub title: String,
-    samples: BTreeMap<String, SampleTable>,
-    steps: Vec<StepTable>,
+    samples: BTreeMap<String, DraftSample>,
+    steps: Vec<DraftStep>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
-struct SampleTable {
+struct DraftSample {
     text: String,
     encoding: Charset,
     header: Option<String>,
@@ -36,7 +36,7 @@ struct SampleTable {
 }
 
 #[derive(Clone, PartialEq, Serialize)]
-struct StepTable {
+struct DraftStep {
     sample: String,
     view: Scene,
     read_as: Option<Charset>,
@@ -68,7 +68,7 @@ impl LessonDraft {
         caption: &str,
     ) -> Result<(), String> {
         let Specimen { mut name, text, header, garble, encoding } = sample;
-        let (table, mut longer) = (SampleTable { text, encoding, header, garble }, self.clone());
+        let (table, mut longer) = (DraftSample { text, encoding, header, garble }, self.clone());
         if self.samples.get(&name).is_some_and(|other| *other != table) {
             let same =
                 self.samples.iter().find(|(other, same)| other.ends_with(&name) && **same == table);
@@ -78,7 +78,7 @@ impl LessonDraft {
             name = same.map(|(same, _)| same.clone()).or(numbered).unwrap_or_default();
         }
         longer.samples.insert(name.clone(), table);
-        longer.steps.push(StepTable {
+        longer.steps.push(DraftStep {
             sample: name,
             view: scene,
             read_as,

@@ -12,7 +12,7 @@ use super::{Goal, Lesson, LessonStep, Pointed, Quiz, Scene, Sentence, Slider, Sp
 use crate::read::charset::Charset;
 use crate::repair::Misreading;
 use crate::report::phrase;
-use crate::window::playground::{self, LONGEST_TEXT, MOST_LAYERS, Written};
+use crate::window::playground::{self, LONGEST_TEXT, MOST_LAYERS, WrittenBytes};
 
 /// Version 2 has more views, so it reads every file of version 1.
 pub(super) const VERSION: u32 = 2;
@@ -40,7 +40,7 @@ type Checked<T> = Result<T, (usize, String)>;
 type Text = Spanned<String>;
 
 #[derive(Deserialize)]
-struct Versioned {
+struct LessonVersion {
     version: Spanned<u32>,
 }
 
@@ -163,7 +163,7 @@ fn writable(name: &Text) -> Checked<Charset> {
 
 fn lesson(text: &str) -> Checked<Lesson> {
     // The version comes first: a newer lesson's keys would look like mistakes.
-    check(&table::<Versioned>(text)?.version, |&version| {
+    check(&table::<LessonVersion>(text)?.version, |&version| {
         require(
             (1..=VERSION).contains(&version),
             format!("this Mojiscope reads lessons up to version {VERSION}, not {version}"),
@@ -203,7 +203,7 @@ fn sample(name: &str, table: &SampleTable) -> Checked<Specimen> {
         encoding: table.encoding.as_ref().map_or(Ok(Charset::UTF_8), writable)?,
     };
     check(&table.text, |text| {
-        let unheld = Written::of(&sample.garbled(text.clone()), sample.encoding).unheld();
+        let unheld = WrittenBytes::of(&sample.garbled(text.clone()), sample.encoding).unheld();
         unheld.chars().next().map_or(Ok(()), |c| {
             Err(format!("{} cannot hold “{c}”. To lose it on purpose, use garble", sample.encoding))
         })

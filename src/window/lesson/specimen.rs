@@ -3,7 +3,7 @@
 use crate::base::span::Span;
 use crate::read::charset::Charset;
 use crate::repair::Misreading;
-use crate::window::playground::{Playground, Written};
+use crate::window::playground::{Playground, WrittenBytes};
 
 pub(super) const PADDING: &str = "{padding}";
 
@@ -37,6 +37,6 @@ impl Specimen {
 
     fn saved(&self, text: &str, padding: u16) -> Vec<u8> {
         let padded = text.replacen(PADDING, &".".repeat(padding.into()), 1);
-        Written::of(&self.garbled(padded), self.encoding).bytes
+        WrittenBytes::of(&self.garbled(padded), self.encoding).bytes
     }
 }

@@ -1,7 +1,7 @@
 //! What each [`Command`] does.
 
 use super::clients::Clients;
-use super::opening::Arrival;
+use super::opening::OnArrival;
 use super::seeking::Seeking;
 use super::supply::Supply;
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
@@ -175,7 +175,7 @@ impl Inspector {
         if let Some((path, step)) = self.reloadable_lesson() {
             self.load_lesson(path.clone(), step);
         } else if let Some(request) = self.reload_request() {
-            self.start_opening(request.clone(), Arrival::Reloads);
+            self.start_opening(request.clone(), OnArrival::Reloads);
         }
     }
 

@@ -9,7 +9,7 @@ use crate::report::verdict::{Standing, Verdict};
 /// How much of a larger source is judged before the first frame.
 const GLANCE: u64 = 1 << 10;
 
-pub struct Check {
+pub struct Checkup {
     /// After a decision they stay until all the new ones are known, so that nothing flickers.
     pub issues: Issues,
     pub verdict: Verdict,
@@ -23,7 +23,7 @@ pub struct Check {
     pub(super) page_survey: Preview,
 }
 
-impl Check {
+impl Checkup {
     pub(super) fn start(plan: &Plan, rescans: u64) -> Self {
         let mut issues = Issues::known(plan, MOST_LISTED);
         if plan.reader().source().len() > REPAIRED_AT_ONCE {

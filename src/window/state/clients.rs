@@ -1,7 +1,7 @@
 //! What browsers and HTTP clients would make of the open input.
 
 use crate::base::job::{Crashed, INSTANT_BYTES, Job, Progress};
-use crate::identify::clients::Region;
+use crate::identify::clients::WindowsRegion;
 use crate::identify::request::Opened;
 use crate::report::clients::{self, Predictions};
 
@@ -10,7 +10,7 @@ const PREDICTED_BYTES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct Clients {
-    pub region: Region,
+    pub region: WindowsRegion,
     /// Made only once something shows them.
     pub predictions: Option<Predictions>,
     /// A prediction that crashed is not tried again.
@@ -19,7 +19,7 @@ pub struct Clients {
 }
 
 impl Clients {
-    pub(super) fn in_region(region: Region) -> Self {
+    pub(super) fn in_region(region: WindowsRegion) -> Self {
         Self { region, ..Self::default() }
     }
 
@@ -42,6 +42,6 @@ impl Clients {
     }
 }
 
-pub(super) fn predict(opened: &Opened, region: Region) -> Predictions {
+pub(super) fn predict(opened: &Opened, region: WindowsRegion) -> Predictions {
     clients::predict(opened, region, PREDICTED_BYTES)
 }

@@ -8,12 +8,12 @@ use super::{
     ReviewCommand, Side, TableMode, Theme, View, WindowState,
 };
 use crate::base::span::Span;
-use crate::identify::clients::Region;
+use crate::identify::clients::WindowsRegion;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{self, Request};
 use crate::issues::{Choices, Preset, Problem, Ruling};
 use crate::read::charset::Charset;
-use crate::read::search::{Direction, Target};
+use crate::read::search::{Direction, Sought};
 use crate::repair::Chain;
 use crate::report::explanations::Supposition;
 use crate::window::playground::Playground;
@@ -35,7 +35,7 @@ pub enum Command {
     CancelSearch,
     /// Edits the header, switches a rung off, and the like.
     Suppose(Circumstances),
-    SetRegion(Region),
+    SetRegion(WindowsRegion),
     /// By its key: the one that the user works in.
     SetClient(&'static str),
     ShowRaw(bool),
@@ -71,7 +71,7 @@ pub enum Command {
     /// Selects, and scrolls there.
     Reveal(Span),
     GoTo(Address),
-    Find(Target, Direction),
+    Find(Sought, Direction),
     Copy(CopyAs),
     CopyResult,
     /// Copies pasted text with this chain undone.

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::looking::{Look, Looking};
-use crate::identify::detect::{Candidate, Readings};
+use super::looking::{Looked, Looking};
+use crate::identify::detect::{EncodingCandidate, Readings};
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::Opened;
 use crate::read::charset::{Charset, Mix, Reader};
@@ -12,7 +12,7 @@ use crate::read::input::Input;
 pub struct Decoding {
     pub(super) opened: Opened,
     pub readings: Readings,
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<EncodingCandidate>,
     /// A second reading, shown under the first.
     pub pinned: Option<Reader>,
     pub(super) looking: Looking,
@@ -20,7 +20,7 @@ pub struct Decoding {
 
 impl Decoding {
     pub(super) fn start(input: Input, given: &Circumstances, chosen: Option<Charset>) -> Self {
-        let (looking, Look { document, readings, candidates }) = Looking::start(input, given);
+        let (looking, Looked { document, readings, candidates }) = Looking::start(input, given);
         Self {
             opened: Opened::new(Arc::new(document), chosen),
             readings,
@@ -30,7 +30,7 @@ impl Decoding {
         }
     }
 
-    pub(super) fn adopt(&mut self, Look { document, readings, candidates }: Look) {
+    pub(super) fn adopt(&mut self, Looked { document, readings, candidates }: Looked) {
         self.opened = Opened::new(Arc::new(document), self.opened.chosen);
         self.readings = readings;
         self.candidates = candidates;

@@ -2,7 +2,7 @@
 
 use crate::identify::detect::{Readings, Sighting};
 use crate::read::charset::Charset;
-use crate::read::search::Target;
+use crate::read::search::Sought;
 use crate::repair::ExpectedWord;
 
 #[derive(Default)]
@@ -15,15 +15,15 @@ pub struct Expectation {
 impl Expectation {
     pub(super) fn look_in(&mut self, readings: &Readings) {
         self.sightings = match self.target() {
-            Some(Target::Text(word)) => {
+            Some(Sought::Text(word)) => {
                 readings.ranked.iter().map(|reading| reading.sighting(&word)).collect()
             }
             _ => Vec::new(),
         };
     }
 
-    pub(super) fn target(&self) -> Option<Target> {
-        Some(self.word.trim()).filter(|word| !word.is_empty()).and_then(Target::text)
+    pub(super) fn target(&self) -> Option<Sought> {
+        Some(self.word.trim()).filter(|word| !word.is_empty()).and_then(Sought::text)
     }
 
     /// Where no reading has the word, a chain of misreadings may lead to it from the `current` one.

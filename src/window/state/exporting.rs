@@ -12,7 +12,7 @@ use crate::issues::{Choices, Destination, Format, Plan, Preset, Tally};
 use crate::report::verdict::Tone;
 use crate::report::warnings::{self, Concern};
 use crate::report::{change_list, phrase};
-use crate::write::{self, Changes, ExportError};
+use crate::write::{self, ChangeLog, DeliveryError};
 
 #[derive(Default)]
 pub struct Exporting {
@@ -23,7 +23,7 @@ pub struct Exporting {
     pub(super) table: Option<usize>,
     /// What the user has asked for. It is written once the encoding is beyond doubt.
     plan: Option<Plan>,
-    job: Option<Job<Result<Tally, ExportError>>>,
+    job: Option<Job<Result<Tally, DeliveryError>>>,
 }
 
 impl Exporting {
@@ -59,7 +59,7 @@ impl Exporting {
                     change_list::to(Destination::File(changes_path(export)), plan.separator)
                 });
                 self.job = Some(Job::spawn(move |progress| {
-                    Changes::listing(list.as_ref(), |changes| {
+                    ChangeLog::listing(list.as_ref(), |changes| {
                         write::write(&plan, changes, &mut std::io::sink(), progress)
                     })
                 }));

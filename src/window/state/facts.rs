@@ -3,7 +3,7 @@
 use super::Session;
 use crate::base::span::Span;
 use crate::format::table;
-use crate::identify::evidence::Kind;
+use crate::identify::evidence::EvidenceKind;
 use crate::read::charset::Reader;
 use crate::repair::Outcome;
 use crate::report::phrase::{self, count};
@@ -43,7 +43,7 @@ pub(super) fn value(fact: Fact, session: &Session, about: Span) -> String {
         Fact::Declared => ladder.declared().map(|(_, charset)| charset.to_string()),
         Fact::Decider => ladder.declared().map(|(by, _)| by.kind.noun().into()),
         Fact::Meta => {
-            let meta = ladder.evidence.iter().find(|item| item.kind == Kind::Meta);
+            let meta = ladder.evidence.iter().find(|item| item.kind == EvidenceKind::Meta);
             meta.map(|meta| meta.status.word().into())
         }
         Fact::Lost => Some(count(session.check.issues.lost, "character")),

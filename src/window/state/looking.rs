@@ -1,26 +1,26 @@
 //! Making up our mind about a large input in stages, so that it shows at once.
 
 use crate::base::job::{self, Crashed, INSTANT_BYTES, Job, Progress};
-use crate::identify::detect::{Candidate, Readings, Sample};
+use crate::identify::detect::{EncodingCandidate, Readings, Sample};
 use crate::identify::document::Document;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Inquiry, Request};
 use crate::read::input::Input;
 
-pub struct Look {
+pub struct Looked {
     pub document: Document,
     pub readings: Readings,
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<EncodingCandidate>,
 }
 
-impl Look {
+impl Looked {
     pub fn at(document: Document) -> Self {
         Self { readings: document.readings(), candidates: document.candidates(), document }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum LookStage {
     Glance,
     Quick,
     /// The answer that the command line gives.
@@ -29,26 +29,26 @@ enum Stage {
 
 pub struct Looking {
     /// The one that has been reached, or that the job is on its way to.
-    stage: Stage,
-    job: Option<Job<Option<Look>>>,
+    stage: LookStage,
+    job: Option<Job<Option<Looked>>>,
 }
 
 impl Looking {
-    pub fn start(input: Input, given: &Circumstances) -> (Self, Look) {
+    pub fn start(input: Input, given: &Circumstances) -> (Self, Looked) {
         // The quick sample of a small input is all of it.
         let (stage, sample, input) = match input.body.len() > INSTANT_BYTES {
-            true => (Stage::Glance, Sample::glance(&input.body), input),
+            true => (LookStage::Glance, Sample::glance(&input.body), input),
             false => {
                 // The source keeps the cause of a failed read.
                 let input = input.clone().with_dump(&Progress::default()).unwrap_or(input);
-                (Stage::Final, Sample::quick(input.text_bytes()), input)
+                (LookStage::Final, Sample::quick(input.text_bytes()), input)
             }
         };
-        (Self { stage, job: None }, Look::at(Document::new(sample, input, given)))
+        (Self { stage, job: None }, Looked::at(Document::new(sample, input, given)))
     }
 
     pub fn is_done(&self) -> bool {
-        self.stage == Stage::Final && self.job.is_none()
+        self.stage == LookStage::Final && self.job.is_none()
     }
 
     /// Gives a better look at `document`, when there is one.
@@ -56,31 +56,33 @@ impl Looking {
         &mut self,
         document: &Document,
         request: &Request,
-    ) -> Result<Option<Look>, Crashed> {
+    ) -> Result<Option<Looked>, Crashed> {
         if self.job.is_some() {
             let look = Job::finish(&mut self.job).transpose()?.flatten();
             // The user may have edited the header meanwhile.
             let is_current =
-                |look: &Look| look.document.ladder.circumstances == document.ladder.circumstances;
+                |look: &Looked| look.document.ladder.circumstances == document.ladder.circumstances;
             return Ok(look.map(|look| match is_current(&look) {
                 true => look,
-                false => Look::at(look.document.supposing(&request.circumstances)),
+                false => Looked::at(look.document.supposing(&request.circumstances)),
             }));
         }
         let stage = match self.stage {
-            Stage::Glance => Stage::Quick,
-            Stage::Quick => Stage::Final,
-            Stage::Final => return Ok(None),
+            LookStage::Glance => LookStage::Quick,
+            LookStage::Quick => LookStage::Final,
+            LookStage::Final => return Ok(None),
         };
         let (input, request) =
             (document.input.clone(), Request { inquiry: Inquiry::Full, ..request.clone() });
         self.stage = stage;
         self.job = Some(Job::spawn(move |progress| {
             progress.linger().ok()?;
-            Some(Look::at(match stage {
+            Some(Looked::at(match stage {
                 // The source keeps the cause of a failed read.
-                Stage::Final => job::sparing_a_core(|| request.identify(input, progress)).ok()?,
-                Stage::Glance | Stage::Quick => {
+                LookStage::Final => {
+                    job::sparing_a_core(|| request.identify(input, progress)).ok()?
+                }
+                LookStage::Glance | LookStage::Quick => {
                     Document::new(Sample::quick(&input.body), input, &request.circumstances)
                 }
             }))

@@ -34,7 +34,7 @@ pub mod typed;
 mod view;
 mod watch;
 
-pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, Grade, Judged, ListedFile};
+pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, FileStanding, Grade, ListedFile};
 pub use batch::{MainCause, Sorting, Summary};
 pub use chart::Chart;
 pub use command::Command;
@@ -42,7 +42,7 @@ pub use copy::CopyAs;
 pub use editing::Editor;
 pub use examples::{EXAMPLES, Example};
 pub use exporting::{Exporting, changes_path};
-pub use page::{Item, Readable};
+pub use page::{PageItem, Readable};
 pub use pasted::Pasted;
 pub use preview::Preview;
 pub use recording::RecordingCommand;
@@ -62,7 +62,7 @@ use crate::read::source::{Origin, Source};
 use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::window::playground::Playground;
-use opening::Opening;
+use opening::PendingInput;
 use seeking::Seeking;
 use supply::Supply;
 
@@ -113,7 +113,7 @@ pub struct Inspector {
     previous: Option<Session>,
     /// A lesson file with a mistake, which its author is about to mend.
     failed_lesson: Option<std::path::PathBuf>,
-    opening: Option<Opening>,
+    opening: Option<PendingInput>,
     seeking: Option<Seeking>,
     saving: Option<recipes::Saving>,
 }

@@ -11,7 +11,7 @@ use crate::window::state::Tone;
 
 /// What becomes of an input once it has arrived.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Arrival {
+pub(super) enum OnArrival {
     /// A container gives way to its members.
     TakesOver,
     /// It takes over, and the list that it is in stays.
@@ -25,9 +25,9 @@ enum Arrived {
     Members(Members),
 }
 
-pub(super) struct Opening {
+pub(super) struct PendingInput {
     request: Request,
-    arrival: Arrival,
+    arrival: OnArrival,
     job: Option<Job<Result<Arrived, ReadError>>>,
 }
 
@@ -42,20 +42,20 @@ impl Inspector {
         self.opening.is_some()
     }
 
-    pub(super) fn start_opening(&mut self, request: Request, arrival: Arrival) {
+    pub(super) fn start_opening(&mut self, request: Request, arrival: OnArrival) {
         let wanted = self.settings.limiting(&request);
         let job = Some(Job::spawn(move |progress| {
             Ok(match arrival {
-                Arrival::TakesOver => match wanted.contents(progress)? {
+                OnArrival::TakesOver => match wanted.contents(progress)? {
                     Contents::Text(input) => Arrived::Text(input),
                     Contents::Members(container) => {
                         Arrived::Members(Members::of(container, &wanted, progress))
                     }
                 },
-                Arrival::IsListed | Arrival::Reloads => Arrived::Text(wanted.input(progress)?),
+                OnArrival::IsListed | OnArrival::Reloads => Arrived::Text(wanted.input(progress)?),
             })
         }));
-        (self.opening, self.notice) = (Some(Opening { request, arrival, job }), None);
+        (self.opening, self.notice) = (Some(PendingInput { request, arrival, job }), None);
     }
 
     pub(super) fn poll_opening(&mut self) -> Option<(&'static str, f32)> {
@@ -64,8 +64,8 @@ impl Inspector {
             let is_url = matches!(opening.request.target, Target::Url(_));
             return Some((if is_url { "Fetching" } else { "Opening" }, 0.0));
         };
-        let Opening { request, arrival, .. } = self.opening.take()?;
-        let is_reload = arrival == Arrival::Reloads;
+        let PendingInput { request, arrival, .. } = self.opening.take()?;
+        let is_reload = arrival == OnArrival::Reloads;
         match (result, self.session.as_mut().filter(|_| is_reload)) {
             (Ok(Ok(Arrived::Members(members))), _) => {
                 self.remember(&request);
@@ -82,7 +82,7 @@ impl Inspector {
                 self.remark = Some("Reloaded.".into());
             }
             (Ok(Ok(Arrived::Text(input))), None) => {
-                if arrival == Arrival::TakesOver {
+                if arrival == OnArrival::TakesOver {
                     self.remember(&request);
                     self.list(None);
                 }
@@ -92,7 +92,7 @@ impl Inspector {
             }
             (Ok(Err(error)), _) => {
                 // Or the list would name one file above the bytes of another.
-                if arrival == Arrival::IsListed {
+                if arrival == OnArrival::IsListed {
                     self.show_overview();
                 }
                 self.notice = Some(Notice::failure(error))

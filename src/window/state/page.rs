@@ -2,13 +2,13 @@
 
 use crate::base::job::{Crashed, Job, Progress};
 use crate::base::span::Span;
-use crate::format::page::{LONGEST_PAGE, Look, Page, Phrase};
+use crate::format::page::{LONGEST_PAGE, Page, PartStyle, Phrase};
 use crate::issues::Block;
 use crate::read::charset::Reader;
 
 /// What the Page view lists, from top to bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Item {
+pub enum PageItem {
     Part(usize),
     Caption { table: usize },
     Row { table: usize, row: usize },
@@ -16,7 +16,7 @@ pub enum Item {
 
 pub struct Readable {
     pub page: Page,
-    pub items: Vec<Item>,
+    pub items: Vec<PageItem>,
     pub largest_table: Option<usize>,
     pub block: Block,
 }
@@ -25,17 +25,17 @@ impl Readable {
     fn new(block: Block) -> Self {
         let (page, mut items, mut passed) = (Page::read(&block.text), Vec::new(), 0);
         for (table, own) in page.tables.iter().enumerate().filter(|(_, table)| !table.is_layout) {
-            items.extend((passed..own.parts.start).map(Item::Part));
-            items.extend((!own.caption.text.is_empty()).then_some(Item::Caption { table }));
-            items.extend((0..own.rows.len()).map(|row| Item::Row { table, row }));
+            items.extend((passed..own.parts.start).map(PageItem::Part));
+            items.extend((!own.caption.text.is_empty()).then_some(PageItem::Caption { table }));
+            items.extend((0..own.rows.len()).map(|row| PageItem::Row { table, row }));
             passed = own.parts.end;
         }
-        items.extend((passed..page.parts.len()).map(Item::Part));
+        items.extend((passed..page.parts.len()).map(PageItem::Part));
         Self { largest_table: page.largest_table(), page, items, block }
     }
 
     pub fn main_heading(&self) -> Option<usize> {
-        self.items.iter().position(|item| matches!(*item, Item::Part(part) if self.page.parts[part].look == Look::Heading(1)))
+        self.items.iter().position(|item| matches!(*item, PageItem::Part(part) if self.page.parts[part].look == PartStyle::Heading(1)))
     }
 
     /// The bytes behind a part of a phrase's text.
@@ -49,9 +49,9 @@ impl Readable {
         let shows = |phrase: &&Phrase| phrase.written.contains(&index);
         self.items.iter().enumerate().find_map(|(place, item)| {
             let phrase = match *item {
-                Item::Part(part) => Some(&page.parts[part].phrase).filter(shows),
-                Item::Caption { table } => Some(&page.tables[table].caption).filter(shows),
-                Item::Row { table, row } => {
+                PageItem::Part(part) => Some(&page.parts[part].phrase).filter(shows),
+                PageItem::Caption { table } => Some(&page.tables[table].caption).filter(shows),
+                PageItem::Row { table, row } => {
                     let table =
                         Some(&page.tables[table]).filter(|table| table.written.contains(&index))?;
                     table.rows[row]

@@ -3,7 +3,7 @@
 use super::{Inspector, Notice, Session};
 use crate::base::job::Job;
 use crate::base::span::Span;
-use crate::read::search::{self, Direction, Target};
+use crate::read::search::{self, Direction, Sought};
 use crate::report::phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,22 +19,22 @@ pub(super) enum Seeking {
 
 impl Seeking {
     /// The match after the selection, or before it.
-    pub fn search(session: &Session, target: Target, direction: Direction) -> Self {
+    pub fn search(session: &Session, target: Sought, direction: Direction) -> Self {
         let selected = session.selected();
         let from =
             selected.start + u64::from(direction == Direction::Forward && !selected.is_empty());
         Self::starting(session, target, from, direction)
     }
 
-    pub fn first(session: &Session, target: Target) -> Self {
+    pub fn first(session: &Session, target: Sought) -> Self {
         Self::starting(session, target, 0, Direction::Forward)
     }
 
-    fn starting(session: &Session, target: Target, from: u64, direction: Direction) -> Self {
+    fn starting(session: &Session, target: Sought, from: u64, direction: Direction) -> Self {
         let if_none = match target {
-            Target::Text(_) | Target::Bytes(_) => "No match.",
-            Target::NonAscii => "Every character is ASCII.",
-            Target::Malformed => "No bytes are malformed in this reading.",
+            Sought::Text(_) | Sought::Bytes(_) => "No match.",
+            Sought::NonAscii => "Every character is ASCII.",
+            Sought::Malformed => "No bytes are malformed in this reading.",
         };
         let reader = session.reader().clone();
         let work = move |progress: &_| search::find(&reader, &target, from, direction, progress);

@@ -1,11 +1,11 @@
 //! One open input. Its parts know nothing of each other, and this keeps them in step.
 
-use super::check::Check;
+use super::check::Checkup;
 use super::clients::{self, Clients};
 use super::decoding::{Decoding, encodings};
 use super::editing::Editing;
 use super::expectation::Expectation;
-use super::looking::Look;
+use super::looking::Looked;
 use super::output::Output;
 use super::page::PageContent;
 use super::review::Review;
@@ -31,7 +31,7 @@ pub struct Session {
     pub decoding: Decoding,
     pub expectation: Expectation,
     pub explaining: super::explaining::Explaining,
-    pub check: Check,
+    pub check: Checkup,
     pub clients: Clients,
     pub page: PageContent,
     pub output: Output,
@@ -49,7 +49,7 @@ impl Session {
         let output = Output::new(decoding.opened.clone());
         let (expectation, clients, page, review, editing, cursor, display) = Default::default();
         let mut session = Self {
-            check: Check::start(&output.plan, 0),
+            check: Checkup::start(&output.plan, 0),
             supply,
             decoding,
             explaining: Default::default(),
@@ -135,7 +135,7 @@ impl Session {
         given.content_type.take_if(|typed| {
             received.as_ref().map_or(typed.is_empty(), |received| received == typed)
         });
-        self.decoding.adopt(Look::at(self.document().supposing(&given)));
+        self.decoding.adopt(Looked::at(self.document().supposing(&given)));
         self.supply.request.circumstances = given;
         self.reread();
     }
@@ -158,7 +158,7 @@ impl Session {
     }
 
     fn rescan(&mut self) {
-        self.check = Check::start(&self.whole_plan(), self.check.rescans + 1);
+        self.check = Checkup::start(&self.whole_plan(), self.check.rescans + 1);
         (self.review, self.editing) = Default::default();
         self.survey();
     }
@@ -316,7 +316,7 @@ impl Session {
     }
 
     /// A closer look that agrees with the first leaves the survey to go on.
-    fn look_again(&mut self, look: Look) {
+    fn look_again(&mut self, look: Looked) {
         let outcome = |session: &Self| {
             let document = session.document();
             (

@@ -1,7 +1,7 @@
 //! Which side panels are open. One that has nothing to say stays out of the way.
 
 use super::{Inspector, Session, View};
-use crate::identify::evidence::{Kind, Media};
+use crate::identify::evidence::{EvidenceKind, Media};
 use crate::read::charset::Charset;
 use crate::window::lesson::Pointed;
 
@@ -68,7 +68,7 @@ impl Session {
         let (document, ladder) = (self.document(), &self.document().ladder);
         let is_declared = ladder.circumstances.content_type.is_some()
             || matches!(ladder.media, Media::Script | Media::Css)
-            || ladder.evidence.iter().any(|item| item.kind != Kind::Bom);
+            || ladder.evidence.iter().any(|item| item.kind != EvidenceKind::Bom);
         (document.is_page() || document.conflict || is_declared) && !document.input.is_decoded()
     }
 }

@@ -6,7 +6,9 @@ use super::theme::Palette;
 use super::typeset::{self, Paragraph};
 use super::{views, widgets};
 use crate::read::charset::Content;
-use crate::window::alignment::{Across, Alignment, Cell, Mark, Row, RowKind, overlap};
+use crate::window::alignment::{
+    Across, AlignedCell, AlignedMark, AlignedRow, Alignment, RowKind, overlap,
+};
 
 /// The width of a column in the views.
 pub const USUAL_COLUMN: f32 = 30.0;
@@ -78,7 +80,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The character that was meant where `offset` from the corner is.
-    pub fn meant_at(&self, offset: Vec2) -> Option<&'a Cell> {
+    pub fn meant_at(&self, offset: Vec2) -> Option<&'a AlignedCell> {
         let line =
             self.lines.get((offset.y / self.line_height()) as usize).filter(|_| offset.y >= 0.0)?;
         let column = line.start + (offset.x - self.gutter) / self.column;
@@ -152,11 +154,11 @@ impl<'a> Drawing<'a> {
 
     /// Names each character that can be seen, for screen readers and tests.
     pub fn describe(&self, ui: &Ui, corner: Pos2) {
-        for (place, Cell { across, .. }) in self.alignment.meant().iter().enumerate() {
+        for (place, AlignedCell { across, .. }) in self.alignment.meant().iter().enumerate() {
             if let Some(rect) =
                 self.rect_of(corner, across).filter(|&rect| ui.is_rect_visible(rect))
             {
-                let told = |row: &Row| format!("{}: {}", row.label, row.text_within(across));
+                let told = |row: &AlignedRow| format!("{}: {}", row.label, row.text_within(across));
                 let shown = self.alignment.rows.iter().filter(|row| !row.label.is_empty());
                 widgets::describe(ui, rect, ("aligned", place), || {
                     shown.clone().map(told).collect::<Vec<_>>().join("; ")
@@ -165,7 +167,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn paint_label(&self, ui: &Ui, row_rect: Rect, row: &Row) {
+    fn paint_label(&self, ui: &Ui, row_rect: Rect, row: &AlignedRow) {
         let size =
             if self.is_large { (self.row * 0.3).clamp(11.0, 16.0) } else { 0.39 * self.column };
         let charset = row
@@ -195,16 +197,16 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn paint_cell(&self, ui: &Ui, rect: Rect, kind: RowKind, cell: &Cell, has_text: bool) {
+    fn paint_cell(&self, ui: &Ui, rect: Rect, kind: RowKind, cell: &AlignedCell, has_text: bool) {
         let (palette, inner) = (Palette::of(ui), rect.shrink(1.0 + self.column / 40.0));
         let ink = match (kind, cell.mark) {
-            (_, Mark::Lost) => palette.red.ink,
-            (RowKind::Garbled, Mark::Changed | Mark::Guessed) => palette.pinned.ink,
-            (RowKind::Bytes, Mark::Plain) if !self.is_large => palette.muted,
+            (_, AlignedMark::Lost) => palette.red.ink,
+            (RowKind::Garbled, AlignedMark::Changed | AlignedMark::Guessed) => palette.pinned.ink,
+            (RowKind::Bytes, AlignedMark::Plain) if !self.is_large => palette.muted,
             _ => palette.text,
         };
         match (kind, cell.mark) {
-            (_, Mark::Lost) => {
+            (_, AlignedMark::Lost) => {
                 _ = ui.painter().rect(
                     inner,
                     0.0,
@@ -213,12 +215,12 @@ impl<'a> Drawing<'a> {
                     StrokeKind::Inside,
                 )
             }
-            (RowKind::Meant, Mark::Changed | Mark::Guessed) => {
+            (RowKind::Meant, AlignedMark::Changed | AlignedMark::Guessed) => {
                 _ = ui.painter().rect_filled(inner, 6.0, palette.blue.fill)
             }
             _ => {}
         }
-        if cell.mark == Mark::Guessed && kind != RowKind::Garbled {
+        if cell.mark == AlignedMark::Guessed && kind != RowKind::Garbled {
             let ends = [inner.left_bottom(), inner.right_bottom()];
             ui.painter().extend(egui::Shape::dashed_line(
                 &ends,

@@ -12,7 +12,7 @@ use super::frame::{self, WindowFrame};
 use super::layout::Layout;
 use super::panels::toolbar::MenuFocus;
 use super::{Action, Outbox, fonts, input, theme, views};
-use crate::read::search::{Direction, Target};
+use crate::read::search::{Direction, Sought};
 use crate::window::state::{
     BatchCommand, Command, Inspector, LessonCommand, Notice, Reach, ReviewCommand, Session, View,
     ZOOMS,
@@ -209,8 +209,8 @@ impl App {
                 send(Command::Select { span: session?.source().whole(), reach: Reach::Only })
             }
             Action::Issue(direction) => send(Command::GoToIssue(direction, None)),
-            Action::NonAscii(direction) => send(Command::Find(Target::NonAscii, direction)),
-            Action::Malformed(direction) => send(Command::Find(Target::Malformed, direction)),
+            Action::NonAscii(direction) => send(Command::Find(Sought::NonAscii, direction)),
+            Action::Malformed(direction) => send(Command::Find(Sought::Malformed, direction)),
             Action::Show(view) => send(Command::Show(view)),
             Action::TogglePin => {
                 let (current, pinned) = (session?.charset(), session?.pinned_charset());

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use egui::{ColorImage, Context, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Area {
+pub enum CaptureArea {
     View,
     Window,
 }
@@ -16,14 +16,14 @@ pub enum Capture {
     Idle,
     /// The menu that asked for it takes a few frames to go.
     Due {
-        area: Area,
+        area: CaptureArea,
         frames: u8,
     },
     Asked(mpsc::Receiver<Option<Vec<u8>>>),
 }
 
 impl Capture {
-    pub fn of(area: Area) -> Self {
+    pub fn of(area: CaptureArea) -> Self {
         Self::Due { area, frames: 2 }
     }
 
@@ -33,7 +33,7 @@ impl Capture {
             Self::Idle => return None,
             Self::Due { frames: frames @ 1.., .. } => *frames -= 1,
             Self::Due { area, .. } => {
-                let rect = if *area == Area::View { view } else { ctx.content_rect() };
+                let rect = if *area == CaptureArea::View { view } else { ctx.content_rect() };
                 let (pixels, (sender, receiver)) = (rect * ctx.pixels_per_point(), mpsc::channel());
                 ctx.request_screenshot(move |image| drop(sender.send(png(&image, pixels))));
                 *self = Self::Asked(receiver);

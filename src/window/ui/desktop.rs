@@ -15,7 +15,7 @@ pub enum Picked {
     NoDialog,
 }
 
-pub enum Wanted {
+pub enum WantedPath {
     Inputs,
     Folder,
     /// With the dialog's title.
@@ -28,7 +28,7 @@ pub trait Desktop {
     /// egui's paste event turns CRLF into LF, and this does not.
     fn clipboard_text(&mut self) -> Option<String>;
 
-    fn pick(&self, wanted: Wanted) -> Job<Picked>;
+    fn pick(&self, wanted: WantedPath) -> Job<Picked>;
 }
 
 pub struct Native;
@@ -38,23 +38,23 @@ impl Desktop for Native {
         arboard::Clipboard::new().ok()?.get_text().ok()
     }
 
-    fn pick(&self, wanted: Wanted) -> Job<Picked> {
+    fn pick(&self, wanted: WantedPath) -> Job<Picked> {
         // macOS needs the dialog made on the main thread; only the waiting moves off it.
         let dialog = rfd::AsyncFileDialog::new();
         match wanted {
-            Wanted::Inputs => {
+            WantedPath::Inputs => {
                 await_answer(dialog.set_title("Open in Mojiscope").pick_files(), |files| files)
             }
-            Wanted::Folder => {
+            WantedPath::Folder => {
                 await_answer(dialog.set_title("Choose a folder").pick_folder(), |folder| {
                     vec![folder]
                 })
             }
-            Wanted::Toml(title) => {
+            WantedPath::Toml(title) => {
                 let dialog = dialog.set_title(title).add_filter("TOML files", &["toml"]);
                 await_answer(dialog.pick_file(), |file| vec![file])
             }
-            Wanted::Destination(path) => {
+            WantedPath::Destination(path) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let dialog = dialog.set_title("Save as").set_file_name(name);
                 await_answer(

@@ -9,7 +9,7 @@ use egui::{Rect, Response, TextEdit, Ui, pos2, vec2};
 use unicode_bidi::{BidiClass, ParagraphBidiInfo, bidi_class};
 
 use super::theme::Palette;
-use super::typeset::{Line, Paragraph};
+use super::typeset::{Paragraph, TypesetLine};
 use crate::base::span::Span;
 
 pub fn add(ui: &mut Ui, edit: TextEdit) -> Response {
@@ -27,7 +27,7 @@ struct SetRow<'a> {
     text: &'a str,
     /// How many characters of the box come before it.
     first: usize,
-    line: Line,
+    line: TypesetLine,
     rect: Rect,
     bidi: ParagraphBidiInfo<'a>,
 }

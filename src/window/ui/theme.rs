@@ -4,7 +4,7 @@ use egui::{
     Color32, Context, CornerRadius, FontFamily, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
 
-use crate::identify::evidence::Kind;
+use crate::identify::evidence::EvidenceKind;
 use crate::report::verdict::Tone;
 
 pub const BODY: f32 = 13.5;
@@ -96,11 +96,11 @@ impl Palette {
         }
     }
 
-    pub fn evidence(&self, kind: Kind) -> Tint {
+    pub fn evidence(&self, kind: EvidenceKind) -> Tint {
         match kind {
-            Kind::Bom => self.teal,
-            Kind::Header | Kind::Script | Kind::Page => self.purple,
-            Kind::Meta | Kind::Xml | Kind::Css => self.green,
+            EvidenceKind::Bom => self.teal,
+            EvidenceKind::Header | EvidenceKind::Script | EvidenceKind::Page => self.purple,
+            EvidenceKind::Meta | EvidenceKind::Xml | EvidenceKind::Css => self.green,
         }
     }
 

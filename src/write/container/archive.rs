@@ -11,9 +11,9 @@ use crate::read::charset::Charset;
 use crate::read::container::archive::{self, DirectoryEntry, Zip};
 use crate::read::container::{Container, Fault, StoredName};
 use crate::read::error::ReadCause;
-use crate::read::source::{Cursor, Source};
-use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Reason};
-use crate::write::delivery::{ExportError, HELD_BYTES, deliver};
+use crate::read::source::{Source, SourceCursor};
+use crate::write::changes::{ChangeLog, ChangeReason, ContainerChange, ContainerPlace, Listed};
+use crate::write::delivery::{DeliveryError, HELD_BYTES, deliver};
 
 pub struct ArchiveWriter;
 
@@ -30,9 +30,9 @@ impl ContainerWriter for ArchiveWriter {
         &self,
         job: &WriteBack,
         destination: &Destination,
-        changes: &mut Changes,
+        changes: &mut ChangeLog,
         stream: &mut dyn Write,
-    ) -> Result<Rewritten, ExportError> {
+    ) -> Result<Rewritten, DeliveryError> {
         let renamed = rename_members(job, destination, changes, stream)?;
         Ok(Rewritten::Names(renamed, job.members.name_charset))
     }
@@ -45,8 +45,8 @@ pub(super) fn rewrite<T>(
     source: &Source,
     destination: &Destination,
     stream: &mut dyn Write,
-    fill: impl FnOnce(&mut ZipArchive<Cursor>, &mut ArchiveCopy) -> Result<T, Stop>,
-) -> Result<T, ExportError> {
+    fill: impl FnOnce(&mut ZipArchive<SourceCursor>, &mut ArchiveCopy) -> Result<T, Stop>,
+) -> Result<T, DeliveryError> {
     let write = |out: &mut dyn Write| {
         let (mut archive, mut copy) = (
             archive::open(source).map_err(|cause| source.error(cause))?,
@@ -60,16 +60,16 @@ pub(super) fn rewrite<T>(
         io::copy(&mut bytes, out)?;
         Ok(filled)
     };
-    deliver(destination, source.access(), stream, write).map_err(ExportError::at(destination))
+    deliver(destination, source.access(), stream, write).map_err(DeliveryError::at(destination))
 }
 
 /// Gives how many of the names have other bytes now.
 fn rename_members(
     &WriteBack { members, progress, .. }: &WriteBack,
     destination: &Destination,
-    changes: &mut Changes,
+    changes: &mut ChangeLog,
     stream: &mut dyn Write,
-) -> Result<u64, ExportError> {
+) -> Result<u64, DeliveryError> {
     let source = &members.container.source;
     let refused = |fault: Fault| Err(source.error(fault.into()).into());
     rewrite(source, destination, stream, |archive, copy| {
@@ -109,9 +109,9 @@ fn rename_members(
             if name.as_bytes() != old {
                 renamed += 1;
                 let reason = if is_legacy {
-                    Reason::Converted(members.name_charset)
+                    ChangeReason::Converted(members.name_charset)
                 } else {
-                    Reason::Respelled
+                    ChangeReason::Respelled
                 };
                 let (spot, reasons) = (ContainerPlace::Name(index + 1), &[reason]);
                 let change = ContainerChange { spot, before: &before, after: &name, reasons };

@@ -9,9 +9,9 @@ pub mod mail;
 
 use std::io::Write;
 
-use super::changes::Changes;
-use super::delivery::ExportError;
-use super::remark::Remark;
+use super::changes::ChangeLog;
+use super::delivery::DeliveryError;
+use super::remark::ExportRemark;
 use crate::base::job::Progress;
 use crate::identify::request::Opened;
 use crate::issues::members::Members;
@@ -33,9 +33,9 @@ pub trait ContainerWriter: Sync {
         &self,
         job: &WriteBack,
         destination: &Destination,
-        changes: &mut Changes,
+        changes: &mut ChangeLog,
         stream: &mut dyn Write,
-    ) -> Result<Rewritten, ExportError>;
+    ) -> Result<Rewritten, DeliveryError>;
 }
 
 pub fn writer_of(container: &Container) -> Option<&'static dyn ContainerWriter> {
@@ -52,7 +52,7 @@ pub struct WriteBack<'a> {
     /// For what is in no member, such as the headers of mail.
     pub skips_repair: bool,
     pub allows_loss: bool,
-    pub remark: &'a dyn Fn(Remark),
+    pub remark: &'a dyn Fn(ExportRemark),
     pub progress: &'a Progress,
 }
 
@@ -62,13 +62,13 @@ impl WriteBack<'_> {
         &self,
         writer: &dyn ContainerWriter,
         destination: &Destination,
-        changes: &mut Changes,
+        changes: &mut ChangeLog,
         stream: &mut dyn Write,
-    ) -> Result<Rewritten, ExportError> {
+    ) -> Result<Rewritten, DeliveryError> {
         let source = &self.members.container.source;
         changes.ensure_apart(source, destination)?;
         if destination.is_source(source) {
-            return Err(ExportError::at(destination)(Refusal::OntoSource));
+            return Err(DeliveryError::at(destination)(Refusal::OntoSource));
         }
         writer.write(self, destination, changes, stream)
     }

@@ -12,7 +12,7 @@ use super::member::{Opener, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, Listing, MOST_MEMBERS, MemberKind, Probe, SIZE_LIMITS_IN_ALL};
 use crate::base::span::Span;
 use crate::read::error::{ReadCause, damage_or};
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 
 /// The part that every Office file has.
 const CONTENT_TYPES: &str = "[Content_Types].xml";
@@ -59,7 +59,7 @@ impl From<ZipError> for ReadCause {
     }
 }
 
-pub fn open(source: &Source) -> Result<ZipArchive<Cursor>, ReadCause> {
+pub fn open(source: &Source) -> Result<ZipArchive<SourceCursor>, ReadCause> {
     let archive = ZipArchive::new(source.cursor(0))?;
     if archive.len() > MOST_MEMBERS { Err(Fault::TooMany.into()) } else { Ok(archive) }
 }
@@ -99,7 +99,7 @@ pub struct DirectoryEntry {
 
 impl DirectoryEntry {
     /// `None` after the last.
-    pub fn read(cursor: &mut Cursor) -> Result<Option<Self>, ReadCause> {
+    pub fn read(cursor: &mut SourceCursor) -> Result<Option<Self>, ReadCause> {
         let mut fixed = [0; FIXED_PART];
         if cursor.read_exact(&mut fixed).is_err() || !fixed.starts_with(b"PK\x01\x02") {
             return Ok(None);

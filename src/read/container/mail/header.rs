@@ -7,7 +7,7 @@ use percent_encoding::percent_decode;
 use regex::bytes::Regex;
 
 use super::transfer::{from_base64, from_quoted_printable};
-use crate::read::container::member::Word;
+use crate::read::container::member::HeaderWord;
 use crate::read::input::header_text;
 
 /// Its label, its manner and its text.
@@ -18,12 +18,12 @@ pub fn unfolded(value: &[u8]) -> Vec<u8> {
 }
 
 /// A character that is split between two words is whole again.
-pub fn words(value: &[u8]) -> Vec<Word> {
+pub fn words(value: &[u8]) -> Vec<HeaderWord> {
     static ENCODED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(&format!("(?-u){ENCODED_WORD}")).expect("the pattern is valid")
     });
     let value = unfolded(value);
-    let (mut words, mut passed) = (Vec::<Word>::new(), 0);
+    let (mut words, mut passed) = (Vec::<HeaderWord>::new(), 0);
     for found in ENCODED.captures_iter(&value) {
         let spaced = || found[3].iter().map(|&byte| if byte == b'_' { b' ' } else { byte });
         let decoded = match found[2] {
@@ -34,16 +34,16 @@ pub fn words(value: &[u8]) -> Vec<Word> {
         let (between, label) =
             (&value[passed..whole.start()], Some(header_text(&found[1]).to_lowercase()));
         if !between.trim_ascii().is_empty() {
-            words.push(Word { label: None, bytes: between.into() });
+            words.push(HeaderWord { label: None, bytes: between.into() });
         }
         // Each word of ISO-2022-JP ends in an escape, and two in a row are a fault.
         match words.last_mut().filter(|last| last.label == label && !bytes.starts_with(b"\x1b")) {
             Some(last) => last.bytes.extend(bytes),
-            None => words.push(Word { label, bytes }),
+            None => words.push(HeaderWord { label, bytes }),
         }
         passed = whole.end();
     }
-    words.push(Word { label: None, bytes: value[passed..].trim_ascii_end().into() });
+    words.push(HeaderWord { label: None, bytes: value[passed..].trim_ascii_end().into() });
     words
 }
 
@@ -100,9 +100,9 @@ impl Parameter {
     }
 
     /// Many programs put encoded words here, though the standard does not.
-    pub fn words(&self) -> Vec<Word> {
+    pub fn words(&self) -> Vec<HeaderWord> {
         match &self.label {
-            Some(_) => vec![Word { label: self.label.clone(), bytes: self.bytes.clone() }],
+            Some(_) => vec![HeaderWord { label: self.label.clone(), bytes: self.bytes.clone() }],
             None => words(&self.bytes),
         }
     }

@@ -9,11 +9,11 @@ use std::io::BufRead;
 use std::sync::LazyLock;
 
 pub use header::{ENCODED_WORD, Parameter, unescaped, unfolded, words};
-pub use part::{Field, Part};
+pub use part::{MailField, MailPart};
 use regex::bytes::Regex;
 pub use transfer::Transfer;
 
-pub use super::member::Word;
+pub use super::member::HeaderWord;
 use super::member::{Opener, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, LARGEST_HELD, Listing, MemberKind, Probe};
 use crate::base::job::Progress;
@@ -159,7 +159,7 @@ impl Message<'_> {
     }
 
     /// Those of its `bytes`, starting with the message itself.
-    pub fn parts<'a>(&self, bytes: &'a [u8]) -> Vec<Part<'a>> {
+    pub fn parts<'a>(&self, bytes: &'a [u8]) -> Vec<MailPart<'a>> {
         let mut parts = part::parts(bytes);
         // A message can be headers alone, but in a mailbox even that one has a blank line.
         let is_unended = self.is_in_mailbox || !bytes.ends_with(b"\n");
@@ -174,7 +174,7 @@ impl Message<'_> {
         parts
     }
 
-    fn entry(&self, part: &Part) -> StoredMember {
+    fn entry(&self, part: &MailPart) -> StoredMember {
         let span = Span::at(self.span.start + part.body.start as u64, part.body.len() as u64);
         let (source, is_in_mailbox) = (self.source.clone(), self.is_in_mailbox);
         let (transfer, part_type) = (part.transfer(), part.content_type());
@@ -190,12 +190,12 @@ impl Message<'_> {
 }
 
 /// The legacy charset that the first of `parts` to name one names. Raw headers are mostly in it too.
-pub fn legacy_label(parts: &[Part]) -> Option<String> {
+pub fn legacy_label(parts: &[MailPart]) -> Option<String> {
     let is_legacy = |label: &String| {
         !label.to_lowercase().contains("ascii")
             && Charset::for_name(label).is_ok_and(|charset| !charset.is_unicode())
     };
-    parts.iter().filter_map(Part::label).find(is_legacy)
+    parts.iter().filter_map(MailPart::label).find(is_legacy)
 }
 
 fn list_parts(message: &Message, listing: &mut Listing) -> Result<(), ReadCause> {
@@ -208,9 +208,9 @@ fn list_parts(message: &Message, listing: &mut Listing) -> Result<(), ReadCause>
     };
     let parts = message.parts(&bytes);
     let usual = legacy_label(&parts);
-    let labelled = |mut words: Vec<Word>| {
+    let labelled = |mut words: Vec<HeaderWord>| {
         let is_raw =
-            |word: &&mut Word| word.label.is_none() && str::from_utf8(&word.bytes).is_err();
+            |word: &&mut HeaderWord| word.label.is_none() && str::from_utf8(&word.bytes).is_err();
         words.iter_mut().filter(is_raw).for_each(|word| word.label.clone_from(&usual));
         words
     };

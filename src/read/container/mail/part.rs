@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use super::header::{Parameter, unfolded};
 use super::transfer::Transfer;
-use crate::read::container::{DEEPEST, StoredName, Word};
+use crate::read::container::{DEEPEST, HeaderWord, StoredName};
 use crate::read::input::header_text;
 
 /// How many parts can be inside each other.
 const MOST_LEVELS: usize = 50;
 
-pub struct Field<'a> {
+pub struct MailField<'a> {
     pub name: &'a str,
     pub value: &'a [u8],
     /// Of the value, which has no white space at either end.
@@ -22,8 +22,8 @@ pub struct Field<'a> {
     pub lines: Range<usize>,
 }
 
-pub struct Part<'a> {
-    pub fields: Vec<Field<'a>>,
+pub struct MailPart<'a> {
+    pub fields: Vec<MailField<'a>>,
     /// Up to any blank line.
     pub head: Range<usize>,
     pub body: Range<usize>,
@@ -39,8 +39,8 @@ pub struct Part<'a> {
     pub is_cut: bool,
 }
 
-impl<'a> Part<'a> {
-    pub fn field(&self, name: &str) -> Option<&Field<'a>> {
+impl<'a> MailPart<'a> {
+    pub fn field(&self, name: &str) -> Option<&MailField<'a>> {
         self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
     }
 
@@ -53,7 +53,7 @@ impl<'a> Part<'a> {
         Some(header_text(&self.parameter("content-type", "charset")?.bytes))
     }
 
-    pub fn file_name(&self) -> Option<Vec<Word>> {
+    pub fn file_name(&self) -> Option<Vec<HeaderWord>> {
         let name = self.parameter("content-disposition", "filename");
         Some(name.or_else(|| self.parameter("content-type", "name"))?.words())
     }
@@ -83,17 +83,22 @@ struct Surroundings {
 }
 
 /// In the order in which they start, so the message itself is the first.
-pub fn parts(message: &[u8]) -> Vec<Part<'_>> {
+pub fn parts(message: &[u8]) -> Vec<MailPart<'_>> {
     let mut parts = Vec::new();
     add(message, 0..message.len(), Surroundings::default(), &mut parts);
     parts
 }
 
-fn add<'a>(bytes: &'a [u8], range: Range<usize>, around: Surroundings, parts: &mut Vec<Part<'a>>) {
+fn add<'a>(
+    bytes: &'a [u8],
+    range: Range<usize>,
+    around: Surroundings,
+    parts: &mut Vec<MailPart<'a>>,
+) {
     let (fields, head, body) = split_head(bytes, range);
     let Surroundings { message, is_signed, .. } = around;
     let (media_type, is_leaf, is_cut) = (String::new(), true, false);
-    let mut part = Part { fields, head, body, media_type, message, is_leaf, is_signed, is_cut };
+    let mut part = MailPart { fields, head, body, media_type, message, is_leaf, is_signed, is_cut };
     let stated = part.content_type().unwrap_or_default().to_lowercase();
     part.media_type = match stated.split([';', ' ', '\t', '(']).next() {
         Some(stated) if stated.contains('/') => stated.into(),
@@ -122,7 +127,7 @@ fn add<'a>(bytes: &'a [u8], range: Range<usize>, around: Surroundings, parts: &m
         }
         _ => (Vec::new(), false),
     };
-    parts.push(Part { is_leaf: children.is_empty(), ..part });
+    parts.push(MailPart { is_leaf: children.is_empty(), ..part });
     children.into_iter().for_each(|child| add(bytes, child, inner, parts));
     parts.last_mut().into_iter().for_each(|last| last.is_cut |= is_cut);
 }
@@ -149,8 +154,11 @@ fn is_blank(line: &[u8]) -> bool {
 }
 
 /// The headers, the bytes that they take, and those of the body.
-fn split_head(bytes: &[u8], range: Range<usize>) -> (Vec<Field<'_>>, Range<usize>, Range<usize>) {
-    let (mut fields, mut ends) = (Vec::<Field>::new(), [range.end; 2]);
+fn split_head(
+    bytes: &[u8],
+    range: Range<usize>,
+) -> (Vec<MailField<'_>>, Range<usize>, Range<usize>) {
+    let (mut fields, mut ends) = (Vec::<MailField>::new(), [range.end; 2]);
     // A line that is no header starts the body, unless one of these is still to come.
     let is_usual = |line: &[u8]| {
         let usual = ["content-type", "content-transfer-encoding", "mime-version", "message-id"];
@@ -166,9 +174,12 @@ fn split_head(bytes: &[u8], range: Range<usize>) -> (Vec<Field<'_>>, Range<usize
             (Some(field), _) if b" \t".contains(&line[0]) && field.lines.end == start => {
                 (field.range.end, field.lines.end) = (end, end)
             }
-            (_, Some((name, len))) => {
-                fields.push(Field { name, value: &[], range: start + len..end, lines: start..end })
-            }
+            (_, Some((name, len))) => fields.push(MailField {
+                name,
+                value: &[],
+                range: start + len..end,
+                lines: start..end,
+            }),
             _ if last_usual.is_some_and(|(usual, _)| start < usual) => {}
             _ => {
                 ends = [start, if is_blank(line) { end } else { start }];

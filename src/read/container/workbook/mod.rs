@@ -24,7 +24,7 @@ use super::{ContainerFormat, Fault, Listing, MemberKind, Probe, archive};
 use crate::base::job;
 use crate::read::error::{Damage, ReadCause};
 use crate::read::input::CellFonts;
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 
 /// Unpacked, in bytes. Its strings are held in memory.
 const LARGEST_WORKBOOK: u64 = 512 << 20;
@@ -35,7 +35,7 @@ const PADDING: u64 = 256 << 10;
 const PADDING_FOR_EACH: u64 = 64;
 
 /// With its text in the table.
-type Cell = (Position, String);
+type SheetCell = (Position, String);
 
 #[derive(Debug)]
 pub struct Xlsx;
@@ -132,7 +132,7 @@ struct Details {
 }
 
 struct Book {
-    sheets: Sheets<Cursor>,
+    sheets: Sheets<SourceCursor>,
     source: Source,
     /// By the sheets' names, for a file that has all of its sheets in one stream.
     details: Option<BTreeMap<String, Details>>,
@@ -140,7 +140,7 @@ struct Book {
 
 #[derive(Default)]
 struct Sheet {
-    cells: Vec<Cell>,
+    cells: Vec<SheetCell>,
     fonts: CellFonts,
     formulas: u64,
     damage: Option<Damage>,
@@ -210,7 +210,7 @@ impl Book {
 /// Each cell is in its own row and column, so that it has the name that the sheet gives it.
 /// One cell far from the others would make that a vast table, so once the padding is used up, a row
 /// ends with its last filled cell. The first row always shows the width.
-fn write_table(mut cells: Vec<Cell>, records: &mut Records) -> Result<(), ReadCause> {
+fn write_table(mut cells: Vec<SheetCell>, records: &mut Records) -> Result<(), ReadCause> {
     cells.sort_by_key(|cell| cell.0);
     cells.dedup_by_key(|cell| cell.0);
     let Some(&((last_row, _), _)) = cells.last() else { return Ok(()) };

@@ -6,7 +6,7 @@ use super::time::Clock;
 use super::value::are_thousands;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token {
+enum FormatToken {
     /// `0`, `#` or `?`.
     Digit {
         pads: bool,
@@ -16,11 +16,11 @@ enum Token {
 
 /// The part of a format for some of the numbers.
 #[derive(Default)]
-struct Section {
+struct FormatSection {
     /// As `<=` and 9999999.
     condition: Option<(String, f64)>,
     /// Those before any decimal mark.
-    tokens: Vec<Token>,
+    tokens: Vec<FormatToken>,
     decimals: usize,
     has_point: bool,
     /// Whether it groups, scales or otherwise treats the number as an amount.
@@ -30,7 +30,7 @@ struct Section {
     is_elapsed: bool,
 }
 
-pub(super) struct NumberFormat(Vec<Section>);
+pub(super) struct NumberFormat(Vec<FormatSection>);
 
 impl NumberFormat {
     /// A built-in format has an `id`, and may have no `code`.
@@ -42,7 +42,7 @@ impl NumberFormat {
             46 => "[h]:mm:ss",
             _ => "",
         };
-        let (mut sections, mut section) = (Vec::new(), Section::default());
+        let (mut sections, mut section) = (Vec::new(), FormatSection::default());
         let mut chars = code.chars();
         while let Some(c) = chars.next() {
             match c {
@@ -63,15 +63,15 @@ impl NumberFormat {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.clock().is_none() && !self.0.iter().any(Section::is_code)
+        self.clock().is_none() && !self.0.iter().any(FormatSection::is_code)
     }
 
     pub fn clock(&self) -> Option<Clock> {
-        let Section { letters, is_elapsed, decimals, tokens, .. } = self.0.first()?;
+        let FormatSection { letters, is_elapsed, decimals, tokens, .. } = self.0.first()?;
         let has_time = letters.contains(['h', 's']) || *is_elapsed;
         let has_day = letters.contains(['d', 'y']) || letters.contains('m') && !has_time;
         // A unit may stand after a number without quotes.
-        let is_number = tokens.iter().any(|token| matches!(token, Token::Digit { .. }));
+        let is_number = tokens.iter().any(|token| matches!(token, FormatToken::Digit { .. }));
         ((has_time || has_day) && !is_number).then_some(Clock {
             has_day,
             is_elapsed: *is_elapsed,
@@ -83,24 +83,25 @@ impl NumberFormat {
     pub fn code(&self, plain: &str) -> Option<String> {
         let value = plain.parse::<f64>().ok().filter(|value| *value >= 0.0 && value.is_finite())?;
         let section = match &self.0[..] {
-            [Section { condition: None, .. }, Section { condition: None, .. }, zero, ..]
-                if value == 0.0 =>
-            {
-                zero
-            }
+            [
+                FormatSection { condition: None, .. },
+                FormatSection { condition: None, .. },
+                zero,
+                ..,
+            ] if value == 0.0 => zero,
             sections => sections.iter().find(|section| section.takes(value))?,
         };
         section.is_code().then(|| section.shown(plain))
     }
 }
 
-impl Section {
+impl FormatSection {
     fn add(&mut self, c: char) {
         match c {
             '0' | '#' | '?' if self.has_point => self.decimals += usize::from(c == '0'),
             '0' | '#' | '?' => {
                 self.is_amount |= c == '?';
-                self.tokens.push(Token::Digit { pads: c == '0' });
+                self.tokens.push(FormatToken::Digit { pads: c == '0' });
             }
             '.' => self.has_point = true,
             ',' | '%' | '@' | '/' | 'E' | 'e' => self.is_amount = true,
@@ -114,7 +115,7 @@ impl Section {
     fn add_literal(&mut self, c: char) {
         // What follows decimals is a unit.
         self.is_amount |= self.has_point && !c.is_whitespace();
-        self.tokens.extend((!self.has_point).then_some(Token::Literal(c)));
+        self.tokens.extend((!self.has_point).then_some(FormatToken::Literal(c)));
     }
 
     fn add_bracket(&mut self, inside: &str) {
@@ -141,19 +142,19 @@ impl Section {
 
     /// Whether it shows leading zeros, or signs between its digits that do not mark thousands.
     fn is_code(&self) -> bool {
-        let is_digit = |token: &Token| matches!(token, Token::Digit { .. });
+        let is_digit = |token: &FormatToken| matches!(token, FormatToken::Digit { .. });
         let (Some(first), Some(last)) =
             (self.tokens.iter().position(is_digit), self.tokens.iter().rposition(is_digit))
         else {
             return false;
         };
         let inside = &self.tokens[first..=last];
-        let groups = inside.split(|token| !is_digit(token)).map(<[Token]>::len);
+        let groups = inside.split(|token| !is_digit(token)).map(<[FormatToken]>::len);
         let signs = inside.iter().filter_map(|token| match token {
-            Token::Literal(c) => Some(*c),
-            Token::Digit { .. } => None,
+            FormatToken::Literal(c) => Some(*c),
+            FormatToken::Digit { .. } => None,
         });
-        let pads = inside[..inside.len() - 1].contains(&Token::Digit { pads: true });
+        let pads = inside[..inside.len() - 1].contains(&FormatToken::Digit { pads: true });
         let lengths: Vec<_> = groups.filter(|len| *len > 0).collect();
         !self.is_amount && self.letters.is_empty() && (pads || !are_thousands(&lengths, signs))
     }
@@ -161,12 +162,14 @@ impl Section {
     fn shown(&self, plain: &str) -> String {
         let (whole, decimals) = plain.split_once('.').unwrap_or((plain, ""));
         let mut digits = whole.trim_start_matches('0').chars().rev();
-        let first = self.tokens.iter().position(|token| matches!(token, Token::Digit { .. }));
+        let first = self.tokens.iter().position(|token| matches!(token, FormatToken::Digit { .. }));
         let mut backwards = Vec::new();
         for (index, token) in self.tokens.iter().enumerate().rev() {
             match *token {
-                Token::Literal(c) => backwards.push(c),
-                Token::Digit { pads } => backwards.extend(digits.next().or(pads.then_some('0'))),
+                FormatToken::Literal(c) => backwards.push(c),
+                FormatToken::Digit { pads } => {
+                    backwards.extend(digits.next().or(pads.then_some('0')))
+                }
             }
             if Some(index) == first {
                 backwards.extend(digits.by_ref());

@@ -18,7 +18,7 @@ const MOST_COLUMNS: u32 = 1 << 14;
 const MOST_UNTYPED_BYTES: usize = 128 << 20;
 
 /// A cell that may be repeated.
-struct Cell {
+struct OdsCell {
     rows: Range<u32>,
     columns: Range<u32>,
     kind: Option<String>,
@@ -29,7 +29,7 @@ struct Cell {
     shown: String,
 }
 
-impl Cell {
+impl OdsCell {
     /// Its number's digits as they are shown, if that is a whole number and all of it is shown.
     fn shown_digits(&self) -> Option<String> {
         let value = self.value.as_deref().filter(|_| self.kind.as_deref() == Some("float"))?;
@@ -62,7 +62,7 @@ pub(super) fn details(source: &Source) -> Option<BTreeMap<String, Details>> {
     sheets.into_iter().map(|(name, cells)| Some((name, settled(&cells)?))).collect()
 }
 
-fn settled(cells: &[Cell]) -> Option<Details> {
+fn settled(cells: &[OdsCell]) -> Option<Details> {
     // `K-1234` is a code if `K-0012` is, with the same style.
     let codes: BTreeSet<_> =
         cells.iter().filter(|cell| cell.shows_code()).map(|cell| &cell.style).collect();
@@ -92,10 +92,10 @@ fn settled(cells: &[Cell]) -> Option<Details> {
 }
 
 /// The name of each, and its cells that are numbers or formulas, or have no type.
-fn sheets(xml: impl BufRead) -> Option<Vec<(String, Vec<Cell>)>> {
+fn sheets(xml: impl BufRead) -> Option<Vec<(String, Vec<OdsCell>)>> {
     let (mut reader, mut buffer) = (Reader::from_reader(xml), Vec::new());
     reader.config_mut().expand_empty_elements = true;
-    let (mut sheets, mut rows, mut columns) = (Vec::<(String, Vec<Cell>)>::new(), 0..0, 0..0);
+    let (mut sheets, mut rows, mut columns) = (Vec::<(String, Vec<OdsCell>)>::new(), 0..0, 0..0);
     let after = |last: &Range<u32>, tag: &BytesStart, count, most| {
         let count = attribute(tag, count).and_then(|count| count.parse().ok()).unwrap_or(1);
         last.end..last.end.saturating_add(count).min(most)
@@ -118,7 +118,7 @@ fn sheets(xml: impl BufRead) -> Option<Vec<(String, Vec<Cell>)>> {
             "table-cell" | "covered-table-cell" => {
                 columns = after(&columns, &tag, "number-columns-repeated", MOST_COLUMNS);
                 let lines = paragraphs(&mut reader)?;
-                let cell = Cell {
+                let cell = OdsCell {
                     rows: rows.clone(),
                     columns: columns.clone(),
                     kind: attribute(&tag, "value-type"),

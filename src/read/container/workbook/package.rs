@@ -8,7 +8,7 @@ use super::LARGEST_WORKBOOK;
 use super::xml::each;
 use crate::read::container::Fault;
 use crate::read::error::ReadCause;
-use crate::read::source::Cursor;
+use crate::read::source::SourceCursor;
 
 pub const BOOK: &str = "xl/workbook.xml";
 
@@ -24,14 +24,14 @@ pub struct Link {
 }
 
 /// Office does not mind the case of a part's name.
-pub fn index_of(archive: &ZipArchive<Cursor>, name: &str) -> Option<usize> {
+pub fn index_of(archive: &ZipArchive<SourceCursor>, name: &str) -> Option<usize> {
     archive.index_for_name(name).or_else(|| {
         let is_it = |own: &str| own.replace('\\', "/").eq_ignore_ascii_case(name);
         archive.file_names().position(|own| own.is_ok_and(|own| is_it(&own)))
     })
 }
 
-pub fn part(archive: &mut ZipArchive<Cursor>, name: &str) -> Result<String, ReadCause> {
+pub fn part(archive: &mut ZipArchive<SourceCursor>, name: &str) -> Result<String, ReadCause> {
     let (index, mut xml) = (index_of(archive, name).ok_or(Fault::UnreadWorkbook)?, String::new());
     archive
         .by_index(index)?
@@ -48,7 +48,7 @@ pub fn links_part(name: &str) -> String {
 }
 
 /// Those from the part called `name`.
-pub fn links(archive: &mut ZipArchive<Cursor>, name: &str) -> Vec<Link> {
+pub fn links(archive: &mut ZipArchive<SourceCursor>, name: &str) -> Vec<Link> {
     let xml = part(archive, &links_part(name)).unwrap_or_default();
     let links = each(&xml, 0..xml.len(), &["Relationship"]).filter_map(|link| {
         Some(Link {

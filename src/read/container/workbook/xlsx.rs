@@ -14,13 +14,18 @@ use super::xml::{attribute, each, text_of};
 use super::{Details, Sheet, value};
 use crate::read::container::{Fault, archive};
 use crate::read::font::Font;
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 
 /// What XlsxWriter and its ports give as the version that calculated the results.
 const LIBRARIES_CALC_ID: &str = "124519";
 
-pub(super) fn read(book: &mut Xlsx<Cursor>, source: &Source, name: &str) -> Result<Sheet, Fault> {
-    let Stored { details, mut long_numbers } = Stored::of(source, name).ok_or(Fault::Damaged)?;
+pub(super) fn read(
+    book: &mut Xlsx<SourceCursor>,
+    source: &Source,
+    name: &str,
+) -> Result<Sheet, Fault> {
+    let CellExtra { details, mut long_numbers } =
+        CellExtra::of(source, name).ok_or(Fault::Damaged)?;
     let (epoch, mut sheet) =
         (Epoch::of(book.has_1904_epoch(), details.is_from_calc), Sheet::of(&details)?);
     // Read as a range, two cells that are far apart would take all of the memory.
@@ -53,7 +58,7 @@ pub(super) fn read(book: &mut Xlsx<Cursor>, source: &Source, name: &str) -> Resu
 
 /// What the XML has, and the library does not pass on.
 #[derive(Default)]
-struct Stored {
+struct CellExtra {
     details: Details,
     /// Whole numbers with more digits than a float keeps.
     long_numbers: BTreeMap<Position, String>,
@@ -67,7 +72,7 @@ struct RawCell {
     value: Option<String>,
 }
 
-impl Stored {
+impl CellExtra {
     fn of(source: &Source, name: &str) -> Option<Self> {
         let mut archive = archive::open(source).ok()?;
         let book = package::part(&mut archive, BOOK).ok()?;

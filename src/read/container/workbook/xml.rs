@@ -6,13 +6,13 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 /// An element of one name, with all that is inside it.
-pub struct Element<'a> {
+pub struct XmlElement<'a> {
     tag: BytesStart<'a>,
     pub whole: Range<usize>,
     pub inside: Range<usize>,
 }
 
-impl Element<'_> {
+impl XmlElement<'_> {
     /// By its name without a prefix.
     pub fn attribute(&self, name: &str) -> Option<String> {
         attribute(&self.tag, name)
@@ -69,7 +69,7 @@ pub fn elements<'a>(
     xml: &'a str,
     part: Range<usize>,
     names: &'a [&str],
-) -> impl Iterator<Item = (usize, Element<'a>)> {
+) -> impl Iterator<Item = (usize, XmlElement<'a>)> {
     let start = part.start + if xml[part.clone()].starts_with('\u{FEFF}') { 3 } else { 0 };
     let mut reader = Reader::from_str(&xml[start..part.end]);
     std::iter::from_fn(move || {
@@ -94,7 +94,7 @@ pub fn elements<'a>(
             };
             return Some((
                 which,
-                Element { whole: before..position(&reader), inside: opened..closing, tag },
+                XmlElement { whole: before..position(&reader), inside: opened..closing, tag },
             ));
         }
     })
@@ -104,7 +104,7 @@ pub fn each<'a>(
     xml: &'a str,
     part: Range<usize>,
     name: &'a [&str; 1],
-) -> impl Iterator<Item = Element<'a>> {
+) -> impl Iterator<Item = XmlElement<'a>> {
     elements(xml, part, name).map(|(_, element)| element)
 }
 

@@ -18,7 +18,7 @@ const FILES_AT_ONCE: usize = 100;
 const BYTES_AT_ONCE: u64 = 4 << 20;
 
 #[derive(Clone, PartialEq)]
-pub struct Judged {
+pub struct FileStanding {
     pub cause: MainCause,
     /// `None` if it is not read as a text.
     pub encoding: Option<Charset>,
@@ -39,7 +39,7 @@ pub(super) enum ExcelNeed {
     TooLarge,
 }
 
-impl Judged {
+impl FileStanding {
     fn of(opened: &Opened, issues: &Issues, verdict: &Verdict, questions: u64) -> Self {
         use Grade::*;
         let (document, is_skipped) = (&opened.document, opened.not_text().is_some());
@@ -113,7 +113,7 @@ impl Judged {
     }
 }
 
-pub(super) type Judgement = (Judged, ExcelNeed);
+pub(super) type Judgement = (FileStanding, ExcelNeed);
 
 fn judge(request: &Request, shared: Option<&Shared>, progress: &Progress) -> Judgement {
     let judged = job::catch_quietly(|| -> Result<_, Box<dyn std::error::Error>> {
@@ -127,7 +127,7 @@ fn judge(request: &Request, shared: Option<&Shared>, progress: &Progress) -> Jud
         }
     });
     let judged = judged.unwrap_or_else(|crash| Err(crash.into()));
-    judged.unwrap_or_else(|error| (Judged::unreadable(error), ExcelNeed::Csv))
+    judged.unwrap_or_else(|error| (FileStanding::unreadable(error), ExcelNeed::Csv))
 }
 
 fn judge_text(
@@ -152,7 +152,7 @@ fn judge_text(
         () => ExcelNeed::Csv,
     };
     let verdict = Verdict::of(&opened.document, &opened.reader, &found);
-    Ok((Judged::of(&opened, &found, &verdict, questions), need))
+    Ok((FileStanding::of(&opened, &found, &verdict, questions), need))
 }
 
 /// A container in the list stands as its worst member does.
@@ -161,7 +161,7 @@ fn judge_members(
     shared: Option<&Shared>,
     progress: &Progress,
 ) -> Result<Judgement, ReadError> {
-    let (mut worst, mut questions, mut need) = (None::<Judged>, 0, ExcelNeed::Csv);
+    let (mut worst, mut questions, mut need) = (None::<FileStanding>, 0, ExcelNeed::Csv);
     members.each(progress, |member| {
         let (judged, own_need) = judge(&member.request, shared, progress);
         questions += judged.questions;
@@ -171,12 +171,13 @@ fn judge_members(
         }
         if worst.as_ref().is_none_or(|worst| judged.cause.grade < worst.cause.grade) {
             let verdict = format!("In {}: {}", member.name, judged.verdict);
-            worst = Some(Judged::without_text(judged.cause.grade, &judged.cause.title, verdict));
+            worst =
+                Some(FileStanding::without_text(judged.cause.grade, &judged.cause.title, verdict));
         }
         progress.report(0, 1).is_ok()
     })?;
-    let nothing = || Judged::without_text(Grade::NoText, "empty", "It holds nothing.".into());
-    Ok((Judged { questions, ..worst.unwrap_or_else(nothing) }, need))
+    let nothing = || FileStanding::without_text(Grade::NoText, "empty", "It holds nothing.".into());
+    Ok((FileStanding { questions, ..worst.unwrap_or_else(nothing) }, need))
 }
 
 impl Batch {
@@ -185,7 +186,7 @@ impl Batch {
             && session.review.is_whole
             && session.supply.holds.is_none()
         {
-            let judged = Some(Judged::of(
+            let judged = Some(FileStanding::of(
                 &session.decoding.opened,
                 &session.check.issues,
                 &session.check.verdict,

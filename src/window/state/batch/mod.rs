@@ -13,12 +13,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
-pub use judging::Judged;
+pub use judging::FileStanding;
 pub use order::{Order, Sorting};
 pub use overview::{CauseGroup, Grade, MainCause};
 pub use writing::{ExportAll, Summary};
 
-use super::opening::Arrival;
+use super::opening::OnArrival;
 use super::{Inspector, Notice, Session};
 use crate::base::job::{Job, Progress};
 use crate::identify::request::{Request, Target};
@@ -68,7 +68,7 @@ pub struct FoundFile {
 
 pub struct ListedFile {
     pub found: FoundFile,
-    pub judged: Option<Judged>,
+    pub judged: Option<FileStanding>,
     excel_need: ExcelNeed,
     distinction: Distinction,
     is_awaited: bool,
@@ -304,7 +304,7 @@ impl Inspector {
         match &requests[..] {
             [] => {}
             [only] if !matches!(&only.target, Target::File(path) if path.is_dir()) => {
-                self.start_opening(only.clone(), Arrival::TakesOver)
+                self.start_opening(only.clone(), OnArrival::TakesOver)
             }
             _ => self.list(Some(Batch::of_files(requests))),
         }
@@ -320,7 +320,7 @@ impl Inspector {
 
     pub(super) fn follow_list(&mut self, command: BatchCommand) {
         if let (BatchCommand::Enter, Some(session)) = (&command, &self.session) {
-            return self.start_opening(session.supply.request.clone(), Arrival::TakesOver);
+            return self.start_opening(session.supply.request.clone(), OnArrival::TakesOver);
         }
         let Some(batch) = &mut self.batch else { return };
         match command {

@@ -12,15 +12,15 @@ use crate::window::state::{Notice, Session};
 
 pub(super) struct Shared {
     recipe: Recipe,
-    likeness: Likeness,
+    likeness: FileLikeness,
     /// What the file was taken to be in, if the user has chosen another encoding for it.
     overruled: Option<Charset>,
 }
 
 /// The kind of text, and a table's headings.
-type Likeness = (Media, Vec<Option<String>>);
+type FileLikeness = (Media, Vec<Option<String>>);
 
-fn likeness(opened: &Opened) -> Likeness {
+fn likeness(opened: &Opened) -> FileLikeness {
     let mut columns =
         Plan::usual(opened.clone()).rows().map(|dialect| dialect.column_keys()).unwrap_or_default();
     columns.sort();

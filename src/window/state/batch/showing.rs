@@ -6,7 +6,7 @@ use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 use crate::read::container::{Container, MemberKind};
 use crate::read::source::{Origin, Source};
-use crate::window::state::opening::Arrival;
+use crate::window::state::opening::OnArrival;
 use crate::window::state::{Inspector, Session, Supply};
 
 /// What a list opens on.
@@ -89,7 +89,7 @@ impl Inspector {
         match kept {
             _ if is_shown => (self.opening, self.shows_playground) = (None, false),
             Some(kept) => self.switch_to(Some(*kept)),
-            None => self.start_opening(request, Arrival::IsListed),
+            None => self.start_opening(request, OnArrival::IsListed),
         }
     }
 

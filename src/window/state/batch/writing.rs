@@ -18,7 +18,7 @@ use crate::report::phrase::{self, capitalised};
 use crate::report::verdict::Tone;
 use crate::report::warnings;
 use crate::window::state::{Notice, Session, Settings};
-use crate::write::{self, Changes, Folder, Item, Outcome, Remark, Report, WriteBack};
+use crate::write::{self, ChangeLog, ExportRemark, Folder, Item, ItemOutcome, Report, WriteBack};
 
 /// The counts go on.
 const MOST_NOTES: usize = 2_000;
@@ -62,7 +62,7 @@ fn first_few(mut warnings: Vec<String>) -> Vec<String> {
 }
 
 impl Summary {
-    fn remark(&mut self, remark: &Remark) {
+    fn remark(&mut self, remark: &ExportRemark) {
         let tone = if remark.is_warning() { Tone::Fixable } else { Tone::Neutral };
         let said = remark.sentences().into_iter().take(MOST_NOTES.saturating_sub(self.notes.len()));
         let notes: Vec<_> =
@@ -72,10 +72,10 @@ impl Summary {
 
     fn add(&mut self, Report { origin, destination, is_renamed, outcome }: Report) {
         let (tone, mut notes) = match outcome {
-            Outcome::Skipped(skip) => (Tone::Neutral, vec![format!("skipped, since {skip}")]),
-            Outcome::Failed(error) => (Tone::Damaged, vec![error.to_string()]),
-            Outcome::Whole(done) => (Tone::Fixable, done.warnings()),
-            Outcome::Text(done) => (
+            ItemOutcome::Skipped(skip) => (Tone::Neutral, vec![format!("skipped, since {skip}")]),
+            ItemOutcome::Failed(error) => (Tone::Damaged, vec![error.to_string()]),
+            ItemOutcome::Whole(done) => (Tone::Fixable, done.warnings()),
+            ItemOutcome::Text(done) => (
                 Tone::Fixable,
                 warnings::of_export(&done.0, &done.1).map(|said| said.to_string()).collect(),
             ),
@@ -181,7 +181,7 @@ impl Batch {
         exporting.job = Some(Job::spawn(move |progress| {
             let summary =
                 RefCell::new(Summary { folder: path.clone(), notes, ..Summary::default() });
-            let (changes, report) = (&mut Changes::default(), &mut |report| {
+            let (changes, report) = (&mut ChangeLog::default(), &mut |report| {
                 if progress.for_a_part().report(0, 1).is_ok() {
                     summary.borrow_mut().add(report)
                 }
@@ -236,9 +236,10 @@ impl Batch {
                 remark: &|remark| warnings.borrow_mut().extend(remark.sentences()),
                 progress,
             };
-            let saved = job.run(writer, &destination, &mut Changes::default(), sink).map(|done| {
-                [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
-            });
+            let saved =
+                job.run(writer, &destination, &mut ChangeLog::default(), sink).map(|done| {
+                    [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
+                });
             saved.map_or_else(Notice::failure, |notes| Notice {
                 tone: if notes.len() > 1 { Tone::Fixable } else { Tone::Fine },
                 text: format!("Saved as {destination}: {}.", notes.join("; ")),

@@ -6,17 +6,17 @@ use super::Action::{self, *};
 use crate::read::search::Direction::{self, Backward, Forward};
 use crate::window::lesson;
 use crate::window::state::{CopyAs, Side, Theme, View};
-use crate::window::ui::capture::Area;
+use crate::window::ui::capture::CaptureArea;
 use crate::window::ui::panels::search::Mode;
 
 pub const SIZE_LIMIT: &str = "Size limit for fetching and unpacking";
 
 pub struct Menu {
     pub title: &'static str,
-    pub parts: Vec<Part>,
+    pub parts: Vec<MenuPart>,
 }
 
-pub enum Part {
+pub enum MenuPart {
     /// With a line above it.
     Group(Vec<Action>),
     Submenu(&'static str, Vec<Action>),
@@ -26,8 +26,8 @@ pub enum Part {
 impl Menu {
     pub fn actions(&self) -> impl Iterator<Item = Action> {
         self.parts.iter().flat_map(|part| match part {
-            Part::Group(actions) | Part::Submenu(_, actions) => actions.iter().copied(),
-            Part::RecentFiles => Default::default(),
+            MenuPart::Group(actions) | MenuPart::Submenu(_, actions) => actions.iter().copied(),
+            MenuPart::RecentFiles => Default::default(),
         })
     }
 }
@@ -40,16 +40,16 @@ pub fn copies_as_code() -> Vec<Action> {
 /// In each menu, what only a programmer wants comes last.
 pub fn all() -> &'static [Menu] {
     static MENUS: LazyLock<Vec<Menu>> = LazyLock::new(|| {
-        let group = |actions: &[Action]| Part::Group(actions.into());
+        let group = |actions: &[Action]| MenuPart::Group(actions.into());
         let both = |action: fn(Direction) -> Action| group(&[action(Forward), action(Backward)]);
         let file = vec![
             group(&[Open, OpenFolder, OpenPath, OpenUrl, TypeText]),
-            Part::RecentFiles,
+            MenuPart::RecentFiles,
             group(&[Reload, ReopenPrevious]),
             group(&[Export, ExportAll, SaveContainer]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
-            group(&[SavePicture(Area::View), SavePicture(Area::Window), SaveHandout]),
-            Part::Submenu(
+            group(&[SavePicture(CaptureArea::View), SavePicture(CaptureArea::Window), SaveHandout]),
+            MenuPart::Submenu(
                 SIZE_LIMIT,
                 [100 << 20, 1 << 30, 4 << 30, 16 << 30].map(SizeLimit).into(),
             ),
@@ -60,15 +60,18 @@ pub fn all() -> &'static [Menu] {
             group(&[Edit]),
             group(&[Copy(CopyAs::Text), Paste, SelectAll]),
             group(&[Compare, CopyReport]),
-            Part::Group(copies_as_code()),
+            MenuPart::Group(copies_as_code()),
         ];
         let view = vec![
-            Part::Submenu("Show", View::ALL.map(Show).into()),
+            MenuPart::Submenu("Show", View::ALL.map(Show).into()),
             group(&[Encoding(Forward), Encoding(Backward), FindEncoding, TogglePin]),
             group(&[Explanation(Forward), Explanation(Backward), ShowStored]),
             group(&[Fold(Side::Left), Fold(Side::Right)]),
             group(&[Present, Zoom(Forward), Zoom(Backward), ActualSize]),
-            Part::Submenu("Theme", [Theme::System, Theme::Light, Theme::Dark].map(UseTheme).into()),
+            MenuPart::Submenu(
+                "Theme",
+                [Theme::System, Theme::Light, Theme::Dark].map(UseTheme).into(),
+            ),
         ];
         let go = vec![
             group(&[Search(Mode::Text), FindAgain(Forward), FindAgain(Backward)]),
@@ -79,7 +82,7 @@ pub fn all() -> &'static [Menu] {
             both(Malformed),
         ];
         let learn = vec![
-            Part::Group((0..lesson::bundled().len()).map(Lesson).collect()),
+            MenuPart::Group((0..lesson::bundled().len()).map(Lesson).collect()),
             group(&[OpenLesson, Playground]),
             group(&[LessonStep(Forward), LessonStep(Backward), LeaveLesson]),
             group(&[AddStep, SaveLesson]),

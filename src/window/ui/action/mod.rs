@@ -6,7 +6,7 @@ mod shortcuts;
 use egui::{Button, Ui};
 
 use super::Outbox;
-use super::capture::Area;
+use super::capture::CaptureArea;
 use super::panels::search::Mode;
 use crate::read::search::Direction;
 use crate::report::phrase;
@@ -32,7 +32,7 @@ pub enum Action {
     SaveRecipe,
     ApplyRecipe,
     Edit,
-    SavePicture(Area),
+    SavePicture(CaptureArea),
     SaveHandout,
     Close,
     Quit,
@@ -95,8 +95,8 @@ impl Action {
             SaveRecipe => "Save a recipe…".into(),
             ApplyRecipe => "Apply a recipe…".into(),
             Edit => "Correct this cell or value…".into(),
-            SavePicture(Area::View) => "Save the view as PNG…".into(),
-            SavePicture(Area::Window) => "Save the window as PNG…".into(),
+            SavePicture(CaptureArea::View) => "Save the view as PNG…".into(),
+            SavePicture(CaptureArea::Window) => "Save the window as PNG…".into(),
             SaveHandout => "Save all the bytes as PNG…".into(),
             Explanation(direction) => format!("{} explanation", way(direction)),
             ShowStored => "Switch between original and stored bytes".into(),

@@ -6,7 +6,7 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use super::Action::{self, *};
 use crate::read::search::Direction::{Backward, Forward};
 use crate::window::state::{CopyAs, Side, View};
-use crate::window::ui::capture::Area;
+use crate::window::ui::capture::CaptureArea;
 use crate::window::ui::panels::search::Mode;
 
 type Binding = (Action, Modifiers, Key);
@@ -52,7 +52,7 @@ const EVERYWHERE: &[Binding] = &[
     (ReopenPrevious, COMMAND_SHIFT, Key::T),
     (Export, COMMAND, Key::E),
     (Export, COMMAND, Key::S),
-    (SavePicture(Area::View), COMMAND_SHIFT, Key::S),
+    (SavePicture(CaptureArea::View), COMMAND_SHIFT, Key::S),
     (Close, COMMAND, Key::W),
     (Quit, COMMAND, Key::Q),
     (Retrace(Backward), COMMAND, Key::Z),

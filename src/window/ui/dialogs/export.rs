@@ -10,7 +10,7 @@ use crate::base::job::Job;
 use crate::issues::{Choices, Destination, Format};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Exporting, Inspector, Session, changes_path, typed};
-use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
+use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, steps, text_box, widgets};
 
@@ -147,8 +147,9 @@ impl ExportDialog {
                 widgets::focus_and_select(&field, &text);
             }
             if ui.button("Browse…").clicked() {
-                self.browsing
-                    .get_or_insert_with(|| desktop.pick(Wanted::Destination(typed::path(&text))));
+                self.browsing.get_or_insert_with(|| {
+                    desktop.pick(WantedPath::Destination(typed::path(&text)))
+                });
             }
             field
         });

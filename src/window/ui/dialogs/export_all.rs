@@ -8,9 +8,9 @@ use crate::issues::Preset;
 use crate::report::phrase::{self, count};
 use crate::text::unicode::inert;
 use crate::window::state::{
-    Batch, BatchCommand, Command, ExportAll, Grade, Inspector, Judged, Summary, typed,
+    Batch, BatchCommand, Command, ExportAll, FileStanding, Grade, Inspector, Summary, typed,
 };
-use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
+use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, text_box, widgets};
 
@@ -102,7 +102,7 @@ impl ExportAllDialog {
                 )
                 .labelled_by(label.id);
                 if ui.button("Browse…").clicked() {
-                    self.browsing.get_or_insert_with(|| desktop.pick(Wanted::Folder));
+                    self.browsing.get_or_insert_with(|| desktop.pick(WantedPath::Folder));
                 }
                 field
             })
@@ -146,7 +146,7 @@ fn forecast(batch: &Batch) -> Vec<String> {
     let shown = || batch.files.iter().filter(|file| !file.found.is_hidden());
     let judged = || shown().filter_map(|file| file.judged.as_ref());
     let having =
-        |is_so: fn(&Judged) -> bool| judged().filter(|judged| is_so(judged)).count() as u64;
+        |is_so: fn(&FileStanding) -> bool| judged().filter(|judged| is_so(judged)).count() as u64;
     let (all, skipped, noun) =
         (shown().count() as u64, having(|judged| judged.is_skipped), batch.noun());
     let error_pages = having(|judged| judged.is_error_page && !judged.is_skipped);

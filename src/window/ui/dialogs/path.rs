@@ -7,7 +7,7 @@ use egui::{Context, Id, Modal, Ui};
 
 use crate::base::job::Job;
 use crate::window::state::{BatchCommand, Command, LessonCommand, RecordingCommand, typed};
-use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, Wanted};
+use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
 use crate::window::ui::{Outbox, text_box, widgets};
 
 #[derive(Clone, Default)]
@@ -120,13 +120,13 @@ impl PathDialog {
 
     pub fn browse(&mut self, desktop: &dyn Desktop, purpose: PathUse) {
         let wanted = match &purpose {
-            PathUse::File => Wanted::Inputs,
-            PathUse::Folder => Wanted::Folder,
-            PathUse::Lesson | PathUse::Recipe => Wanted::Toml(purpose.words()[0]),
+            PathUse::File => WantedPath::Inputs,
+            PathUse::Folder => WantedPath::Folder,
+            PathUse::Lesson | PathUse::Recipe => WantedPath::Toml(purpose.words()[0]),
             PathUse::Picture { suggested, .. }
             | PathUse::NewLesson { suggested }
             | PathUse::NewRecipe { suggested }
-            | PathUse::Container { suggested } => Wanted::Destination(suggested.clone()),
+            | PathUse::Container { suggested } => WantedPath::Destination(suggested.clone()),
         };
         self.browsing.get_or_insert_with(|| (purpose, Some(desktop.pick(wanted))));
     }

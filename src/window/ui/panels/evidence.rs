@@ -3,7 +3,7 @@
 use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
 use crate::identify::document::Document;
-use crate::identify::evidence::{Circumstances, EvidenceStatus, Kind};
+use crate::identify::evidence::{Circumstances, EvidenceKind, EvidenceStatus};
 use crate::read::source::Origin;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -77,7 +77,7 @@ fn header_field(ui: &mut Ui, circumstances: &mut Circumstances) {
 fn rung(
     ui: &mut Ui,
     number: usize,
-    kind: Kind,
+    kind: EvidenceKind,
     document: &Document,
     circumstances: &mut Circumstances,
     out: &mut Outbox,
@@ -122,7 +122,7 @@ fn rung(
     }
 }
 
-fn switch(ui: &mut Ui, kind: Kind, switched_off: &mut Vec<Kind>) {
+fn switch(ui: &mut Ui, kind: EvidenceKind, switched_off: &mut Vec<EvidenceKind>) {
     let mut is_on = !switched_off.contains(&kind);
     let switch = ui
         .add(Checkbox::without_text(&mut is_on))
@@ -137,10 +137,10 @@ fn switch(ui: &mut Ui, kind: Kind, switched_off: &mut Vec<Kind>) {
 }
 
 /// For the rungs that lie in another file, which only the user can know.
-fn field(ui: &mut Ui, kind: Kind, circumstances: &mut Circumstances) {
+fn field(ui: &mut Ui, kind: EvidenceKind, circumstances: &mut Circumstances) {
     let label = match kind {
-        Kind::Script => &mut circumstances.script_charset,
-        Kind::Page => &mut circumstances.page_charset,
+        EvidenceKind::Script => &mut circumstances.script_charset,
+        EvidenceKind::Page => &mut circumstances.page_charset,
         _ => return,
     };
     let field = widgets::field(label, "type a label, such as utf-8").desired_width(f32::INFINITY);

@@ -6,7 +6,7 @@ use crate::read::charset::Charset;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{
-    Batch, BatchCommand, Command, Grade, Inspector, Judged, ListedFile, Sorting,
+    Batch, BatchCommand, Command, FileStanding, Grade, Inspector, ListedFile, Sorting,
 };
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::typeset::Paragraph;
@@ -140,7 +140,7 @@ fn order_controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
 }
 
 /// The encoding, the start of the cause, and what is left to review.
-fn summary(judged: &Judged) -> String {
+fn summary(judged: &FileStanding) -> String {
     let questions =
         (judged.questions > 0).then(|| format!("{} to review", phrase::number(judged.questions)));
     let parts = [

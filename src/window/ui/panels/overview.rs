@@ -48,7 +48,7 @@ pub fn way_back(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
 }
 
 #[derive(Clone, Copy)]
-enum Row<'a> {
+enum OverviewRow<'a> {
     Cause(&'a CauseGroup),
     /// By its place in the list.
     File(usize),
@@ -56,7 +56,7 @@ enum Row<'a> {
     More(&'a CauseGroup, usize),
 }
 
-impl Row<'_> {
+impl OverviewRow<'_> {
     /// It holds while the rows above it come and go.
     fn id(self) -> Id {
         match self {
@@ -100,15 +100,15 @@ impl Overview {
         }
     }
 
-    fn rows<'a>(&self, batch: &'a Batch) -> Vec<Row<'a>> {
+    fn rows<'a>(&self, batch: &'a Batch) -> Vec<OverviewRow<'a>> {
         let mut rows = Vec::new();
         for group in &batch.order.groups {
             let all = group.places.len();
             let shown =
                 if self.unfolded.contains(&group.cause) { all } else { Self::first_few(group) };
-            rows.push(Row::Cause(group));
-            rows.extend(group.places[..shown].iter().copied().map(Row::File));
-            rows.extend((1..all).contains(&shown).then(|| Row::More(group, all - shown)));
+            rows.push(OverviewRow::Cause(group));
+            rows.extend(group.places[..shown].iter().copied().map(OverviewRow::File));
+            rows.extend((1..all).contains(&shown).then(|| OverviewRow::More(group, all - shown)));
         }
         rows
     }
@@ -171,10 +171,10 @@ impl Overview {
         self.scrolled = shown.state.clamped_offset().y;
     }
 
-    fn choose(&mut self, row: Row, out: &mut Outbox) {
+    fn choose(&mut self, row: OverviewRow, out: &mut Outbox) {
         match row {
-            Row::File(place) => out.send(Command::Batch(BatchCommand::Open(place))),
-            Row::Cause(group) | Row::More(group, _) => {
+            OverviewRow::File(place) => out.send(Command::Batch(BatchCommand::Open(place))),
+            OverviewRow::Cause(group) | OverviewRow::More(group, _) => {
                 if !self.unfolded.remove(&group.cause) {
                     self.unfolded.insert(group.cause.clone());
                 }
@@ -182,25 +182,25 @@ impl Overview {
         }
     }
 
-    fn row(&self, ui: &mut Ui, batch: &Batch, row: Row) -> Response {
+    fn row(&self, ui: &mut Ui, batch: &Batch, row: OverviewRow) -> Response {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let can_fold = |group: &CauseGroup| Self::first_few(group) < group.places.len();
-        let is_button = !matches!(row, Row::Cause(group) if !can_fold(group));
+        let is_button = !matches!(row, OverviewRow::Cause(group) if !can_fold(group));
         let sense = if is_button { Sense::click() } else { Sense::focusable_noninteractive() };
         let (response, palette) = (ui.interact(rect, row.id(), sense), Palette::of(ui));
         let is_lit = is_button && response.hovered() || response.has_focus();
-        if is_lit || matches!(row, Row::Cause(_)) {
+        if is_lit || matches!(row, OverviewRow::Cause(_)) {
             let fill = if is_lit { palette.blue.fill } else { palette.panel };
             ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 5.0, fill);
         }
         let inner = rect.with_min_x(rect.left() + INDENT).with_max_x(rect.right() - 14.0);
         let name = match row {
-            Row::Cause(group) => {
+            OverviewRow::Cause(group) => {
                 let fold = if self.unfolded.contains(&group.cause) { "Fold" } else { "Show all" };
                 paint_cause(ui, inner, batch, group, if is_button { fold } else { "" })
             }
-            Row::File(place) => paint_file(ui, inner, batch, place),
-            Row::More(_, count) => {
+            OverviewRow::File(place) => paint_file(ui, inner, batch, place),
+            OverviewRow::More(_, count) => {
                 let text = format!("Show {} more", phrase::number(count as u64));
                 typeset::paint(ui, inner, &text, theme::BODY, palette.blue.ink);
                 text
@@ -209,7 +209,7 @@ impl Overview {
         let role = if is_button { Role::Button } else { Role::Heading };
         response.widget_info(|| WidgetInfo::labeled(role, true, &name));
         match row {
-            Row::File(place) => response
+            OverviewRow::File(place) => response
                 .on_hover_text(files::hint(&batch.files[place]))
                 .on_hover_cursor(CursorIcon::PointingHand),
             _ if is_button => response.on_hover_cursor(CursorIcon::PointingHand),

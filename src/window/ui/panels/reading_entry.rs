@@ -2,7 +2,7 @@
 
 use egui::{Align2, Button, FontId, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::identify::detect::{Candidate, Reading, Sighting};
+use crate::identify::detect::{EncodingCandidate, Reading, Sighting};
 use crate::issues::Problem;
 use crate::read::charset::Charset;
 use crate::report::phrase;
@@ -104,7 +104,7 @@ impl ReadingEntry<'_> {
         })
     }
 
-    fn likely(&self) -> Option<&Candidate> {
+    fn likely(&self) -> Option<&EncodingCandidate> {
         self.candidate().filter(|candidate| candidate.confidence >= 0.01)
     }
 
@@ -114,7 +114,7 @@ impl ReadingEntry<'_> {
         format!("{}{}", self.charset, chance.unwrap_or_default())
     }
 
-    fn candidate(&self) -> Option<&Candidate> {
+    fn candidate(&self) -> Option<&EncodingCandidate> {
         self.session
             .decoding
             .candidates

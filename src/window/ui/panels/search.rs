@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, Key, Ui};
 
-use crate::read::search::{Direction, Target};
+use crate::read::search::{Direction, Sought};
 use crate::read::source::spelled;
 use crate::window::state::{Address, Command, typed};
 use crate::window::ui::{Outbox, text_box, widgets};
@@ -45,9 +45,9 @@ impl Mode {
         let find = |target| Command::Find(target, direction);
         let command = match self {
             _ if query.is_empty() => None,
-            Self::Text => Target::text(query).map(find),
+            Self::Text => Sought::text(query).map(find),
             Self::Hex => {
-                spelled::hex(query).filter(|bytes| !bytes.is_empty()).map(Target::Bytes).map(find)
+                spelled::hex(query).filter(|bytes| !bytes.is_empty()).map(Sought::Bytes).map(find)
             }
             Self::Offset => typed::offset(query).map(Address::Offset).map(Command::GoTo),
             Self::Line => typed::number(query).map(Address::Line).map(Command::GoTo),

@@ -5,7 +5,7 @@ use egui::{RichText, Sense, Ui, vec2};
 use crate::base::span::Span;
 use crate::read::charset::{Content, Unit};
 use crate::text::unicode;
-use crate::window::alignment::{Alignment, Cell, Mark, RowKind};
+use crate::window::alignment::{AlignedCell, AlignedMark, Alignment, RowKind};
 use crate::window::state::Session;
 use crate::window::ui::theme::Palette;
 use crate::window::ui::typeset;
@@ -14,11 +14,11 @@ use crate::window::ui::widgets::{self, muted};
 const MOST_LISTED: usize = 12;
 
 /// The one that is selected, or with no selection the first.
-pub fn subject(session: &Session) -> Option<(&Alignment, &Cell)> {
+pub fn subject(session: &Session) -> Option<(&Alignment, &AlignedCell)> {
     let explaining = &session.explaining;
     let alignment =
         explaining.alignments.get(explaining.subject).filter(|_| session.shows_original())?;
-    let is_garbled = |cell: &&Cell| cell.mark != Mark::Plain;
+    let is_garbled = |cell: &&AlignedCell| cell.mark != AlignedMark::Plain;
     if session.cursor.selection.is_none() {
         return Some((alignment, alignment.meant().iter().find(is_garbled)?));
     }
@@ -28,7 +28,7 @@ pub fn subject(session: &Session) -> Option<(&Alignment, &Cell)> {
     Some((alignment, only))
 }
 
-pub fn show(ui: &mut Ui, alignment: &Alignment, meant: &Cell) {
+pub fn show(ui: &mut Ui, alignment: &Alignment, meant: &AlignedCell) {
     widgets::heading(ui, "This character");
     let (palette, across) = (Palette::of(ui), &meant.across);
     match meant.text.chars().collect::<Vec<_>>()[..] {
@@ -42,11 +42,11 @@ pub fn show(ui: &mut Ui, alignment: &Alignment, meant: &Cell) {
         }
     }
     match meant.mark {
-        Mark::Lost => {
+        AlignedMark::Lost => {
             _ = ui.label("A byte of it is gone, so only the original has this character.")
         }
-        Mark::Guessed => _ = ui.label("Other characters would fit too, so it is a guess."),
-        Mark::Plain | Mark::Changed => {}
+        AlignedMark::Guessed => _ = ui.label("Other characters would fit too, so it is a guess."),
+        AlignedMark::Plain | AlignedMark::Changed => {}
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     // In the order in which it happened.

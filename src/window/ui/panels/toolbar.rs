@@ -7,7 +7,7 @@ use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector};
 use crate::window::ui::Action::{CopyReport, Export, Open, Paste};
 use crate::window::ui::action::Action::{ExportAll, SaveContainer};
-use crate::window::ui::action::menus::{self, Menu, Part};
+use crate::window::ui::action::menus::{self, Menu, MenuPart};
 use crate::window::ui::{Outbox, widgets};
 
 /// A wish for the keyboard to go to the first menu.
@@ -92,18 +92,18 @@ fn menu(ui: &mut Ui, menu: &Menu, inspector: &Inspector, out: &mut Outbox) {
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         for (place, part) in menu.parts.iter().enumerate() {
             match part {
-                Part::Group(actions) => {
+                MenuPart::Group(actions) => {
                     if place > 0 {
                         ui.separator();
                     }
                     actions.iter().for_each(|action| action.menu_item(ui, inspector, out));
                 }
-                Part::Submenu(title, actions) => {
+                MenuPart::Submenu(title, actions) => {
                     ui.menu_button(*title, |ui| {
                         actions.iter().for_each(|action| action.menu_item(ui, inspector, out))
                     });
                 }
-                Part::RecentFiles => {
+                MenuPart::RecentFiles => {
                     ui.add_enabled_ui(!inspector.settings.recent.is_empty(), |ui| {
                         ui.menu_button("Recent files", |ui| recent_files(ui, inspector, out));
                     });

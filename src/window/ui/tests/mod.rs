@@ -32,7 +32,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder, Node};
 
 use super::App;
-use super::desktop::{Desktop, Picked, Wanted};
+use super::desktop::{Desktop, Picked, WantedPath};
 use crate::base::job::Job;
 use crate::window::state::Inspector;
 
@@ -48,7 +48,7 @@ impl Desktop for Rc<RefCell<DesktopState>> {
         self.borrow().clipboard.clone()
     }
 
-    fn pick(&self, _: Wanted) -> Job<Picked> {
+    fn pick(&self, _: WantedPath) -> Job<Picked> {
         let picked =
             self.borrow().picked.clone().map_or(Picked::NoDialog, |path| Picked::Files(vec![path]));
         Job::sized(0, |_| picked)

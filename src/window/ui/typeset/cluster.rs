@@ -10,7 +10,7 @@ use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::memo::Memo;
-use super::{Badge, BadgeStyle, Line};
+use super::{Badge, BadgeStyle, TypesetLine};
 use crate::base::span::Span;
 use crate::read::charset::{Content, Reader};
 use crate::report::phrase;
@@ -167,12 +167,12 @@ impl Paragraph {
         self.clusters[cluster].span.start
     }
 
-    pub fn line(&self, ui: &Ui, row: Range<usize>) -> Line {
-        Line::set(ui, &self.clusters[row], self.size)
+    pub fn line(&self, ui: &Ui, row: Range<usize>) -> TypesetLine {
+        TypesetLine::set(ui, &self.clusters[row], self.size)
     }
 
     /// All on one line, cut short with an ellipsis if it is wider than `width`.
-    pub fn fitted(mut self, ui: &Ui, width: f32) -> Line {
+    pub fn fitted(mut self, ui: &Ui, width: f32) -> TypesetLine {
         if self.fitting(0, width + 1.0) < self.clusters.len() {
             let mut ellipsis = Self::of_text(ui, "…", self.size).clusters.remove(0);
             ellipsis.level = if self.is_right_to_left { Level::rtl() } else { Level::ltr() };
@@ -180,7 +180,7 @@ impl Paragraph {
             self.clusters.truncate(self.fitting(0, width - ellipsis.width));
             self.clusters.push(ellipsis);
         }
-        Line::set(ui, &self.clusters, self.size)
+        TypesetLine::set(ui, &self.clusters, self.size)
     }
 
     pub fn width(&self) -> f32 {

@@ -9,20 +9,20 @@ use super::Badge;
 use super::cluster::{Cluster, Ink};
 use crate::base::span::Span;
 
-enum Piece {
+enum LinePiece {
     Word(Arc<Galley>),
     Badge(Badge),
 }
 
-pub struct Line {
-    pieces: Vec<(Rangef, Piece)>,
+pub struct TypesetLine {
+    pieces: Vec<(Rangef, LinePiece)>,
     /// Each cluster's bytes and its place from the line's left edge, left to right.
     pub boxes: Vec<(Span, Rangef)>,
     pub width: f32,
     size: f32,
 }
 
-impl Line {
+impl TypesetLine {
     pub(super) fn set(ui: &Ui, clusters: &[Cluster], size: f32) -> Self {
         let levels: Vec<_> = clusters.iter().map(|cluster| cluster.level).collect();
         let visual: Vec<_> =
@@ -38,12 +38,12 @@ impl Line {
         let apart: f32 = word.iter().map(|cluster| cluster.width).sum();
         let (width, piece) = match &word[0].ink {
             Ink::Blank => (apart, None),
-            Ink::Badge(badge) => (apart, Some(Piece::Badge(badge.clone()))),
+            Ink::Badge(badge) => (apart, Some(LinePiece::Badge(badge.clone()))),
             Ink::Glyphs { family, .. } => {
                 let font = FontId::new(self.size, family.clone());
                 let galley =
                     ui.painter().layout_no_wrap(logical_text(word), font, Color32::PLACEHOLDER);
-                (galley.intrinsic_size().x, Some(Piece::Word(galley)))
+                (galley.intrinsic_size().x, Some(LinePiece::Word(galley)))
             }
         };
         self.pieces.extend(piece.map(|piece| (Rangef::new(self.width, self.width + width), piece)));
@@ -59,10 +59,10 @@ impl Line {
         let baseline = (left_centre.y + self.size * 0.35).round();
         for (place, piece) in &self.pieces {
             match piece {
-                Piece::Badge(badge) => {
+                LinePiece::Badge(badge) => {
                     badge.paint(ui, pos2(left_centre.x + place.center(), left_centre.y), self.size)
                 }
-                Piece::Word(galley) => {
+                LinePiece::Word(galley) => {
                     let first_glyph = galley.rows.first().and_then(|row| row.glyphs.first());
                     let top = baseline - first_glyph.map_or(0.0, |glyph| glyph.pos.y);
                     ui.painter().galley(
@@ -87,9 +87,9 @@ impl Line {
     /// What is drawn, from left to right.
     #[cfg(test)]
     pub fn drawn(&self) -> Vec<String> {
-        let describe = |(_, piece): &(Rangef, Piece)| match piece {
-            Piece::Word(galley) => galley.text().to_owned(),
-            Piece::Badge(badge) => format!("[{:?} {}]", badge.style, badge.label),
+        let describe = |(_, piece): &(Rangef, LinePiece)| match piece {
+            LinePiece::Word(galley) => galley.text().to_owned(),
+            LinePiece::Badge(badge) => format!("[{:?} {}]", badge.style, badge.label),
         };
         self.pieces.iter().map(describe).collect()
     }

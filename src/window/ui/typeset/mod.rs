@@ -11,10 +11,10 @@ use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 pub use badge::{Badge, BadgeStyle};
 pub use cluster::Paragraph;
-pub use line::Line;
+pub use line::TypesetLine;
 
 use super::theme::{Palette, Tint};
-use crate::issues::Excerpt;
+use crate::issues::ChangeExcerpt;
 
 /// In bytes: more than fits on any one line.
 const LONGEST_LABEL: usize = 800;
@@ -76,7 +76,7 @@ pub fn marked_label(
 }
 
 /// A text before and after a change, side by side on one line.
-pub fn change_label(ui: &mut Ui, [before, after]: [&Excerpt; 2], size: f32) -> Response {
+pub fn change_label(ui: &mut Ui, [before, after]: [&ChangeExcerpt; 2], size: f32) -> Response {
     const ARROW: f32 = 32.0;
     labelled(ui, &format!("{} → {}", before.text, after.text), size, |ui, rect| {
         let palette = Palette::of(ui);

@@ -22,7 +22,7 @@ const ROW_GAP: f32 = 9.0;
 const NARROWEST_CELL: f32 = 31.0;
 const WIDEST_CELL: f32 = 46.0;
 
-struct Grid {
+struct ByteGrid {
     /// The top left corner of the first visible byte.
     origin: Pos2,
     cell_width: f32,
@@ -43,7 +43,7 @@ pub fn show(
     out: &mut Outbox,
 ) {
     let len = session.source().len();
-    let mut grid = Grid::new(surface.rect, session, *top);
+    let mut grid = ByteGrid::new(surface.rect, session, *top);
     let last_first_row = len.div_ceil(grid.columns).saturating_sub(grid.page);
     let resting_row = grid.first_row.min(last_first_row);
     let mut row = resting_row.saturating_add_signed(surface.scrolled_rows(ui, grid.row_height));
@@ -72,7 +72,7 @@ fn select(session: &Session, offset: u64, reach: Reach, out: &mut Outbox) {
     );
 }
 
-impl Grid {
+impl ByteGrid {
     fn new(rect: Rect, session: &Session, top: u64) -> Self {
         let offset_digits = format!("{:06X}", session.source().len().saturating_sub(1)).len();
         let gutter = offset_digits as f32 * 7.0 + 20.0;

@@ -59,7 +59,7 @@ pub fn show(
         };
         let height = ((ui.available_height() - HEADER) / 8.0).clamp(lowest, 64.0).floor();
         ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
-            let grid = Grid {
+            let grid = ChartGrid {
                 session,
                 chart,
                 pair,
@@ -71,7 +71,7 @@ pub fn show(
     });
 }
 
-struct Grid<'a> {
+struct ChartGrid<'a> {
     session: &'a Session,
     chart: &'a Chart,
     pair: [Charset; 2],
@@ -79,7 +79,7 @@ struct Grid<'a> {
     is_revealing: bool,
 }
 
-impl Grid<'_> {
+impl ChartGrid<'_> {
     /// The 128 bytes from `first`.
     fn half(&self, ui: &mut Ui, first: u8, out: &mut Outbox) {
         let (area, _) = ui.allocate_exact_size(

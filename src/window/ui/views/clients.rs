@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, Frame, Label, RichText, ScrollArea, Ui};
 
-use crate::identify::clients::{Fate, Region};
+use crate::identify::clients::{Fate, WindowsRegion};
 use crate::report::clients::{Prediction, Predictions};
 use crate::report::verdict::Tone;
 use crate::text::unicode::{capitalised, inert};
@@ -82,7 +82,7 @@ fn regions(ui: &mut Ui, session: &Session, out: &mut Outbox) {
         .height(400.0)
         .selected_text(session.clients.region.title)
         .show_ui(ui, |ui| {
-            for region in Region::ALL {
+            for region in WindowsRegion::ALL {
                 if ui.selectable_label(region == session.clients.region, region.title).clicked() {
                     out.send(Command::SetRegion(region));
                 }

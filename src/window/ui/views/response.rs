@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{FontId, Frame, Label, ScrollArea, TextFormat, Ui};
 
-use crate::identify::evidence::Kind;
+use crate::identify::evidence::EvidenceKind;
 use crate::read::input::Hop;
 use crate::report::phrase;
 use crate::text::unicode::inert;
@@ -82,7 +82,7 @@ fn line(ui: &Ui, name: &str, value: &str, turn: Turn) -> LayoutJob {
         FontId::monospace(12.5),
         if TELLING.contains(&&*key) { palette.text } else { palette.muted },
     );
-    let tint = palette.evidence(Kind::Header);
+    let tint = palette.evidence(EvidenceKind::Header);
     let marked = TextFormat {
         color: tint.ink,
         background: tint.fill,

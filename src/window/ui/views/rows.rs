@@ -8,7 +8,7 @@ use egui::Ui;
 use crate::base::span::Span;
 use crate::read::charset::{Content, Reader, Unit};
 use crate::text::unicode::{Look, look};
-use crate::window::ui::typeset::{Line, Paragraph};
+use crate::window::ui::typeset::{Paragraph, TypesetLine};
 
 /// A block this long with no line end in it ends a paragraph all the same, so that a row's
 /// start is always found nearby.
@@ -17,20 +17,20 @@ const BLOCK: u64 = 4 << 10;
 const SLACK: u64 = 96;
 
 #[derive(Clone)]
-pub struct Row {
+pub struct TextRow {
     pub span: Span,
-    paragraph: Rc<Wrapped>,
+    paragraph: Rc<WrappedLine>,
     index: usize,
 }
 
-struct Wrapped {
+struct WrappedLine {
     span: Span,
     paragraph: Paragraph,
     rows: Vec<Range<usize>>,
 }
 
-impl Row {
-    fn new(paragraph: Rc<Wrapped>, index: usize) -> Self {
+impl TextRow {
+    fn new(paragraph: Rc<WrappedLine>, index: usize) -> Self {
         let start = |index: usize| match paragraph.rows.get(index) {
             _ if index == 0 => paragraph.span.start,
             Some(clusters) => paragraph.paragraph.offset_of(clusters.start),
@@ -40,48 +40,48 @@ impl Row {
     }
 
     /// The row's line, and how far it is indented: right-to-left text starts at the right.
-    pub fn line(&self, ui: &Ui, width: f32) -> (Line, f32) {
-        let Wrapped { paragraph, rows, .. } = &*self.paragraph;
+    pub fn line(&self, ui: &Ui, width: f32) -> (TypesetLine, f32) {
+        let WrappedLine { paragraph, rows, .. } = &*self.paragraph;
         let line = paragraph.line(ui, rows.get(self.index).cloned().unwrap_or_default());
         let indent = if paragraph.is_right_to_left { width - line.width } else { 0.0 };
         (line, indent)
     }
 }
 
-pub struct Rows<'a> {
+pub struct TextRows<'a> {
     pub ui: &'a Ui,
     pub reader: &'a Reader,
     pub width: f32,
     pub size: f32,
 }
 
-impl Rows<'_> {
+impl TextRows<'_> {
     /// The row that holds `offset`, which is inside the source.
-    pub fn at(&self, offset: u64) -> Row {
+    pub fn at(&self, offset: u64) -> TextRow {
         let span = paragraph_at(self.reader, offset);
         let paragraph = Paragraph::of_source(self.ui, self.reader, span, self.size);
         let rows = paragraph.wrap(self.width);
         let index =
             rows.partition_point(|row| paragraph.offset_of(row.start) <= offset).saturating_sub(1);
-        Row::new(Rc::new(Wrapped { span, paragraph, rows }), index)
+        TextRow::new(Rc::new(WrappedLine { span, paragraph, rows }), index)
     }
 
-    pub fn after(&self, row: &Row) -> Option<Row> {
+    pub fn after(&self, row: &TextRow) -> Option<TextRow> {
         if row.index + 1 < row.paragraph.rows.len() {
-            return Some(Row::new(Rc::clone(&row.paragraph), row.index + 1));
+            return Some(TextRow::new(Rc::clone(&row.paragraph), row.index + 1));
         }
         (row.span.end < self.reader.source().len()).then(|| self.at(row.span.end))
     }
 
-    fn before(&self, row: &Row) -> Option<Row> {
+    fn before(&self, row: &TextRow) -> Option<TextRow> {
         match row.index.checked_sub(1) {
-            Some(index) => Some(Row::new(Rc::clone(&row.paragraph), index)),
+            Some(index) => Some(TextRow::new(Rc::clone(&row.paragraph), index)),
             None => row.span.start.checked_sub(1).map(|offset| self.at(offset)),
         }
     }
 
     /// The row `count` rows down from `row`, or as far as there are any.
-    pub fn moved(&self, mut row: Row, count: i64) -> Row {
+    pub fn moved(&self, mut row: TextRow, count: i64) -> TextRow {
         for _ in 0..count.unsigned_abs() {
             match if count < 0 { self.before(&row) } else { self.after(&row) } {
                 Some(next) => row = next,
@@ -91,7 +91,7 @@ impl Rows<'_> {
         row
     }
 
-    pub fn page(&self, first: Row, count: usize) -> Vec<Row> {
+    pub fn page(&self, first: TextRow, count: usize) -> Vec<TextRow> {
         std::iter::successors(Some(first), |row| self.after(row)).take(count).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Rect, Ui, pos2, vec2};
 
-use super::rows::{Row, Rows};
+use super::rows::{TextRow, TextRows};
 use super::surface::{Motion, Surface};
 use super::{evidence_tint, paint_evidence, paint_prescan_flag, prescan_limit, regions};
 use crate::base::span::Span;
@@ -24,17 +24,17 @@ pub fn show(
     let area = surface.rect.shrink2(vec2(14.0, 6.0));
     let size = text_size(ui, surface, session, area.size());
     let row_height = (size * LINE_SPACING).round();
-    let rows = Rows { ui, reader: session.reader(), width: area.width(), size };
+    let rows = TextRows { ui, reader: session.reader(), width: area.width(), size };
     let (len, fitting) = (session.source().len(), ((area.height() / row_height) as usize).max(1));
     // One more than fits shows in part, and tells whether there is more.
-    let page_from = |first: Row| {
+    let page_from = |first: TextRow| {
         let page = rows.page(first, fitting + 1);
         match fitting.saturating_sub(page.len()) {
             missing if missing == 0 || page[0].span.start == 0 => page,
             missing => rows.page(rows.moved(page[0].clone(), -(missing as i64)), fitting + 1),
         }
     };
-    let shown = |page: &[Row]| page[0].span.joined(page[page.len().min(fitting) - 1].span);
+    let shown = |page: &[TextRow]| page[0].span.joined(page[page.len().min(fitting) - 1].span);
     let mut page = page_from(rows.at(*top));
     let resting = page[0].span.start;
     let mut first = match surface.scrolled_rows(ui, row_height) {
@@ -136,7 +136,12 @@ fn paint_marks(ui: &Ui, session: &Session, row: Rect, boxes: &[(Span, egui::Rang
     }
 }
 
-fn destination(rows: &Rows, session: &Session, motion: Motion, first_shown: u64) -> Option<Span> {
+fn destination(
+    rows: &TextRows,
+    session: &Session,
+    motion: Motion,
+    first_shown: u64,
+) -> Option<Span> {
     let (reader, last) = (rows.reader, rows.reader.source().len() - 1);
     let cluster = |offset: u64| cluster_at(reader, offset.min(last)).map(|(span, _)| span);
     let head = session.cursor.selection.as_ref().map(|selection| selection.head);

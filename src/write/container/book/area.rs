@@ -27,7 +27,7 @@ impl Area {
 
     /// For a text such as `A1:C9` or `A:A`.
     pub fn parse(sheet: usize, text: &str) -> Option<Self> {
-        Some(Reference::parse(text)?.area(sheet, Reach::default()))
+        Some(Reference::parse(text)?.area(sheet, FormulaReach::default()))
     }
 
     pub fn cell(self) -> Option<CellAddress> {
@@ -44,9 +44,9 @@ impl Area {
 /// How far from the cell that it was written for a formula is used: the least and the most, in rows
 /// and then in columns.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reach([[i64; 2]; 2]);
+pub(super) struct FormulaReach([[i64; 2]; 2]);
 
-impl Reach {
+impl FormulaReach {
     /// A defined name can be used in any cell.
     pub const ANYWHERE: Self = Self([[-1 << 20, 1 << 20]; 2]);
 
@@ -89,7 +89,7 @@ impl Reference {
     }
 
     /// All that it means within the `reach`.
-    pub fn area(self, sheet: usize, reach: Reach) -> Area {
+    pub fn area(self, sheet: usize, reach: FormulaReach) -> Area {
         let bounds = |axis: usize, last: u32| {
             let moved = |by: i64| {
                 self.0[axis].map(|(index, is_fixed)| {
@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn only_what_has_no_dollar_moves() {
-        let reach = Reach::of((0, 0), Area::of_cell((0, (4, 1))));
+        let reach = FormulaReach::of((0, 0), Area::of_cell((0, (4, 1))));
         let moved = |text| Reference::parse(text).map(|reference| reference.area(0, reach));
         assert_eq!(moved("$A$1:B2"), Area::parse(0, "A1:C6"));
         assert_eq!(moved("$C:D"), Area::parse(0, "C1:E1048576"));

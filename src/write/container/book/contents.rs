@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::area::{Area, CellAddress, Reach};
-use super::formula::{Formula, Target};
+use super::area::{Area, CellAddress, FormulaReach};
+use super::formula::{Formula, FormulaTarget};
 
 /// A cell that has no formula.
-pub(super) struct Cell {
+pub(super) struct ConstantCell {
     pub whole: Range<usize>,
-    pub text: Stored,
+    pub text: StoredText,
 }
 
-pub(super) enum Stored {
+pub(super) enum StoredText {
     /// The number of a shared string, and where that number stands.
     Shared(usize, Range<usize>),
     /// The text, and where its runs stand.
@@ -64,18 +64,18 @@ pub(super) struct StoredResult {
 
 /// What reads cells: a formula in a cell, a rule, a filter or a pivot table.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct CellReader {
     pub sheet: usize,
     pub quote: Option<usize>,
-    pub reach: Reach,
+    pub reach: FormulaReach,
     /// The cells that it checks or filters.
     pub own: Vec<Area>,
     /// What a pivot table is made of.
-    pub pivot_source: Option<Target>,
+    pub pivot_source: Option<FormulaTarget>,
     pub results: Vec<StoredResult>,
 }
 
-pub(super) struct Table {
+pub(super) struct SheetTable {
     pub name: String,
     pub area: Area,
     pub headings: Vec<String>,
@@ -85,17 +85,17 @@ pub(super) struct Table {
 }
 
 #[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct BookContents {
     /// Each one's name, and the number of its part.
     pub sheets: Vec<(String, Option<usize>)>,
-    pub cells: BTreeMap<CellAddress, Cell>,
+    pub cells: BTreeMap<CellAddress, ConstantCell>,
     /// The number of their part, and each one's text and the place of its runs.
     pub shared: (usize, Vec<(String, Range<usize>)>),
     pub quotes: Vec<Quote>,
-    pub readers: Vec<Reader>,
+    pub readers: Vec<CellReader>,
     /// The quotes of each defined name, in lower case. Each sheet can have its own.
     pub names: BTreeMap<String, Vec<usize>>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<SheetTable>,
     /// The quotes of each field of a pivot table, which have to differ from each other.
     pub pivot_items: Vec<Range<usize>>,
     /// Whether a pivot table has formulas that name its items.
@@ -104,12 +104,14 @@ pub(super) struct Contents {
     pub has_programs: bool,
 }
 
-impl Contents {
-    pub fn text<'a>(&'a self, cell: &'a Cell) -> Option<&'a str> {
+impl BookContents {
+    pub fn text<'a>(&'a self, cell: &'a ConstantCell) -> Option<&'a str> {
         match &cell.text {
-            Stored::Shared(number, _) => self.shared.1.get(*number).map(|(text, _)| text.as_str()),
-            Stored::Inline(text, _) | Stored::Plain(text) => Some(text),
-            Stored::NoText => None,
+            StoredText::Shared(number, _) => {
+                self.shared.1.get(*number).map(|(text, _)| text.as_str())
+            }
+            StoredText::Inline(text, _) | StoredText::Plain(text) => Some(text),
+            StoredText::NoText => None,
         }
     }
 

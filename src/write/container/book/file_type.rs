@@ -6,7 +6,7 @@ use super::parts::Parts;
 use crate::issues::{Destination, Stop};
 use crate::read::container::package::{self, BOOK};
 use crate::read::container::xml::{each, elements};
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 
 /// The extension, the content type of the main part, and whether it can hold macros.
 #[rustfmt::skip]
@@ -30,7 +30,7 @@ pub enum MacroFault {
 /// Gives whether macros are left out for it.
 pub(super) fn fit(
     source: &Source,
-    archive: &mut ZipArchive<Cursor>,
+    archive: &mut ZipArchive<SourceCursor>,
     parts: &mut Parts,
     destination: &Destination,
     allows_loss: bool,

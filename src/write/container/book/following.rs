@@ -6,9 +6,9 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use regex::RegexBuilder;
 
-use super::contents::{Contents, Quote, QuoteKind};
+use super::contents::{BookContents, Quote, QuoteKind};
 use super::formula;
-use super::reading::Reading;
+use super::reading::FormulaInputs;
 use crate::issues::Cause;
 use crate::repair::{self, Chain, Options};
 
@@ -31,7 +31,7 @@ pub(super) struct Followed(pub BTreeMap<String, Renaming>);
 
 /// What is true of any of the places where a piece stands.
 #[derive(Clone, Copy, Default)]
-struct Uses {
+struct PieceUses {
     /// Its formula would not work with another text.
     is_fixed: bool,
     /// It may be garbled on purpose, to find or to mend garbled text.
@@ -70,8 +70,8 @@ impl Followed {
     /// Also gives the texts whose change some quote cannot follow. A piece that is in no cell is
     /// repaired only if it surely went through one of the `chains`.
     pub fn work_out<'a>(
-        contents: &Contents,
-        readings: &[Reading],
+        contents: &BookContents,
+        readings: &[FormulaInputs],
         texts: &Texts<'a>,
         chains: &BTreeSet<&Chain>,
     ) -> (Self, BTreeSet<&'a str>) {
@@ -113,7 +113,7 @@ impl Followed {
     }
 
     /// A `?` stands for one character, and a repair makes one of several.
-    fn missed_by_wildcards<'a>(&self, contents: &Contents, texts: &Texts<'a>) -> Vec<&'a str> {
+    fn missed_by_wildcards<'a>(&self, contents: &BookContents, texts: &Texts<'a>) -> Vec<&'a str> {
         let mut patterns = BTreeMap::new();
         for quote in &contents.quotes {
             let is_matched = quote
@@ -167,7 +167,7 @@ impl Followed {
     }
 
     /// What `quote` becomes, if it changes.
-    pub fn quote(&self, quote: &Quote, contents: &Contents, texts: &Texts) -> Option<Renaming> {
+    pub fn quote(&self, quote: &Quote, contents: &BookContents, texts: &Texts) -> Option<Renaming> {
         let whole = |text: &str| texts.get(text)?.clone();
         if matches!(quote.kind, QuoteKind::Value) {
             return whole(&quote.text);
@@ -201,10 +201,10 @@ impl Followed {
 }
 
 fn uses_of_pieces(
-    contents: &Contents,
-    readings: &[Reading],
+    contents: &BookContents,
+    readings: &[FormulaInputs],
     texts: &Texts,
-) -> BTreeMap<String, Uses> {
+) -> BTreeMap<String, PieceUses> {
     let mut traits: Vec<_> = contents
         .quotes
         .iter()
@@ -213,7 +213,7 @@ fn uses_of_pieces(
     for reading in readings {
         reading.quotes.iter().for_each(|&quote| traits[quote].absorb(reading.traits));
     }
-    let mut all = BTreeMap::<String, Uses>::new();
+    let mut all = BTreeMap::<String, PieceUses>::new();
     for (quote, traits) in contents.quotes.iter().zip(traits) {
         for (_, literal) in literals(quote) {
             for range in pieces(quote, &literal, texts) {
@@ -227,7 +227,7 @@ fn uses_of_pieces(
 }
 
 /// For each of the `pieces`, the texts that have it. One in ASCII counts only as a whole text.
-fn holders<'a>(pieces: &BTreeMap<String, Uses>, texts: &Texts<'a>) -> Vec<Vec<&'a str>> {
+fn holders<'a>(pieces: &BTreeMap<String, PieceUses>, texts: &Texts<'a>) -> Vec<Vec<&'a str>> {
     let whole = |piece: &String| {
         texts.get_key_value(piece.as_str()).filter(|_| piece.is_ascii()).map(|(text, _)| *text)
     };

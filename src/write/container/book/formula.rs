@@ -61,7 +61,7 @@ impl Traits {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Target {
+pub(super) enum FormulaTarget {
     /// The sheet is as it is written, so it can be a run such as `Jan:Mar`.
     Cells { sheet: Option<String>, reference: Reference },
     /// A defined name, or a table's.
@@ -71,7 +71,7 @@ pub(super) enum Target {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Role {
+pub(super) enum ArgumentRole {
     #[default]
     Unknown,
     /// A value is picked from it by its position.
@@ -89,7 +89,7 @@ pub(super) enum Edge {
 
 #[derive(Debug, Default)]
 pub(super) struct Formula {
-    pub targets: Vec<(Target, Role)>,
+    pub targets: Vec<(FormulaTarget, ArgumentRole)>,
     /// What stands between double quotes.
     pub literals: Vec<Range<usize>>,
     /// The names of tables' columns, as they are written.
@@ -218,7 +218,10 @@ impl Formula {
                 column.start += usize::from(text[column.clone()].starts_with('@'))
             });
             let names = columns.iter().map(|column| heading(&text[column.clone()])).collect();
-            self.targets.push((Target::Table { name: name.into(), columns: names }, Role::Unknown));
+            self.targets.push((
+                FormulaTarget::Table { name: name.into(), columns: names },
+                ArgumentRole::Unknown,
+            ));
             self.headings.extend(columns);
         }
         end
@@ -228,12 +231,12 @@ impl Formula {
         if sheet.as_ref().is_some_and(|sheet| sheet.contains('[')) {
             self.traits.is_external = true;
         } else if let Some(reference) = Reference::parse(word.trim_end_matches('#')) {
-            self.targets.push((Target::Cells { sheet, reference }, Role::Unknown));
+            self.targets.push((FormulaTarget::Cells { sheet, reference }, ArgumentRole::Unknown));
         } else if word.contains(':') {
             self.traits.strays = true;
             word.split(':').for_each(|end| self.add_word(end, sheet.clone()));
         } else if word.starts_with(|c: char| !c.is_ascii_digit() && c != '#') {
-            self.targets.push((Target::Name(word.into()), Role::Unknown));
+            self.targets.push((FormulaTarget::Name(word.into()), ArgumentRole::Unknown));
         }
     }
 
@@ -262,19 +265,21 @@ impl Formula {
         let is_sorted =
             is_sorted && argument(0).is_some_and(|sought| sought.parse::<f64>().is_err());
         self.traits.reads_letters |= is_sorted;
-        let roles = edge.map(|edge| (1, Role::Keys { edge, is_sorted })).into_iter();
-        for (index, role) in roles.chain(values.map(|index| (index, Role::Values))) {
+        let roles = edge.map(|edge| (1, ArgumentRole::Keys { edge, is_sorted })).into_iter();
+        for (index, role) in roles.chain(values.map(|index| (index, ArgumentRole::Values))) {
             let Some(&[(_, first), (_, end)]) = starts.get(index..index + 2) else { continue };
             // What another function makes of a range has a shape of its own.
             let is_plain =
                 end == first + 1 && argument(index).is_some_and(|own| !own.ends_with(')'));
             for (_, own) in
-                self.targets[first..end].iter_mut().filter(|(_, own)| *own == Role::Unknown)
+                self.targets[first..end].iter_mut().filter(|(_, own)| *own == ArgumentRole::Unknown)
             {
                 *own = match role {
                     _ if is_plain => role,
-                    Role::Keys { is_sorted, .. } => Role::Keys { edge: Edge::All, is_sorted },
-                    _ => Role::Unknown,
+                    ArgumentRole::Keys { is_sorted, .. } => {
+                        ArgumentRole::Keys { edge: Edge::All, is_sorted }
+                    }
+                    _ => ArgumentRole::Unknown,
                 };
             }
         }
@@ -305,7 +310,7 @@ mod tests {
 
     use super::*;
 
-    fn roles(text: &str) -> Vec<Role> {
+    fn roles(text: &str) -> Vec<ArgumentRole> {
         Formula::parse(text).targets.into_iter().map(|(_, role)| role).collect()
     }
 
@@ -325,15 +330,15 @@ mod tests {
 
     #[test]
     fn a_lookup_tells_its_keys_from_its_values() {
-        let keys = |edge, is_sorted| Role::Keys { edge, is_sorted };
-        assert_eq!(roles("VLOOKUP(A1,B:C,2)"), [Role::Unknown, keys(Edge::Left, true)]);
+        let keys = |edge, is_sorted| ArgumentRole::Keys { edge, is_sorted };
+        assert_eq!(roles("VLOOKUP(A1,B:C,2)"), [ArgumentRole::Unknown, keys(Edge::Left, true)]);
         assert_eq!(
             roles(r#"INDEX(C:C,MATCH("a,b",Towns,0))"#),
-            [Role::Values, keys(Edge::All, false)]
+            [ArgumentRole::Values, keys(Edge::All, false)]
         );
         assert_eq!(
             roles("_xlfn.XLOOKUP({1,2},B:B,C:C,,0,1)"),
-            [keys(Edge::All, false), Role::Values]
+            [keys(Edge::All, false), ArgumentRole::Values]
         );
     }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::area::{Area, Areas, CellAddress};
-use super::contents::{Contents, Reader};
+use super::contents::{BookContents, CellReader};
 use super::following::{Followed, Renaming, Texts};
-use super::reading::Reading;
+use super::reading::FormulaInputs;
 use super::{CellChanges, Hindrance};
 use crate::issues::{Cause, Issue};
 use crate::repair::Chain;
@@ -14,18 +14,18 @@ use crate::repair::Chain;
 const MOST_ROUNDS: usize = 8;
 
 /// The cells whose letters matter to something else in the workbook.
-pub(super) fn looked_at(contents: &Contents, readings: &[Reading]) -> Areas {
-    let looks = |reading: &Reading| reading.traits.compares || reading.traits.reads_letters;
+pub(super) fn looked_at(contents: &BookContents, readings: &[FormulaInputs]) -> Areas {
+    let looks = |reading: &FormulaInputs| reading.traits.compares || reading.traits.reads_letters;
     let all: Vec<_> = contents.readers.iter().zip(readings).collect();
     // A formula that passes text on matters as much as what looks at its result.
-    let passes_text = |reader: &Reader| {
+    let passes_text = |reader: &CellReader| {
         reader
             .results
             .iter()
             .any(|result| result.text.is_some() || result.element.is_none() || !result.is_ordinary)
     };
     let direct: Areas =
-        readings.iter().filter(|reading| looks(reading)).flat_map(Reading::all).collect();
+        readings.iter().filter(|reading| looks(reading)).flat_map(FormulaInputs::all).collect();
     let is_passed_on = all.iter().any(|(reader, _)| {
         passes_text(reader) && reader.results.iter().any(|result| direct.has(result.spot))
     });
@@ -36,8 +36,8 @@ pub(super) fn looked_at(contents: &Contents, readings: &[Reading]) -> Areas {
 }
 
 pub(super) struct Lookups<'a> {
-    contents: &'a Contents,
-    readings: &'a [Reading],
+    contents: &'a BookContents,
+    readings: &'a [FormulaInputs],
     /// Those that are looked at, other than the ones that the user has edited alone.
     cells: Vec<(CellAddress, &'a str)>,
     texts: Texts<'a>,
@@ -46,8 +46,8 @@ pub(super) struct Lookups<'a> {
 
 impl<'a> Lookups<'a> {
     pub fn new(
-        contents: &'a Contents,
-        readings: &'a [Reading],
+        contents: &'a BookContents,
+        readings: &'a [FormulaInputs],
         looked_at: &Areas,
         wanted: &CellChanges,
     ) -> Self {
@@ -99,7 +99,7 @@ impl<'a> Lookups<'a> {
         self.hold(self.used_as_addresses(), Hindrance::Quoted);
         self.hold(self.matched_with_derived_texts(), Hindrance::Quoted);
         let sorted =
-            self.readings.iter().flat_map(Reading::keys).filter(|(_, is_sorted)| *is_sorted);
+            self.readings.iter().flat_map(FormulaInputs::keys).filter(|(_, is_sorted)| *is_sorted);
         self.hold(self.texts_in(sorted.map(|(area, _)| area)), Hindrance::Sorted);
         let mut rounds = 0;
         let followed = loop {
@@ -186,7 +186,7 @@ impl<'a> Lookups<'a> {
             .readings
             .iter()
             .filter(|reading| reading.traits.is_external && reading.traits.compares);
-        let mut texts = self.texts_in(external.flat_map(Reading::all));
+        let mut texts = self.texts_in(external.flat_map(FormulaInputs::all));
         if self.contents.has_calculated_items {
             let items = self
                 .contents
@@ -196,7 +196,7 @@ impl<'a> Lookups<'a> {
             texts.extend(items.map(|item| item.text.as_str()));
         }
         if self.readings.iter().any(|reading| reading.traits.is_indirect) {
-            let Contents { sheets, names, tables, .. } = self.contents;
+            let BookContents { sheets, names, tables, .. } = self.contents;
             let all = sheets
                 .iter()
                 .map(|(name, _)| name)
@@ -225,7 +225,7 @@ impl<'a> Lookups<'a> {
     fn matched_with_derived_texts(&self) -> BTreeSet<&'a str> {
         let all = self.contents.readers.iter().zip(self.readings);
         let comparing = self.readings.iter().filter(|reading| reading.traits.compares);
-        let compared: Areas = comparing.clone().flat_map(Reading::all).collect();
+        let compared: Areas = comparing.clone().flat_map(FormulaInputs::all).collect();
         let (mut texts, mut inputs) = (BTreeSet::new(), Vec::new());
         for (reader, reading) in all.filter(|(_, own)| own.traits.cuts || own.traits.is_external) {
             let results = reader.results.iter().filter(|result| compared.has(result.spot));
@@ -238,9 +238,10 @@ impl<'a> Lookups<'a> {
         }
         let cutting =
             comparing.filter(|reading| reading.traits.cuts && reading.keys().next().is_some());
-        let keys = self.texts_in(cutting.clone().flat_map(Reading::keys).map(|(area, _)| area));
+        let keys =
+            self.texts_in(cutting.clone().flat_map(FormulaInputs::keys).map(|(area, _)| area));
         if keys.iter().any(|key| self.texts[key].is_some()) {
-            inputs.extend(cutting.flat_map(Reading::all));
+            inputs.extend(cutting.flat_map(FormulaInputs::all));
         }
         texts.extend(self.texts_in(inputs.into_iter()));
         texts
@@ -248,7 +249,7 @@ impl<'a> Lookups<'a> {
 
     /// Excel calls a workbook corrupt if two of a table's headings or a pivot field's items are the same.
     fn merging_names(&self) -> BTreeSet<&'a str> {
-        let Contents { tables, pivot_items, quotes, .. } = self.contents;
+        let BookContents { tables, pivot_items, quotes, .. } = self.contents;
         let headings =
             tables.iter().flat_map(|table| self.merging(table.headings.iter().map(String::as_str)));
         let items = pivot_items.iter().flat_map(|items| {

@@ -27,25 +27,25 @@ use zip::ZipArchive;
 pub use self::file_type::MacroFault;
 
 use self::area::{Areas, CellAddress};
-use self::contents::{Contents, Quote};
+use self::contents::{BookContents, Quote};
 use self::following::Renaming;
 use self::lookups::Lookups;
 use self::parts::Parts;
-use self::reading::Reading;
-use self::results::{ResultFate, Results};
+use self::reading::FormulaInputs;
+use self::results::{FormulaResults, ResultFate};
 use self::sheets::SheetChanges;
 use super::{ContainerWriter, Rewritten, WriteBack, archive};
 use crate::base::job::Progress;
 use crate::format::Place;
 use crate::issues::{
-    Cause, Change, Destination, Excerpt, Format, Issue, Plan, Recorder, Stop, Tally,
+    Cause, ChangeExcerpt, Destination, Format, Issue, Plan, Recorder, Stop, Tally, ValueChange,
 };
 use crate::read::container::archive::open as open_archive;
 use crate::read::container::package::{BOOK, Position};
 use crate::read::container::{Container, MemberKind, Xlsx};
-use crate::read::source::{Cursor, Origin, Source};
-use crate::write::changes::Changes;
-use crate::write::delivery::{ExportError, deliver};
+use crate::read::source::{Origin, Source, SourceCursor};
+use crate::write::changes::ChangeLog;
+use crate::write::delivery::{DeliveryError, deliver};
 
 pub struct BookWriter;
 
@@ -64,9 +64,9 @@ impl ContainerWriter for BookWriter {
         &self,
         job: &WriteBack,
         destination: &Destination,
-        changes: &mut Changes,
+        changes: &mut ChangeLog,
         stream: &mut dyn Write,
-    ) -> Result<Rewritten, ExportError> {
+    ) -> Result<Rewritten, DeliveryError> {
         repair_workbook(job, destination, changes, stream).map(Rewritten::Workbook)
     }
 }
@@ -123,9 +123,9 @@ impl CellChanges {
 fn repair_workbook(
     &WriteBack { members, prepare, progress, .. }: &WriteBack,
     destination: &Destination,
-    changes: &mut Changes,
+    changes: &mut ChangeLog,
     stream: &mut dyn Write,
-) -> Result<RepairedWorkbook, ExportError> {
+) -> Result<RepairedWorkbook, DeliveryError> {
     let source = &members.container.source;
     let plan = || -> Result<_, Stop> {
         let sheets = SheetChanges::all(members, prepare, progress)?;
@@ -144,14 +144,14 @@ fn repair_workbook(
         Ok(repair)
     };
     let BookRepair { sheets, parts, listed, done, .. } =
-        plan().map_err(ExportError::at(destination))?;
+        plan().map_err(DeliveryError::at(destination))?;
     if parts.are_unchanged() {
         let copy = |out: &mut dyn Write| {
             io::copy(&mut source.cursor(0), out)?;
             Ok(source.ensure_unchanged()?)
         };
         deliver(destination, members.container.source.access(), stream, copy)
-            .map_err(ExportError::at(destination))?;
+            .map_err(DeliveryError::at(destination))?;
     } else {
         archive::rewrite(source, destination, stream, |archive, copy| {
             parts.write(source, archive, copy, progress)
@@ -163,7 +163,7 @@ fn repair_workbook(
                 entries.iter().try_for_each(|(_, entry)| recorder(entry))
             })
         };
-        changes.recording(&entries[0].0, record).map_err(ExportError::at(destination))?;
+        changes.recording(&entries[0].0, record).map_err(DeliveryError::at(destination))?;
     }
     Ok(RepairedWorkbook {
         sheets: sheets.into_iter().map(|sheet| (sheet.plan, sheet.tally)).collect(),
@@ -196,16 +196,16 @@ impl<'a> BookRepair<'a> {
         }
     }
 
-    fn edit(&mut self, archive: &mut ZipArchive<Cursor>) -> Result<(), Stop> {
+    fn edit(&mut self, archive: &mut ZipArchive<SourceCursor>) -> Result<(), Stop> {
         let by_name: BTreeMap<_, _> =
             self.sheets.iter().map(|sheet| (sheet.name(), sheet)).collect();
         let is_wanted = |name: &str, position| {
             by_name.get(name).is_some_and(|sheet| sheet.changed.contains_key(&position))
         };
-        let contents = Contents::read(archive, &mut self.parts, is_wanted)
+        let contents = BookContents::read(archive, &mut self.parts, is_wanted)
             .map_err(|cause| self.source.error(cause))?;
         let readings: Vec<_> =
-            contents.readers.iter().map(|reader| Reading::of(reader, &contents)).collect();
+            contents.readers.iter().map(|reader| FormulaInputs::of(reader, &contents)).collect();
         let looked_at = lookups::looked_at(&contents, &readings);
         let mut wanted = CellChanges::default();
         for (number, (name, _)) in contents.sheets.iter().enumerate() {
@@ -223,7 +223,7 @@ impl<'a> BookRepair<'a> {
             .collect();
         let lookups = Lookups::new(&contents, &readings, &looked_at, &wanted);
         let (texts, followed) = lookups.settle(&mut wanted, &chains, self.allows_loss);
-        let results = Results::work_out(&contents, &readings, &wanted, &texts, &followed);
+        let results = FormulaResults::work_out(&contents, &readings, &wanted, &texts, &followed);
         self.progress.report(0, 1)?;
         writing::cells(&contents, &wanted, &mut self.parts);
         writing::results(&contents, &results, &mut self.parts);
@@ -246,7 +246,7 @@ impl<'a> BookRepair<'a> {
         &self,
         number: usize,
         sheet: &SheetChanges,
-        contents: &Contents,
+        contents: &BookContents,
         looked_at: &Areas,
         wanted: &mut CellChanges,
     ) -> Result<(), Stop> {
@@ -280,7 +280,12 @@ impl<'a> BookRepair<'a> {
         Ok(())
     }
 
-    fn account_for(&mut self, contents: &Contents, wanted: CellChanges, results: &Results) {
+    fn account_for(
+        &mut self,
+        contents: &BookContents,
+        wanted: CellChanges,
+        results: &FormulaResults,
+    ) {
         let named = |(sheet, position): CellAddress| (contents.sheets[sheet].0.clone(), position);
         for (spot, why) in
             wanted.held.into_iter().filter(|(spot, _)| !results.outcomes.contains_key(spot))
@@ -307,7 +312,7 @@ impl<'a> BookRepair<'a> {
     }
 
     /// A cell's formula is listed by its cell, and any other quote by its part.
-    fn list_quote(&mut self, contents: &Contents, quote: &Quote, new: Renaming) {
+    fn list_quote(&mut self, contents: &BookContents, quote: &Quote, new: Renaming) {
         let (kind, name, place) = match quote.spot {
             Some((sheet, (row, column))) => {
                 let place = Place::Cell {
@@ -325,14 +330,16 @@ impl<'a> BookRepair<'a> {
         };
         let sign = if quote.formula().is_some() { "=" } else { "" };
         let [before, after] = [&quote.text, &new.text]
-            .map(|text| Excerpt { text: format!("{sign}{text}"), marks: Vec::new() });
+            .map(|text| ChangeExcerpt { text: format!("{sign}{text}"), marks: Vec::new() });
         let origin = Origin::Member {
             container: Arc::new(self.source.origin().clone()),
             kind,
             name: name.into(),
         };
-        self.listed
-            .push((origin, Issue::changing(Change { place, start: 0, before, after }, new.causes)));
+        self.listed.push((
+            origin,
+            Issue::changing(ValueChange { place, start: 0, before, after }, new.causes),
+        ));
         self.done.followed += 1;
     }
 }

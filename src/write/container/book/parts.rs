@@ -12,7 +12,7 @@ use crate::base::job::Progress;
 use crate::issues::Stop;
 use crate::read::container::{Fault, package};
 use crate::read::error::ReadCause;
-use crate::read::source::{Cursor, Source};
+use crate::read::source::{Source, SourceCursor};
 use crate::write::container::archive::ArchiveCopy;
 
 pub(super) type Replacements = Vec<(Range<usize>, String)>;
@@ -24,7 +24,7 @@ pub(super) fn replaced(text: &str, mut replacements: Replacements) -> String {
     crate::issues::replaced(text, &replacements)
 }
 
-struct Part {
+struct BookPart {
     /// In the archive.
     index: usize,
     name: String,
@@ -35,7 +35,7 @@ struct Part {
 
 #[derive(Default)]
 pub(super) struct Parts {
-    loaded: Vec<Part>,
+    loaded: Vec<BookPart>,
     /// The indices of those that the copy is not to have.
     pub dropped: BTreeSet<usize>,
 }
@@ -44,7 +44,7 @@ impl Parts {
     /// Gives the number that it goes by here.
     pub fn load(
         &mut self,
-        archive: &mut ZipArchive<Cursor>,
+        archive: &mut ZipArchive<SourceCursor>,
         name: &str,
     ) -> Result<usize, ReadCause> {
         let index = package::index_of(archive, name).ok_or(Fault::UnreadWorkbook)?;
@@ -52,7 +52,7 @@ impl Parts {
             return Ok(known);
         }
         let xml = package::part(archive, name)?;
-        self.loaded.push(Part {
+        self.loaded.push(BookPart {
             index,
             name: name.into(),
             xml,
@@ -73,7 +73,7 @@ impl Parts {
 
     /// The one that `offset` is on, from 1.
     pub fn line(&self, part: usize, offset: usize) -> u64 {
-        let Part { xml, line_ends, .. } = &self.loaded[part];
+        let BookPart { xml, line_ends, .. } = &self.loaded[part];
         let ends = line_ends.get_or_init(|| memchr::memchr_iter(b'\n', xml.as_bytes()).collect());
         ends.partition_point(|&end| end < offset) as u64 + 1
     }
@@ -90,7 +90,7 @@ impl Parts {
     pub fn write(
         mut self,
         source: &Source,
-        archive: &mut ZipArchive<Cursor>,
+        archive: &mut ZipArchive<SourceCursor>,
         copy: &mut ArchiveCopy,
         progress: &Progress,
     ) -> Result<(), Stop> {
@@ -99,7 +99,7 @@ impl Parts {
             let file = archive.by_index_raw(index).map_err(|error| source.error(error.into()))?;
             match self.loaded.iter_mut().find(|part| part.index == index && !part.edits.is_empty())
             {
-                Some(Part { xml, edits, .. }) => {
+                Some(BookPart { xml, edits, .. }) => {
                     let name = String::from_utf8_lossy(file.name_raw());
                     copy.start_file(name, SimpleFileOptions::default()).map_err(io::Error::from)?;
                     copy.write_all(replaced(xml, std::mem::take(edits)).as_bytes())?;

@@ -1,24 +1,27 @@
 //! Which cells a formula, a rule or a pivot table reads, through names and tables.
 
-use super::area::{Area, Reach};
-use super::contents::{Contents, Reader};
-use super::formula::{Edge, Role, Target, Traits};
+use super::area::{Area, FormulaReach};
+use super::contents::{BookContents, CellReader};
+use super::formula::{ArgumentRole, Edge, FormulaTarget, Traits};
 
 #[derive(Default)]
-pub(super) struct Reading {
-    pub areas: Vec<(Area, Role)>,
+pub(super) struct FormulaInputs {
+    pub areas: Vec<(Area, ArgumentRole)>,
     /// Its own formula, and those of the names that it uses.
     pub quotes: Vec<usize>,
     pub traits: Traits,
 }
 
-impl Reading {
-    pub fn of(reader: &Reader, contents: &Contents) -> Self {
+impl FormulaInputs {
+    pub fn of(reader: &CellReader, contents: &BookContents) -> Self {
         let mut reading = Self::default();
-        let mut waiting: Vec<_> =
-            reader.quote.map(|quote| (quote, Role::Unknown, reader.reach)).into_iter().collect();
+        let mut waiting: Vec<_> = reader
+            .quote
+            .map(|quote| (quote, ArgumentRole::Unknown, reader.reach))
+            .into_iter()
+            .collect();
         if let Some(source) = &reader.pivot_source {
-            let role = Role::Keys { edge: Edge::All, is_sorted: false };
+            let role = ArgumentRole::Keys { edge: Edge::All, is_sorted: false };
             waiting = reading.add(source, role, reader.reach, reader, contents);
         }
         let mut seen = Vec::new();
@@ -31,20 +34,23 @@ impl Reading {
             reading.quotes.push(quote);
             reading.traits.absorb(formula.traits);
             for (target, own) in &formula.targets {
-                let role = if *own == Role::Unknown { outer } else { *own };
+                let role = if *own == ArgumentRole::Unknown { outer } else { *own };
                 waiting.extend(reading.add(target, role, reach, reader, contents));
             }
         }
         if reading.traits.is_indirect {
             reading.areas.extend(
-                (0..contents.sheets.len()).map(|sheet| (Area::of_sheet(sheet), Role::Unknown)),
+                (0..contents.sheets.len())
+                    .map(|sheet| (Area::of_sheet(sheet), ArgumentRole::Unknown)),
             );
         } else if reading.traits.strays {
-            let sheets: Vec<_> =
-                reading.all().map(|area| (Area::of_sheet(area.sheet), Role::Unknown)).collect();
+            let sheets: Vec<_> = reading
+                .all()
+                .map(|area| (Area::of_sheet(area.sheet), ArgumentRole::Unknown))
+                .collect();
             reading.areas.extend(sheets);
         }
-        reading.areas.extend(reader.own.iter().map(|&area| (area, Role::Values)));
+        reading.areas.extend(reader.own.iter().map(|&area| (area, ArgumentRole::Values)));
         reading.traits.compares |= reader.results.is_empty();
         reading
     }
@@ -52,14 +58,14 @@ impl Reading {
     /// Gives the formulas that a name stands for.
     fn add(
         &mut self,
-        target: &Target,
-        role: Role,
-        reach: Reach,
-        reader: &Reader,
-        contents: &Contents,
-    ) -> Vec<(usize, Role, Reach)> {
+        target: &FormulaTarget,
+        role: ArgumentRole,
+        reach: FormulaReach,
+        reader: &CellReader,
+        contents: &BookContents,
+    ) -> Vec<(usize, ArgumentRole, FormulaReach)> {
         let (name, columns) = match target {
-            Target::Cells { sheet, reference } => {
+            FormulaTarget::Cells { sheet, reference } => {
                 let number =
                     |name: &str| contents.sheets.iter().position(|sheet| is_same(&sheet.0, name));
                 let sheets = sheet.as_ref().map_or(Some((reader.sheet, reader.sheet)), |sheet| {
@@ -70,8 +76,8 @@ impl Reading {
                 self.areas.extend(sheets.map(|sheet| (reference.area(sheet, reach), role)));
                 return Vec::new();
             }
-            Target::Name(name) => (name, &[][..]),
-            Target::Table { name, columns } => (name, &columns[..]),
+            FormulaTarget::Name(name) => (name, &[][..]),
+            FormulaTarget::Table { name, columns } => (name, &columns[..]),
         };
         let is_home =
             |area: Area| reader.results.first().is_none_or(|result| area.has(result.spot));
@@ -87,7 +93,7 @@ impl Reading {
             }
         }
         let named = contents.names.get(&name.to_lowercase()).into_iter().flatten();
-        named.map(|&quote| (quote, role, Reach::ANYWHERE)).collect()
+        named.map(|&quote| (quote, role, FormulaReach::ANYWHERE)).collect()
     }
 
     pub fn all(&self) -> impl Iterator<Item = Area> {
@@ -97,7 +103,7 @@ impl Reading {
     /// The cells that it searches, each with whether it takes them to be sorted.
     pub fn keys(&self) -> impl Iterator<Item = (Area, bool)> {
         self.areas.iter().filter_map(|&(area, role)| match role {
-            Role::Keys { edge, is_sorted } => {
+            ArgumentRole::Keys { edge, is_sorted } => {
                 let last = match edge {
                     Edge::All => area.last,
                     Edge::Left => (area.last.0, area.first.1),
@@ -105,8 +111,10 @@ impl Reading {
                 };
                 Some((Area { last, ..area }, is_sorted))
             }
-            Role::Unknown if self.traits.compares && area.cell().is_none() => Some((area, false)),
-            Role::Unknown | Role::Values => None,
+            ArgumentRole::Unknown if self.traits.compares && area.cell().is_none() => {
+                Some((area, false))
+            }
+            ArgumentRole::Unknown | ArgumentRole::Values => None,
         })
     }
 }

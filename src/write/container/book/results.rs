@@ -7,10 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::area::{Areas, CellAddress, CellAddresses};
-use super::contents::{Contents, StoredResult};
+use super::contents::{BookContents, StoredResult};
 use super::following::{self, Followed, Texts};
 use super::lookups::merging;
-use super::reading::Reading;
+use super::reading::FormulaInputs;
 use super::{CellChanges, parts};
 
 /// Each follows chains of formulas that point down the workbook by one step. After this many,
@@ -24,7 +24,7 @@ pub(super) enum ResultFate {
 }
 
 #[derive(Default)]
-pub(super) struct Results {
+pub(super) struct FormulaResults {
     /// For those that do not stay as they are.
     pub outcomes: BTreeMap<CellAddress, ResultFate>,
     /// Whether any formula changes, or reads a cell that does.
@@ -50,10 +50,10 @@ struct Renames<'a> {
     by_quote: Vec<Vec<(&'a str, &'a str)>>,
 }
 
-impl Results {
+impl FormulaResults {
     pub fn work_out(
-        contents: &Contents,
-        readings: &[Reading],
+        contents: &BookContents,
+        readings: &[FormulaInputs],
         wanted: &CellChanges,
         texts: &Texts,
         followed: &Followed,
@@ -110,7 +110,7 @@ impl Results {
 
 impl<'a> Renames<'a> {
     fn new(
-        contents: &'a Contents,
+        contents: &'a BookContents,
         read: &Areas,
         wanted: &'a CellChanges,
         pieces: &'a [Vec<String>],
@@ -163,7 +163,7 @@ impl Effects {
     fn on(
         &self,
         result: &StoredResult,
-        reading: &Reading,
+        reading: &FormulaInputs,
         renames: &Renames,
     ) -> Option<(Option<ResultFate>, bool)> {
         let quoted: Vec<_> =

@@ -5,24 +5,26 @@ use std::ops::Range;
 
 use zip::ZipArchive;
 
-use super::area::{Area, CellAddress, LAST, Reach, Reference};
-use super::contents::{Cell, Contents, Quote, QuoteKind, Reader, Stored, StoredResult, Table};
-use super::formula::{Formula, Target};
+use super::area::{Area, CellAddress, FormulaReach, LAST, Reference};
+use super::contents::{
+    BookContents, CellReader, ConstantCell, Quote, QuoteKind, SheetTable, StoredResult, StoredText,
+};
+use super::formula::{Formula, FormulaTarget};
 use super::parts::Parts;
 use super::strings;
 use crate::read::container::package::{self, BOOK, Link, Position};
-use crate::read::container::xml::{Element, each, elements};
+use crate::read::container::xml::{XmlElement, each, elements};
 use crate::read::error::ReadCause;
-use crate::read::source::Cursor;
+use crate::read::source::SourceCursor;
 
 /// One part's XML.
 #[derive(Clone, Copy)]
 struct In<'a>(usize, &'a str);
 
-impl Contents {
+impl BookContents {
     /// A cell that has no text is kept only if it `is_wanted`.
     pub fn read(
-        archive: &mut ZipArchive<Cursor>,
+        archive: &mut ZipArchive<SourceCursor>,
         parts: &mut Parts,
         is_wanted: impl Fn(&str, Position) -> bool,
     ) -> Result<Self, ReadCause> {
@@ -88,7 +90,7 @@ impl Contents {
         self.quotes.len() - 1
     }
 
-    fn add_attribute(&mut self, part: usize, element: &Element, name: &str, kind: QuoteKind) {
+    fn add_attribute(&mut self, part: usize, element: &XmlElement, name: &str, kind: QuoteKind) {
         if let Some((range, text)) = element.attribute_range(name).zip(element.attribute(name)) {
             let text = strings::unescaped(&text);
             self.quotes.push(Quote { part, range, is_attribute: true, text, kind, spot: None });
@@ -152,12 +154,12 @@ impl Contents {
                             .map(|area| (area, self.readers.len())),
                     );
                     shared.extend(group.map(|group| (group, (quote, home))));
-                    let reach = Reach::of(home, Area::of_cell(spot));
-                    self.readers.push(Reader {
+                    let reach = FormulaReach::of(home, Area::of_cell(spot));
+                    self.readers.push(CellReader {
                         sheet,
                         quote: Some(quote),
                         reach,
-                        ..Reader::default()
+                        ..CellReader::default()
                     });
                     self.readers.len() - 1
                 });
@@ -182,21 +184,22 @@ impl Contents {
                     Some((xml[value.inside.clone()].trim().parse().ok()?, value.inside))
                 });
                 let text = match (number, inline, plain) {
-                    (Some((number, range)), ..) => Stored::Shared(number, range),
-                    (_, Some(inline), _) => {
-                        Stored::Inline(strings::string(xml, inline.inside.clone()), inline.inside)
-                    }
-                    (.., Some(text)) => Stored::Plain(text),
-                    _ if is_wanted(spot.1) => Stored::NoText,
+                    (Some((number, range)), ..) => StoredText::Shared(number, range),
+                    (_, Some(inline), _) => StoredText::Inline(
+                        strings::string(xml, inline.inside.clone()),
+                        inline.inside,
+                    ),
+                    (.., Some(text)) => StoredText::Plain(text),
+                    _ if is_wanted(spot.1) => StoredText::NoText,
                     _ => continue,
                 };
-                self.cells.insert(spot, Cell { whole: cell.whole, text });
+                self.cells.insert(spot, ConstantCell { whole: cell.whole, text });
             }
             next.0 = next.0.saturating_add(1);
         }
     }
 
-    fn add_filter(&mut self, In(part, xml): In, filter: &Element, sheet: usize) {
+    fn add_filter(&mut self, In(part, xml): In, filter: &XmlElement, sheet: usize) {
         let Some(area) = filter.attribute("ref").and_then(|area| Area::parse(sheet, &area)) else {
             return;
         };
@@ -214,12 +217,12 @@ impl Contents {
             let column = area.first.1 + u32::from(offset.unwrap_or(0));
             // Rows that are added below its range are filtered too.
             let own = vec![Area { sheet, first: (area.first.0, column), last: (LAST.0, column) }];
-            self.readers.push(Reader { sheet, own, ..Reader::default() });
+            self.readers.push(CellReader { sheet, own, ..CellReader::default() });
         }
     }
 
     /// A conditional format or a validation. In an extension, its parts are elements of their own.
-    fn add_rule(&mut self, within: In, rule: &Element, sheet: usize) {
+    fn add_rule(&mut self, within: In, rule: &XmlElement, sheet: usize) {
         let In(part, xml) = within;
         let listed = rule.attribute("sqref").or_else(|| {
             Some(strings::text(&xml[each(xml, rule.inside.clone(), &["sqref"]).next()?.inside]))
@@ -234,7 +237,7 @@ impl Contents {
             first: (one.first.0.min(other.first.0), one.first.1.min(other.first.1)),
             last: (one.last.0.max(other.last.0), one.last.1.max(other.last.1)),
         });
-        let reach = hull.map_or(Reach::ANYWHERE, |hull| Reach::of(hull.first, hull));
+        let reach = hull.map_or(FormulaReach::ANYWHERE, |hull| FormulaReach::of(hull.first, hull));
         for rule in each(xml, rule.inside.clone(), &["cfRule"]) {
             self.add_attribute(part, &rule, "text", QuoteKind::Pattern);
         }
@@ -247,12 +250,12 @@ impl Contents {
             if rule.attribute("type").as_deref() == Some("list") && text.starts_with('"') {
                 *kind = QuoteKind::List(Formula::parse(text));
             }
-            self.readers.push(Reader {
+            self.readers.push(CellReader {
                 sheet,
                 quote: Some(quote),
                 reach,
                 own: own.clone(),
-                ..Reader::default()
+                ..CellReader::default()
             });
         }
     }
@@ -289,8 +292,8 @@ impl Contents {
             first: (row, area.first.1),
             last: (row, area.last.1),
         });
-        self.readers.push(Reader { sheet, own: own.collect(), ..Reader::default() });
-        self.tables.push(Table {
+        self.readers.push(CellReader { sheet, own: own.collect(), ..CellReader::default() });
+        self.tables.push(SheetTable {
             name: table.attribute("displayName").or(table.attribute("name")).unwrap_or_default(),
             area,
             headings,
@@ -316,12 +319,12 @@ impl Contents {
                 0 | 1 => {
                     let reference =
                         element.attribute("ref").and_then(|area| Reference::parse(&area));
-                    let cells = reference.map(|reference| Target::Cells {
+                    let cells = reference.map(|reference| FormulaTarget::Cells {
                         sheet: element.attribute("sheet"),
                         reference,
                     });
-                    let pivot_source = cells.or(element.attribute("name").map(Target::Name));
-                    self.readers.push(Reader { pivot_source, ..Reader::default() });
+                    let pivot_source = cells.or(element.attribute("name").map(FormulaTarget::Name));
+                    self.readers.push(CellReader { pivot_source, ..CellReader::default() });
                 }
                 2 | 3 => {
                     let first = self.quotes.len();

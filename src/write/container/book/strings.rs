@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use similar::{Algorithm, DiffTag};
 
-use crate::read::container::xml::{self, Element, elements};
+use crate::read::container::xml::{self, XmlElement, elements};
 
 /// In characters: the runs of a longer string are not told apart.
 const LONGEST_COMPARED: usize = 4_000;
@@ -51,7 +51,7 @@ pub(super) fn string(xml: &str, part: Range<usize>) -> String {
     runs(xml, part).map(|run| text(&xml[run.inside])).collect()
 }
 
-fn runs(xml: &str, part: Range<usize>) -> impl Iterator<Item = Element<'_>> {
+fn runs(xml: &str, part: Range<usize>) -> impl Iterator<Item = XmlElement<'_>> {
     elements(xml, part, &["t", "rPh"]).filter(|(which, _)| *which == 0).map(|(_, run)| run)
 }
 
@@ -64,7 +64,7 @@ pub(super) fn text_element(prefix: &str, text: &str) -> String {
 /// their looks, and phonetic ones their text.
 pub(super) fn rewritten(xml: &str, part: Range<usize>, new: &str) -> Vec<(Range<usize>, String)> {
     let runs: Vec<_> = runs(xml, part).collect();
-    let text = |run: &Element| text(&xml[run.inside.clone()]).chars().collect::<Vec<_>>();
+    let text = |run: &XmlElement| text(&xml[run.inside.clone()]).chars().collect::<Vec<_>>();
     let (olds, new): (Vec<_>, Vec<char>) = (runs.iter().map(text).collect(), new.chars().collect());
     let old = olds.concat();
     let is_compared = runs.len() > 1 && old.len().max(new.len()) <= LONGEST_COMPARED;
@@ -84,7 +84,7 @@ pub(super) fn rewritten(xml: &str, part: Range<usize>, new: &str) -> Vec<(Range<
         None => new.len(),
     };
     let (mut passed, mut start) = (0, 0);
-    let rewrite = |(run, own): (&Element, &Vec<char>)| {
+    let rewrite = |(run, own): (&XmlElement, &Vec<char>)| {
         passed += own.len();
         let end = moved(passed).max(start);
         let now = &new[std::mem::replace(&mut start, end)..end];

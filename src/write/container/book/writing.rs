@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::CellChanges;
-use super::contents::{Contents, Quote, Stored};
+use super::contents::{BookContents, Quote, StoredText};
 use super::parts::{self, Parts, Replacements};
-use super::results::{ResultFate, Results};
+use super::results::{FormulaResults, ResultFate};
 use super::strings;
-use crate::read::container::xml::{Element, each, elements};
+use crate::read::container::xml::{XmlElement, each, elements};
 
-pub(super) fn cells(contents: &Contents, wanted: &CellChanges, parts: &mut Parts) {
+pub(super) fn cells(contents: &BookContents, wanted: &CellChanges, parts: &mut Parts) {
     // For each shared string, and each text that it becomes: the cells' parts, and where they name it.
     let mut uses = BTreeMap::<usize, BTreeMap<Option<&str>, Vec<_>>>::new();
     for (spot, cell) in &contents.cells {
@@ -19,13 +19,13 @@ pub(super) fn cells(contents: &Contents, wanted: &CellChanges, parts: &mut Parts
             wanted.changes.get(spot).map(|entry| entry.change.after.text.as_str()),
         );
         let edits = match (&cell.text, new) {
-            (Stored::Shared(number, range), _) => {
+            (StoredText::Shared(number, range), _) => {
                 let places = uses.entry(*number).or_default().entry(new).or_default();
                 places.extend(new.map(|_| (part, range.clone())));
                 continue;
             }
             (_, None) => continue,
-            (Stored::Inline(_, runs), Some(new)) => strings::rewritten(xml, runs.clone(), new),
+            (StoredText::Inline(_, runs), Some(new)) => strings::rewritten(xml, runs.clone(), new),
             (_, Some(new)) => each(xml, cell.whole.clone(), &["c"])
                 .map(|element| (cell.whole.clone(), with_own_value(&element, new)))
                 .collect(),
@@ -68,7 +68,7 @@ pub(super) fn cells(contents: &Contents, wanted: &CellChanges, parts: &mut Parts
 }
 
 /// A number that the user has corrected stays a number.
-fn with_own_value(cell: &Element, text: &str) -> String {
+fn with_own_value(cell: &XmlElement, text: &str) -> String {
     let prefix = cell.prefix();
     let is_number = cell.attribute("t").is_none_or(|kind| kind == "n") && !cell.inside.is_empty();
     match text.parse::<f64>().ok().filter(|number| is_number && number.is_finite()) {
@@ -87,7 +87,7 @@ pub(super) fn quote(quote: &Quote, new: &str, parts: &mut Parts) {
     parts.edit(quote.part, vec![(quote.range.clone(), written)]);
 }
 
-pub(super) fn results(contents: &Contents, results: &Results, parts: &mut Parts) {
+pub(super) fn results(contents: &BookContents, results: &FormulaResults, parts: &mut Parts) {
     for result in contents.readers.iter().flat_map(|reader| &reader.results) {
         let (Some(part), Some([whole, inside])) =
             (contents.sheets[result.spot.0].1, result.element.clone())

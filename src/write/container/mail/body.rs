@@ -1,16 +1,16 @@
 //! What becomes of one part's body.
 
 use crate::base::job::Progress;
-use crate::identify::evidence::Kind;
+use crate::identify::evidence::EvidenceKind;
 use crate::identify::request::{Opened, Request};
 use crate::issues::{Choices, Destination, Format, Issue, Plan, Stop, Tally, text_span};
 use crate::read::charset::Charset;
 use crate::read::container::Fault;
-use crate::read::container::mail::{Part, Transfer};
+use crate::read::container::mail::{MailPart, Transfer};
 use crate::read::input::Input;
 use crate::read::source::{Origin, Source};
 use crate::text::unicode::clean::Step;
-use crate::write::changes::Reason;
+use crate::write::changes::ChangeReason;
 use crate::write::container::Prepare;
 use crate::write::remark::Obstacle;
 
@@ -19,14 +19,14 @@ pub(super) struct PartBody {
     pub tally: Tally,
     pub entries: Vec<Issue>,
     /// The charset that it has to be labelled with, and why, unless its label is right already.
-    pub label: Option<(Charset, Reason)>,
+    pub label: Option<(Charset, ChangeReason)>,
     /// `None` if its bytes stay.
     pub bytes: Option<Vec<u8>>,
 }
 
 /// `None` if there is nothing to do and nothing to say.
 pub(super) fn rewrite(
-    part: &Part,
+    part: &MailPart,
     message: &[u8],
     (origin, request): (&Origin, &Request),
     prepare: &Prepare,
@@ -82,9 +82,9 @@ pub(super) fn rewrite(
         && (!is_file || strictly.is_none_or(reads_as));
     let is_utf8 = reads_as(Charset::UTF_8);
     let reason = match label {
-        _ if is_label_right => Reason::Converted(charset),
-        Some(label) => Reason::Mislabelled { label, charset },
-        None => Reason::Unlabelled(charset),
+        _ if is_label_right => ChangeReason::Converted(charset),
+        Some(label) => ChangeReason::Mislabelled { label, charset },
+        None => ChangeReason::Unlabelled(charset),
     };
     // A file is saved and then opened by a program that never sees the label, so its bytes stay if they can.
     let keeps_bytes = entries.is_empty() && (is_utf8 || is_file && !is_mixed);
@@ -111,7 +111,8 @@ fn plan(opened: Opened, mut choices: Choices, is_file: bool) -> Plan {
     let needs_bom = is_file && document.is_table() && reader.charset() != Charset::UTF_8;
     let declares = |kind| document.ladder.evidence.iter().any(|item| item.kind == kind);
     // The part's label is enough for a page that has no declaration to go stale.
-    let is_silent_page = document.is_page() && !declares(Kind::Meta) && !declares(Kind::Xml);
+    let is_silent_page =
+        document.is_page() && !declares(EvidenceKind::Meta) && !declares(EvidenceKind::Xml);
     let choices = Choices {
         format: Some(Format::Text),
         table: None,

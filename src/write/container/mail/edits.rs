@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::read::charset::Charset;
-use crate::read::container::mail::{Field, Parameter, Part, Transfer};
+use crate::read::container::mail::{MailField, MailPart, Parameter, Transfer};
 
 /// In bytes, as RFC 5322 has it.
 const LONGEST_LINE: usize = 998;
@@ -27,18 +27,18 @@ impl<'a> Edits<'a> {
     }
 
     /// `value` has `\n` where it is folded.
-    pub fn replace_value(&mut self, field: &Field, value: &str) {
+    pub fn replace_value(&mut self, field: &MailField, value: &str) {
         let lines: Vec<_> = value.split('\n').map(str::as_bytes).collect();
         self.made.push((field.range.clone(), lines.join(self.line_end)));
     }
 
     /// As it is after any earlier edit.
-    fn value(&self, field: &Field) -> Vec<u8> {
+    fn value(&self, field: &MailField) -> Vec<u8> {
         let edit = self.made.iter().rev().find(|(range, _)| *range == field.range);
         edit.map_or(field.value, |(_, value)| value).into()
     }
 
-    fn set(&mut self, part: &Part, name: &str, value: Vec<u8>) {
+    fn set(&mut self, part: &MailPart, name: &str, value: Vec<u8>) {
         let Some(field) = part.field(name) else {
             let line = [name.as_bytes(), b": ", &value, self.line_end].concat();
             return self.made.push((part.head.end..part.head.end, line));
@@ -52,7 +52,7 @@ impl<'a> Edits<'a> {
     /// Gives the text of `part` a new `label`, new `bytes`, or both, and has its other headers follow.
     pub fn rewrite(
         &mut self,
-        part: &Part,
+        part: &MailPart,
         is_message: bool,
         label: Option<Charset>,
         bytes: Option<&[u8]>,
@@ -100,7 +100,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Some mailboxes find the next message by it.
-    fn follow_length(&mut self, part: &Part) -> Option<()> {
+    fn follow_length(&mut self, part: &MailPart) -> Option<()> {
         let field = part.field("Content-Length")?;
         let stated: usize = str::from_utf8(field.value).ok()?.parse().ok()?;
         let is_inside = |range: &Range<usize>| {
@@ -116,7 +116,7 @@ impl<'a> Edits<'a> {
         Some(())
     }
 
-    pub fn apply(mut self, parts: &[Part]) -> Vec<u8> {
+    pub fn apply(mut self, parts: &[MailPart]) -> Vec<u8> {
         parts.iter().rev().for_each(|part| _ = self.follow_length(part));
         self.made.sort_by_key(|(range, _)| (range.start, range.end));
         let (mut bytes, mut copied) = (Vec::with_capacity(self.message.len()), 0);

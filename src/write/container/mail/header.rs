@@ -9,9 +9,9 @@ use regex::Regex;
 use crate::identify::names;
 use crate::issues::members::diagnose_name;
 use crate::read::charset::Charset;
-use crate::read::container::mail::{self, Field, Parameter, Word};
+use crate::read::container::mail::{self, HeaderWord, MailField, Parameter};
 use crate::repair::Chain;
-use crate::write::changes::Reason;
+use crate::write::changes::ChangeReason;
 use crate::write::remark::HeaderDoubt;
 
 const ADDRESSES: &str = "from to cc bcc sender reply-to list-id mail-followup-to mail-reply-to \
@@ -28,7 +28,7 @@ pub struct Mending {
     /// As people read it.
     pub before: String,
     pub after: String,
-    pub reasons: Vec<Reason>,
+    pub reasons: Vec<ChangeReason>,
     /// The new value, with `\n` where it is folded.
     pub(super) written: String,
 }
@@ -44,7 +44,7 @@ pub struct HeaderContext {
 }
 
 impl HeaderContext {
-    pub fn examine(&self, field: &Field) -> (Option<Mending>, Option<HeaderDoubt>) {
+    pub fn examine(&self, field: &MailField) -> (Option<Mending>, Option<HeaderDoubt>) {
         let name = field.name.to_ascii_lowercase();
         let is_in = |list: &str| {
             let name = name.strip_prefix("resent-").unwrap_or(&name);
@@ -85,7 +85,7 @@ struct Mender<'a> {
 }
 
 impl Mender<'_> {
-    fn note(&mut self, reason: Reason) {
+    fn note(&mut self, reason: ChangeReason) {
         if !self.mending.reasons.contains(&reason) {
             self.mending.reasons.push(reason);
         }
@@ -98,7 +98,7 @@ impl Mender<'_> {
     }
 
     /// The text, and what it was in, unless that is ASCII.
-    fn read(&mut self, word: &Word) -> (String, Option<Charset>) {
+    fn read(&mut self, word: &HeaderWord) -> (String, Option<Charset>) {
         let document = names::identify(word);
         let charset = document.as_ref().map(|document| document.reading(None));
         let guess = document.as_ref().and_then(|document| document.deciding_guess());
@@ -117,16 +117,16 @@ impl Mender<'_> {
         if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\x1b')) {
             return text.into();
         }
-        let (text, charset) = self.read(&Word { label: self.context.label.clone(), bytes });
+        let (text, charset) = self.read(&HeaderWord { label: self.context.label.clone(), bytes });
         if let Some(charset) = charset.filter(|&charset| charset != Charset::UTF_8) {
             self.is_raw_legacy = true;
-            self.note(Reason::Unlabelled(charset));
+            self.note(ChangeReason::Unlabelled(charset));
         }
         text
     }
 
     /// The right text of `words`, unless readers get that from them as they are.
-    fn mended(&mut self, words: &[Word]) -> Option<String> {
+    fn mended(&mut self, words: &[HeaderWord]) -> Option<String> {
         let (mut text, mut is_sound) = (String::new(), true);
         for word in words {
             let (own, charset) = self.read(word);
@@ -136,12 +136,12 @@ impl Mender<'_> {
                 (_, None) => None,
                 (_, Some(Charset::UTF_8)) if word.label.is_none() || labelled == charset => None,
                 (Some(_), Some(charset)) if as_labelled.as_ref() == Some(&own) => {
-                    Some(Reason::Converted(charset))
+                    Some(ChangeReason::Converted(charset))
                 }
                 (Some(label), Some(charset)) if !label.is_empty() => {
-                    Some(Reason::Mislabelled { label: label.clone(), charset })
+                    Some(ChangeReason::Mislabelled { label: label.clone(), charset })
                 }
-                (_, Some(charset)) => Some(Reason::Unlabelled(charset)),
+                (_, Some(charset)) => Some(ChangeReason::Unlabelled(charset)),
             };
             is_sound &= reason.is_none() && (own.is_ascii() || !self.is_raw_legacy);
             self.mending.before +=
@@ -154,7 +154,7 @@ impl Mender<'_> {
             let as_in_body = || likely().find(|repair| self.context.chains.contains(&repair.chain));
             match diagnosis.sure.as_ref().or_else(as_in_body).filter(|sure| sure.gaps(&text) == 0) {
                 Some(repair) => {
-                    self.note(Reason::Repair(repair.chain.clone()));
+                    self.note(ChangeReason::Repair(repair.chain.clone()));
                     (text, is_sound) = (repair.result(&text), false);
                 }
                 None if likely().next().is_some() => self.suspect(HeaderDoubt::MayBeGarbled),

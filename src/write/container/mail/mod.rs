@@ -15,12 +15,14 @@ use crate::identify::evidence::Media;
 use crate::issues::{Destination, Format, Refusal, Stop};
 use crate::read::charset::Charset;
 use crate::read::container::Container;
-use crate::read::container::mail::{self, Mail, Message, Part};
+use crate::read::container::mail::{self, Mail, MailPart, Message};
 use crate::read::error::ReadCause;
 use crate::read::source::Source;
-use crate::write::changes::{Changes, ContainerChange, ContainerPlace, Listed, Lister, Reason};
-use crate::write::delivery::{ExportError, deliver};
-use crate::write::remark::{HeaderDoubt, Obstacle, Remark};
+use crate::write::changes::{
+    ChangeLog, ChangeReason, ContainerChange, ContainerPlace, Listed, Lister,
+};
+use crate::write::delivery::{DeliveryError, deliver};
+use crate::write::remark::{ExportRemark, HeaderDoubt, Obstacle};
 
 /// The counts of what has changed.
 #[derive(Clone, Debug, Default)]
@@ -51,13 +53,13 @@ impl ContainerWriter for MailWriter {
         &self,
         job: &WriteBack,
         destination: &Destination,
-        changes: &mut Changes,
+        changes: &mut ChangeLog,
         stream: &mut dyn Write,
-    ) -> Result<Rewritten, ExportError> {
+    ) -> Result<Rewritten, DeliveryError> {
         let access = job.members.container.source.access();
         let export =
             |list: &mut Lister| deliver(destination, access, stream, |out| rewrite(job, out, list));
-        changes.noting(export).map(Rewritten::Mail).map_err(ExportError::at(destination))
+        changes.noting(export).map(Rewritten::Mail).map_err(DeliveryError::at(destination))
     }
 }
 
@@ -67,14 +69,14 @@ fn rewrite(job: &WriteBack, out: &mut dyn Write, list: &mut Lister) -> Result<Me
         if !job.allows_loss {
             return Err(Refusal::Incomplete(damage).into());
         }
-        (job.remark)(Remark::Cut(source.origin(), None));
+        (job.remark)(ExportRemark::Cut(source.origin(), None));
     }
     let mut run = MailRun { job, list, counts: Mended::default(), members: 0 };
     // No mail program expects a BOM or blank lines before the first line.
     let mut copied = mail::lead_in(&source.peek(Span::at(0, 4 << 10))) as u64;
     if copied > 0 {
         run.counts.headers += 1;
-        run.note(ContainerPlace::Start, "", "", &[Reason::LeadIn])?;
+        run.note(ContainerPlace::Start, "", "", &[ChangeReason::LeadIn])?;
     }
     let mut copy = |span: Span, new: &[u8]| {
         io::copy(&mut source.stream(vec![Span::new(copied, span.start)]), out)?;
@@ -104,7 +106,7 @@ impl MailRun<'_, '_> {
         spot: ContainerPlace,
         before: &str,
         after: &str,
-        reasons: &[Reason],
+        reasons: &[ChangeReason],
     ) -> Result<(), Stop> {
         let origin = self.job.members.container.source.origin();
         (self.list)(origin, Listed::Other(ContainerChange { spot, before, after, reasons }))
@@ -118,7 +120,7 @@ impl MailRun<'_, '_> {
             Err(cause @ ReadCause::Container(_)) => {
                 self.members += 1;
                 let obstacle = Obstacle::Stopped(source.error(cause).into());
-                remark(Remark::Left(source.origin(), self.members, &obstacle));
+                remark(ExportRemark::Left(source.origin(), self.members, &obstacle));
                 return Ok(None);
             }
             other => other.map_err(|cause| source.error(cause))?,
@@ -154,7 +156,7 @@ impl MailRun<'_, '_> {
 
     fn body(
         &mut self,
-        part: &Part,
+        part: &MailPart,
         bytes: &[u8],
         source: &Source,
     ) -> Result<Option<body::PartBody>, Stop> {
@@ -162,7 +164,7 @@ impl MailRun<'_, '_> {
         self.members += 1;
         let number = self.members;
         if part.is_cut {
-            remark(Remark::Cut(source.origin(), Some(number)));
+            remark(ExportRemark::Cut(source.origin(), Some(number)));
         }
         let origin = members.origin_of(part.name());
         let member = (&origin, members.request());
@@ -172,7 +174,7 @@ impl MailRun<'_, '_> {
             Err(Obstacle::Stopped(stop @ Stop::Cancelled(_))) => return Err(stop),
             Err(obstacle) => {
                 progress.for_a_part().report(0, 1)?;
-                remark(Remark::Left(source.origin(), number, &obstacle));
+                remark(ExportRemark::Left(source.origin(), number, &obstacle));
                 return Ok(None);
             }
         };
@@ -185,13 +187,13 @@ impl MailRun<'_, '_> {
         for entry in &body.entries {
             (self.list)(source.origin(), Listed::InPart(number, entry))?;
         }
-        remark(Remark::Part(source.origin(), number, &body.plan, &body.tally));
+        remark(ExportRemark::Part(source.origin(), number, &body.plan, &body.tally));
         Ok(Some(body))
     }
 
     fn headers(
         &mut self,
-        part: &Part,
+        part: &MailPart,
         context: &HeaderContext,
         edits: &mut Edits,
         source: &Source,
@@ -206,14 +208,14 @@ impl MailRun<'_, '_> {
                     edits.replace_value(field, &mending.written);
                     self.counts.headers += 1;
                 }
-                Some(mending) if mending.reasons.iter().any(Reason::is_fault) => {
+                Some(mending) if mending.reasons.iter().any(ChangeReason::is_fault) => {
                     doubt = Some(HeaderDoubt::Signed)
                 }
                 Some(_) | None => {}
             }
-            doubt
-                .iter()
-                .for_each(|doubt| (self.job.remark)(Remark::Header(source.origin(), spot, doubt)));
+            doubt.iter().for_each(|doubt| {
+                (self.job.remark)(ExportRemark::Header(source.origin(), spot, doubt))
+            });
         }
         Ok(())
     }

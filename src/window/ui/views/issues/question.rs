@@ -2,7 +2,7 @@
 
 use egui::{Button, Context, Frame, Key, Margin, Modifiers, Panel, Ui};
 
-use crate::issues::{Excerpt, Question, Suggestion};
+use crate::issues::{ChangeExcerpt, Question, Suggestion};
 use crate::read::search::Direction::{Backward, Forward};
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -127,6 +127,6 @@ fn proposal(ui: &mut Ui, question: &Question, best: Option<&Suggestion>) {
     let Some(best) = best else {
         return drop(typeset::label(ui, &question.current, TEXT_SIZE, palette.text));
     };
-    let [before, after] = Excerpt::pair(&question.current, &best.text);
+    let [before, after] = ChangeExcerpt::pair(&question.current, &best.text);
     typeset::change_label(ui, [&before, &after], TEXT_SIZE);
 }

@@ -4,7 +4,7 @@ use egui::{Button, Label, Rect, RichText, Sense, Ui, UiBuilder, WidgetInfo, vec2
 
 use crate::format::Place;
 use crate::format::table::column_name;
-use crate::issues::{Cause, Detail, Excerpt, Hold, Issue, Problem, Question, Status};
+use crate::issues::{Cause, ChangeExcerpt, Detail, Hold, Issue, Problem, Question, Status};
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Address, Command, ReviewCommand, Session};
@@ -92,7 +92,7 @@ pub fn question(
         ui.add(Label::new(RichText::new(place).size(theme::SMALL)).truncate().selectable(false))
     });
     let [before, after] =
-        Excerpt::pair(&question.current, question.sole.as_ref().unwrap_or(&question.current));
+        ChangeExcerpt::pair(&question.current, question.sole.as_ref().unwrap_or(&question.current));
     match question.sole {
         Some(_) => typeset::change_label(ui, [&before, &after], TEXT_SIZE),
         None => typeset::label(ui, &before.text, TEXT_SIZE, palette.text),

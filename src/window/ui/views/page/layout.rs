@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use egui::Ui;
 
-use crate::format::page::{Look, Phrase};
-use crate::window::state::{Item, Readable};
+use crate::format::page::{PartStyle, Phrase};
+use crate::window::state::{PageItem, Readable};
 use crate::window::ui::typeset::Paragraph;
 
 pub const TEXT_SIZE: f32 = 15.0;
@@ -24,12 +24,12 @@ const MOST_REMEMBERED: usize = 300;
 const SHOWN_BYTES: usize = 400;
 
 /// An item, and one of the lines that it is wrapped to.
-pub type Position = (usize, usize);
+pub type PagePosition = (usize, usize);
 
-pub struct Wrapped {
+pub struct WrappedItem {
     pub paragraph: Paragraph,
     pub lines: Vec<Range<usize>>,
-    pub look: Look,
+    pub look: PartStyle,
     pub indent: f32,
     pub line_height: f32,
     /// The room above its first line.
@@ -37,10 +37,10 @@ pub struct Wrapped {
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct PageLayout {
     /// The page's revision and the width that the rest was made for.
     made_for: (u64, f32),
-    wrapped: HashMap<usize, Rc<Wrapped>>,
+    wrapped: HashMap<usize, Rc<WrappedItem>>,
     widths: HashMap<usize, Rc<[f32]>>,
 }
 
@@ -53,7 +53,7 @@ fn fitting_columns(room: f32) -> usize {
     ((room / NARROWEST_COLUMN) as usize).max(1)
 }
 
-impl Layout {
+impl PageLayout {
     /// How many of a table's `columns` there is no room for.
     pub fn left_out(&self, columns: usize) -> usize {
         columns.saturating_sub(fitting_columns(self.made_for.1))
@@ -71,28 +71,32 @@ impl Layout {
         ui: &Ui,
         readable: &'a Readable,
         item: usize,
-    ) -> Option<(Rc<Wrapped>, &'a Phrase)> {
+    ) -> Option<(Rc<WrappedItem>, &'a Phrase)> {
         let (look, phrase) = match readable.items[item] {
-            Item::Part(part) => (readable.page.parts[part].look, &readable.page.parts[part].phrase),
-            Item::Caption { table } => (Look::Heading(6), &readable.page.tables[table].caption),
-            Item::Row { .. } => return None,
+            PageItem::Part(part) => {
+                (readable.page.parts[part].look, &readable.page.parts[part].phrase)
+            }
+            PageItem::Caption { table } => {
+                (PartStyle::Heading(6), &readable.page.tables[table].caption)
+            }
+            PageItem::Row { .. } => return None,
         };
         let width = self.made_for.1;
         let wrapped = self.wrapped.entry(item).or_insert_with(|| {
             let (size, gap, indent) = match look {
-                Look::Title => (13.0, 0.0, 0.0),
-                Look::Heading(level) => ((26.0 - 3.0 * f32::from(level)).max(16.0), 12.0, 0.0),
-                Look::Paragraph => (TEXT_SIZE, 7.0, 0.0),
-                Look::Item(depth) => (TEXT_SIZE, 2.0, INDENT * depth.min(6) as f32),
+                PartStyle::Title => (13.0, 0.0, 0.0),
+                PartStyle::Heading(level) => ((26.0 - 3.0 * f32::from(level)).max(16.0), 12.0, 0.0),
+                PartStyle::Paragraph => (TEXT_SIZE, 7.0, 0.0),
+                PartStyle::Item(depth) => (TEXT_SIZE, 2.0, INDENT * depth.min(6) as f32),
             };
             let paragraph = match readable.items[item] {
-                Item::Part(_) => Paragraph::of_prose(ui, &phrase.text, size),
-                Item::Caption { .. } | Item::Row { .. } => {
+                PageItem::Part(_) => Paragraph::of_prose(ui, &phrase.text, size),
+                PageItem::Caption { .. } | PageItem::Row { .. } => {
                     Paragraph::of_prose(ui, &one_line(phrase), size)
                 }
             };
             let lines = paragraph.wrap(width - indent);
-            Rc::new(Wrapped {
+            Rc::new(WrappedItem {
                 paragraph,
                 lines,
                 look,
@@ -144,10 +148,17 @@ impl Layout {
     }
 
     /// The room above the line, and its own height.
-    pub fn extent(&mut self, ui: &Ui, readable: &Readable, (item, line): Position) -> (f32, f32) {
+    pub fn extent(
+        &mut self,
+        ui: &Ui,
+        readable: &Readable,
+        (item, line): PagePosition,
+    ) -> (f32, f32) {
         match self.wrapped(ui, readable, item) {
             Some((wrapped, _)) => (if line == 0 { wrapped.gap } else { 0.0 }, wrapped.line_height),
-            None if matches!(readable.items[item], Item::Row { row: 0, .. }) => (10.0, ROW_HEIGHT),
+            None if matches!(readable.items[item], PageItem::Row { row: 0, .. }) => {
+                (10.0, ROW_HEIGHT)
+            }
             None => (0.0, ROW_HEIGHT),
         }
     }
@@ -156,8 +167,8 @@ impl Layout {
         &mut self,
         ui: &Ui,
         readable: &Readable,
-        (item, line): Position,
-    ) -> Option<Position> {
+        (item, line): PagePosition,
+    ) -> Option<PagePosition> {
         match line + 1 < self.lines(ui, readable, item) {
             true => Some((item, line + 1)),
             false => (item + 1 < readable.items.len()).then_some((item + 1, 0)),
@@ -169,9 +180,9 @@ impl Layout {
         &mut self,
         ui: &Ui,
         readable: &Readable,
-        mut position: Position,
+        mut position: PagePosition,
         lines: i64,
-    ) -> Position {
+    ) -> PagePosition {
         for _ in 0..lines.unsigned_abs() {
             position = match position {
                 _ if lines > 0 => self.next(ui, readable, position).unwrap_or(position),
@@ -184,7 +195,7 @@ impl Layout {
     }
 
     /// The top line at which the page's last is in sight.
-    pub fn lowest(&mut self, ui: &Ui, readable: &Readable, mut height: f32) -> Position {
+    pub fn lowest(&mut self, ui: &Ui, readable: &Readable, mut height: f32) -> PagePosition {
         let last = readable.items.len() - 1;
         let mut top = (last, self.lines(ui, readable, last) - 1);
         let mut tried = top;

@@ -7,20 +7,20 @@ use egui::{Frame, Margin, Pos2, Rect, StrokeKind, Ui, vec2};
 
 use super::surface::{Motion, Surface};
 use crate::base::span::Span;
-use crate::format::page::{Look, Phrase};
+use crate::format::page::{PartStyle, Phrase};
 use crate::issues::Problem;
 use crate::report::phrase;
 use crate::text::unicode::inert;
-use crate::window::state::{Command, Inspector, Item, Reach, Readable, Session, View};
+use crate::window::state::{Command, Inspector, PageItem, Reach, Readable, Session, View};
 use crate::window::ui::theme::Palette;
-use crate::window::ui::typeset::{Line, Paragraph};
+use crate::window::ui::typeset::{Paragraph, TypesetLine};
 use crate::window::ui::{Outbox, widgets};
-use layout::{Layout, PADDING, Position, ROW_HEIGHT, TEXT_SIZE, one_line};
+use layout::{PADDING, PageLayout, PagePosition, ROW_HEIGHT, TEXT_SIZE, one_line};
 
 #[derive(Default)]
 pub struct PageView {
-    top: Position,
-    layout: Layout,
+    top: PagePosition,
+    layout: PageLayout,
     has_opened: bool,
     /// An offset to scroll to, once the page has been read.
     awaited: Option<u64>,
@@ -67,7 +67,7 @@ impl PageView {
         while let Some((item, line)) = next.filter(|_| y < area.bottom()) {
             let (gap, height) = self.layout.extent(ui, readable, (item, line));
             let rect = Rect::from_x_y_ranges(area.x_range(), y + gap..=y + gap + height);
-            if let Item::Row { table, row } = readable.items[item] {
+            if let PageItem::Row { table, row } = readable.items[item] {
                 table_in_sight.get_or_insert(table);
                 painter.row(rect, table, row, &self.layout.widths(ui, readable, table), out);
             } else if let Some((wrapped, phrase)) = self.layout.wrapped(ui, readable, item) {
@@ -94,8 +94,8 @@ impl PageView {
             self.selected = key.map(|key| (key, readable.item_at(key.0).map(|(item, _)| item)));
         }
         let selected_table = self.selected.and_then(|(_, item)| match readable.items[item?] {
-            Item::Row { table, .. } | Item::Caption { table } => Some(table),
-            Item::Part(_) => None,
+            PageItem::Row { table, .. } | PageItem::Caption { table } => Some(table),
+            PageItem::Part(_) => None,
         });
         ui.horizontal_wrapped(|ui| {
             if let Some(table) = selected_table
@@ -182,9 +182,9 @@ impl Painter<'_> {
     fn running(
         &self,
         rect: Rect,
-        wrapped: &layout::Wrapped,
+        wrapped: &layout::WrappedItem,
         phrase: &Phrase,
-        position: Position,
+        position: PagePosition,
         out: &mut Outbox,
     ) {
         let (ui, palette) = (self.ui, Palette::of(self.ui));
@@ -195,7 +195,7 @@ impl Painter<'_> {
         } else {
             rect.left() + wrapped.indent
         };
-        if matches!(wrapped.look, Look::Item(_)) && position.1 == 0 {
+        if matches!(wrapped.look, PartStyle::Item(_)) && position.1 == 0 {
             let x = if wrapped.paragraph.is_right_to_left {
                 left + line.width + 10.0
             } else {
@@ -203,10 +203,10 @@ impl Painter<'_> {
             };
             ui.painter().circle_filled(Pos2::new(x, rect.center().y), 2.2, palette.text);
         }
-        if wrapped.look == Look::Title && position.1 + 1 == wrapped.lines.len() {
+        if wrapped.look == PartStyle::Title && position.1 + 1 == wrapped.lines.len() {
             ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, palette.line));
         }
-        let ink = if wrapped.look == Look::Title { palette.muted } else { palette.text };
+        let ink = if wrapped.look == PartStyle::Title { palette.muted } else { palette.text };
         self.line(&line, phrase, rect, left, ink, out);
         let shown =
             line.boxes.iter().map(|(part, _)| *part).reduce(Span::joined).unwrap_or_default();
@@ -264,7 +264,7 @@ impl Painter<'_> {
     /// A click anywhere in `rect` selects the nearest character of the line, which starts at `left`.
     fn line(
         &self,
-        line: &Line,
+        line: &TypesetLine,
         phrase: &Phrase,
         rect: Rect,
         left: f32,

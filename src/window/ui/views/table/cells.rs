@@ -15,7 +15,7 @@ const SHOWN_BYTES: usize = 400;
 const JUDGED_BYTES: usize = 2 * SHOWN_BYTES;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum CellMark {
     Changed,
     /// In nothing but its spaces, its invisible characters or the like.
     Cleaned,
@@ -24,11 +24,11 @@ pub enum Mark {
     Lost,
 }
 
-pub struct Cell {
+pub struct ShownCell {
     pub text: String,
     pub span: Span,
     /// With what it was and what it becomes, and any reason.
-    pub mark: Option<(Mark, [String; 2], String)>,
+    pub mark: Option<(CellMark, [String; 2], String)>,
 }
 
 /// `number` counts rows from 0.
@@ -38,7 +38,7 @@ pub fn of(
     row: &Row,
     number: u64,
     table_mode: TableMode,
-) -> Vec<Cell> {
+) -> Vec<ShownCell> {
     let (separator, corrector) =
         (session.output.plan.separator, session.output.preview.corrector.as_ref());
     let mut corrected = corrector
@@ -67,18 +67,18 @@ pub fn of(
             entry.causes.iter().all(|cause| matches!(cause, Cause::Cleaning(_)))
         });
         let (mark, reason) = match table_mode {
-            TableMode::Excel | TableMode::ExcelWithoutBom => (Mark::Altered, reason),
-            _ if tally.lost() > 0 => (Mark::Lost, lost_warning(tally.lost()) + "."),
+            TableMode::Excel | TableMode::ExcelWithoutBom => (CellMark::Altered, reason),
+            _ if tally.lost() > 0 => (CellMark::Lost, lost_warning(tally.lost()) + "."),
             _ if tally.doubtful.count > 0 => {
-                (Mark::Doubtful, "This may be garbled. The Issues tab offers a repair.".into())
+                (CellMark::Doubtful, "This may be garbled. The Issues tab offers a repair.".into())
             }
             _ => (
-                if is_cleaned { Mark::Cleaned } else { Mark::Changed },
+                if is_cleaned { CellMark::Cleaned } else { CellMark::Changed },
                 entry.map(|entry| capitalised(&entry.reason()) + ".").unwrap_or_default(),
             ),
         };
         let cut = |text: &str| text[..text.floor_char_boundary(SHOWN_BYTES)].to_owned();
-        Cell {
+        ShownCell {
             text: cut(if table_mode == TableMode::Source { text } else { &after }),
             span,
             mark: (before != after || !reason.is_empty())

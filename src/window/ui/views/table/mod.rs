@@ -20,7 +20,7 @@ use crate::window::state::{Command, Inspector, Session, TableMode};
 use crate::window::ui::theme::{self, Palette, Tint};
 use crate::window::ui::typeset::{self, Paragraph};
 use crate::window::ui::{Action, Outbox, widgets};
-use cells::{Cell, Mark};
+use cells::{CellMark, ShownCell};
 
 const ROW_HEIGHT: f32 = 26.0;
 const SIZE: f32 = 14.0;
@@ -31,7 +31,7 @@ const WIDTHS: std::ops::RangeInclusive<f32> = 44.0..=300.0;
 const CACHED_ROWS: usize = 400;
 
 /// A row's number, and its cells.
-type Shown = (u64, Rc<[Cell]>);
+type Shown = (u64, Rc<[ShownCell]>);
 
 #[derive(Default)]
 pub struct TableView {
@@ -44,7 +44,7 @@ pub struct TableView {
     widths: Vec<f32>,
     /// Those that the user has dragged.
     set_widths: HashMap<usize, f32>,
-    rows: HashMap<u64, Rc<[Cell]>>,
+    rows: HashMap<u64, Rc<[ShownCell]>>,
     /// What `rows` were made with, by the session's count of scans and of previews.
     made_with: Option<(TableMode, u64, u64)>,
 }
@@ -249,7 +249,7 @@ impl TableView {
             numbers.iter().copied().filter(|number| !self.rows.contains_key(number)).collect();
         for run in missing.chunk_by(|row, next| row + 1 == *next) {
             for (&number, row) in run.iter().zip(index.rows(run[0], run.len())) {
-                let cells: Rc<[Cell]> =
+                let cells: Rc<[ShownCell]> =
                     cells::of(session, index, &row, number, session.display.table_mode).into();
                 self.measure(
                     ui,
@@ -265,7 +265,7 @@ impl TableView {
             .collect()
     }
 
-    fn measure(&mut self, ui: &Ui, cells: &[Cell], indent: f32) {
+    fn measure(&mut self, ui: &Ui, cells: &[ShownCell], indent: f32) {
         self.widths.resize(self.widths.len().max(cells.len()), *WIDTHS.start());
         for (cell, width) in
             cells.iter().zip(&mut self.widths).filter(|(_, width)| **width < *WIDTHS.end())
@@ -276,7 +276,7 @@ impl TableView {
     }
 }
 
-fn change(ui: &mut Ui, (_, [before, after], reason): &(Mark, [String; 2], String)) {
+fn change(ui: &mut Ui, (_, [before, after], reason): &(CellMark, [String; 2], String)) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let sides = [("before", before), ("after", after)];
     for (caption, text) in sides.into_iter().filter(|_| before != after) {
@@ -308,7 +308,7 @@ fn paint_numbers(ui: &Ui, gutter: Rect, row_height: f32, rows: &[Shown]) {
 fn paint_cell(
     ui: &Ui,
     rect: Rect,
-    cell: &Cell,
+    cell: &ShownCell,
     (line, column, is_header): (usize, usize, bool),
     session: &Session,
 ) {
@@ -317,10 +317,10 @@ fn paint_cell(
     let change_tint =
         if session.display.table_mode == TableMode::Source { palette.amber } else { palette.green };
     let tint = cell.mark.as_ref().map(|(mark, ..)| match mark {
-        Mark::Doubtful => palette.amber,
-        Mark::Changed => change_tint,
-        Mark::Cleaned => Tint { fill: palette.page, ..change_tint },
-        Mark::Altered | Mark::Lost => palette.red,
+        CellMark::Doubtful => palette.amber,
+        CellMark::Changed => change_tint,
+        CellMark::Cleaned => Tint { fill: palette.page, ..change_tint },
+        CellMark::Altered | CellMark::Lost => palette.red,
     });
     let fill = match (session.cursor.selection.as_ref().map(|selection| selection.span()), tint) {
         (Some(selected), _) if selected.overlaps(cell.span) || selected == cell.span => {
@@ -367,14 +367,14 @@ fn paint_cell(
 }
 
 /// Solid for a change, dashed for a doubt and double for a loss, so that colour is not all that tells.
-fn paint_mark(ui: &Ui, inner: Rect, cell: &Cell, tint: Tint) {
+fn paint_mark(ui: &Ui, inner: Rect, cell: &ShownCell, tint: Tint) {
     let (ends, stroke) =
         ([inner.left_bottom(), inner.right_bottom()], egui::Stroke::new(1.0, tint.ink));
     match cell.mark.as_ref().map(|(mark, ..)| mark) {
-        Some(Mark::Doubtful) => {
+        Some(CellMark::Doubtful) => {
             ui.painter().extend(egui::Shape::dashed_line(&ends, stroke, 4.0, 3.0))
         }
-        Some(Mark::Altered | Mark::Lost) => [0.0, 2.5].into_iter().for_each(|above| {
+        Some(CellMark::Altered | CellMark::Lost) => [0.0, 2.5].into_iter().for_each(|above| {
             _ = ui.painter().hline(inner.x_range(), inner.bottom() - above, stroke)
         }),
         _ => _ = ui.painter().line_segment(ends, stroke),
