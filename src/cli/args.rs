@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::format::table::{DateOrder, DecimalMark};
 use crate::identify::clients::WindowsRegion;
-use crate::issues::Problem;
+use crate::issues::{Format, Problem};
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::font::Font;
 use crate::read::input::RequestHeader;
@@ -365,4 +365,14 @@ fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     PossibleValuesParser::new(all.map(key)).try_map(move |chosen| {
         all.into_iter().find(|&item| key(item) == chosen).ok_or("unknown value")
     })
+}
+
+impl To {
+    pub fn format(self) -> Format {
+        match self {
+            Self::Text => Format::Text,
+            Self::Csv => Format::Csv,
+            Self::Xlsx => Format::Xlsx,
+        }
+    }
 }

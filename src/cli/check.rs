@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use serde::Serialize;
-
+use super::check_line::CheckLine;
 use super::terminal::{Results, json_line, note, with_progress};
 use super::{Failure, args};
 use crate::base::job::{self, Progress};
@@ -18,23 +17,6 @@ use crate::read::source::Origin;
 use crate::text::unicode::inert;
 
 const MEMBERS_AT_ONCE: usize = 64;
-
-#[derive(Serialize)]
-pub(super) struct CheckLine<'a> {
-    pub path: &'a str,
-    /// The name of the member that it is in.
-    pub member: Option<&'a str>,
-    pub kind: &'static str,
-    pub start: u64,
-    pub end: u64,
-    pub line: u64,
-    pub column: u64,
-    pub cell: Option<String>,
-    pub place: String,
-    pub note: &'a str,
-    /// The cleaning step that mends it.
-    pub fix: Option<&'static str>,
-}
 
 pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let (mut found, mut has_failed) = (0, false);

@@ -4,24 +4,20 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::args::{self, To};
-use super::notes::{failure, tell, tell_of_container, tell_reading};
+use super::notes::{failure, refusal, tell, tell_of_container, tell_reading, tell_remark};
+use super::preparation::Preparation;
 use super::terminal::{Results, with_progress};
 use super::{Failure, note};
 use crate::base::job::Progress;
-use crate::format::table::Conventions;
-use crate::identify::request::{Opened, Request, Target};
+use crate::identify::request::Opened;
 use crate::issues::members::Members;
-use crate::issues::recipe::{Recipe, Replay};
+use crate::issues::recipe::Recipe;
 use crate::issues::{Choices, Destination, Format, Plan};
 use crate::read::charset::Charset;
-use crate::read::container::{Fault, MemberKind};
-use crate::read::error::{ReadCause, ReadError};
-use crate::read::source::{Origin, Source};
-use crate::report::change_list;
-use crate::text::unicode::clean::{Step, Steps};
+use crate::read::container::MemberKind;
 use crate::write::{
-    self, ChangeList, ChangeLog, ContainerWriter, DeliveryError, ExportRemark, Subject, Unfit,
-    Wanted, WriteBack, is_same_file,
+    self, ChangeLog, ContainerWriter, DeliveryError, Subject, Unfit, Wanted, WriteBack,
+    is_same_file,
 };
 
 pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Failure> {
@@ -89,21 +85,6 @@ pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Fa
 
 fn usage(message: &str) -> Failure {
     Failure::Unusable(message.into())
-}
-
-/// For an input that gives no one text to export.
-pub(super) fn refusal(error: &ReadError) -> Failure {
-    let way_out = match &error.cause {
-        ReadCause::ErrorPage(_) => "To export it all the same, pass --allow-error-page",
-        ReadCause::Container(Fault::SeveralTexts(_) | Fault::NotWritten(_)) => {
-            "Name a --member, or export all with --out-dir"
-        }
-        ReadCause::Container(Fault::AllHidden) => "Name a --member",
-        ReadCause::Container(Fault::NoText(_)) => "mojiscope list says what it holds",
-        _ => return Failure::Refused(error.to_string()),
-    };
-    let name = error.origin.as_ref().map(|origin| origin.full_name()).unwrap_or_default();
-    Failure::Refused(format!("{name} was not exported: {}. {way_out}", error.cause))
 }
 
 /// Where one export goes.
@@ -184,91 +165,4 @@ fn whole(
     })?;
     tell_of_container(&name, &done);
     Ok(())
-}
-
-pub(super) fn tell_remark(remark: ExportRemark) {
-    let opening = if remark.is_warning() { "warning: " } else { "" };
-    remark.sentences().iter().for_each(|sentence| note(&format!("{opening}{sentence}")));
-}
-
-/// What the flags and any recipe say about each text.
-pub(super) struct Preparation<'a> {
-    args: &'a args::ExportArgs,
-    recipe: Option<Recipe>,
-    destination: &'a Destination,
-}
-
-impl Preparation<'_> {
-    pub fn apply(&self, opened: Opened) -> (Opened, Choices) {
-        let Replay { opened, choices, mismatches } = self.choose(opened);
-        mismatches.iter().map(ExportRemark::Mismatch).for_each(tell_remark);
-        (opened, choices)
-    }
-
-    pub fn choose(&self, opened: Opened) -> Replay {
-        self.replay(opened).keeping_codes()
-    }
-
-    fn replay(&self, opened: Opened) -> Replay {
-        let named = Choices { input_separator: self.args.input_delimiter, ..Choices::default() };
-        let Some(recipe) = &self.recipe else {
-            return Replay { opened, choices: choices(self.args, named), mismatches: Vec::new() };
-        };
-        let replay = recipe.replay(opened, named);
-        Replay {
-            choices: choices(self.args, replay.choices.yielding_to(self.destination)),
-            ..replay
-        }
-    }
-
-    /// What holds whatever the text is.
-    pub fn usual_choices(&self) -> Choices {
-        let nothing = Request::new(Target::Held(Source::from_bytes(Origin::PastedText, [])));
-        let opened = nothing.open(&Progress::default());
-        opened.map(|opened| self.choose(opened).choices).unwrap_or_default()
-    }
-
-    pub fn list(&self, separator: u8) -> Option<ChangeList> {
-        let path = self.args.changes.as_deref().filter(|_| !self.args.dry_run)?;
-        Some(change_list::to(Destination::typed(path), separator))
-    }
-}
-
-impl To {
-    fn format(self) -> Format {
-        match self {
-            Self::Text => Format::Text,
-            Self::Csv => Format::Csv,
-            Self::Xlsx => Format::Xlsx,
-        }
-    }
-}
-
-/// The flags, over what a recipe has `replayed`.
-fn choices(args: &args::ExportArgs, replayed: Choices) -> Choices {
-    let wants_bom = args.bom || args.output_encoding.is_some_and(|named| named.asks_for_bom);
-    let choices = Choices {
-        format: args.to.map(To::format).or(replayed.format),
-        encoding: args.output_encoding.map(|named| named.charset).or(replayed.encoding),
-        bom: (wants_bom || args.no_bom).then_some(!args.no_bom).or(replayed.bom),
-        conventions: Conventions {
-            decimal_mark: args.decimal.or(replayed.conventions.decimal_mark),
-            date_order: args.dates.or(replayed.conventions.date_order),
-        },
-        table: args.table.map(|number| number.get() - 1),
-        separator: args.delimiter.or(replayed.separator),
-        skips_repair: args.no_repair || replayed.skips_repair,
-        skips_guard: args.no_guard || replayed.skips_guard,
-        unescapes: args.unescape || replayed.unescapes,
-        keeps_declaration: args.keep_declaration || replayed.keeps_declaration,
-        allows_loss: args.allow_loss,
-        ..replayed
-    };
-    let mut choices = match &args.clean {
-        _ if args.no_clean => choices.cleaning_only(Steps::default()),
-        Some(steps) => choices.cleaning_only(steps.iter().copied().collect()),
-        None => choices,
-    };
-    choices.cleaning.extend(args.drop_titles.then_some((Step::TitleRows, true)));
-    choices
 }

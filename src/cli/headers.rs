@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::check::CheckLine;
+use super::check_line::CheckLine;
 use super::terminal::json_line;
 use super::{Failure, args};
 use crate::base::job::Progress;

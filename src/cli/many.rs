@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::export::{Preparation, refusal, tell_remark};
-use super::notes::{failure, tell, tell_of_container, tell_reading};
+use super::notes::{failure, refusal, tell, tell_of_container, tell_reading, tell_remark};
+use super::preparation::Preparation;
 use super::terminal::note;
 use super::{Failure, args};
 use crate::base::job::Progress;

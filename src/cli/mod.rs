@@ -3,6 +3,7 @@
 mod args;
 mod chars;
 mod check;
+mod check_line;
 mod clients;
 #[cfg(all(windows, feature = "gui"))]
 mod console;
@@ -14,6 +15,7 @@ mod manual;
 mod many;
 mod memory;
 mod notes;
+mod preparation;
 mod repair;
 mod signals;
 mod terminal;

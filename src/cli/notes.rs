@@ -9,8 +9,10 @@ use crate::format::{FlawKind, PageFault};
 use crate::identify::detect::NotText;
 use crate::identify::request::Opened;
 use crate::issues::{Format, Plan, Refusal, Stop, Tally};
+use crate::read::container::Fault;
+use crate::read::error::{ReadCause, ReadError};
 use crate::report::warnings::{self, Concern};
-use crate::write::{DeliveryError, Rewritten};
+use crate::write::{DeliveryError, ExportRemark, Rewritten};
 
 pub(super) fn tell_reading(plan: &Plan) {
     let (input, reader) = (&plan.opened.document.input, plan.reader());
@@ -129,4 +131,24 @@ impl From<DeliveryError> for Failure {
     fn from(error: DeliveryError) -> Self {
         failure("it", error)
     }
+}
+
+/// For an input that gives no one text to export.
+pub(super) fn refusal(error: &ReadError) -> Failure {
+    let way_out = match &error.cause {
+        ReadCause::ErrorPage(_) => "To export it all the same, pass --allow-error-page",
+        ReadCause::Container(Fault::SeveralTexts(_) | Fault::NotWritten(_)) => {
+            "Name a --member, or export all with --out-dir"
+        }
+        ReadCause::Container(Fault::AllHidden) => "Name a --member",
+        ReadCause::Container(Fault::NoText(_)) => "mojiscope list says what it holds",
+        _ => return Failure::Refused(error.to_string()),
+    };
+    let name = error.origin.as_ref().map(|origin| origin.full_name()).unwrap_or_default();
+    Failure::Refused(format!("{name} was not exported: {}. {way_out}", error.cause))
+}
+
+pub(super) fn tell_remark(remark: ExportRemark) {
+    let opening = if remark.is_warning() { "warning: " } else { "" };
+    remark.sentences().iter().for_each(|sentence| note(&format!("{opening}{sentence}")));
 }

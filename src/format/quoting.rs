@@ -3,8 +3,6 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::value::EscapedPart;
-
 /// What can be done to a value without asking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leeway {
@@ -213,4 +211,13 @@ pub(super) fn write_code_point(c: char, example: Option<&str>, out: &mut String)
         true => write_hex(prefix, c.into(), digits, example.unwrap_or_default(), out),
         false => out.push(c),
     }
+}
+
+/// A part of a value that is not written as itself.
+#[derive(Clone, Debug)]
+pub(super) struct EscapedPart {
+    /// In the value's text.
+    pub meaning: Range<usize>,
+    /// In the text that was segmented.
+    pub written: Range<usize>,
 }

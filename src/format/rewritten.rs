@@ -90,3 +90,16 @@ impl RewrittenText {
         *out += &source[copied..value.written.end];
     }
 }
+
+/// A part of a block's text, and what is written in its place.
+pub type Replacement = (Range<usize>, String);
+
+/// `replacements` are in order, and apart.
+pub fn replaced(text: &str, replacements: &[Replacement]) -> String {
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for (range, new) in replacements {
+        out.extend([&text[copied..range.start], new]);
+        copied = range.end;
+    }
+    out + &text[copied..]
+}

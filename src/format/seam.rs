@@ -78,6 +78,12 @@ fn layers_from_start(text: &str, most: usize) -> usize {
     layers.max().unwrap_or(0)
 }
 
+/// A longer value is taken in pieces, so that memory does not grow with it.
+pub const LONGEST_WHOLE: usize = 96 << 10;
+
+/// Short enough that no scrap is left over, which would have too little evidence of its own.
+pub(super) const LONGEST_PIECE: usize = 64 << 10;
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,17 +4,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::quoting::{FIXED, Meaning};
-use super::value::{EscapedPart, Mapping};
+use super::quoting::{EscapedPart, FIXED, Meaning};
+use super::seam::{LONGEST_PIECE, LONGEST_WHOLE};
+use super::value::Mapping;
 use super::{
     Ending, Flaw, FlawKind, Key, KeyPart, Kin, Label, Place, Role, SyntaxFault, Value, seam,
 };
 use crate::text::unicode::lines::LineEnds;
-
-/// A longer value is taken in pieces, so that memory does not grow with it.
-pub const LONGEST_WHOLE: usize = 96 << 10;
-/// Short enough that no scrap is left over, which would have too little evidence of its own.
-pub(super) const LONGEST_PIECE: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowSpan {

@@ -7,12 +7,12 @@ use regex::Regex;
 
 use super::quoting::{FIXED, Leeway, PLAIN, Quoting};
 use super::segments::Length;
-use super::value::Mapping;
+use super::value::{Mapping, Value};
 use super::{Ending, Key, Kin, Label, Segments, SyntaxFault};
 use crate::read::charset::Charset;
 
 /// Cleaning would drop the NULs in the name of a protected property.
-pub(super) const STRING: Quoting = Quoting { leeway: Leeway::Repair, ..PLAIN };
+const STRING: Quoting = Quoting { leeway: Leeway::Repair, ..PLAIN };
 /// How many times over a value can have been serialised.
 const MOST_LAYERS: usize = 8;
 
@@ -240,5 +240,19 @@ impl Measure {
             Self::Nothing => END.find(rest)?.start(),
         };
         rest.get(len..)?.starts_with(closer).then_some(len)
+    }
+}
+
+impl Value<'_> {
+    /// The strings and lengths in it, if it is PHP-serialised. Their ranges are in its own text.
+    pub fn serialised(&self, charset: Charset) -> Option<Segments> {
+        // What is left of a damaged one has been looked at already.
+        let is_whole = self.label.quoting.leeway > Leeway::None && starts(self.text);
+        is_whole.then(|| {
+            let (label, mut found) =
+                (Label { quoting: &STRING, ..self.label.clone() }, Segments::default());
+            push(self.text, 0..self.text.len(), charset, &label, &mut found);
+            found
+        })
     }
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::quoting::{CODE, Leeway, PLAIN, Quoting};
-use super::segments::{LONGEST_PIECE, LONGEST_WHOLE};
-use super::{Path, Segments, seam, serialised};
-use crate::read::charset::Charset;
+use super::quoting::{CODE, EscapedPart, PLAIN, Quoting};
+use super::seam::{LONGEST_PIECE, LONGEST_WHOLE};
+use super::{Path, seam};
 
 /// Where a value is, as a person would look for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,15 +91,6 @@ impl Label {
     }
 }
 
-/// A part of a value that is not written as itself.
-#[derive(Clone, Debug)]
-pub(super) struct EscapedPart {
-    /// In the value's text.
-    pub meaning: Range<usize>,
-    /// In the text that was segmented.
-    pub written: Range<usize>,
-}
-
 #[derive(Clone)]
 pub struct Value<'a> {
     /// With the format's escapes undone.
@@ -177,18 +167,6 @@ impl<'a> Value<'a> {
 
     pub fn labelled(self, label: &'a Label) -> Self {
         Self { label, ..self }
-    }
-
-    /// The strings and lengths in it, if it is PHP-serialised. Their ranges are in its own text.
-    pub fn serialised(&self, charset: Charset) -> Option<Segments> {
-        // What is left of a damaged one has been looked at already.
-        let is_whole = self.label.quoting.leeway > Leeway::None && serialised::starts(self.text);
-        is_whole.then(|| {
-            let (label, mut found) =
-                (Label { quoting: &serialised::STRING, ..self.label.clone() }, Segments::default());
-            serialised::push(self.text, 0..self.text.len(), charset, &label, &mut found);
-            found
-        })
     }
 
     /// The characters beyond ASCII that are written as escapes.

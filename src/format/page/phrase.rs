@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::format::markup::entities::HTML_TEXT;
-use crate::format::quoting::Meaning;
-use crate::format::value::{EscapedPart, Mapping};
+use crate::format::quoting::{EscapedPart, Meaning};
+use crate::format::value::Mapping;
 
 /// With its white space collapsed, and a line feed where the page breaks the line.
 #[derive(Clone, Default)]

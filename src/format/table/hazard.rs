@@ -4,13 +4,12 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::number::{KEPT_DIGITS, SHOWN_DIGITS};
 use super::{DecimalMark, Marks, looks_like_formula, number};
 
 pub const MOST_ROWS: u64 = 1_048_576;
 pub const MOST_COLUMNS: usize = 16_384;
 pub const MOST_CHARACTERS: usize = 32_767;
-pub(super) const KEPT_DIGITS: usize = 15;
-pub(super) const SHOWN_DIGITS: usize = 11;
 pub const MONTHS: [&str; 12] = [
     "january",
     "february",

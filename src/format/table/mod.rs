@@ -3,7 +3,9 @@
 mod cells;
 mod column;
 mod date;
+mod detect;
 mod dialect;
+mod formula;
 pub mod hazard;
 mod marks;
 mod number;
@@ -16,12 +18,13 @@ pub use cells::{Cells, LONGEST_ROW};
 pub use column::{Ambiguity, Census, ColumnType, Conventions, column_types};
 pub use date::{Date, DateOrder};
 pub use dialect::{Dialect, SEPARATORS};
+pub use formula::looks_like_formula;
 pub use hazard::{Hazard, Limit, hazard, marked_hazard};
 pub use marks::Marks;
 pub use number::{DecimalMark, Number};
 pub use parser::{Parser, Row};
 pub use quotes::Quotes;
-pub use write::{RowWriter, looks_like_formula, quote_leading_id};
+pub use write::{RowWriter, quote_leading_id};
 
 /// A spreadsheet's name for a column that counts from 0: `A`, `B`, … `AA`.
 pub fn column_name(column: usize) -> String {

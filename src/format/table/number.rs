@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::hazard::{KEPT_DIGITS, SHOWN_DIGITS};
-
 /// That a workbook can show.
 const MOST_DECIMALS: usize = 30;
 /// Beside the sign that is not the decimal mark.
@@ -96,6 +94,10 @@ pub(super) fn split(text: &str, mark: DecimalMark) -> Option<(&str, &str)> {
         && groups.iter().all(|group| is_digits(group)))
     .then_some((whole, decimals))
 }
+
+pub(super) const KEPT_DIGITS: usize = 15;
+
+pub(super) const SHOWN_DIGITS: usize = 11;
 
 #[cfg(test)]
 mod tests {

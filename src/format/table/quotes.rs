@@ -1,16 +1,6 @@
 //! What a quote means in a table.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-
-use super::{Dialect, Parser, Row};
-use crate::base::span::Span;
-use crate::read::charset::Reader;
-use crate::text::unicode::lines::{self, LineEnds};
-
-/// How far the first telling quote is looked for, and how much is judged from there.
-const SEARCHED_BYTES: u64 = 2 << 20;
-const JUDGED_BYTES: u64 = 32 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quotes {
@@ -23,38 +13,6 @@ pub enum Quotes {
 }
 
 impl Quotes {
-    /// The usual way, unless it breaks rows that another way reads whole.
-    pub(super) fn detect(reader: &Reader, dialect: &Dialect) -> Self {
-        let bytes = reader.source().peek(Span::at(0, SEARCHED_BYTES));
-        let around = |needle: &str| {
-            let found = memchr::memmem::find(&bytes, &reader.charset().encode(needle)?)? as u64;
-            let span = Span::new(found.saturating_sub(JUDGED_BYTES), found + JUDGED_BYTES);
-            let mut text = reader.text(span).text;
-            let is_cut = span.end < reader.source().len();
-            text.truncate(text.rfind('\n').filter(|_| is_cut).unwrap_or(text.len()));
-            text.drain(..lines::first_line_len(&text).filter(|_| span.start > 0).unwrap_or(0));
-            Some(text)
-        };
-        let faults =
-            |text: &str, quotes| count_faults(text, &Dialect { quotes, ..dialect.clone() });
-        if around("\\\"")
-            .is_some_and(|text| faults(&text, Self::Backslashed).0 < faults(&text, Self::Doubled).0)
-        {
-            return Self::Backslashed;
-        }
-        // A line break in a cell leaves lines with too few tabs.
-        let is_text = |text: &String| {
-            let (as_text, usual) = (faults(text, Self::Text), faults(text, Self::Doubled));
-            as_text.0 == 0 && usual.1 && (usual.0 > 0 || !text.contains("\"\""))
-        };
-        let has_tabs = dialect.separator == b'\t' && dialect.columns > 1;
-        if has_tabs && ["\t\"", "\n\""].into_iter().filter_map(around).any(|text| is_text(&text)) {
-            Self::Text
-        } else {
-            Self::Doubled
-        }
-    }
-
     /// Each escape in `inside`, the part of `text` between a cell's quotes, and what it means.
     pub(super) fn escapes(
         self,
@@ -107,28 +65,4 @@ impl Quotes {
             Self::Text => *out += cell,
         }
     }
-}
-
-/// How many rows are broken or of another width, and whether a quote breaks one or joins lines.
-fn count_faults(text: &str, dialect: &Dialect) -> (usize, bool) {
-    let (mut faults, mut joins_lines, mut widths) = (0, false, BTreeMap::<usize, usize>::new());
-    let mut judge = |row: &Row| {
-        if row.len() == 0 || row.line < dialect.header_line {
-            return;
-        }
-        *widths.entry(row.len()).or_default() += 1;
-        // A quote that is never closed takes in rows that could each be broken.
-        let swallowed = row.unclosed_quote.map_or(0, |_| {
-            1 + row.cells().map(|(cell, _)| cell.matches('\n').count()).sum::<usize>()
-        });
-        faults += swallowed.max(usize::from(!row.stray_quotes.is_empty()));
-        let is_ragged = row.len() != dialect.columns;
-        joins_lines |= row.unclosed_quote.is_some()
-            || row.cells().any(|(cell, _)| cell.contains('\n') || is_ragged && cell.contains('\t'));
-    };
-    let mut parser = Parser::new(dialect, LineEnds::default(), usize::MAX);
-    parser.feed(text, |_| 0, &mut judge);
-    parser.finish(0, &mut judge);
-    let ragged = widths.values().sum::<usize>() - widths.values().max().unwrap_or(&0);
-    (faults + ragged, joins_lines)
 }

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::format::{CHOICES, Equality, Kin, OUTSIDE_ROWS, Role};
-use crate::issues::decide::holds::{BlockChanges, Hold};
-use crate::issues::decide::matches::search_at;
+use crate::issues::list::hold::Hold;
 use crate::issues::{Block, Cause, Corrector, Plan, Site, Tally};
 use crate::read::dump::{ByteEdit, Column, ColumnContent, Dump, Search, SqlCharset};
 use crate::repair::{Chain, Layer};
@@ -360,4 +359,14 @@ impl Corrector {
             self.note(tally, || Cause::Repair(chain));
         }
     }
+}
+
+/// For the values of a block that change, by where each is written: the old text and the new.
+pub(in crate::issues) type BlockChanges = BTreeMap<usize, [String; 2]>;
+
+/// The number of the search whose string `site` is in.
+pub(in crate::issues) fn search_at(site: &Site, dump: &Dump) -> Option<usize> {
+    let start = (site.value.label.kin == OUTSIDE_ROWS).then(|| site.span().start)?;
+    let number = dump.searches.partition_point(|search| search.span.end <= start);
+    dump.searches.get(number).filter(|search| search.span.start <= start).map(|_| number)
 }

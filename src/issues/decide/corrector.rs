@@ -8,10 +8,10 @@ use std::sync::OnceLock;
 use crate::format::{
     Equality, LONGEST_WHOLE, Leeway, Place, RewrittenText, Role, keeps_reserved, quoted_keys, table,
 };
-use crate::issues::decide::holds::Hold;
 use crate::issues::decide::picking::{RepairRound, Round};
+use crate::issues::decide::spread::{SingleFit, spread_answers};
 use crate::issues::decisions::answers::Given;
-use crate::issues::decisions::row_keys::{SingleFit, spread_answers};
+use crate::issues::list::hold::Hold;
 use crate::issues::list::questions::Doubtful;
 use crate::issues::list::record::MOST_SYMPTOMS;
 use crate::issues::scan::structure::first_line_end;
@@ -145,7 +145,13 @@ impl Corrector {
             tally.count_use(Rule::Value(text.into(), context.clone()));
             !self.spread.contains(&SingleFit::Value(text.into(), context.clone()))
         };
-        self.plan.choices.decisions.answers.for_site(site, &self.plan).into_iter().find(holds)
+        self.plan
+            .choices
+            .decisions
+            .answers
+            .for_site(site, &self.plan.column_keys)
+            .into_iter()
+            .find(holds)
     }
 
     /// The value's new text, if it changes.

@@ -22,7 +22,7 @@ struct Quotation {
 impl Quotation {
     fn all_in(site: &Site, holder: &Holder) -> Vec<Self> {
         let Place::Line(line) = site.value.label.place else { return Vec::new() };
-        let new = holder.change(site).map(|[_, new]| new);
+        let new = holder.ahead.change(site).map(|[_, new]| new);
         let old = site.value.text;
         let pairs = old.split(DELIMITERS).zip(new.as_deref().unwrap_or(old).split(DELIMITERS));
         let quotation = |(old, new): (&str, &str)| Self {
@@ -54,7 +54,7 @@ impl Holder<'_> {
         let is_script =
             self.corrector.plan.dump().is_none_or(|dump| dump.schema.columns.is_empty());
         let (mut found, mut last) = (HashSet::new(), None::<Quotation>);
-        self.walk(work, |quotations| {
+        self.ahead.walk(work, |quotations| {
             for next in quotations {
                 found.extend((is_script && next.is_one_character()).then_some(next.value));
                 if let Some(last) = &last {

@@ -1,100 +1,23 @@
 //! The values that have to stay as they are, since their reader would lose data if they changed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use crate::base::job::Progress;
-use crate::format::{OUTSIDE_ROWS, Path, Place, RewrittenText};
+use crate::format::{OUTSIDE_ROWS, RewrittenText};
 use crate::identify::evidence::Media;
 use crate::issues::decide::columns::{ChangeNeeds, Columns};
-use crate::issues::decide::keys::{Collisions, Hashed, KeyClaims};
+use crate::issues::decide::keys::{Hashed, KeyClaims};
+use crate::issues::decide::limits::Limits;
+use crate::issues::decide::lookahead::Lookahead;
 use crate::issues::decide::matches::Matches;
+use crate::issues::list::hold::Hold;
 use crate::issues::{Block, Corrector, Site, Stop, Tally};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Hold {
-    /// The user has taken its change back.
-    Reverted,
-    /// It would be the same as another key.
-    Key,
-    /// Its column lacks the letters or the room, and cannot be given them.
-    Column,
-    /// It is one of the values that its column's type lists.
-    Choice,
-    /// A check, a generated column or the partitions are worked out from its column.
-    Computed,
-    /// A view, a trigger or a constraint looks for it, with a string that stays.
-    Quoted,
-    /// It is such a string, and finds a value that stays.
-    Search,
-    /// The same value stays elsewhere in the dump.
-    Joined,
-    /// A program seems to quote it on purpose.
-    Deliberate,
-    /// It is serialised, with lengths in the legacy encoding of its column.
-    Lengths,
-}
-
-/// Those with one cause.
-#[derive(Clone, Debug, Default)]
-pub struct Held {
-    pub count: u64,
-    /// The first few, and the first in each of a few more columns or paths.
-    pub places: Vec<Place>,
-}
-
-impl Held {
-    pub(in crate::issues) fn absorb(&mut self, later: Self) {
-        const MOST_NAMED: usize = 10;
-        self.count += later.count;
-        for place in later.places {
-            let is_new = |own: &Place| path(own) != path(&place);
-            let most = if self.places.iter().all(is_new) { 2 * MOST_NAMED } else { MOST_NAMED };
-            if self.places.len() < most && self.places.last() != Some(&place) {
-                self.places.push(place);
-            }
-        }
-    }
-}
-
-fn path(place: &Place) -> Option<&Path> {
-    let Place::Path { path, .. } = place else { return None };
-    Some(path)
-}
-
-/// For the values of a block that change, by where each is written: the old text and the new.
-pub(in crate::issues) type BlockChanges = BTreeMap<usize, [String; 2]>;
-
-/// What all of the source shows.
-#[derive(Default)]
-pub(in crate::issues) struct Limits {
-    pub columns: Columns,
-    pub collisions: Collisions,
-    pub(super) matches: Matches,
-}
-
-impl Limits {
-    /// The cheap test before [`Self::hold`].
-    pub(super) fn may_hold(&self, site: &Site) -> bool {
-        self.collisions.has(site)
-            || self.columns.may_hold(site.value.label.kin)
-            || self.matches.may_hold(site)
-    }
-
-    /// Why the value at `site`, which its reader would get as `old`, cannot become `new`.
-    pub(super) fn hold(&self, site: &Site, old: &str, new: &str) -> Option<Hold> {
-        let own =
-            self.columns.hold(site, old, new).or(self.collisions.has(site).then_some(Hold::Key));
-        own.or_else(|| self.matches.hold(site, old, new))
-    }
-}
 
 /// A corrector for one run, which reads ahead the first time that a change could cost something.
 pub(in crate::issues) struct Holder<'a> {
     pub corrector: &'a Corrector,
-    /// How many bytes of the source the run looks at.
-    pub reach: u64,
-    pub progress: Progress,
+    pub ahead: Lookahead<'a>,
     limits: OnceLock<Result<Limits, Stop>>,
     deliberate: OnceLock<Result<HashSet<u64>, Stop>>,
 }
@@ -103,8 +26,7 @@ impl<'a> Holder<'a> {
     pub fn new(corrector: &'a Corrector, reach: u64, progress: &Progress) -> Self {
         Self {
             corrector,
-            reach,
-            progress: progress.for_a_part(),
+            ahead: Lookahead { corrector, reach, progress: progress.for_a_part() },
             limits: OnceLock::new(),
             deliberate: OnceLock::new(),
         }
@@ -128,13 +50,13 @@ impl<'a> Holder<'a> {
             if is_outdated {
                 claims = self.look_ahead(&columns)?.1;
             }
-            let collisions = std::mem::take(&mut claims).collisions(self, &columns)?;
+            let collisions = std::mem::take(&mut claims).collisions(&self.ahead, &columns)?;
             is_outdated = columns.bar(&collisions.columns);
             if !is_outdated {
                 let dump = self.corrector.plan.dump();
                 let matches = dump.map(|dump| Matches::of(dump, &columns)).unwrap_or_default();
                 let mut limits = Limits { columns, collisions, matches };
-                limits.settle_matches(self)?;
+                limits.settle_matches(&self.ahead)?;
                 return Ok(limits);
             }
         }
@@ -148,43 +70,16 @@ impl<'a> Holder<'a> {
             let bears = |site: &Site| {
                 dump.is_some() || block.segments.key_at(&site.value.written).is_some()
             };
-            let change = |site: Site| Some((site.value.written.start, self.change(&site)?));
+            let change = |site: Site| Some((site.value.written.start, self.ahead.change(&site)?));
             let changes = block.sites().filter(bears).filter_map(change).collect();
             let needs = dump.map(|dump| ChangeNeeds::of_block(block, &changes, dump));
             (needs.unwrap_or_default(), Hashed::all_in(block, &changes, columns))
         };
-        self.walk(work, |(later, parts)| {
+        self.ahead.walk(work, |(later, parts)| {
             needs.absorb(later);
             claims.add(parts);
         })?;
         Ok((needs, claims))
-    }
-
-    /// One more pass over the source.
-    pub fn walk<R: Send>(
-        &self,
-        work: impl Fn(&Block) -> R + Sync,
-        mut take: impl FnMut(R),
-    ) -> Result<(), Stop> {
-        self.corrector.plan.walk().up_to(self.reach).run(&self.progress, work, |_, done| {
-            take(done);
-            Ok(())
-        })
-    }
-
-    /// What its reader gets from the source and would get from the export, if those differ.
-    pub(super) fn change(&self, site: &Site) -> Option<[String; 2]> {
-        let (corrector, text) = (self.corrector, site.value.text);
-        let loaded = corrector.plan.as_loaded(site);
-        let is_left = !corrector.may_be_decided(site.block)
-            && corrector.diagnoser.leaves(&site.value, corrector.plan.cleaning);
-        let new = if is_left { None } else { corrector.correct(site, &mut Tally::default()) };
-        if loaded.is_none() && new.is_none() {
-            return None;
-        }
-        let [old, new] =
-            [loaded, new.map(|new| new.text)].map(|own| own.unwrap_or_else(|| text.into()));
-        (old != new).then_some([old, new])
     }
 
     /// The value's new text, if it changes.
@@ -209,7 +104,7 @@ impl<'a> Holder<'a> {
         if !is_limited && !may_refer && !self.is_in_program(site) {
             return None;
         }
-        let [old, new] = self.change(site)?;
+        let [old, new] = self.ahead.change(site)?;
         match is_limited.then(|| self.limits()?.hold(site, &old, &new)).flatten() {
             Some(hold) => Some((hold, old)),
             None if may_refer && self.limits()?.collisions.is_named_in(&old) => {

@@ -6,8 +6,8 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 
 use crate::format::{Equality, Key, KeyPart, Kin, quoted_keys};
-use crate::issues::decide::columns::Columns;
-use crate::issues::decide::holds::{BlockChanges, Holder};
+use crate::issues::decide::columns::{BlockChanges, Columns};
+use crate::issues::decide::lookahead::Lookahead;
 use crate::issues::{Block, Site, Stop};
 
 /// Two texts with the same hash can only keep a value from changing.
@@ -177,7 +177,7 @@ impl KeyClaims {
     }
 
     /// Compares them with each other and then, in one more pass, with all keys as they are.
-    pub fn collisions(self, holder: &Holder, columns: &Columns) -> Result<Collisions, Stop> {
+    pub fn collisions(self, ahead: &Lookahead, columns: &Columns) -> Result<Collisions, Stop> {
         let mut claims = self.all;
         claims.extend(self.joiner.0.into_iter().flat_map(KeyClaim::all_of));
         claims.sort_unstable_by_key(|claim| (claim.new, claim.written));
@@ -197,7 +197,7 @@ impl KeyClaims {
                 let same = claims[start..].iter_mut().take_while(|claim| claim.new == key.old);
                 same.for_each(|claim| claim.is_contested |= claim.written != key.written);
             };
-            let (plan, mut joiner) = (&holder.corrector.plan, Joiner::default());
+            let (plan, mut joiner) = (&ahead.corrector.plan, Joiner::default());
             let as_they_are = |block: &Block| {
                 let loaded = block.sites().filter_map(|site| {
                     let text = plan.as_loaded(&site)?;
@@ -205,7 +205,7 @@ impl KeyClaims {
                 });
                 Hashed::all_in(block, &loaded.collect(), columns)
             };
-            holder.walk(as_they_are, |parts| joiner.add(parts, &mut contest))?;
+            ahead.walk(as_they_are, |parts| joiner.add(parts, &mut contest))?;
             joiner.0.into_iter().for_each(contest);
         }
         let mut found = Collisions::default();

@@ -69,7 +69,7 @@ impl Corrector {
             && self.purpose == Purpose::Survey
         {
             tally.swaps.insert(Offers {
-                column: self.plan.column_key_of(site),
+                column: self.plan.column_keys.of(site),
                 chain: swap.chain.clone(),
             });
         }
@@ -94,7 +94,7 @@ impl Corrector {
     }
 
     fn takes_offer(&self, site: &Site, offer: &Repair, tally: &mut Tally) -> bool {
-        let offers = Offers { column: self.plan.column_key_of(site), chain: offer.chain.clone() };
+        let offers = Offers { column: self.plan.column_keys.of(site), chain: offer.chain.clone() };
         let is_taken = self.plan.choices.decisions.taken_offers.contains(&offers);
         if is_taken {
             tally.count_use(Rule::Offers(offers));

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::format::{RewrittenText, Segments, Value};
-use crate::issues::decide::holds::Hold;
-use crate::issues::{Corrector, Site, Tally, replaced};
+use crate::format::{RewrittenText, Segments, Value, replaced};
+use crate::issues::list::hold::Hold;
+use crate::issues::{Corrector, Site, Tally};
 
 impl Corrector {
     /// `strings` are those of the value at `site`.

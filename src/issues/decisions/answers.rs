@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::base::span::Span;
-use crate::format::Kin;
+use crate::format::{Kin, Place, keeps_reserved};
+use crate::issues::decisions::column_keys::ColumnKeys;
 use crate::issues::decisions::row_keys::Shapes;
-use crate::issues::{Located, Plan, RowKey, Site};
+use crate::issues::{RowKey, Site};
 use crate::read::source::Source;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,19 +199,23 @@ impl Answers {
     }
 
     /// The answers for a value, the most particular first.
-    pub(in crate::issues) fn for_site(&self, site: &Site, plan: &Plan) -> Vec<(Given, &Answer)> {
+    pub(in crate::issues) fn for_site(
+        &self,
+        site: &Site,
+        columns: &ColumnKeys,
+    ) -> Vec<(Given, &Answer)> {
         let (text, mut found) = (site.value.text, Vec::new());
         // Finding a value's bytes takes time in most encodings.
         let start = || site.span().start;
         if self.has_placed_in(site.block.span) {
-            let placed = self.at(plan.reader().source(), start(), text);
+            let placed = self.at(site.block.reader.source(), start(), text);
             found.extend(placed.map(|answer| (Given::AtPlace, answer)));
         }
         let (own, anywhere) = (self.in_this_file.get(text), self.by_text.get(text));
         if own.is_none() && anywhere.is_none() {
             return found;
         }
-        let column = plan.column_key_of(site);
+        let column = columns.of(site);
         for (number, (among, answer)) in own.map_or(&[][..], Vec::as_slice).iter().enumerate().rev()
         {
             if among.has(&column, site.value.label.kin, start) {
@@ -218,11 +223,30 @@ impl Answers {
             }
         }
         if let Some(answers) = anywhere {
-            let contexts = self.shapes.contexts(site, plan);
+            let contexts = self.shapes.contexts(site, columns);
             let for_row = contexts.iter().filter_map(|context| answers.get_key_value(context));
             let all = for_row.chain(self.in_column(text, &column));
             found.extend(all.map(|(context, answer)| (Given::ForText(context.clone()), answer)));
         }
         found
+    }
+}
+
+pub struct Located {
+    pub span: Span,
+    pub place: Place,
+    pub kin: Kin,
+    /// How the user has given it another text or reverted it, if they have.
+    pub(in crate::issues) given_text: Option<Given>,
+    pub before: String,
+    /// As it would be exported, but for a guard.
+    pub after: String,
+    /// The characters that a typed text has to keep as they are.
+    pub reserved: String,
+}
+
+impl Located {
+    pub fn takes(&self, typed: &str) -> bool {
+        keeps_reserved(&self.reserved, &self.before, typed)
     }
 }

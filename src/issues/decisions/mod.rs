@@ -1,7 +1,7 @@
 //! What the user has said about values, and how such a value is known again.
 
 pub(super) mod answers;
-pub(super) mod lookup;
+pub(super) mod column_keys;
 pub(super) mod neighbours;
 pub(super) mod row_keys;
 pub(super) mod rulings;

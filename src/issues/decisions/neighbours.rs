@@ -6,7 +6,8 @@ use serde_json::Value as Json;
 
 use crate::base::span::Span;
 use crate::format::Place;
-use crate::issues::{Plan, Site};
+use crate::issues::Site;
+use crate::issues::decisions::column_keys::ColumnKeys;
 
 /// In bytes of text, on either side of a value. A record that goes further is not looked at.
 const REACH: usize = 4 << 10;
@@ -29,9 +30,9 @@ pub enum Neighbours {
 }
 
 impl Neighbours {
-    pub(in crate::issues) fn of(site: &Site, plan: &Plan) -> Self {
+    pub(in crate::issues) fn of(site: &Site, columns: &ColumnKeys) -> Self {
         let mut shown = String::new();
-        for (name, text) in fields(site, plan).filter(|(_, text)| !text.trim().is_empty()) {
+        for (name, text) in fields(site, columns).filter(|(_, text)| !text.trim().is_empty()) {
             if shown.len() > LONGEST_SHOWN {
                 break;
             }
@@ -41,7 +42,7 @@ impl Neighbours {
         if !shown.is_empty() {
             return Self::Fields(shown);
         }
-        let [before, after] = text_around(site, plan);
+        let [before, after] = text_around(site);
         let [mut before, mut after] = [&*before, &*after];
         if before.ends_with(['\r', '\n']) {
             before = before.trim_end().rsplit(['\r', '\n']).next().unwrap_or_default();
@@ -78,19 +79,19 @@ fn end_of(text: &str) -> String {
 /// The others in its row or record. A line has none.
 pub(in crate::issues) fn fields<'a>(
     site: &Site<'a>,
-    plan: &Plan,
+    columns: &ColumnKeys,
 ) -> impl Iterator<Item = Field<'a>> {
-    let cells = site.other_cells().map(|(column, text)| (plan.column_key(column), text.into()));
+    let cells = site.other_cells().map(|(column, text)| (columns.get(column), text.into()));
     let mut members = Vec::new();
     if matches!(site.value.label.place, Place::Path { .. }) {
-        let [before, after] = text_around(site, plan);
+        let [before, after] = text_around(site);
         record(&before, &after).into_iter().for_each(|all| flatten("", all, &mut members));
     }
     cells.chain(members)
 }
 
 /// It is the same wherever the block ends.
-fn text_around<'a>(site: &Site<'a>, plan: &Plan) -> [Cow<'a, str>; 2] {
+fn text_around<'a>(site: &Site<'a>) -> [Cow<'a, str>; 2] {
     let (text, written) = (site.block.text.as_str(), &site.value.written);
     let last = |text: &str| text.ceil_char_boundary(text.len().saturating_sub(REACH));
     let (before, after) = (&text[..written.start], &text[written.end..]);
@@ -99,10 +100,10 @@ fn text_around<'a>(site: &Site<'a>, plan: &Plan) -> [Cow<'a, str>; 2] {
     }
     // UTF-32 takes this many bytes for each of ASCII.
     let (span, reach) = (site.span(), 4 * REACH as u64);
-    let all = crate::issues::text_span(plan.reader());
+    let all = crate::issues::text_span(&site.block.reader);
     let [before, after] =
         [Span::new(span.start.saturating_sub(reach), span.start), Span::at(span.end, reach)]
-            .map(|side| plan.reader().text(side.within(all)).text);
+            .map(|side| site.block.reader.text(side.within(all)).text);
     [
         before[last(&before)..].to_owned().into(),
         after[..after.floor_char_boundary(REACH)].to_owned().into(),

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::job::Progress;
-use crate::format::{Kin, Place};
+use crate::format::Place;
+use crate::issues::decisions::column_keys::ColumnKeys;
 use crate::issues::decisions::neighbours::fields;
-use crate::issues::{AnswerContext, Block, Plan, Site, Stop};
+use crate::issues::{AnswerContext, Site};
 
 /// A key that is made from a wider row has its first cells.
 const MOST_CELLS: usize = 64;
@@ -26,8 +26,8 @@ impl RowKey {
     }
 
     /// By the rest of its row, if that has any text.
-    pub(in crate::issues) fn of(site: &Site, plan: &Plan) -> Option<Self> {
-        let cells: Vec<_> = fields(site, plan).take(MOST_CELLS).collect();
+    pub(in crate::issues) fn of(site: &Site, columns: &ColumnKeys) -> Option<Self> {
+        let cells: Vec<_> = fields(site, columns).take(MOST_CELLS).collect();
         let has_text = cells.iter().any(|(_, text)| !text.trim().is_empty());
         has_text.then(|| Self::of_cells(cells.into_iter()))
     }
@@ -66,10 +66,10 @@ impl Shapes {
     }
 
     /// Each context with a key of these shapes that `site` is in, the most particular first.
-    pub fn contexts(&self, site: &Site, plan: &Plan) -> Vec<AnswerContext> {
+    pub fn contexts(&self, site: &Site, columns: &ColumnKeys) -> Vec<AnswerContext> {
         let mut keys = Vec::new();
         if !self.names.is_empty() {
-            let all: BTreeMap<_, _> = fields(site, plan).collect();
+            let all: BTreeMap<_, _> = fields(site, columns).collect();
             keys.extend(self.names.iter().filter_map(|names| {
                 let cell = |name: &String| Some((name.clone(), abridged(all.get(name)?)));
                 names.iter().map(cell).collect::<Option<BTreeMap<_, _>>>()
@@ -77,7 +77,7 @@ impl Shapes {
             keys.sort_by_key(|cells| std::cmp::Reverse(cells.len()));
         }
         let leading = self.has_leading.then(|| site.leading_key()).flatten().map(RowKey::Leading);
-        let column = plan.column_key_of(site);
+        let column = columns.of(site);
         let columns = [Some(column.clone()), column.map(|_| None)];
         let in_columns = |key: RowKey| {
             let columns = columns.clone().into_iter().flatten();
@@ -85,62 +85,4 @@ impl Shapes {
         };
         keys.into_iter().map(RowKey::Cells).chain(leading).flat_map(in_columns).collect()
     }
-}
-
-/// What is meant to fit one value alone.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::issues) enum SingleFit {
-    /// One with this text, in this context.
-    Value(String, AnswerContext),
-    /// One of this kin in this context, whatever its text.
-    Row(Kin, AnswerContext),
-}
-
-/// Those of the `claims` that fit more than one value.
-pub(in crate::issues) fn fitting_several(
-    claims: &BTreeSet<SingleFit>,
-    plan: &Plan,
-    progress: &Progress,
-) -> Result<BTreeSet<SingleFit>, Stop> {
-    let (mut shapes, mut texts, mut kins) = (Shapes::default(), BTreeSet::new(), BTreeSet::new());
-    for claim in claims {
-        let (SingleFit::Value(_, context) | SingleFit::Row(_, context)) = claim;
-        context.row.iter().for_each(|key| shapes.add(key));
-        match claim {
-            SingleFit::Value(text, _) => texts.insert(text.as_str()),
-            SingleFit::Row(kin, _) => kins.insert(*kin),
-        };
-    }
-    let fitting = |block: &Block| {
-        let mut found = Vec::new();
-        for site in block.sites() {
-            let (text, kin) = (site.value.text, site.value.label.kin);
-            if texts.contains(text) || kins.contains(&kin) {
-                for context in shapes.contexts(&site, plan) {
-                    found.extend(claims.get(&SingleFit::Value(text.into(), context.clone())));
-                    found.extend(claims.get(&SingleFit::Row(kin, context)));
-                }
-            }
-        }
-        found
-    };
-    let (mut once, mut again) = (BTreeSet::new(), BTreeSet::new());
-    if !claims.is_empty() {
-        plan.walk().run(progress, fitting, |_, found| {
-            again.extend(found.into_iter().filter(|&claim| !once.insert(claim)));
-            Ok(())
-        })?;
-    }
-    Ok(again.into_iter().cloned().collect())
-}
-
-/// The answers for one row that fit several in the text of `plan`, and so hold for none.
-pub(in crate::issues) fn spread_answers(plan: &Plan) -> BTreeSet<SingleFit> {
-    let for_rows =
-        plan.choices.decisions.answers.for_texts().filter(|(_, context, _)| context.row.is_some());
-    let claims = for_rows
-        .map(|(text, context, _)| SingleFit::Value(text.clone(), context.clone()))
-        .collect();
-    // A text that cannot be read to its end has no row that is known to be the only one.
-    fitting_several(&claims, plan, &Progress::default()).unwrap_or(claims)
 }

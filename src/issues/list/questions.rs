@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::base::span::Span;
 use crate::format::{Kin, Place};
-use crate::issues::decisions::lookup::may_have_lost_letters;
-use crate::issues::list::vocabulary::{self, Candidates, Support, Vocabulary};
+use crate::issues::list::vocabulary::{
+    self, Candidates, Support, Vocabulary, may_have_lost_letters,
+};
 use crate::issues::{
     Among, Answer, AnswerContext, Decisions, Neighbours, Offers, Plan, Site, Symptom,
 };
@@ -44,7 +45,7 @@ impl Occurrence {
         Self {
             place: site.place(),
             span: site.span(),
-            neighbours: Neighbours::of(site, plan),
+            neighbours: Neighbours::of(site, &plan.column_keys),
             edge_mark,
         }
     }
@@ -196,7 +197,7 @@ impl Questions {
             doubt,
             value: site.value.text.into(),
             current,
-            column: plan.column_key_of(site),
+            column: plan.column_keys.of(site),
             kin: site.value.label.kin,
             at: Occurrence::of(site, plan, edge_mark),
             count: 1,

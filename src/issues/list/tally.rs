@@ -247,7 +247,7 @@ impl Tally {
     pub fn column_types(&self, plan: &Plan) -> Vec<Result<ColumnType, Ambiguity>> {
         let separator = plan.rows().map_or(b',', |dialect| dialect.separator);
         let found = table::column_types(&self.censuses, plan.choices.conventions, separator);
-        let chosen = |column| plan.choices.column_types.get(&plan.column_key(column)).copied();
+        let chosen = |column| plan.choices.column_types.get(&plan.column_keys.get(column)).copied();
         found
             .into_iter()
             .enumerate()

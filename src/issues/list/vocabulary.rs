@@ -11,7 +11,7 @@ const MOST_WORDS: usize = 200_000;
 /// In bytes. Each place in a word is a bit of a `u128`.
 const LONGEST_WORD: usize = 96;
 const MOST_SUGGESTIONS: usize = 5;
-pub(in crate::issues) const GAPS: [char; 2] = ['\u{FFFD}', '?'];
+const GAPS: [char; 2] = ['\u{FFFD}', '?'];
 
 /// How far the rest of the text settles what a value is to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,7 +126,7 @@ pub(in crate::issues) fn respelled<'a>(
         let start = damaged.as_ptr() as usize - text.as_ptr() as usize;
         (start..start + damaged.len(), spelling.to_owned())
     };
-    crate::issues::replaced(
+    crate::format::replaced(
         text,
         &damaged_words(text).zip(spellings).map(place).collect::<Vec<_>>(),
     )
@@ -256,4 +256,8 @@ impl Vocabulary {
         found.truncate(MOST_SUGGESTIONS);
         found
     }
+}
+
+pub(in crate::issues) fn may_have_lost_letters(text: &str) -> bool {
+    text.contains(GAPS)
 }

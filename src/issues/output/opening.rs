@@ -1,20 +1,9 @@
 //! The start of the output, where a text says what it is.
 
-use crate::base::span::Span;
 use crate::format::{Need, table};
 use crate::identify::evidence::{HEAD_BYTES, OwnWord, Undeclared, declare};
-use crate::identify::request::Opened;
 use crate::issues::{Plan, Tally};
 use crate::read::charset::Charset;
-
-/// Whether a program, a catalogue or a dump names its encoding, or has one laid down for it.
-pub(in crate::issues) fn names_own_encoding(opened: &Opened) -> bool {
-    let name = opened.reader.source().origin().file_name();
-    let head = opened.reader.text(Span::at(0, HEAD_BYTES)).text;
-    opened.document.input.dump.as_ref().is_some_and(|dump| !dump.labels.is_empty())
-        || name.and_then(|name| name.extension()).is_some_and(|own| own == "py" || own == "rb")
-        || !OwnWord::all_in(head.as_bytes(), name).is_empty()
-}
 
 impl Plan {
     /// `text` is at least the first [`HEAD_BYTES`] of the output, or all of it.

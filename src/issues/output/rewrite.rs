@@ -1,13 +1,13 @@
 //! A block as it is exported: in its own format, or as rows.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::format::{FlawKind, Need, Place, RewrittenText, SyntaxFault};
+use crate::format::{FlawKind, Need, Place, Replacement, RewrittenText, SyntaxFault, replaced};
 use crate::issues::decide::holds::Holder;
+use crate::issues::output::Done;
 use crate::issues::{Answer, Block, Cause, Corrector, Purpose, Refusal, Site, Tally};
 use crate::read::charset::Charset;
 use crate::text::unicode::clean::Step;
@@ -16,14 +16,6 @@ use crate::text::unicode::clean::Step;
 static LINE_END: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\r\r?\n|\r").expect("the pattern is valid"));
 
-#[derive(Default)]
-pub(in crate::issues) struct Done {
-    /// `None` if it is the block's own.
-    pub text: Option<String>,
-    pub tally: Tally,
-    pub refusal: Option<Refusal>,
-}
-
 pub(in crate::issues) fn block(block: &Block, holder: &Holder) -> Done {
     match holder.corrector.plan.rows() {
         _ if holder.corrector.plan.opened.not_text().is_some() => Done::default(),
@@ -31,9 +23,6 @@ pub(in crate::issues) fn block(block: &Block, holder: &Holder) -> Done {
         None => in_place(block, holder),
     }
 }
-
-/// A part of a block's text, and what is written in its place.
-type Replacement = (Range<usize>, String);
 
 fn in_place(block: &Block, holder: &Holder) -> Done {
     let corrector = holder.corrector;
@@ -173,14 +162,4 @@ fn record(corrector: &Corrector, site: &Site, text: &str, written: &str, tally: 
         return corrector.record(site, &plan.encoding.with_question_marks(text), tally);
     }
     corrector.record(site, text, tally);
-}
-
-/// `replacements` are in order, and apart.
-pub fn replaced(text: &str, replacements: &[Replacement]) -> String {
-    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
-    for (range, new) in replacements {
-        out.extend([&text[copied..range.start], new]);
-        copied = range.end;
-    }
-    out + &text[copied..]
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::copier::Copier;
-use super::rewrite::Done;
 use crate::format::table::{self, Census, Dialect, Marks, Quotes, RowWriter};
 use crate::format::{FlawKind, Place, Role, RowSpan};
+use crate::issues::output::Done;
 use crate::issues::{Answer, Block, Cause, Corrector, Format, Purpose, Refusal, Site, Tally};
 use crate::text::unicode::clean::Step;
 

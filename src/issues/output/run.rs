@@ -9,9 +9,8 @@ use crate::identify::evidence::HEAD_BYTES;
 use crate::issues::decide::holds::Holder;
 use crate::issues::list::issues::Examined;
 use crate::issues::output::rewrite;
-use crate::issues::output::survey::Surveying;
 use crate::issues::{
-    Block, Corrector, Format, Issue, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
+    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
 };
 use crate::read::charset::Charset;
 use crate::read::dump::MASK;
@@ -224,3 +223,14 @@ fn restored(plan: &Plan, text: &str, block: &Block) -> Result<Option<Restored>, 
     let bytes = masked.restore(text, block.span, plan.opened.reader.source())?;
     Ok(Some(Restored { bytes: bytes.ok_or(Refusal::BinaryData { line })?, line }))
 }
+
+/// What a survey has beside a run.
+pub(super) struct Surveying<'a, 'b> {
+    pub issues: Issues,
+    pub watcher: &'a mut Watcher<'b>,
+    /// The first that would stop an export. The survey goes on.
+    pub refusal: Option<Refusal>,
+}
+
+/// After each block it gets the issues that were known before it, and those that it adds.
+pub type Watcher<'a> = dyn FnMut(&Issues, &[&Issue]) -> Result<(), Stop> + 'a;

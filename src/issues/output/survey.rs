@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::base::job::Progress;
 use crate::issues::list::vocabulary::Vocabulary;
-use crate::issues::output::run::Run;
-use crate::issues::{
-    Block, Corrector, Issue, Issues, Purpose, Questions, Refusal, Status, Stop, Tally, text_span,
-};
+use crate::issues::output::run::{Run, Surveying, Watcher};
+use crate::issues::{Block, Corrector, Issues, Purpose, Questions, Status, Stop, Tally, text_span};
 
 /// What a plan would do, found by running it with nowhere to write.
 pub struct Survey {
@@ -20,9 +18,6 @@ pub struct Survey {
     /// How many bytes of the source were looked at, if not all.
     pub only_first: Option<u64>,
 }
-
-/// After each block it gets the issues that were known before it, and those that it adds.
-pub type Watcher<'a> = dyn FnMut(&Issues, &[&Issue]) -> Result<(), Stop> + 'a;
 
 impl Corrector {
     /// Adds the issues in the first `limit` bytes of the source to those that are `known`.
@@ -103,12 +98,4 @@ impl Corrector {
             Ok(())
         })
     }
-}
-
-/// What a survey has beside a run.
-pub(super) struct Surveying<'a, 'b> {
-    pub issues: Issues,
-    pub watcher: &'a mut Watcher<'b>,
-    /// The first that would stop an export. The survey goes on.
-    pub refusal: Option<Refusal>,
 }

@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
+use crate::base::span::Span;
 use crate::format::page::TableOfPage;
-use crate::format::table::{Cells, Dialect, column_name};
-use crate::format::{Clues, Need, Place, Segmenter};
+use crate::format::table::{Cells, Dialect};
+use crate::format::{Clues, Need, Segmenter};
+use crate::identify::evidence::{HEAD_BYTES, OwnWord};
 use crate::identify::request::Opened;
-use crate::issues::output::opening::names_own_encoding;
+use crate::issues::decisions::column_keys::ColumnKeys;
 use crate::issues::scan::evidence::KinEvidence;
 use crate::issues::walk::blocks::{BLOCK_BYTES, Walk, text_span};
-use crate::issues::{Choices, Destination, Format, Preset, Refusal, Site};
+use crate::issues::{Choices, Destination, Format, Preset, Refusal};
 use crate::read::charset::{Charset, Reader};
 use crate::read::dump::Dump;
 use crate::text::unicode::clean::{Step, Steps, WideSpaces};
@@ -40,7 +42,7 @@ pub struct Plan {
     /// That of `opened`, with any binary data masked.
     reader: Reader,
     evidence: Arc<OnceLock<Arc<KinEvidence>>>,
-    column_keys: Arc<[Option<String>]>,
+    pub column_keys: ColumnKeys,
     block_bytes: u64,
 }
 
@@ -126,7 +128,9 @@ impl Plan {
                 true => Reader::new(source.clone(), own).mixed(opened.reader.mix().copied()),
                 false => opened.reader.clone(),
             },
-            column_keys: segmenter.dialect().map(Dialect::column_keys).unwrap_or_default().into(),
+            column_keys: ColumnKeys(
+                segmenter.dialect().map(Dialect::column_keys).unwrap_or_default().into(),
+            ),
             guards: format == Format::Csv && !choices.skips_guard,
             separator: separator.filter(|_| format != Format::Xlsx).unwrap_or(b','),
             cleaning: Step::ALL.into_iter().filter(is_on).collect(),
@@ -179,20 +183,6 @@ impl Plan {
     /// How the input is split, if rows are written.
     pub fn rows(&self) -> Option<&Dialect> {
         self.segmenter.dialect().filter(|_| self.format != Format::Text)
-    }
-
-    /// What decisions know a column by: its heading, or else its letter in brackets.
-    pub fn column_key(&self, column: usize) -> String {
-        self.column_keys
-            .get(column)
-            .cloned()
-            .flatten()
-            .unwrap_or_else(|| format!("({})", column_name(column).to_lowercase()))
-    }
-
-    pub(in crate::issues) fn column_key_of(&self, site: &Site) -> Option<String> {
-        let Place::Cell { column, .. } = site.value.label.place else { return None };
-        Some(self.column_key(column))
     }
 
     /// Whether a byte order mark inside a text goes. It is `written` as itself, or garbled.
@@ -248,4 +238,13 @@ fn refusal(opened: &Opened, choices: &Choices, destination: &Destination) -> Opt
     } else {
         opened.not_text().map(Refusal::NotText)
     }
+}
+
+/// Whether a program, a catalogue or a dump names its encoding, or has one laid down for it.
+fn names_own_encoding(opened: &Opened) -> bool {
+    let name = opened.reader.source().origin().file_name();
+    let head = opened.reader.text(Span::at(0, HEAD_BYTES)).text;
+    opened.document.input.dump.as_ref().is_some_and(|dump| !dump.labels.is_empty())
+        || name.and_then(|name| name.extension()).is_some_and(|own| own == "py" || own == "rb")
+        || !OwnWord::all_in(head.as_bytes(), name).is_empty()
 }

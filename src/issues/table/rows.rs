@@ -5,9 +5,7 @@ use std::ops::Range;
 use crate::base::job::Crashed;
 use crate::format::FlawKind;
 use crate::format::table::{Dialect, Row};
-use crate::issues::table::index::RowIndex;
-use crate::issues::table::page_rows::PageRows;
-use crate::issues::{Block, Corrector, Plan, Site, Tally};
+use crate::issues::{Block, Corrector, Site, Tally};
 
 pub trait Rows {
     fn dialect(&self) -> &Dialect;
@@ -37,14 +35,6 @@ pub trait Rows {
         number: u64,
         most: usize,
     ) -> Vec<(String, Tally)>;
-}
-
-/// Starts to look for them in the background.
-pub fn rows_of(plan: &Plan) -> Box<dyn Rows> {
-    match plan.choices.table {
-        Some(number) => Box::new(PageRows::start(plan.reader(), number)),
-        None => Box::new(RowIndex::start(plan.reader(), plan.choices.input_separator)),
-    }
 }
 
 pub(in crate::issues) fn correct_cells(

@@ -46,7 +46,7 @@ pub struct Block {
     pub start: BlockStart,
     pub segments: Segments,
     pub(in crate::issues) cancellation: Arc<AtomicBool>,
-    reader: Reader,
+    pub(in crate::issues) reader: Reader,
     /// The pieces that it was decoded in, by where each starts in the text.
     parts: Vec<(usize, Span)>,
     /// The parts that were looked into last.

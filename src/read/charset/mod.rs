@@ -1,5 +1,6 @@
 //! Our [`Charset`] type: decoding with spans, by position or as a stream.
 
+mod bytewise;
 mod catalogue;
 mod encode;
 mod lookup;

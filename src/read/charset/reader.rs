@@ -39,7 +39,10 @@ impl Reader {
     }
 
     pub fn mixed(self, mix: Option<Mix>) -> Self {
-        Self { regions: mix.map(|mix| Arc::new(Regions::new(mix))), ..self }
+        let boundary_from = |source: &Source, charset, near: u64| {
+            Self::new(source.clone(), charset).unit_at(near - 1).map_or(near, |unit| unit.span.end)
+        };
+        Self { regions: mix.map(|mix| Arc::new(Regions::new(mix, boundary_from))), ..self }
     }
 
     /// Whether all of it is read as UTF-8.

@@ -65,14 +65,18 @@ impl Mix {
     }
 }
 
+/// The first place from an offset at which a unit starts, if all of a source is read in one encoding.
+type BoundaryFrom = fn(&Source, Charset, u64) -> u64;
+
 pub(super) struct Regions {
     pub mix: Mix,
+    boundary_from: BoundaryFrom,
     pages: Mutex<HashMap<u64, Arc<[Region]>>>,
 }
 
 impl Regions {
-    pub fn new(mix: Mix) -> Self {
-        Self { mix, pages: Mutex::default() }
+    pub fn new(mix: Mix, boundary_from: BoundaryFrom) -> Self {
+        Self { mix, boundary_from, pages: Mutex::default() }
     }
 
     /// Those that have a byte in `window`. Each starts and ends with a whole unit.
@@ -118,9 +122,7 @@ impl Regions {
             return aligned + if matches!(unit, Some(0xDC00..0xE000)) { 2 } else { 0 };
         }
         if let Some(part) = self.mix.joined.iter().flatten().find(|part| part.span.contains(near)) {
-            return super::Reader::new(source.clone(), part.charset)
-                .unit_at(near - 1)
-                .map_or(near, |unit| unit.span.end);
+            return (self.boundary_from)(source, part.charset, near);
         }
         let bytes = source.peek(Span::at(near, PAGE / 2).within(self.mix.narrow()));
         let after = |is_end: fn(&u8) -> bool| bytes.iter().position(is_end).map(|index| index + 1);
@@ -128,8 +130,7 @@ impl Regions {
         let is_utf8 = bytes.utf8_chunks().count() <= 4;
         if let (None, Some(legacy), false) = (start, self.mix.legacy, is_utf8) {
             // Only a walk from the last ASCII tells where a double-byte character starts.
-            let reader = super::Reader::new(source.clone(), legacy);
-            return reader.unit_at(near - 1).map_or(near, |unit| unit.span.end);
+            return (self.boundary_from)(source, legacy, near);
         }
         near + start.or_else(|| bytes.iter().position(|byte| byte & 0xC0 != 0x80)).unwrap_or(0)
             as u64

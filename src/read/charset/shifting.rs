@@ -3,7 +3,7 @@
 use encoding_rs::{EUC_KR, Encoding, GBK, ISO_2022_JP};
 
 use super::Content;
-use super::step::{ascii, feed_bytewise};
+use super::bytewise::{ascii, feed_bytewise};
 
 /// The state that an escape left. In all but ISO-2022-JP, a line end resets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

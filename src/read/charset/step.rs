@@ -1,7 +1,6 @@
 //! Decoding one unit at a time, which is where spans come from.
 
-use encoding_rs::{DecoderResult, Encoding};
-
+use super::bytewise::{ascii, feed_bytewise};
 use super::catalogue::{Endian, Scheme};
 use super::shifting::{self, Shift};
 use super::{Charset, Content, user_defined};
@@ -37,10 +36,6 @@ pub(super) fn step(charset: Charset, shift: &mut Shift, bytes: &[u8]) -> (usize,
         Scheme::Utf7 => shifting::utf7(shift, bytes),
         _ => (1, checked(charset.char_for(bytes[0]))),
     }
-}
-
-pub(super) fn ascii(byte: u8) -> (usize, Content) {
-    (1, Content::Char(char::from(byte)))
 }
 
 fn checked(c: Option<char>) -> Content {
@@ -120,28 +115,4 @@ fn johab(bytes: &[u8]) -> (usize, Content) {
 pub(super) fn look_up(table: &[u8], index: usize) -> Option<char> {
     char::from_u32(code_unit_16(Endian::Little, table.get(index * 2..)?)?.into())
         .filter(|&c| c != '\u{FFFD}')
-}
-
-/// A decoder reports totals only, so a fresh one is fed single bytes until it answers.
-pub(super) fn feed_bytewise(
-    encoding: &'static Encoding,
-    primer: &[u8],
-    bytes: &[u8],
-) -> (usize, Content) {
-    let mut decoder = encoding.new_decoder_without_bom_handling();
-    let mut output = [0; 16];
-    let _ = decoder.decode_to_utf8_without_replacement(primer, &mut output, false);
-    for fed in 1..=bytes.len() {
-        let (input, is_last) = (&bytes[fed - 1..fed], fed == bytes.len());
-        let (result, _, written) =
-            decoder.decode_to_utf8_without_replacement(input, &mut output, is_last);
-        let mut chars = str::from_utf8(&output[..written]).unwrap_or_default().chars();
-        match (chars.next(), chars.next(), result) {
-            (Some(letter), Some(mark), _) => return (fed, Content::Pair(letter, mark)),
-            (Some(c), None, _) => return (fed, Content::Char(c)),
-            (None, _, DecoderResult::Malformed(len, _)) => return (len.into(), Content::Malformed),
-            _ => {}
-        }
-    }
-    (bytes.len(), Content::Malformed)
 }

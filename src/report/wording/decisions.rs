@@ -186,7 +186,7 @@ impl Tally {
 
     /// The steps of a recipe that had nothing to work on.
     pub fn idle_steps(&self, plan: &Plan) -> Vec<String> {
-        let keys: Vec<_> = (0..self.columns).map(|column| plan.column_key(column)).collect();
+        let keys: Vec<_> = (0..self.columns).map(|column| plan.column_keys.get(column)).collect();
         let typed = plan.choices.column_types.keys().filter(|key| !keys.contains(key));
         let is_for_row =
             |rule: &Rule| matches!(rule, Rule::Value(_, context) if context.row.is_some());

@@ -204,7 +204,7 @@ impl Tally {
         };
         let say = |(column, census): (usize, &Census)| {
             let why = census.ambiguity().filter(|&why| {
-                !is_named(why) && !choices.column_types.contains_key(&plan.column_key(column))
+                !is_named(why) && !choices.column_types.contains_key(&plan.column_keys.get(column))
             })?;
             Some((
                 why,

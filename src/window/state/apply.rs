@@ -1,9 +1,8 @@
 //! What each [`Command`] does.
 
 use super::clients::Clients;
-use super::opening::OnArrival;
 use super::seeking::Seeking;
-use super::supply::Supply;
+use super::supply::{OnArrival, Supply};
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
 use crate::identify::evidence::Circumstances;
 use crate::issues::{Destination, Problem};

@@ -1,16 +1,10 @@
 //! Two single-byte encodings side by side, with the bytes that the input uses.
 
 use super::Session;
+use super::view::Chart;
 use crate::base::job::INSTANT_BYTES;
 use crate::base::span::Span;
 use crate::read::charset::Charset;
-
-pub struct Chart {
-    /// How often each byte occurs, and where first.
-    pub uses: [Option<(u64, u64)>; 256],
-    /// How many bytes were counted, if not all.
-    pub only_first: Option<u64>,
-}
 
 impl Session {
     pub(super) fn need_chart(&mut self) {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
-    Address, BatchCommand, CopyAs, Example, LessonCommand, Notice, Reach, RecordingCommand,
-    ReviewCommand, Side, TableMode, Theme, View, WindowState,
+    Address, BatchCommand, CopyAs, Example, Notice, Reach, RecordingCommand, ReviewCommand, Side,
+    TableMode, Theme, View, WindowState,
 };
 use crate::base::span::Span;
 use crate::identify::clients::WindowsRegion;
@@ -113,4 +113,16 @@ impl Command {
     pub fn open_all(places: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self::Open(places.into_iter().map(request::Target::typed).map(Request::new).collect())
     }
+}
+
+#[derive(Clone, Debug)]
+pub enum LessonCommand {
+    /// A bundled lesson, counted from 0.
+    Start(usize),
+    Load(PathBuf),
+    GoToStep(usize),
+    Slide(u16),
+    Answer(String),
+    ShowAnswer,
+    Leave,
 }

@@ -1,5 +1,6 @@
 //! What is open, chosen and selected. [`Command`]s change it, and the window only shows it.
 
+mod answering;
 mod apply;
 mod batch;
 mod chart;
@@ -29,6 +30,8 @@ mod session;
 mod settings;
 mod sides;
 mod supply;
+mod supposing;
+mod tabs;
 mod tour;
 pub mod typed;
 mod view;
@@ -36,8 +39,7 @@ mod watch;
 
 pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, FileStanding, Grade, ListedFile};
 pub use batch::{MainCause, Sorting, Summary};
-pub use chart::Chart;
-pub use command::Command;
+pub use command::{Command, LessonCommand};
 pub use copy::CopyAs;
 pub use editing::Editor;
 pub use examples::{EXAMPLES, Example};
@@ -52,8 +54,8 @@ pub use selection::{Reach, Selection, cluster_at};
 pub use session::Session;
 pub use settings::{Settings, Theme, WindowState, ZOOMS};
 pub use sides::Side;
-pub use tour::{Answered, LessonCommand, Tour};
-pub use view::{TableMode, View};
+pub use tour::{Answered, Tour};
+pub use view::{Chart, TableMode, View};
 
 use crate::base::span::Span;
 use crate::identify::evidence::Circumstances;

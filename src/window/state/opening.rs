@@ -1,6 +1,6 @@
 //! Getting an input, which for a pipe, a URL or a packed file can take a while.
 
-use super::supply::Supply;
+use super::supply::{OnArrival, Supply};
 use super::{Batch, Inspector, Notice, Session};
 use crate::base::job::Job;
 use crate::identify::request::{Contents, Request, Target};
@@ -8,17 +8,6 @@ use crate::issues::members::Members;
 use crate::read::error::ReadError;
 use crate::read::input::Input;
 use crate::window::state::Tone;
-
-/// What becomes of an input once it has arrived.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum OnArrival {
-    /// A container gives way to its members.
-    TakesOver,
-    /// It takes over, and the list that it is in stays.
-    IsListed,
-    /// It takes the place of the open one, and the user's choices stay.
-    Reloads,
-}
 
 enum Arrived {
     Text(Input),

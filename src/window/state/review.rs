@@ -1,12 +1,8 @@
-//! The queue of the issues that need a person, and what the user can do about any issue.
+//! The queue of the issues that need a person.
 
 use std::sync::Arc;
 
-use super::editing::Intent;
-use super::{Inspector, Session, View};
-use crate::issues::{
-    Answer, Candidates, Cause, Decisions, Doubt, Question, Questions, Ruling, Support, Survey,
-};
+use crate::issues::{Candidates, Cause, Decisions, Doubt, Question, Questions, Support, Survey};
 use crate::read::search::Direction;
 use crate::read::source::Source;
 use crate::report::verdict::Standing;
@@ -57,7 +53,7 @@ pub struct Review {
     partly_answered: u64,
     /// Where the current question is, or the last one was.
     offset: u64,
-    has_moved: bool,
+    pub(super) has_moved: bool,
 }
 
 impl Review {
@@ -113,7 +109,7 @@ impl Review {
         );
     }
 
-    fn go_to(&mut self, position: usize) {
+    pub(super) fn go_to(&mut self, position: usize) {
         let is_first = self.current.is_none();
         self.current = position.checked_rem(self.open.len()).map(|position| {
             let question = &self.questions.list[self.open[position]];
@@ -132,7 +128,7 @@ impl Review {
         });
     }
 
-    fn step(&mut self, direction: Direction) {
+    pub(super) fn step(&mut self, direction: Direction) {
         let steps =
             if direction == Direction::Forward { 1 } else { self.open.len().saturating_sub(1) };
         self.go_to(self.current.as_ref().map_or(0, |current| current.position + steps));
@@ -161,103 +157,5 @@ impl Review {
             } += 1 + question.unlisted;
         }
         standing
-    }
-}
-
-impl Session {
-    pub(super) fn start_review(&mut self) {
-        self.review.has_moved = true;
-    }
-
-    /// Selects the current question, if it is another than before.
-    pub(super) fn follow_review(&mut self) {
-        if let Some(span) = self.review.question().map(|question| question.at.span)
-            && std::mem::take(&mut self.review.has_moved)
-        {
-            self.reveal(span);
-        }
-    }
-
-    /// Changes the decisions, and leaves the switches as they are.
-    pub(super) fn answer(&mut self, change: impl FnOnce(&mut Decisions)) {
-        let mut choices = self.output.choices.clone();
-        change(&mut choices.decisions);
-        self.set_choices(choices);
-    }
-
-    fn revert_all(&mut self, cause: Cause) {
-        let mut choices = self.output.choices.clone();
-        match cause {
-            Cause::Answer => choices.decisions.answers.drop_texts(),
-            Cause::Repair(chain) => choices.decisions.rule(&chain, Ruling::Rejected),
-            Cause::Unescaped => choices.unescapes = false,
-            Cause::Cleaning(step) => _ = choices.cleaning.insert(step, false),
-            Cause::Guard => choices.skips_guard = true,
-            Cause::StoredAsText => {}
-            Cause::Undecodable | Cause::Unfit => choices.allows_loss = false,
-        }
-        self.set_choices(choices);
-    }
-}
-
-impl Inspector {
-    pub(super) fn review(&mut self, command: ReviewCommand) {
-        let Some(session) = &mut self.session else { return };
-        let (review, mut decisions) = (&session.review, session.output.choices.decisions.clone());
-        let asked = review.question().filter(|_| self.view == View::Issues);
-        let (source, options) = (session.source(), review.current.as_ref().map(|own| &own.options));
-        let suggestion = |number: usize| asked.zip(options?.suggestions.get(number));
-        let best = asked.zip(options.and_then(Candidates::proposal));
-        match command {
-            ReviewCommand::Move(direction) => return session.review.step(direction),
-            ReviewCommand::GoTo(position) => return session.review.go_to(position),
-            ReviewCommand::UseAllWithOne if review.is_whole => {
-                review.questions.answer_all_with_one(&review.open, source, &mut decisions)
-            }
-            ReviewCommand::Use(number) if let Some((question, chosen)) = suggestion(number) => {
-                let answer = Answer::Text(chosen.text.clone());
-                match best {
-                    Some(_) => question.answer(answer, source, &mut decisions),
-                    None => question.answer_first(answer, source, &mut decisions),
-                }
-            }
-            ReviewCommand::UseBest if let Some((question, chosen)) = best => {
-                question.answer(Answer::Text(chosen.text.clone()), source, &mut decisions)
-            }
-            ReviewCommand::Use(_) | ReviewCommand::UseAllWithOne => {}
-            ReviewCommand::UseBest | ReviewCommand::TypeAnother => {
-                let Some(question) = asked.cloned() else { return };
-                return session.look_up(question.start(), Intent::Edit(Some(question.into())));
-            }
-            ReviewCommand::UseForAll => best.into_iter().for_each(|(question, chosen)| {
-                review.questions.answer_alike(question, chosen, &review.open, &mut decisions)
-            }),
-            ReviewCommand::Keep => asked
-                .into_iter()
-                .for_each(|question| question.answer(Answer::Seen, source, &mut decisions)),
-            ReviewCommand::KeepAll => asked.into_iter().for_each(|question| {
-                review.questions.keep_alike(question, &review.open, &mut decisions)
-            }),
-            ReviewCommand::Edit => {
-                let Some(selected) =
-                    session.cursor.selection.as_ref().map(|selection| selection.head)
-                else {
-                    return self.remark =
-                        Some("Select a cell, a value or a line to edit first.".into());
-                };
-                let question =
-                    asked.filter(|question| question.at.span.overlaps(selected)).cloned();
-                return session.look_up(selected.start, Intent::Edit(question.map(Box::new)));
-            }
-            ReviewCommand::Type(text) => {
-                self.remark = text.is_some().then(|| {
-                    "Edited. The export will have it, and the source stays as it is.".into()
-                });
-                return session.finish_editing(text);
-            }
-            ReviewCommand::Revert(offset) => return session.look_up(offset, Intent::Revert),
-            ReviewCommand::RevertAll(cause) => return session.revert_all(cause),
-        }
-        session.answer(|own| *own = decisions);
     }
 }

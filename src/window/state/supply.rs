@@ -53,3 +53,14 @@ impl Supply {
         matches!(self.input.raw.origin(), Origin::File(_) | Origin::Url(_)).then_some(&self.request)
     }
 }
+
+/// What becomes of an input once it has arrived.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnArrival {
+    /// A container gives way to its members.
+    TakesOver,
+    /// It takes over, and the list that it is in stays.
+    IsListed,
+    /// It takes the place of the open one, and the user's choices stay.
+    Reloads,
+}

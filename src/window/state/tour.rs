@@ -3,24 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::command::LessonCommand;
 use super::{Command, Inspector, Notice, Session, TableMode, View, facts};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
 use crate::read::source::Source;
 use crate::window::lesson::{self, Goal, Lesson, LessonStep, Pointed, Scene, Sentence};
 use crate::window::playground::Playground;
-
-#[derive(Clone, Debug)]
-pub enum LessonCommand {
-    /// A bundled lesson, counted from 0.
-    Start(usize),
-    Load(PathBuf),
-    GoToStep(usize),
-    Slide(u16),
-    Answer(String),
-    ShowAnswer,
-    Leave,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Answered {

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, po
 
 use super::theme::Palette;
 use super::typeset::{self, Paragraph};
-use super::{views, widgets};
+use super::widgets;
 use crate::read::charset::Content;
 use crate::window::alignment::{
     Across, AlignedCell, AlignedMark, AlignedRow, Alignment, RowKind, overlap,
@@ -246,7 +246,7 @@ impl<'a> Drawing<'a> {
         let wanted = Paragraph::of_text(ui, text, size).width();
         let size = (size * (rect.width() / wanted).clamp(0.4, 1.0)).floor();
         match text {
-            " " => views::paint_unit(ui, rect, Content::Char(' '), size, ink),
+            " " => typeset::paint_unit(ui, rect, Content::Char(' '), size, ink),
             _ => typeset::paint_centred(ui, rect, text, size, ink),
         }
     }

@@ -119,7 +119,7 @@ pub fn family_for(ctx: &Context, cluster: &str) -> Option<FontFamily> {
         return Some(FontFamily::Proportional);
     }
     let system = |name: &str, probe: Option<char>| {
-        let font = FontId::new(super::theme::CONTENT, FontFamily::Name(name.into()));
+        let font = FontId::new(CONTENT, FontFamily::Name(name.into()));
         let mut needed = probe.into_iter().chain(drawn(cluster));
         ctx.fonts_mut(|fonts| needed.all(|c| fonts.has_glyph(&font, c))).then_some(font.family)
     };
@@ -173,3 +173,6 @@ pub fn install(ctx: &Context) {
     ctx.set_fonts(FontDefinitions::empty());
     ctx.add_font_provider(Arc::new(Provider));
 }
+
+/// The size of the user's text in the views.
+pub const CONTENT: f32 = 16.0;

@@ -4,13 +4,12 @@ use egui::{
     Color32, Context, CornerRadius, FontFamily, FontId, Stroke, Style, TextStyle, Theme, Ui, vec2,
 };
 
+pub use super::fonts::CONTENT;
 use crate::identify::evidence::EvidenceKind;
 use crate::report::verdict::Tone;
 
 pub const BODY: f32 = 13.5;
 pub const SMALL: f32 = 11.5;
-/// The size of the user's text in the views.
-pub const CONTENT: f32 = 16.0;
 
 /// A fill, and an ink that is readable on it and on the page.
 #[derive(Clone, Copy)]

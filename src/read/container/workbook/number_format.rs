@@ -3,7 +3,6 @@
 //! Decimals, thousands marks, currencies and units only dress an amount, and are left out.
 
 use super::time::Clock;
-use super::value::are_thousands;
 
 #[derive(Clone, Copy, PartialEq)]
 enum FormatToken {
@@ -181,6 +180,16 @@ impl FormatSection {
             width => format!("{}.{decimals:0<width$}", whole.trim()),
         }
     }
+}
+
+/// Whether groups of digits with these `lengths` are an amount's, given the `signs` among them.
+pub(super) fn are_thousands(lengths: &[usize], mut signs: impl Iterator<Item = char>) -> bool {
+    let [first, middle @ .., last] = lengths else { return true };
+    // India groups by twos above the thousands.
+    *first <= 3
+        && *last == 3
+        && middle.iter().all(|len| matches!(len, 2 | 3))
+        && signs.all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'’".contains(c))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::ops::Range;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::number_format::are_thousands;
 use super::xml::{attribute, text_of};
 use super::{Details, value};
 use crate::read::container::archive;
@@ -50,7 +51,7 @@ impl OdsCell {
         let lengths = groups.iter().map(|group| group.len());
         self.shown_digits().is_some_and(|digits| {
             digits.len() > 1 && digits.starts_with('0')
-                || !value::are_thousands(&lengths.collect::<Vec<_>>(), inside.chars())
+                || !are_thousands(&lengths.collect::<Vec<_>>(), inside.chars())
         })
     }
 }

@@ -45,13 +45,3 @@ pub(super) fn is_long_integer(text: &str) -> bool {
     let digits = text.strip_prefix('-').unwrap_or(text);
     digits.len() > EXACT_DIGITS && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
-
-/// Whether groups of digits with these `lengths` are an amount's, given the `signs` among them.
-pub(super) fn are_thousands(lengths: &[usize], mut signs: impl Iterator<Item = char>) -> bool {
-    let [first, middle @ .., last] = lengths else { return true };
-    // India groups by twos above the thousands.
-    *first <= 3
-        && *last == 3
-        && middle.iter().all(|len| matches!(len, 2 | 3))
-        && signs.all(|c| c.is_ascii_digit() || c.is_whitespace() || ".,'’".contains(c))
-}

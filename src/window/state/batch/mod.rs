@@ -18,7 +18,7 @@ pub use order::{Order, Sorting};
 pub use overview::{CauseGroup, Grade, MainCause};
 pub use writing::{ExportAll, Summary};
 
-use super::opening::OnArrival;
+use super::supply::OnArrival;
 use super::{Inspector, Notice, Session};
 use crate::base::job::{Job, Progress};
 use crate::identify::request::{Request, Target};

@@ -6,7 +6,7 @@ use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 use crate::read::container::{Container, MemberKind};
 use crate::read::source::{Origin, Source};
-use crate::window::state::opening::OnArrival;
+use crate::window::state::supply::OnArrival;
 use crate::window::state::{Inspector, Session, Supply};
 
 /// What a list opens on.

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use super::Action::{self, *};
+use super::Mode;
 use crate::read::search::Direction::{self, Backward, Forward};
 use crate::window::lesson;
 use crate::window::state::{CopyAs, Side, Theme, View};
 use crate::window::ui::capture::CaptureArea;
-use crate::window::ui::panels::search::Mode;
 
 pub const SIZE_LIMIT: &str = "Size limit for fetching and unpacking";
 

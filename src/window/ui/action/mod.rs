@@ -7,7 +7,6 @@ use egui::{Button, Ui};
 
 use super::Outbox;
 use super::capture::CaptureArea;
-use super::panels::search::Mode;
 use crate::read::search::Direction;
 use crate::report::phrase;
 use crate::window::lesson;
@@ -244,4 +243,13 @@ impl Action {
             self.button(ui, Button::new(title), out)
         });
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Text,
+    Hex,
+    Offset,
+    Line,
 }

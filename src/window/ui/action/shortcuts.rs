@@ -4,10 +4,10 @@ use egui::os::OperatingSystem;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::Action::{self, *};
+use super::Mode;
 use crate::read::search::Direction::{Backward, Forward};
 use crate::window::state::{CopyAs, Side, View};
 use crate::window::ui::capture::CaptureArea;
-use crate::window::ui::panels::search::Mode;
 
 type Binding = (Action, Modifiers, Key);
 

@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
                     for kind in census.possible_types() {
                         if ui.selectable_label(kind == current, kind.title()).clicked() {
                             let mut choices = session.output.choices.clone();
-                            choices.column_types.insert(plan.column_key(column), kind);
+                            choices.column_types.insert(plan.column_keys.get(column), kind);
                             out.send(Command::SetChoices(choices));
                         }
                     }

@@ -1,9 +1,7 @@
 //! The character panel: one character in full, or a table of the selection.
 
 use egui::text::LayoutJob;
-use egui::{
-    Align, Color32, FontId, Layout, Rect, RichText, Sense, StrokeKind, TextFormat, Ui, vec2,
-};
+use egui::{Align, Color32, FontId, Layout, Rect, RichText, Sense, TextFormat, Ui, vec2};
 
 use crate::read::charset::{Charset, Content, Unit};
 use crate::report::phrase::{self, count};
@@ -11,9 +9,10 @@ use crate::report::wording;
 use crate::text::misreading::misread;
 use crate::text::unicode::{self, Look};
 use crate::window::state::{Command, Selection, Session};
+use crate::window::ui::panels::portrait::{portrait, text_of};
 use crate::window::ui::theme::{self, Palette};
-use crate::window::ui::widgets::{self, bold, muted};
-use crate::window::ui::{Outbox, fonts, typeset, views};
+use crate::window::ui::widgets::{self, muted};
+use crate::window::ui::{Outbox, fonts, typeset};
 
 const MOST_ROWS: usize = 64;
 
@@ -33,30 +32,6 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             ui.weak("Click a character to see its name and its bytes, or drag over several.");
         }
     }
-}
-
-pub(super) fn portrait(ui: &mut Ui, unit: &Unit) {
-    let palette = Palette::of(ui);
-    ui.horizontal_top(|ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(68.0, 68.0), Sense::hover());
-        ui.painter().rect(rect, 8.0, palette.page, (1.0, palette.line), StrokeKind::Inside);
-        views::paint_unit(ui, rect, unit.content, 38.0, palette.text);
-        ui.vertical(|ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            let Some(text) = text_of(unit) else {
-                ui.label(bold(phrase::capitalised(&wording::unit_name(unit.content))));
-                return;
-            };
-            ui.label(bold(unicode::code_points(&text)));
-            ui.label(wording::unit_name(unit.content));
-            ui.label(muted(text.chars().map(wording::category).collect::<Vec<_>>().join(", ")));
-        });
-    });
-}
-
-fn text_of(unit: &Unit) -> Option<String> {
-    matches!(unit.content, Content::Char(_) | Content::Pair(..))
-        .then(|| unit.content.chars().collect())
 }
 
 fn fact(ui: &mut Ui, name: &str, value: impl FnOnce(&mut Ui)) {
@@ -200,7 +175,7 @@ fn table(ui: &mut Ui, session: &Session, selection: &Selection, out: &mut Outbox
             }
             let (glyph, words) = rect.split_left_right_at_x(rect.left() + 38.0);
             let (upper, lower) = words.split_top_bottom_at_fraction(0.5);
-            views::paint_unit(
+            typeset::paint_unit(
                 ui,
                 Rect::from_min_size(glyph.min, vec2(30.0, 30.0)),
                 unit.content,

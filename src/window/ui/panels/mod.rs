@@ -10,6 +10,7 @@ pub mod lesson;
 pub mod overview;
 pub mod pasted;
 pub mod playground;
+pub mod portrait;
 pub mod presenter;
 mod reading_entry;
 pub mod readings;

@@ -5,16 +5,8 @@ use egui::{Button, ComboBox, Key, Ui};
 use crate::read::search::{Direction, Sought};
 use crate::read::source::spelled;
 use crate::window::state::{Address, Command, typed};
+use crate::window::ui::action::Mode;
 use crate::window::ui::{Outbox, text_box, widgets};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Text,
-    Hex,
-    Offset,
-    Line,
-}
 
 impl Mode {
     pub const ALL: [Self; 4] = [Self::Text, Self::Hex, Self::Offset, Self::Line];

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, alignment: &Alignment, meant: &AlignedCell) {
     widgets::heading(ui, "This character");
     let (palette, across) = (Palette::of(ui), &meant.across);
     match meant.text.chars().collect::<Vec<_>>()[..] {
-        [c] => super::character::portrait(
+        [c] => super::portrait::portrait(
             ui,
             &Unit { span: Span::default(), content: Content::Char(c) },
         ),

@@ -4,17 +4,19 @@ mod badge;
 mod cluster;
 mod line;
 mod memo;
+mod paragraph;
 
 use std::ops::Range;
 
-use egui::{Color32, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{Color32, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 pub use badge::{Badge, BadgeStyle};
-pub use cluster::Paragraph;
 pub use line::TypesetLine;
+pub use paragraph::Paragraph;
 
 use super::theme::{Palette, Tint};
 use crate::issues::ChangeExcerpt;
+use crate::read::charset::Content;
 
 /// In bytes: more than fits on any one line.
 const LONGEST_LABEL: usize = 800;
@@ -108,4 +110,21 @@ fn labelled(ui: &mut Ui, text: &str, size: f32, paint: impl FnOnce(&Ui, Rect)) -
     }
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     response
+}
+
+/// Paints what a unit stands for in the middle of `rect`.
+pub fn paint_unit(ui: &Ui, rect: Rect, content: Content, size: f32, color: Color32) {
+    match content {
+        Content::Malformed => {
+            Badge::new("BAD", BadgeStyle::Malformed).paint(ui, rect.center(), size)
+        }
+        Content::Escape => Badge::new("SHIFT", BadgeStyle::Quiet).paint(ui, rect.center(), size),
+        Content::Char(' ') => {
+            let corner = |x: f32, y: f32| rect.center() + vec2(x, y) * size;
+            let open_box =
+                vec![corner(-0.2, 0.15), corner(-0.2, 0.3), corner(0.2, 0.3), corner(0.2, 0.15)];
+            ui.painter().line(open_box, Stroke::new((size / 18.0).max(1.0), Palette::of(ui).muted));
+        }
+        _ => paint_centred(ui, rect, &content.chars().collect::<String>(), size, color),
+    }
 }

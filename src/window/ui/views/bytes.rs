@@ -6,14 +6,14 @@ use egui::{
 
 use super::surface::{Motion, Surface, bringing_into_view, keeping_in_view};
 use super::{
-    PRESCAN_LABEL, evidence_tint, paint_evidence, paint_prescan_flag, paint_unit, prescan_limit,
-    regions,
+    PRESCAN_LABEL, evidence_tint, paint_evidence, paint_prescan_flag, prescan_limit, regions,
 };
 use crate::base::span::Span;
 use crate::read::charset::{Content, Reader, Unit};
 use crate::report::{phrase, wording};
 use crate::window::state::{Command, Reach, Session};
 use crate::window::ui::theme::{self, Palette};
+use crate::window::ui::typeset::paint_unit;
 use crate::window::ui::{Outbox, widgets};
 
 const HEX_HEIGHT: f32 = 20.0;

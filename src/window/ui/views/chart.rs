@@ -5,7 +5,6 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 
-use super::paint_unit;
 use crate::base::span::Span;
 use crate::read::charset::{Charset, Content};
 use crate::report::{phrase, wording};
@@ -13,6 +12,7 @@ use crate::text::unicode;
 use crate::window::state::{Chart, Command, Session};
 use crate::window::ui::Outbox;
 use crate::window::ui::theme::Palette;
+use crate::window::ui::typeset::paint_unit;
 use crate::window::ui::widgets::{self, muted};
 
 const GUTTER: f32 = 24.0;

@@ -16,15 +16,13 @@ mod table;
 pub mod tabs;
 mod text;
 
-use egui::{Color32, Rect, Stroke, Ui, vec2};
+use egui::{Rect, Ui, vec2};
 
 use super::spotlight::Spotlight;
 use super::theme::{Palette, Tint};
-use super::typeset::{self, Badge, BadgeStyle};
 use super::{Outbox, widgets};
 use crate::base::span::Span;
 use crate::identify::evidence::{Media, PRESCAN_BYTES};
-use crate::read::charset::Content;
 use crate::window::state::{Inspector, Session, View};
 use surface::Surface;
 
@@ -104,23 +102,6 @@ impl Views {
             View::Clients => clients::show(ui, inspector, session, spotlight, out),
             View::Chart => chart::show(ui, inspector, session, reveal, out),
         }
-    }
-}
-
-/// Paints what a unit stands for in the middle of `rect`.
-pub fn paint_unit(ui: &Ui, rect: Rect, content: Content, size: f32, color: Color32) {
-    match content {
-        Content::Malformed => {
-            Badge::new("BAD", BadgeStyle::Malformed).paint(ui, rect.center(), size)
-        }
-        Content::Escape => Badge::new("SHIFT", BadgeStyle::Quiet).paint(ui, rect.center(), size),
-        Content::Char(' ') => {
-            let corner = |x: f32, y: f32| rect.center() + vec2(x, y) * size;
-            let open_box =
-                vec![corner(-0.2, 0.15), corner(-0.2, 0.3), corner(0.2, 0.3), corner(0.2, 0.15)];
-            ui.painter().line(open_box, Stroke::new((size / 18.0).max(1.0), Palette::of(ui).muted));
-        }
-        _ => typeset::paint_centred(ui, rect, &content.chars().collect::<String>(), size, color),
     }
 }
 

@@ -7,8 +7,7 @@ use crate::issues::Status;
 use crate::read::search::Direction;
 use crate::report::phrase;
 use crate::window::state::{Command, Session, View};
-use crate::window::ui::action::Action;
-use crate::window::ui::panels::search::Mode;
+use crate::window::ui::action::{Action, Mode};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::{Outbox, widgets};
 

@@ -21,7 +21,7 @@ pub(super) fn replaced(text: &str, mut replacements: Replacements) -> String {
     replacements.sort_by_key(|(range, _)| range.start);
     // Two sheets of a damaged workbook can be the same part.
     replacements.dedup_by(|later, earlier| later.0.start < earlier.0.end);
-    crate::issues::replaced(text, &replacements)
+    crate::format::replaced(text, &replacements)
 }
 
 struct BookPart {

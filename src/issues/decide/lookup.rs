@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::job::{Cancelled, Progress};
-use crate::base::span::Span;
-use crate::format::{Kin, Place, keeps_reserved};
-use crate::issues::decisions::answers::Given;
-use crate::issues::decisions::row_keys::{SingleFit, fitting_several};
+use crate::issues::decide::spread::{SingleFit, fitting_several};
+use crate::issues::decisions::answers::{Given, Located};
+use crate::issues::list::vocabulary::may_have_lost_letters;
 use crate::issues::{Answer, AnswerContext, Block, Corrector, RowKey, Site, Stop, Tally};
 
 /// Later answers are kept for this file alone, which takes far less room.
@@ -15,25 +14,6 @@ const MOST_KEY_BYTES: usize = 4 << 20;
 const KEY_OVERHEAD: [usize; 2] = [80, 8];
 /// More would not fit in a recipe.
 const MOST_PLACES: usize = 4 << 20;
-
-pub struct Located {
-    pub span: Span,
-    pub place: Place,
-    pub kin: Kin,
-    /// How the user has given it another text or reverted it, if they have.
-    pub(in crate::issues) given_text: Option<Given>,
-    pub before: String,
-    /// As it would be exported, but for a guard.
-    pub after: String,
-    /// The characters that a typed text has to keep as they are.
-    pub reserved: String,
-}
-
-impl Located {
-    pub fn takes(&self, typed: &str) -> bool {
-        keeps_reserved(&self.reserved, &self.before, typed)
-    }
-}
 
 /// The decisions that are tied to this file, in a form that can be saved.
 #[derive(Default)]
@@ -140,8 +120,9 @@ impl Corrector {
             Some((_, answer)) => answer.clone(),
         };
         let before = site.value.text.to_owned();
-        let context = |key| AnswerContext { column: self.plan.column_key_of(site), row: Some(key) };
-        let claim = match RowKey::of(site, &self.plan) {
+        let context =
+            |key| AnswerContext { column: self.plan.column_keys.of(site), row: Some(key) };
+        let claim = match RowKey::of(site, &self.plan.column_keys) {
             Some(key) => Some(SingleFit::Row(site.value.label.kin, context(key))),
             // An equal text that has lost a letter may be someone else's.
             None if may_have_lost_letters(&before) || may_have_lost_letters(&self.mended(site)) => {
@@ -165,8 +146,4 @@ impl Corrector {
             None => text.into(),
         }
     }
-}
-
-pub(in crate::issues) fn may_have_lost_letters(text: &str) -> bool {
-    text.contains(crate::issues::list::vocabulary::GAPS)
 }
