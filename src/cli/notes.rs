@@ -52,7 +52,7 @@ pub(super) fn tell(plan: &Plan, tally: &Tally) {
     for step in tally.idle_steps(plan) {
         note(&format!("the recipe found nothing to do for {step}"));
     }
-    if tally.needs_workbook() && plan.format == Format::Csv && plan.has_bom {
+    if tally.table.needs_workbook() && plan.format == Format::Csv && plan.has_bom {
         let harm = tally.harm_in_csv(plan.guards);
         note(&format!("{harm}. To keep every cell as it is, export to .xlsx"));
     }

@@ -52,7 +52,7 @@ pub fn formats(data: &[u8]) {
 
     let (unchanged, tally) = run(&plan(Choices { skips_repair: true, ..choices.clone() }))
         .expect("text is never refused");
-    assert!(unchanged == text || tally.lengths > 0);
+    assert!(unchanged == text || tally.syntax.lengths > 0);
 
     let cleaning = if choice & 16 == 0 { Steps::default() } else { Steps::usual() };
     let thorough = plan(Choices { unescapes: choice & 32 != 0, ..choices }.cleaning_only(cleaning));

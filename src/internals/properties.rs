@@ -166,7 +166,7 @@ pub fn export(data: &[u8]) {
     let Ok(tally) = plan.run(&mut append, &Progress::default()) else {
         return;
     };
-    assert_eq!(tally.malformed, found.showing(Problem::Malformed));
+    assert_eq!(tally.losses.malformed, found.showing(Problem::Malformed));
     match plan.format {
         Format::Csv => {
             let rows = cells(&[&out], &Dialect::plain(plan.separator));

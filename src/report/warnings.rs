@@ -39,7 +39,8 @@ pub fn of_export(plan: &Plan, tally: &Tally) -> impl Iterator<Item = Warning> + 
     let guess = plan.opened.document.deciding_guess().filter(|_| plan.opened.chosen.is_none());
     let rival = guess.and_then(|guess| guess.close_call());
     let encoding = rival.map(|rival| format!("the encoding is a close call, since {rival}"));
-    let is_outdated = plan.opened.document.input.formulas > 0 && tally.garbled + tally.answered > 0;
+    let is_outdated = plan.opened.document.input.formulas > 0
+        && tally.repairs.garbled + tally.decisions.answered > 0;
     let formulas = is_outdated.then(|| OUTDATED_RESULTS.into());
     let columns = tally.ambiguities(plan).into_iter();
     (encoding.into_iter().map(about(Concern::Encoding)))

@@ -38,7 +38,7 @@ impl Censuses {
     pub fn add(&mut self, plan: &Plan, tally: Tally) {
         self.0.extend(plan.rows().map(|dialect| TableCensus {
             headings: dialect.column_keys(),
-            censuses: tally.censuses,
+            censuses: tally.table.censuses,
             conventions: plan.choices.conventions,
             separator: dialect.separator,
         }));

@@ -35,6 +35,7 @@ pub(super) fn write(
     let tally =
         plan.run_recording(&mut |text| csv.write_all(text.as_bytes()), recorder, progress)?;
     let types: Vec<_> = tally
+        .table
         .column_types(plan)
         .into_iter()
         .map(|found| found.unwrap_or(ColumnType::Text))
@@ -42,7 +43,7 @@ pub(super) fn write(
     csv.rewind()?;
     let filled = job::catch_quietly(|| {
         fill(BufReader::new(csv), &types, &mut book, |rows| {
-            Ok(progress.report(rows.into(), tally.rows)?)
+            Ok(progress.report(rows.into(), tally.table.rows)?)
         })
     });
     // The library panics where it cannot write its temporary file.

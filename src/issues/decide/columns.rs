@@ -355,7 +355,7 @@ impl Corrector {
         {
             let chain = Chain(vec![Layer::Misread(misreading)]);
             let characters = site.value.text.chars().filter(|c| !c.is_ascii()).count();
-            *tally.repaired.entry(chain.clone()).or_default() += characters as u64;
+            *tally.repairs.by_chain.entry(chain.clone()).or_default() += characters as u64;
             self.note(tally, || Cause::Repair(chain));
         }
     }

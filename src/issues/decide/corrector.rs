@@ -16,8 +16,8 @@ use crate::issues::list::questions::Doubtful;
 use crate::issues::list::record::MOST_SYMPTOMS;
 use crate::issues::scan::structure::first_line_end;
 use crate::issues::{
-    Answer, Block, Cause, ChangeExcerpt, Detail, Diagnoser, Doubt, Escapes, Format, Plan, Problem,
-    Rule, Site, Tally, ValueChange,
+    Answer, Block, Cause, Caveat, ChangeExcerpt, Detail, Diagnoser, Doubt, Escapes, Format, Plan,
+    Problem, Rule, Site, Tally, ValueChange,
 };
 use crate::repair::Diagnosis;
 use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
@@ -123,7 +123,7 @@ impl Corrector {
     pub(in crate::issues) fn answer(&self, site: &Site, tally: &mut Tally) -> Option<&Answer> {
         let (_, answer) = self.given_answer(site, tally)?;
         if let (Purpose::Survey, Answer::Text(text)) = (self.purpose, answer) {
-            tally.questions.vocabulary.mark_answered(site.value.label.kin, text);
+            tally.record.questions.vocabulary.mark_answered(site.value.label.kin, text);
         }
         Some(answer)
     }
@@ -140,9 +140,9 @@ impl Corrector {
             {
                 return false;
             }
-            tally.fitting_decisions += u64::from(*given == Given::AtPlace);
+            tally.decisions.fitting += u64::from(*given == Given::AtPlace);
             let Given::ForText(context) = given else { return true };
-            tally.count_use(Rule::Value(text.into(), context.clone()));
+            tally.decisions.count_use(Rule::Value(text.into(), context.clone()));
             !self.spread.contains(&SingleFit::Value(text.into(), context.clone()))
         };
         self.plan
@@ -180,7 +180,7 @@ impl Corrector {
         }
         let new = match answer {
             Some(Answer::Text(text)) if text != original => {
-                tally.answered += 1;
+                tally.decisions.answered += 1;
                 self.note(tally, || Cause::Answer);
                 Some(RewrittenText::between(original, text.clone()))
             }
@@ -188,8 +188,8 @@ impl Corrector {
             Some(Answer::Untouched) => {
                 let spared = self.examine_unchanged(site, tally);
                 tally.record.notes.hold = self.purpose.examines().then_some(Hold::Reverted);
-                tally.unrepaired += spared.garbled;
-                tally.lost_characters.add(spared.lost_characters.count, || site.place());
+                tally.repairs.unrepaired += spared.repairs.garbled;
+                tally.losses.gaps.add(spared.losses.gaps.count, || site.place());
                 None
             }
             Some(Answer::Seen) | None => match &serialised {
@@ -199,16 +199,18 @@ impl Corrector {
         };
         let text = new.as_ref().map_or(original, |new| &new.text);
         if self.purpose == Purpose::Survey && !text.is_ascii() {
-            tally.questions.vocabulary.add(site.value.label.kin, text);
+            tally.record.questions.vocabulary.add(site.value.label.kin, text);
         }
         let faults = site.faults();
-        tally.record.placed_faults.extend((!faults.is_empty()).then(|| faults.clone()));
+        if self.purpose.examines() && !faults.is_empty() {
+            tally.record.placed_faults.push(faults.clone());
+        }
         let remains = !faults.is_empty() && text.contains(char::REPLACEMENT_CHARACTER);
         if remains && (answer.is_some() || self.plan.choices.allows_loss) {
             self.note(tally, || Cause::Undecodable);
         }
         if let Some(answer) = answer {
-            tally.count_answered_faults(faults, remains, answer);
+            tally.losses.count_answered_faults(faults, remains, answer);
         }
         new
     }
@@ -300,9 +302,11 @@ impl Corrector {
             }
             is_first = false;
         };
-        tally.lost_characters.add(last.lost as u64, || site.place());
-        let is_doubtful = last.offer.as_ref().is_some_and(|(chain, _)| !chain.has_escapes());
-        tally.doubtful.add(is_doubtful.into(), || site.place());
+        tally.losses.gaps.add(last.lost as u64, || site.place());
+        if last.offer.as_ref().is_some_and(|(chain, _)| !chain.has_escapes()) {
+            tally.add(Caveat::Doubtful, || site.place());
+        }
+
         if is_asking {
             self.ask(site, &text, last, tally);
         }
@@ -338,7 +342,7 @@ impl Corrector {
             return;
         }
         let current = last.marked.map_or(current.into(), cleaned);
-        tally.questions.ask(site, &self.plan, Doubtful { doubt, current, edge_mark });
+        tally.record.questions.ask(site, &self.plan, Doubtful { doubt, current, edge_mark });
     }
 
     /// A cell as it is exported. The guard comes last, because cleaning can uncover a `=`.
@@ -352,7 +356,7 @@ impl Corrector {
             .correct_as(site, answer, tally)
             .map_or(site.value.text.into(), |new| Cow::Owned(new.text));
         if !cell.is_ascii()
-            && tally.count_unfit(self.plan.encoding, &cell, |_| site.place())
+            && tally.losses.count_unfit(self.plan.encoding, &cell, |_| site.place())
             && self.plan.choices.allows_loss
         {
             self.note(tally, || Cause::Unfit);
@@ -361,7 +365,7 @@ impl Corrector {
         let is_formula = table::looks_like_formula(&cell);
         let inside = table::hazard::with_hidden_calls_guarded(&cell, self.plan.separator);
         if (is_formula || inside.is_some()) && answer != Some(&Answer::Untouched) {
-            tally.formulas += 1;
+            tally.table.formulas += 1;
             if self.plan.guards {
                 self.note(tally, || Cause::Guard);
                 let lead = if is_formula { "'" } else { "" };
@@ -433,7 +437,7 @@ impl Corrector {
             || !keeps_reserved(reserved, text, &cleaned)
         {
             tally.cleaning = uncounted;
-            tally.uncleaned.add(1, || site.place());
+            tally.add(Caveat::Uncleaned, || site.place());
             return None;
         }
         for step in Step::ALL {

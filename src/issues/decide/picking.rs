@@ -60,7 +60,7 @@ impl Corrector {
             .filter(|offer| self.takes_offer(site, offer, tally))
             .or_else(|| self.automatic(site, diagnosis, tally));
         let sure = diagnosis.sure.as_ref();
-        tally.count_repair(diagnosis, picked);
+        tally.repairs.add(diagnosis, picked);
         let is_swap = |repair: &&Repair| {
             repair.chain.misreadings().any(|layer| !layer.written_as.is_unicode())
         };
@@ -68,7 +68,7 @@ impl Corrector {
             && !self.takes_offer(site, swap, tally)
             && self.purpose == Purpose::Survey
         {
-            tally.swaps.insert(Offers {
+            tally.decisions.swaps.insert(Offers {
                 column: self.plan.column_keys.of(site),
                 chain: swap.chain.clone(),
             });
@@ -97,7 +97,7 @@ impl Corrector {
         let offers = Offers { column: self.plan.column_keys.of(site), chain: offer.chain.clone() };
         let is_taken = self.plan.choices.decisions.taken_offers.contains(&offers);
         if is_taken {
-            tally.count_use(Rule::Offers(offers));
+            tally.decisions.count_use(Rule::Offers(offers));
         }
         is_taken
     }
@@ -120,7 +120,7 @@ impl Corrector {
         }
         let ruling = |repair| choices.decisions.ruling(repair);
         let ruled = diagnosis.repairs().filter(|repair| ruling(repair).is_some());
-        ruled.for_each(|repair| tally.count_use(Rule::Chain(repair.chain.clone())));
+        ruled.for_each(|repair| tally.decisions.count_use(Rule::Chain(repair.chain.clone())));
         let accepted = diagnosis.repairs().find(|repair| ruling(repair) == Some(Ruling::Accepted));
         accepted.or_else(|| {
             unescaped.into_iter().chain(&diagnosis.sure).find(|repair| ruling(repair).is_none())

@@ -40,7 +40,7 @@ impl Corrector {
         }
         // Where all is ASCII, a length is as right or as wrong as it was.
         let lengths = strings.new_lengths(text, growth, |_| !text.is_ascii());
-        tally.lengths += lengths.len() as u64;
+        tally.syntax.lengths += lengths.len() as u64;
         replacements.extend(lengths);
         replacements.sort_by_key(|(range, _)| range.start);
         (!replacements.is_empty())

@@ -10,11 +10,11 @@ use crate::issues::list::case::MOST_CASES;
 use crate::issues::list::record::{Garbling, MOST_SYMPTOMS, Record};
 use crate::issues::scan::structure::{Sameness, Summed};
 use crate::issues::{
-    Block, Case, Detail, Format, Issue, LineIndex, Plan, Problem, Status, Symptom, Tally, Topic,
+    Block, Case, Detail, Format, Issue, LineIndex, Plan, Problem, Questions, Status, Symptom,
+    Tally, Topic,
 };
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
-use crate::text::unicode::lines::LineEnds;
 
 /// Past this many in all, a topic lists only its first [`LISTED_OF_EACH`]. The counts go on.
 pub const MOST_LISTED: usize = 100_000;
@@ -42,6 +42,8 @@ pub struct Issues {
     pub garbled: u64,
     pub repairs: u64,
     pub garbling: Garbling,
+    /// The values that need the user, with equal ones together. They come once the survey has ended.
+    pub questions: Arc<Questions>,
     /// The first values that are or may be garbled. Of pasted text, also any other beyond ASCII.
     pub cases: Arc<Vec<Case>>,
     /// Characters that were lost before the text got here, and that the user has not put back.
@@ -161,7 +163,7 @@ impl Issues {
         tally: &Tally,
         len: u64,
     ) {
-        let Examined { record, summed, characters, is_ascii, line_ends } = examined;
+        let Examined { record, summed, characters, is_ascii } = examined;
         for (problem, count) in record.problems {
             *self.problems.entry(problem).or_default() += count;
         }
@@ -197,8 +199,8 @@ impl Issues {
             let room = MOST_CASES - self.cases.len();
             Arc::make_mut(&mut self.cases).extend(record.cases.into_iter().take(room));
         }
-        (self.seen, self.lost) = (block.span.end, tally.lost());
-        self.lines.add(block.span.end, line_ends);
+        (self.seen, self.lost) = (block.span.end, tally.losses.lost());
+        self.lines.add(block.span.end, block.lines_to_end);
         self.characters += characters;
         self.has_non_ascii |= !is_ascii;
     }
@@ -222,18 +224,18 @@ impl Issues {
     /// Those that only all of the source can show.
     pub(in crate::issues) fn conclusions(&self, plan: &Plan, tally: &Tally) -> Vec<Issue> {
         let is_bare_utf8 = plan.reader().charset() == Charset::UTF_8
-            && !tally.had_bom
-            && tally.page_table.is_none()
+            && !plan.had_bom
+            && tally.table.in_page.is_none()
             && !plan.opened.document.input.is_decoded();
         let is_for_excel = plan.has_bom || plan.format == Format::Xlsx;
         let no_bom = (plan.rows().is_some() && is_bare_utf8 && self.has_non_ascii && is_for_excel)
             .then_some((Status::WillChange, Problem::NoBom, Detail::None));
-        let limit = Limit::exceeded_by(tally.rows, tally.columns)
+        let limit = Limit::exceeded_by(tally.table.rows, tally.table.columns)
             .map(|limit| (Status::Left, Problem::Limit, Detail::Limit(limit)));
         let issue = |(status, problem, detail)| {
             Issue::of_symptom(status, Symptom::of_whole(problem, detail))
         };
-        let edge_marks = tally.questions.edge_marks.iter().cloned();
+        let edge_marks = self.questions.edge_marks.iter().cloned();
         let edge_marks = edge_marks.map(|symptom| Issue::of_symptom(Status::NeedsYou, symptom));
         edge_marks.chain(no_bom.into_iter().chain(limit).map(issue)).collect()
     }
@@ -245,6 +247,4 @@ pub(in crate::issues) struct Examined {
     pub summed: Summed,
     pub characters: u64,
     pub is_ascii: bool,
-    /// Up to its end.
-    pub line_ends: LineEnds,
 }

@@ -1,6 +1,7 @@
 //! What a run finds and does, for those who report on it.
 
 pub(super) mod case;
+pub(super) mod counts;
 pub(super) mod hold;
 pub(super) mod issue;
 pub(super) mod issues;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::base::span::Span;
 use crate::format::Place;
 use crate::issues::{
-    Block, BlockStart, Case, Cause, Detail, Hold, Issue, Problem, Site, Status, Symptom,
+    Block, BlockStart, Case, Cause, Detail, Hold, Issue, Problem, Questions, Site, Status, Symptom,
     ValueChange,
 };
 use crate::repair::Chain;
@@ -94,6 +94,7 @@ pub struct Record {
     /// How many symptoms show each problem, whether or not they are kept.
     pub(in crate::issues) problems: BTreeMap<Problem, u64>,
     pub(in crate::issues) garbling: Garbling,
+    pub(in crate::issues) questions: Questions,
     pub(in crate::issues) cases: Vec<Case>,
     /// The malformed sequences that are in some value.
     pub(in crate::issues) placed_faults: Vec<Range<usize>>,

@@ -16,7 +16,7 @@ impl Plan {
             && (self.need != Some(Need::OwnEncoding) || self.encoding != self.reader().charset())
         {
             self.declare_to_browsers(&mut text, tally);
-            tally.rewrite.relabelled += self.declare_to_programs(&mut text);
+            tally.syntax.rewrite.relabelled += self.declare_to_programs(&mut text);
         }
         text + &rest
     }
@@ -26,7 +26,7 @@ impl Plan {
         let is_as_before = self.reader().is_utf8()
             && self.encoding == Charset::UTF_8
             && document.ladder.circumstances.content_type.is_none()
-            && tally.had_bom == self.has_bom;
+            && self.had_bom == self.has_bom;
         // A tag that comes too late, or is misspelt, shows that the page is meant to have one.
         let has_faulty_tag =
             document.ladder.declared().is_none() && !document.ladder.evidence.is_empty();
@@ -37,17 +37,17 @@ impl Plan {
         {
             return;
         }
-        let relabelled = tally.rewrite.relabelled;
-        tally.rewrite = declare(text, document.ladder.media, self.encoding, undeclared);
-        tally.rewrite.relabelled += relabelled;
+        let relabelled = tally.syntax.rewrite.relabelled;
+        tally.syntax.rewrite = declare(text, document.ladder.media, self.encoding, undeclared);
+        tally.syntax.rewrite.relabelled += relabelled;
         // Only a mark comes early enough for a page whose doctype is late.
-        if tally.rewrite.is_late
+        if tally.syntax.rewrite.is_late
             && self.choices.bom.is_none()
             && self.encoding.is_unicode()
             && !self.has_bom
         {
             text.insert(0, '\u{FEFF}');
-            (tally.rewrite.is_late, tally.rewrite.added_mark) = (false, true);
+            (tally.syntax.rewrite.is_late, tally.syntax.rewrite.added_mark) = (false, true);
         }
     }
 

@@ -54,10 +54,10 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
         block.segments.declarations.iter().filter(|_| !plan.choices.keeps_declaration)
     {
         let is_stale = Charset::for_name(&block.text[name.clone()]).ok() != Some(plan.encoding);
-        tally.rewrite.relabelled += u64::from(is_stale);
+        tally.syntax.rewrite.relabelled += u64::from(is_stale);
         replacements.extend(is_stale.then(|| (name.clone(), (*utf8).into())));
     }
-    let is_relabelled = tally.rewrite.relabelled > 0 || !block.segments.lengths.is_empty();
+    let is_relabelled = tally.syntax.rewrite.relabelled > 0 || !block.segments.lengths.is_empty();
     if is_relabelled && plan.encoding != Charset::UTF_8 {
         refusal = Some(Refusal::OnlyUtf8);
     }
@@ -83,11 +83,11 @@ fn in_place(block: &Block, holder: &Holder) -> Done {
     }
     if plan.need == Some(Need::Escapes) {
         let raw = text.as_ref().unwrap_or(&block.text);
-        tally.escaped_for_java = raw.chars().filter(|c| !c.is_ascii()).count() as u64;
+        tally.syntax.escaped_for_java = raw.chars().filter(|c| !c.is_ascii()).count() as u64;
         text = Some(crate::format::escaped_for_java(raw));
     }
     let written = text.as_ref().unwrap_or(&block.text);
-    if tally.count_unfit(plan.encoding, written, |c| place_of(c, block, &replacements))
+    if tally.losses.count_unfit(plan.encoding, written, |c| place_of(c, block, &replacements))
         && plan.choices.allows_loss
     {
         text = Some(plan.encoding.with_question_marks(written));
@@ -122,12 +122,12 @@ fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Re
     for site in block.sites().take_while(|_| !is_ordinary) {
         let (value, mut new) = (&site.value, holder.correct(&site, tally));
         if value.escaped_characters().next().is_some() {
-            tally.escaped += 1;
+            tally.repairs.escaped += 1;
             if plan.choices.unescapes
                 && corrector.answer(&site, &mut Tally::default()) != Some(&Answer::Untouched)
             {
                 corrector.note(tally, || Cause::Unescaped);
-                tally.written_out += new
+                tally.syntax.written_out += new
                     .get_or_insert_with(|| RewrittenText::new(value.text.into(), Vec::new()))
                     .unescape(value);
             }
@@ -146,7 +146,7 @@ fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Re
     let limits = plan.dump().and_then(|_| holder.limits());
     let follow = |kin| limits.is_none_or(|limits| !limits.columns.keeps_lengths(kin));
     let lengths = segments.new_lengths(&block.text, growth, follow);
-    tally.lengths += lengths.len() as u64;
+    tally.syntax.lengths += lengths.len() as u64;
     replacements.extend(lengths);
     replacements
 }

@@ -18,7 +18,8 @@ pub(super) fn as_rows(block: &Block, dialect: &Dialect, corrector: &Corrector) -
 
 /// With `skips_plain`, a cell of plain ASCII is not shown to the corrector, which would leave it.
 fn write_rows(block: &Block, dialect: &Dialect, corrector: &Corrector, skips_plain: bool) -> Done {
-    let mut tally = Tally { page_table: block.segments.page_table, ..Tally::default() };
+    let mut tally = Tally::default();
+    tally.table.in_page = block.segments.page_table;
     let (flaws, mut out) = (&block.segments.flaws, Copier::new(&block.text));
     flaws.iter().for_each(|flaw| tally.count_flaw(flaw));
     let fatal = flaws.iter().find(|flaw| {
@@ -56,7 +57,7 @@ fn write_row(
     let is_counted =
         plan.format == Format::Xlsx && row.number >= dialect.header_row && !row.repeats_header;
     if is_counted {
-        tally.censuses.resize(tally.censuses.len().max(width), Census::default());
+        tally.table.censuses.resize(tally.table.censuses.len().max(width), Census::default());
     }
     for (column, index) in row.cells.clone().enumerate() {
         let (mut cell, mut written) = segments.text(&block.text, index);
@@ -70,13 +71,13 @@ fn write_row(
         }
         has_content = has_content || !cell.trim_start().is_empty();
         if let Some(hazard) = table::marked_hazard(cell, marks, plan.separator) {
-            tally.hazards.entry(hazard).or_default().add(1, || segments.label(index).place);
+            tally.table.hazards.entry(hazard).or_default().add(1, || segments.label(index).place);
         }
         if is_counted {
             let is_heading =
                 row.number == dialect.header_row || segments.label(index).role == Role::Heading;
             let add = if is_heading { Census::add_heading } else { Census::add };
-            add(&mut tally.censuses[column], cell);
+            add(&mut tally.table.censuses[column], cell);
         }
         if column > 0 {
             out.push(plan.separator);
@@ -122,8 +123,8 @@ fn write_row(
         }
         out.push(b'\r');
         out.push(b'\n');
-        tally.rows += 1;
-        tally.columns = tally.columns.max(width);
+        tally.table.rows += 1;
+        tally.table.columns = tally.table.columns.max(width);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::issues::decide::holds::Holder;
 use crate::issues::list::issues::Examined;
 use crate::issues::output::rewrite;
 use crate::issues::{
-    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Refusal, Stop, Tally, Walk, text_span,
+    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Questions, Refusal, Stop, Tally, Walk,
 };
 use crate::read::charset::Charset;
 use crate::read::dump::MASK;
@@ -105,7 +105,6 @@ impl Run<'_, '_, '_> {
         out: &mut RunOutput,
     ) -> Result<(), Stop> {
         let (corrector, plan) = (self.corrector, &self.corrector.plan);
-        self.tally.had_bom = text_span(plan.reader()).start > 0;
         if plan.has_bom {
             out("\u{FEFF}", None)?;
         }
@@ -131,14 +130,14 @@ impl Run<'_, '_, '_> {
                     record,
                     characters: (block.text.chars().count() - block.faults.len()) as u64,
                     is_ascii: block.text.is_ascii(),
-                    line_ends: block.start.after(&block.text).lines,
                 }
             });
             (done, examined)
         };
         let walked = walk.up_to(limit).run(progress, work, |block, (mut done, examined)| {
             let refusal = self.admit(block, std::mem::take(&mut done.tally))?;
-            if let Some((surveying, examined)) = self.surveying.as_mut().zip(examined) {
+            if let Some((surveying, mut examined)) = self.surveying.as_mut().zip(examined) {
+                surveying.questions.absorb(std::mem::take(&mut examined.record.questions));
                 let new: Vec<_> =
                     examined.record.issues.iter().chain(examined.summed.values()).collect();
                 (surveying.watcher)(&surveying.issues, &new)?;
@@ -176,8 +175,8 @@ impl Run<'_, '_, '_> {
             let named = |&column: &usize| {
                 (dump.schema.full_name(column), dump.schema.columns[column].wide_collation())
             };
-            self.tally.widened = limits.columns.widened.iter().map(named).collect();
-            self.tally.rewrite.relabelled += limits.columns.relabelled;
+            self.tally.syntax.widened = limits.columns.widened.iter().map(named).collect();
+            self.tally.syntax.rewrite.relabelled += limits.columns.relabelled;
         }
         let walked = holder.finish().and(walked);
         if let Some(held) = head.filter(|_| walked.is_ok()) {
@@ -185,10 +184,10 @@ impl Run<'_, '_, '_> {
         }
         let is_whole = walked.is_ok()
             && !only_converts
-            && self.tally.page_table.is_none()
+            && self.tally.table.in_page.is_none()
             && limit >= plan.reader().source().len();
-        self.tally.has_unfit_decisions =
-            is_whole && self.tally.fitting_decisions < plan.choices.decisions.answers.placed();
+        self.tally.decisions.has_unfit =
+            is_whole && self.tally.decisions.fitting < plan.choices.decisions.answers.placed();
         walked
     }
 
@@ -198,19 +197,19 @@ impl Run<'_, '_, '_> {
         if let Some(recorder) = &mut self.recorder {
             tally.record.issues.drain(..).try_for_each(|entry| recorder(&entry))?;
         }
-        let answered = std::mem::take(&mut tally.answered_faults);
+        let answered = std::mem::take(&mut tally.losses.answered_faults);
         let mut open = block.faults_outside(answered).map(|(_, bytes)| bytes.start);
         let first_fault = open.next();
-        self.tally.malformed += u64::from(first_fault.is_some()) + open.count() as u64;
-        self.tally.first_malformed = self.tally.first_malformed.or(first_fault);
+        self.tally.losses.malformed += u64::from(first_fault.is_some()) + open.count() as u64;
+        self.tally.losses.first_malformed = self.tally.losses.first_malformed.or(first_fault);
         self.tally.absorb(tally);
         let undecodable = first_fault.map(|offset| Refusal::Undecodable {
             offset,
             charset: plan.reader().charset_at(offset),
         });
-        let loss = undecodable.or_else(|| self.tally.unfit_refusal(plan));
+        let loss = undecodable.or_else(|| self.tally.losses.unfit_refusal(plan));
         let needs_consent = !self.corrector.purpose.examines() && !plan.choices.allows_loss;
-        let beyond = self.tally.exceeded_limit().filter(|_| plan.format == Format::Xlsx);
+        let beyond = self.tally.table.exceeded_limit().filter(|_| plan.format == Format::Xlsx);
         Ok(loss.filter(|_| needs_consent).or(beyond.map(Refusal::BeyondWorkbook)))
     }
 }
@@ -227,6 +226,7 @@ fn restored(plan: &Plan, text: &str, block: &Block) -> Result<Option<Restored>, 
 /// What a survey has beside a run.
 pub(super) struct Surveying<'a, 'b> {
     pub issues: Issues,
+    pub questions: Questions,
     pub watcher: &'a mut Watcher<'b>,
     /// The first that would stop an export. The survey goes on.
     pub refusal: Option<Refusal>,

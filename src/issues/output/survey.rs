@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::base::job::Progress;
 use crate::issues::list::vocabulary::Vocabulary;
 use crate::issues::output::run::{Run, Surveying, Watcher};
-use crate::issues::{Block, Corrector, Issues, Purpose, Questions, Status, Stop, Tally, text_span};
+use crate::issues::{Block, Corrector, Issues, Purpose, Questions, Status, Stop, Tally};
 
 /// What a plan would do, found by running it with nowhere to write.
 pub struct Survey {
@@ -34,9 +34,11 @@ impl Corrector {
     ) -> Survey {
         const PREVIEW_BYTES: usize = 8 << 10;
         let (mut preview, plan) = (String::new(), &self.plan);
-        let mut surveying = Surveying { issues: known, watcher, refusal: None };
-        let has_bom = text_span(plan.reader()).start > 0;
-        (surveying.issues.characters, surveying.issues.has_non_ascii) = (has_bom.into(), has_bom);
+        let mut surveying =
+            Surveying { issues: known, questions: Questions::default(), watcher, refusal: None };
+
+        (surveying.issues.characters, surveying.issues.has_non_ascii) =
+            (plan.had_bom.into(), plan.had_bom);
         let mut run = Run {
             corrector: self,
             recorder: None,
@@ -48,13 +50,14 @@ impl Corrector {
                 &text[..text.floor_char_boundary(PREVIEW_BYTES.saturating_sub(preview.len()))];
             Ok(())
         });
-        let (mut tally, len) = (run.tally, plan.reader().source().len());
-        let Surveying { mut issues, watcher, refusal } = surveying;
+        let (tally, len) = (run.tally, plan.reader().source().len());
+        let Surveying { mut issues, mut questions, watcher, refusal } = surveying;
         if self.purpose == Purpose::Check && ended.is_ok() {
-            ended = self.gather_spellings(&mut tally.questions, limit, progress);
+            ended = self.gather_spellings(&mut questions, limit, progress);
         }
-        tally.questions.finish();
-        tally.questions.list.iter().for_each(|question| issues.flag_row(&question.at.place));
+        questions.finish();
+        questions.list.iter().for_each(|question| issues.flag_row(&question.at.place));
+        issues.questions = questions.into();
         if ended.is_ok() && limit >= len {
             let last = issues.conclusions(plan, &tally);
             issues.lost +=

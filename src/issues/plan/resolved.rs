@@ -25,6 +25,8 @@ pub struct Plan {
     pub format: Format,
     /// The one that is written.
     pub encoding: Charset,
+    /// Whether the source starts with a byte order mark, and whether the output does.
+    pub had_bom: bool,
     pub has_bom: bool,
     /// Whether cells that look like formulas get a `'`. A workbook marks them as text instead.
     pub guards: bool,
@@ -101,10 +103,11 @@ impl Plan {
         let (read_as, keeping_codes) = encoding.with_source(own);
         let encoding =
             if read_as == own && opened.reader.mix().is_none() { keeping_codes } else { encoding };
+        let had_bom = text_span(&opened.reader).start > 0;
         // A mark that contradicts a header or a tag goes, and the tag is put right.
         let keeps_mark = segmenter.is_code()
             && opened.reader.is_utf8()
-            && text_span(&opened.reader).start > 0
+            && had_bom
             && opened.document.ladder.is_unanimous();
         let wants_mark = format == Format::Csv
             || encoding.code_unit() > 1
@@ -122,6 +125,7 @@ impl Plan {
             format,
             encoding,
             need,
+            had_bom,
             is_program: format == Format::Text && clues.is_program(),
             has_bom: choices.bom.unwrap_or(wants_mark) && is_plain_text && encoding.is_unicode(),
             reader: match segmenter.is_dump() && source != opened.reader.source() {

@@ -88,7 +88,7 @@ impl Recipe {
         });
         // With fewer cells to go by, another file may only offer what was sure in this one.
         let corrector = Corrector::new(plan, Purpose::Survey);
-        let swaps = corrector.survey(Issues::default(), u64::MAX, progress).tally.swaps;
+        let swaps = corrector.survey(Issues::default(), u64::MAX, progress).tally.decisions.swaps;
         let taken =
             decisions.taken_offers.union(&swaps).cloned().map(|Offers { column, chain }| {
                 ChainStep { column, apply: Applied::WhereOffered, layers: chain }

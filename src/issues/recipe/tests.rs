@@ -17,7 +17,7 @@ fn run(plan: &Plan) -> (String, Vec<Rule>) {
         Ok(())
     };
     let tally = plan.run(&mut append, &Progress::default()).unwrap();
-    (out, tally.idle_rules(plan))
+    (out, tally.decisions.idle_rules(plan))
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn an_edit_that_fits_several_rows_is_made_in_none_wherever_they_lie() {
             let plan = plan.in_blocks_of(64);
             assert_eq!(run(&plan).0.matches("Dax").count(), edits, "{row}");
             let tally = plan.run(&mut |_| Ok(()), &Progress::default()).unwrap();
-            assert_eq!(tally.spread_edits().count(), 1 - edits);
+            assert_eq!(tally.decisions.spread_edits().count(), 1 - edits);
         }
     }
 }

@@ -3,10 +3,12 @@
 use super::*;
 
 fn questions(plan: &Plan) -> Questions {
-    Corrector::new(plan, Purpose::Survey)
-        .survey(Issues::default(), u64::MAX, &Progress::default())
-        .tally
-        .questions
+    let survey = Corrector::new(plan, Purpose::Survey).survey(
+        Issues::default(),
+        u64::MAX,
+        &Progress::default(),
+    );
+    std::sync::Arc::unwrap_or_clone(survey.issues.questions)
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn only_a_column_that_needs_it_is_widened() {
             |write: fn(&str) -> String| format!("('{}','{}')", write(BREAD), write("thé vert"));
         let (written, tally) = exported(dump("utf8", before, &rows(garbled)));
         assert_eq!(String::from_utf8(written).unwrap(), dump("utf8", after, &rows(str::to_owned)));
-        assert_eq!(tally.widened.len(), usize::from(before != after));
+        assert_eq!(tally.syntax.widened.len(), usize::from(before != after));
     }
     let emoji =
         exported(dump("utf8", "t text) CHARSET=utf8", &format!("('{}')", garbled("thé 🍵"))));
@@ -365,7 +365,7 @@ fn a_value_that_a_new_declaration_repairs_is_counted_and_listed() {
         Ok(())
     };
     let tally = plan.run_writing(&mut Vec::new(), Some(&mut list), &Progress::default()).unwrap();
-    assert_eq!(tally.repaired.values().sum::<u64>(), 2);
+    assert_eq!(tally.repairs.by_chain.values().sum::<u64>(), 2);
     assert!(
         matches!(&listed[..], [one] if one.contains("thÃ© glacÃ©") && one.contains("thé glacé"))
     );

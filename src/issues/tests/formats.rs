@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::format::{FlawKind, SyntaxFault};
+use crate::issues::Caveat;
 use crate::text::misreading::misread;
 
 fn repaired(name: &str, text: impl AsRef<[u8]>) -> (String, Tally) {
@@ -123,7 +124,7 @@ fn garbled_values_come_out_as_the_right_ones_would_be_written() {
                 let (text, tally) =
                     output(&plan_for(name, input, Choices::default()).in_blocks_of(block_bytes))
                         .unwrap();
-                prop_assert_eq!((&text, tally.broken.1), (&right, None));
+                prop_assert_eq!((&text, tally.first_flaw), (&right, None));
             }
             Ok(())
         });
@@ -194,7 +195,7 @@ fn broken_syntax_is_placed_and_the_rest_is_repaired() {
     ] {
         let (written, tally) = repaired(name, text);
         assert_eq!(written, text.replace("Ã©", "é"), "{name}");
-        assert_eq!(tally.broken.1, Some(FlawKind::Syntax { fault, line }), "{text}");
+        assert_eq!(tally.first_flaw, Some(FlawKind::Syntax { fault, line }), "{text}");
     }
 }
 
@@ -221,7 +222,10 @@ fn declarations_and_lengths_follow_the_conversion() {
 fn what_cannot_be_changed_safely_is_left_and_named() {
     let damaged = "INSERT INTO `t` VALUES ('a:9:{s:3:\"thÃ© vert\";}');";
     let (text, tally) = repaired("a.sql", damaged);
-    assert_eq!((text.as_str(), tally.broken.0, tally.doubtful.count), (damaged, 1, 1));
+    assert_eq!(
+        (text.as_str(), tally.count(Caveat::Broken), tally.count(Caveat::Doubtful)),
+        (damaged, 1, 1)
+    );
     let blob = plan_for(
         "a.sql",
         b"SET NAMES latin1;\nINSERT INTO t VALUES ('caf\xe9',_binary '\xff\xd8');",

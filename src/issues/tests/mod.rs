@@ -17,6 +17,7 @@ use crate::base::job::Progress;
 use crate::format::table::{self, RowWriter};
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Opened, Request, Target};
+use crate::issues::Caveat;
 use crate::read::charset::{encode, named};
 use crate::read::source::{Origin, Source};
 use crate::seeded;
@@ -285,14 +286,17 @@ fn no_change_to_a_cell_alters_a_table_that_is_written_as_text() {
     );
     // After a quote that is never closed, nobody knows where the cells are.
     let (text, tally) = as_text("a;b\n1;\"cafÃ©\nπού\u{37e};2\n");
-    assert_eq!((text.as_str(), tally.uncleaned.count), ("a;b\n1;\"café\nπού\u{37e};2\n", 1));
+    assert_eq!(
+        (text.as_str(), tally.count(Caveat::Uncleaned)),
+        ("a;b\n1;\"café\nπού\u{37e};2\n", 1)
+    );
 }
 
 #[test]
 fn rows_that_a_quote_may_have_merged_are_named() {
     let warnings = |csv: &str| {
         let plan = Plan::usual(opened(csv.as_bytes(), Charset::UTF_8, "text/csv"));
-        output(&plan).unwrap().1.swallowing.first
+        output(&plan).unwrap().1.caveats.remove(&Caveat::SwallowedRows)?.first
     };
     for merged in ["a\tb\n0\t0\n1\t\"tall\nx\n2\t7\"\n", "a,b\n0,0\n1,\"tall\n\n2,7\"\n"] {
         assert_eq!(warnings(merged), Some(crate::format::Place::Line(3)));

@@ -44,6 +44,8 @@ pub struct Block {
     /// Where each U+FFFD for malformed bytes is in the text, and those bytes.
     pub faults: Vec<(usize, Span)>,
     pub start: BlockStart,
+    /// The line ends up to its own end, once a walk has counted them.
+    pub lines_to_end: LineEnds,
     pub segments: Segments,
     pub(in crate::issues) cancellation: Arc<AtomicBool>,
     pub(in crate::issues) reader: Reader,
@@ -64,6 +66,7 @@ impl Block {
             text: text?,
             faults,
             start: BlockStart::default(),
+            lines_to_end: LineEnds::default(),
             segments: Segments::default(),
             cancellation: Arc::default(),
             reader: reader.clone(),
@@ -199,6 +202,7 @@ impl Block {
             text,
             faults: faults.into_iter().map(moved).collect(),
             start,
+            lines_to_end: LineEnds::default(),
             segments: Segments::default(),
             cancellation: Arc::clone(&self.cancellation),
             reader,

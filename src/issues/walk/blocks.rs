@@ -70,6 +70,7 @@ impl Handover {
         let mut rest = block.split_off(taken);
         if self.counts_lines {
             rest.start = block.start.after(&block.text);
+            block.lines_to_end = rest.start.lines;
         }
         self.rest = Some(rest);
         Some(block)

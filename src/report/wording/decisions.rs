@@ -172,9 +172,9 @@ impl Tally {
     pub fn harm_in_csv(&self, guards: bool) -> String {
         let is_altering =
             |hazard: Hazard| hazard != Hazard::LongCell && !(guards && hazard == Hazard::Formula);
-        let altered = self.hazards.iter().filter(|(hazard, _)| is_altering(**hazard));
+        let altered = self.table.hazards.iter().filter(|(hazard, _)| is_altering(**hazard));
         let altered: u64 = altered.map(|(_, cells)| cells.count).sum();
-        let guarded = if guards { self.formulas } else { 0 };
+        let guarded = if guards { self.table.formulas } else { 0 };
         let harms = [
             (altered > 0).then(|| format!("alter {}", count(altered, "cell"))),
             (guarded > 0).then(|| format!("show a ' before {}", count(guarded, "cell"))),
@@ -186,11 +186,12 @@ impl Tally {
 
     /// The steps of a recipe that had nothing to work on.
     pub fn idle_steps(&self, plan: &Plan) -> Vec<String> {
-        let keys: Vec<_> = (0..self.columns).map(|column| plan.column_keys.get(column)).collect();
+        let keys: Vec<_> =
+            (0..self.table.columns).map(|column| plan.column_keys.get(column)).collect();
         let typed = plan.choices.column_types.keys().filter(|key| !keys.contains(key));
         let is_for_row =
             |rule: &Rule| matches!(rule, Rule::Value(_, context) if context.row.is_some());
-        let mut rules = self.idle_rules(plan);
+        let mut rules = self.decisions.idle_rules(plan);
         let for_rows = rules.iter().filter(|rule| is_for_row(rule)).count() as u64;
         let rows = (for_rows > MOST_NAMED_ROWS).then(|| {
             rules.retain(|rule| !is_for_row(rule));

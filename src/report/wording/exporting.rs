@@ -5,7 +5,9 @@ use std::fmt;
 use super::separator_name;
 use crate::format::table::{Ambiguity, Census, ColumnType, Limit, column_name};
 use crate::format::{FlawKind, Need, Place, SyntaxFault};
-use crate::issues::{Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally};
+use crate::issues::{
+    Caveat, Destination, Format, Held, Hold, Occurrences, Plan, Refusal, Stop, Tally,
+};
 use crate::repair::Chain;
 use crate::report::phrase::{self, count, number};
 use crate::report::warnings;
@@ -41,16 +43,21 @@ impl Tally {
             changes
                 .extend((amount > 0 && is_on).then(|| format!("{} {fate}", count(amount, noun))));
         };
-        note(self.malformed + self.kept_malformed, true, "undecodable sequence", "written as �");
-        note(self.answered, true, plan.value_noun(), "corrected as you decided");
         note(
-            self.unfit.count,
+            self.losses.malformed + self.losses.kept_malformed,
+            true,
+            "undecodable sequence",
+            "written as �",
+        );
+        note(self.decisions.answered, true, plan.value_noun(), "corrected as you decided");
+        note(
+            self.losses.unfit.count,
             plan.choices.allows_loss,
             "character",
             &format!("that {} lacks written as ?", plan.encoding),
         );
         let (escaped, garbled): (Vec<_>, Vec<_>) =
-            self.repaired.iter().partition(|(chain, _)| chain.has_escapes());
+            self.repairs.by_chain.iter().partition(|(chain, _)| chain.has_escapes());
         let total = |chains: &[(&Chain, &u64)]| chains.iter().map(|(_, count)| **count).sum();
         let cause = match garbled.iter().max_by_key(|(_, count)| **count) {
             Some((chain, _)) if garbled.len() > 1 => format!("repaired (mostly {chain})"),
@@ -58,29 +65,34 @@ impl Tally {
             None => String::new(),
         };
         note(total(&garbled), true, "garbled character", &cause);
-        note(total(&escaped) + self.written_out, true, "escaped character", "written out");
-        note(self.restored, true, "byte", "restored from a space");
-        note(self.guessed, true, "repaired character", "picked as the likeliest of those that fit");
-        note(self.remains, plan.choices.allows_loss, "lost character", "marked with �");
+        note(total(&escaped) + self.syntax.written_out, true, "escaped character", "written out");
+        note(self.repairs.restored, true, "byte", "restored from a space");
         note(
-            self.formulas,
+            self.repairs.guessed,
+            true,
+            "repaired character",
+            "picked as the likeliest of those that fit",
+        );
+        note(self.repairs.remains, plan.choices.allows_loss, "lost character", "marked with �");
+        note(
+            self.table.formulas,
             plan.guards,
             "formula-like cell",
             "given a leading ', which becomes part of the text",
         );
         note(plan.opened.document.input.formulas, true, "formula", "replaced by the stored result");
-        note(self.lengths, true, "length", "in PHP-serialised data brought up to date");
+        note(self.syntax.lengths, true, "length", "in PHP-serialised data brought up to date");
         note(
-            self.escaped_for_java,
+            self.syntax.escaped_for_java,
             true,
             "character",
             "written as escapes, which Java reads right in any encoding",
         );
-        note(self.row_boms, true, "stray byte order mark", "dropped");
-        note(self.had_end_mark.into(), true, "DOS end mark", "dropped");
-        note(self.rewrite.relabelled, true, "declaration", &format!("rewritten to {label}"));
+        note(self.count(Caveat::StrayMark), true, "stray byte order mark", "dropped");
+        note(self.count(Caveat::EndMark).min(1), true, "DOS end mark", "dropped");
+        note(self.syntax.rewrite.relabelled, true, "declaration", &format!("rewritten to {label}"));
         note(
-            self.rewrite.added_meta.into(),
+            self.syntax.rewrite.added_meta.into(),
             true,
             "meta tag",
             &format!("added to declare {label}"),
@@ -89,8 +101,8 @@ impl Tally {
             .into_iter()
             .filter(|&step| plan.cleaning.has(step) && self.cleaning[step] > 0);
         changes.extend(steps.map(|step| step.change(self.cleaning[step])));
-        let has_bom = plan.has_bom || self.rewrite.added_mark;
-        if self.had_bom != has_bom && plan.format != Format::Xlsx {
+        let has_bom = plan.has_bom || self.syntax.rewrite.added_mark;
+        if plan.had_bom != has_bom && plan.format != Format::Xlsx {
             changes.push(format!("byte order mark {}", if has_bom { "added" } else { "dropped" }));
         }
         if plan.need == Some(Need::OwnEncoding) {
@@ -99,12 +111,12 @@ impl Tally {
                 plan.encoding
             ));
         }
-        let widened = self.widened.iter();
+        let widened = self.syntax.widened.iter();
         changes.extend(widened.map(|(column, collation)| {
             format!("column {column} made utf8mb4 ({collation}), to hold repaired letters")
         }));
         changes.extend(self.connection_note(plan));
-        if let Some((number, tables)) = self.page_table {
+        if let Some((number, tables)) = self.table.in_page {
             changes.push(match tables {
                 1 => "only the page’s table is written".into(),
                 _ => format!("only table {} is written (the page has {tables})", number + 1),
@@ -125,8 +137,8 @@ impl Tally {
                 }
                 _ => format!("with {written} instead of {read}, and CRLF line ends"),
             };
-            changes.push(format!("{} written {manner}", count(self.rows, "row")));
-            let types = self.column_types(plan);
+            changes.push(format!("{} written {manner}", count(self.table.rows, "row")));
+            let types = self.table.column_types(plan);
             let typed = |is_of: fn(&ColumnType) -> bool| {
                 types.iter().flatten().filter(|kind| is_of(kind)).count() as u64
             };
@@ -150,10 +162,10 @@ impl Tally {
         let was_utf8 = |chain: &Chain| chain.misreadings().any(|own| own.written_as.is_unicode());
         let is_relabelled = dump.legacy_charset().is_some()
             && plan.reader().is_utf8()
-            && self.rewrite.relabelled > 0
+            && self.syntax.rewrite.relabelled > 0
             && !plan.opened.document.is_ascii();
         let (legacy, utf8) = if dump.is_mysql { ("latin1", "utf8mb4") } else { ("LATIN1", "UTF8") };
-        (is_relabelled || self.repaired.keys().any(was_utf8)).then(|| {
+        (is_relabelled || self.repairs.by_chain.keys().any(was_utf8)).then(|| {
             format!("a site that stored this text through a connection in {legacy} or the like has to connect in {utf8} once this dump is loaded")
         })
     }
@@ -168,25 +180,28 @@ impl Tally {
     /// What stays wrong in the output.
     pub fn warnings(&self, plan: &Plan) -> Vec<String> {
         let (noun, is_repairing) = (plan.value_noun(), !plan.choices.skips_repair);
+        let said =
+            |caveat, sentence: &dyn Fn(u64) -> String| self.caveats.get(&caveat)?.said(sentence);
+        let stray_quotes = self.count(Caveat::StrayQuotes);
         let warnings = [
             plan.reader().source().damage().map(|damage| damage.to_string()),
-            self.lost_characters.said(|_| lost_warning(self.lost())).filter(|_| self.lost() > 0),
-            (self.unrepaired > 0).then(|| format!("{} left unrepaired", count(self.unrepaired, "garbled character"))),
-            self.doubtful.said(|amount| format!("{} may be garbled, which is too uncertain to repair unasked", count(amount, noun))).filter(|_| is_repairing),
-            self.broken.1.map(|first| match self.broken.0 {
+            self.losses.gaps.said(|_| lost_warning(self.losses.lost())).filter(|_| self.losses.lost() > 0),
+            (self.repairs.unrepaired > 0).then(|| format!("{} left unrepaired", count(self.repairs.unrepaired, "garbled character"))),
+            said(Caveat::Doubtful, &|amount| format!("{} may be garbled, which is too uncertain to repair unasked", count(amount, noun))).filter(|_| is_repairing),
+            self.first_flaw.map(|first| match self.count(Caveat::Broken) {
                 1 => first.to_string(),
                 all => format!("{first}, and there {} {}", if all == 2 { "is" } else { "are" }, count(all - 1, "more such fault")),
             }),
-            self.spoiled.said(|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
-            self.has_unfit_decisions.then(|| UNFIT_DECISIONS.into()),
-            self.uncleaned.said(|amount| format!("{} left uncleaned, since cleaning would change the syntax", count(amount, noun))),
-            (self.stray_quotes > 0).then(|| format!("the quotes in {} do not pair up, and are kept as text", count(self.stray_quotes, "cell"))),
-            self.swallowing.said(|amount| format!("rows may have merged in {}, where a quote runs on over lines that look like rows", count(amount, "cell"))),
-            (self.rewrite.is_late && !plan.has_bom).then(|| "the doctype comes so late that browsers may miss the meta tag after it".into()),
+            said(Caveat::Spoiled, &|amount| format!("the change of encoding spoils {}", count(amount, "binary value"))),
+            self.decisions.has_unfit.then(|| UNFIT_DECISIONS.into()),
+            said(Caveat::Uncleaned, &|amount| format!("{} left uncleaned, since cleaning would change the syntax", count(amount, noun))),
+            (stray_quotes > 0).then(|| format!("the quotes in {} do not pair up, and are kept as text", count(stray_quotes, "cell"))),
+            said(Caveat::SwallowedRows, &|amount| format!("rows may have merged in {}, where a quote runs on over lines that look like rows", count(amount, "cell"))),
+            (self.syntax.rewrite.is_late && !plan.has_bom).then(|| "the doctype comes so late that browsers may miss the meta tag after it".into()),
             plan.rows().and_then(|dialect| dialect.doubt()),
-            self.repeated_headers.said(|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
-            self.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
-            self.ragged.said(|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
+            said(Caveat::RepeatedHeader, &|amount| format!("the header is repeated in {}", count(amount, "later row"))).filter(|_| !plan.cleaning.has(Step::RepeatedHeaders)),
+            self.decisions.spread_edits().map(|edit| format!("the edit of one cell, {edit}, fits more than one row, so it is made in none")).next(),
+            said(Caveat::Ragged, &|amount| format!("the number of cells differs from the rest in {}", count(amount, "row"))),
         ];
         let held = self.held.iter().map(|(&hold, held)| held.said(hold, plan));
         held.chain(warnings.into_iter().flatten()).collect()
@@ -194,7 +209,7 @@ impl Tally {
 
     /// The columns of a workbook that can be read in two ways, where the user has not said which.
     pub fn ambiguities(&self, plan: &Plan) -> Vec<(Ambiguity, String)> {
-        let (choices, types) = (&plan.choices, self.column_types(plan));
+        let (choices, types) = (&plan.choices, self.table.column_types(plan));
         let is_named = |why| {
             if why == Ambiguity::Numbers {
                 choices.conventions.decimal_mark.is_some()
@@ -221,7 +236,7 @@ impl Tally {
                 },
             ))
         };
-        self.censuses.iter().enumerate().filter_map(say).collect()
+        self.table.censuses.iter().enumerate().filter_map(say).collect()
     }
 
     /// What Excel would still do to a CSV that is meant for it.
@@ -229,10 +244,10 @@ impl Tally {
         if plan.format != Format::Csv || !plan.has_bom {
             return Vec::new();
         }
-        let hazards = self.hazards.iter().filter_map(|(hazard, cells)| {
+        let hazards = self.table.hazards.iter().filter_map(|(hazard, cells)| {
             cells.said(|amount| format!("in {}, {}", count(amount, "cell"), hazard.effect()))
         });
-        let limit = Limit::exceeded_by(self.rows, self.columns)
+        let limit = Limit::exceeded_by(self.table.rows, self.table.columns)
             .map(|limit| format!("Excel opens no more than {limit}"));
         hazards.chain(limit).collect()
     }

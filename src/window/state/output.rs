@@ -144,7 +144,7 @@ impl Output {
     pub(super) fn weigh_workbook(&mut self) {
         if self.is_weighing_workbook() && self.preview.is_whole() {
             let survey = self.preview.survey.as_ref();
-            let is_needed = survey.is_some_and(|survey| survey.tally.needs_workbook());
+            let is_needed = survey.is_some_and(|survey| survey.tally.table.needs_workbook());
             self.for_excel = if is_needed { ForExcel::Workbook } else { ForExcel::Csv };
             self.aim_at(Destination::Undecided);
         }

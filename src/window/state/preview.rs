@@ -94,8 +94,8 @@ impl Preview {
     }
 
     /// The survey, the first time that it is asked for.
-    pub(super) fn take_news(&mut self) -> Option<&mut Survey> {
-        self.survey.as_mut().filter(|_| std::mem::take(&mut self.has_news))
+    pub(super) fn take_news(&mut self) -> Option<&Survey> {
+        self.survey.as_ref().filter(|_| std::mem::take(&mut self.has_news))
     }
 
     pub(super) fn poll(&mut self) -> Result<Option<f32>, Crashed> {

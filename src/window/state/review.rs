@@ -74,13 +74,13 @@ impl Review {
         !self.is_whole && !matches!(question.doubt, Doubt::Offer(..))
     }
 
-    pub(super) fn adopt(&mut self, survey: &mut Survey) {
+    pub(super) fn adopt(&mut self, survey: &Survey) {
         let is_whole = survey.only_first.is_none();
         if self.is_whole && !is_whole {
             return;
         }
-        let new = std::mem::take(&mut survey.tally.questions).into();
-        let old = std::mem::replace(&mut self.questions, new);
+
+        let old = std::mem::replace(&mut self.questions, Arc::clone(&survey.issues.questions));
         // Freeing long lists takes longer than a frame.
         if old.list.len() > 5_000 {
             std::thread::spawn(move || drop(old));

@@ -22,14 +22,18 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
         ui.checkbox(&mut is_on, text).on_hover_text(explanation).changed()
     };
     let explanation = "Undoes text that was once read in the wrong encoding, where that is sure or you accept it.";
-    let repaired = tally.repaired.iter().filter(|(chain, _)| !chain.has_escapes());
-    let garbled =
-        if choices.skips_repair { tally.garbled } else { repaired.map(|(_, count)| count).sum() };
+    let repaired = tally.repairs.by_chain.iter().filter(|(chain, _)| !chain.has_escapes());
+    let garbled = if choices.skips_repair {
+        tally.repairs.garbled
+    } else {
+        repaired.map(|(_, count)| count).sum()
+    };
     choices.skips_repair ^=
         switch(!choices.skips_repair, "Repair garbled characters", garbled, explanation);
-    if tally.escaped > 0 || choices.unescapes {
+    if tally.repairs.escaped > 0 || choices.unescapes {
         let explanation = "Writes out %C3%A9, &eacute; and \\u00e9 as characters. Escapes of ASCII stay, so JSON and HTML stay valid.";
-        choices.unescapes ^= switch(choices.unescapes, "Undo escapes", tally.escaped, explanation);
+        choices.unescapes ^=
+            switch(choices.unescapes, "Undo escapes", tally.repairs.escaped, explanation);
     }
     // The steps that start off are listed only where they have something to do.
     let is_listed = |step: &Step| match step {
@@ -45,7 +49,7 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
     if plan.format == Format::Csv {
         let explanation = "A leading ' stops a spreadsheet from running the cell. It becomes part of the cell's text.";
         choices.skips_guard ^=
-            switch(plan.guards, "Keep formulas as text", tally.formulas, explanation);
+            switch(plan.guards, "Keep formulas as text", tally.table.formulas, explanation);
     }
     if choices != session.output.choices {
         out.send(Command::SetChoices(choices));

@@ -144,11 +144,11 @@ fn judge_text(
         return Err(stop.into());
     }
     let (found, tally) = (survey.issues, survey.tally);
-    let questions = tally.questions.list.len() as u64 + tally.questions.unlisted;
+    let questions = found.questions.list.len() as u64 + found.questions.unlisted;
     let limits = [Problem::Limit, Problem::Hazard(Hazard::LongCell)];
     let need = match () {
         () if limits.into_iter().any(|limit| found.showing(limit) > 0) => ExcelNeed::TooLarge,
-        () if tally.needs_workbook() => ExcelNeed::Workbook,
+        () if tally.table.needs_workbook() => ExcelNeed::Workbook,
         () => ExcelNeed::Csv,
     };
     let verdict = Verdict::of(&opened.document, &opened.reader, &found);

@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
             format!("{}. Choose its type here.", capitalised(&note)),
         );
     }
-    let types = tally.column_types(plan).into_iter().zip(&tally.censuses).take(MOST_COLUMNS);
+    let types =
+        tally.table.column_types(plan).into_iter().zip(&tally.table.censuses).take(MOST_COLUMNS);
     Grid::new("column types").max_col_width(190.0).show(ui, |ui| {
         for (column, (found, census)) in types.enumerate() {
             let (letter, current) = (column_name(column), found.unwrap_or(ColumnType::Text));

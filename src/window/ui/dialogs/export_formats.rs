@@ -86,7 +86,7 @@ pub fn show(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) -
     }
     if plan.format == Format::Xlsx && session.output.proposes_workbook() {
         ui.label(format!("A workbook is proposed, since {}.", survey.tally.harm_in_csv(true)));
-    } else if plan.format == Format::Csv && survey.tally.needs_workbook() {
+    } else if plan.format == Format::Csv && survey.tally.table.needs_workbook() {
         ui.horizontal_wrapped(|ui| {
             let harm = capitalised(&survey.tally.harm_in_csv(plan.guards));
             ui.colored_label(Palette::of(ui).amber.ink, format!("{harm}."));

@@ -2,7 +2,7 @@
 
 use crate::format::table::{Dialect, Parser};
 use crate::identify::detect::NotText;
-use crate::issues::{Choices, Format, Refusal, Status, Stop, Survey};
+use crate::issues::{Caveat, Choices, Format, Refusal, Status, Stop, Survey};
 use crate::report::phrase;
 use crate::report::warnings::{self, Concern};
 use crate::text::unicode::clean::Step;
@@ -39,10 +39,10 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
         Some(format!(
             "This cannot be exported: {cause}. Choose another format above, or mend the source."
         ))
-    } else if survey.tally.malformed > 0 && !session.output.choices.allows_loss {
+    } else if survey.tally.losses.malformed > 0 && !session.output.choices.allows_loss {
         Some("Some bytes cannot be decoded. Correct them in the Issues tab, choose another encoding, or tick the box above.".into())
     } else if let Some(refusal) =
-        survey.tally.unfit_refusal(plan).filter(|_| !session.output.choices.allows_loss)
+        survey.tally.losses.unfit_refusal(plan).filter(|_| !session.output.choices.allows_loss)
     {
         Some(format!("{refusal}. Correct it, choose another encoding, or tick the box above."))
     } else if let Some(damage) =
@@ -54,7 +54,7 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
             "The server answered with status {}, so this is not what was asked for. To export it all the same, tick the box above.",
             hop.status
         ))
-    } else if survey.tally.spoiled.count > 0 && !session.output.choices.allows_loss {
+    } else if survey.tally.count(Caveat::Spoiled) > 0 && !session.output.choices.allows_loss {
         Some(match plan.dump() {
             Some(_) => "This has binary data. Have it written in hex, as mysqldump --hex-blob does, or tick the box above.".into(),
             None => "This has raw bytes that a conversion would change. To convert it all the same, tick the box above.".into(),
@@ -100,13 +100,14 @@ pub fn summary(ui: &mut Ui, session: &Session, survey: &Survey) {
     }
     // What the issues tell is not counted a second time, in characters.
     let mut tally = survey.tally.clone();
-    (tally.repaired, tally.answered, tally.formulas) = Default::default();
+    (tally.repairs.by_chain, tally.decisions.answered, tally.table.formulas) = Default::default();
     Step::ALL
         .into_iter()
         .filter(|&step| step != Step::LineEnds)
         .for_each(|step| tally.cleaning[step] = 0);
     if is_asking {
-        (tally.doubtful, tally.lost_characters) = Default::default();
+        tally.caveats.remove(&Caveat::Doubtful);
+        tally.losses.gaps = Default::default();
         ui.colored_label(
             palette.amber.ink,
             "What needs you is exported as it is, until you decide.",
@@ -189,21 +190,27 @@ pub fn preview(ui: &mut Ui, format: Format, survey: &Survey, rows: usize) {
 
 pub fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox) {
     let tally = &survey.tally;
-    let question = match tally.first_malformed {
+    let question = match tally.losses.first_malformed {
         Some(offset) => {
-            let amount = phrase::count(tally.malformed, "undecodable sequence");
-            let remains =
-                if tally.remains > 0 { " and for what is left of lost characters" } else { "" };
-            let unfit =
-                if tally.unfit.count > 0 { ", and ? for what the encoding lacks" } else { "" };
+            let amount = phrase::count(tally.losses.malformed, "undecodable sequence");
+            let remains = if tally.repairs.remains > 0 {
+                " and for what is left of lost characters"
+            } else {
+                ""
+            };
+            let unfit = if tally.losses.unfit.count > 0 {
+                ", and ? for what the encoding lacks"
+            } else {
+                ""
+            };
             widgets::bold(format!(
                 "Accept the loss: write � for {amount} (the first at byte {}){remains}{unfit}",
                 phrase::number(offset)
             ))
         }
-        None if tally.unfit.count > 0 => widgets::bold(format!(
+        None if tally.losses.unfit.count > 0 => widgets::bold(format!(
             "Accept the loss: write ? for {} that {} lacks",
-            phrase::count(tally.unfit.count, "character"),
+            phrase::count(tally.losses.unfit.count, "character"),
             session.output.plan.encoding
         )),
         None if session.source().damage().is_some() => {
@@ -212,10 +219,10 @@ pub fn consent(ui: &mut Ui, session: &Session, survey: &Survey, out: &mut Outbox
         None if session.document().input.error_page().is_some() => {
             widgets::bold("Export the server’s error page")
         }
-        None if tally.spoiled.count > 0 => {
+        None if tally.count(Caveat::Spoiled) > 0 => {
             widgets::bold("Accept the loss: convert the binary data as if it were text")
         }
-        None if tally.remains > 0 && !session.output.choices.skips_repair => {
+        None if tally.repairs.remains > 0 && !session.output.choices.skips_repair => {
             "Optional: write � in place of what is left of each lost character".into()
         }
         None => return,

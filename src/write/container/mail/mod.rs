@@ -136,8 +136,11 @@ impl MailRun<'_, '_> {
         let readings = bodies.iter().flatten().map(|body| body.plan.reader().charset());
         let legacy = readings.filter(|charset| !charset.is_unicode()).map(Charset::name).next();
         context.label = legacy.map(Into::into).or(context.label);
-        context.chains =
-            bodies.iter().flatten().flat_map(|body| body.tally.repaired.keys().cloned()).collect();
+        context.chains = bodies
+            .iter()
+            .flatten()
+            .flat_map(|body| body.tally.repairs.by_chain.keys().cloned())
+            .collect();
         for (place, (part, body)) in parts.iter().zip(bodies).enumerate() {
             self.headers(part, &context, &mut edits, source)?;
             if let Some(body) = body.filter(|body| body.label.is_some() || body.bytes.is_some()) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::base::span::Span;
 use crate::format::table::{self, Hazard, Limit, Row};
-use crate::issues::{Cause, Format, Rows, Tally};
+use crate::issues::{Cause, Caveat, Format, Rows, Tally};
 use crate::read::charset::Charset;
 use crate::report::phrase::capitalised;
 use crate::report::wording::lost_warning;
@@ -68,8 +68,10 @@ pub fn of(
         });
         let (mark, reason) = match table_mode {
             TableMode::Excel | TableMode::ExcelWithoutBom => (CellMark::Altered, reason),
-            _ if tally.lost() > 0 => (CellMark::Lost, lost_warning(tally.lost()) + "."),
-            _ if tally.doubtful.count > 0 => {
+            _ if tally.losses.lost() > 0 => {
+                (CellMark::Lost, lost_warning(tally.losses.lost()) + ".")
+            }
+            _ if tally.count(Caveat::Doubtful) > 0 => {
                 (CellMark::Doubtful, "This may be garbled. The Issues tab offers a repair.".into())
             }
             _ => (
