@@ -1,7 +1,9 @@
 //! What stands beside a value: the other cells of its row, the rest of its JSON record, or the text around it.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value as Json;
 
 use crate::base::span::Span;
@@ -30,7 +32,7 @@ pub enum Neighbours {
 }
 
 impl Neighbours {
-    pub(in crate::issues) fn of(site: &Site, columns: &ColumnKeys) -> Self {
+    pub(in crate::issues) fn of(site: &Site, columns: &ColumnKeys, is_page: bool) -> Self {
         let mut shown = String::new();
         for (name, text) in fields(site, columns).filter(|(_, text)| !text.trim().is_empty()) {
             if shown.len() > LONGEST_SHOWN {
@@ -43,6 +45,9 @@ impl Neighbours {
             return Self::Fields(shown);
         }
         let [before, after] = text_around(site);
+        if is_page {
+            return Self::Around(end_of(&as_read(&before)), start_of(&as_read(&after)));
+        }
         let [mut before, mut after] = [&*before, &*after];
         if before.ends_with(['\r', '\n']) {
             before = before.trim_end().rsplit(['\r', '\n']).next().unwrap_or_default();
@@ -60,6 +65,16 @@ impl Neighbours {
             Self::Around(before, after) => before.len() + after.len(),
         }
     }
+}
+
+/// What a reader sees of a piece of a page, which can start or end inside a tag.
+fn as_read(markup: &str) -> String {
+    static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+        let code = r"<(script|style)\b.*?(</(script|style)>|$)|<!--.*?(-->|$)";
+        Regex::new(&format!("(?is){code}|<[a-z/!?][^>]*(>|$)|^[^<]*>"))
+            .expect("the pattern is valid")
+    });
+    on_one_line(&htmlize::unescape(UNSEEN.replace_all(markup, " ")))
 }
 
 fn on_one_line(text: &str) -> String {

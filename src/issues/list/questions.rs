@@ -45,7 +45,7 @@ impl Occurrence {
         Self {
             place: site.place(),
             span: site.span(),
-            neighbours: Neighbours::of(site, &plan.column_keys),
+            neighbours: Neighbours::of(site, &plan.column_keys, plan.opened.document.is_page()),
             edge_mark,
         }
     }

@@ -43,3 +43,13 @@ fn a_mark_at_the_end_of_a_name_is_a_lost_letter_where_its_column_has_lost_others
     assert_eq!(asked("id,who\n1,S?ren\n2,No? Berg\n3,is it he?\n"), ["S?ren", "No? Berg"]);
     assert!(asked("id,who\n1,Søren\n2,No? Berg\n").is_empty());
 }
+
+#[test]
+fn a_question_in_a_page_comes_with_the_words_around_it_and_no_markup() {
+    let page = "<!doctype html><style>p > b {}</style><p class=a>Tom &amp; Al</p><!-- x -->\n\
+        <img alt='M?ller' src=b.png><p>S?ren</p>\n<p>of Ulm</p><script>if (a<b) c()</script>";
+    let asked = questions(&plan_for("a.html", page, Choices::default())).list;
+    let around = |before: &str, after: &str| Neighbours::Around(before.into(), after.into());
+    let shown: Vec<_> = asked.into_iter().map(|question| question.at.neighbours).collect();
+    assert_eq!(shown, [around("Tom & Al", "S?ren of Ulm"), around("Tom & Al", "of Ulm")]);
+}

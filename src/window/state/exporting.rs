@@ -141,20 +141,27 @@ impl Session {
 }
 
 impl Inspector {
+    /// The format of the last table that was exported, if the open one is to start with that.
+    pub(super) fn remembered_export(&self) -> Option<TableExport> {
+        let session = self.session.as_ref()?;
+        let is_first = !session.output.has_own_format && session.document().is_table();
+        self.settings.table_export.filter(|_| is_first)
+    }
+
     pub(super) fn prepare_export(&mut self, preset: Option<Preset>) {
+        let last = self.remembered_export();
         let Some(session) = &mut self.session else { return };
-        let is_first = !std::mem::replace(&mut session.output.has_been_prepared, true);
-        let last = self.settings.table_export.filter(|_| is_first && session.document().is_table());
+        let mut choices = session.output.choices.clone();
         if let Some(preset) = preset.or(last.map(|last| last.preset)) {
             let is_last = |&byte: &u8| last.is_some_and(|last| last.separator == Some(byte.into()));
-            let choices = session.output.choices.clone().with_preset(preset);
+            choices = choices.with_preset(preset);
             let separator = choices.separator.or(SEPARATORS.into_iter().find(is_last));
             // Whether a CSV will do for Excel depends on this table, and not on the last.
             let is_open = preset == Preset::CsvForExcel && session.document().is_table();
             let format = choices.format.filter(|_| !is_open);
-            session.set_choices(Choices { format, separator, ..choices });
+            choices = Choices { format, separator, ..choices };
         }
-        session.output.enter_dialog();
+        session.output.enter_dialog(choices);
         // An input that arrived now would take the window over, and cancel the export.
         (self.opening, self.shows_playground) = (None, false);
         let mut exporting = Exporting::default();

@@ -59,6 +59,7 @@ pub use view::{Chart, TableMode, View};
 
 use crate::base::span::Span;
 use crate::identify::evidence::Circumstances;
+use crate::issues::Preset;
 use crate::read::error::FileChange;
 use crate::read::source::{Origin, Source};
 use crate::report::phrase;
@@ -264,6 +265,8 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
     }
 
     fn poll_session(&mut self) -> Option<(&'static str, f32)> {
+        let is_for_excel =
+            self.remembered_export().is_none_or(|last| last.preset != Preset::CsvForPrograms);
         let session = self.session.as_mut()?;
         if !self.view.applies_to(session) {
             self.view = View::Bytes;
@@ -287,8 +290,8 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
             View::Page | View::Table | View::Bytes | View::Text | View::Issues | View::Response => {
             }
         }
-        session.survey();
         let polled = session.poll();
+        session.output.foresee_workbook(is_for_excel);
         session.follow_explanations();
         if self.view == View::Issues {
             session.follow_review();

@@ -28,8 +28,12 @@ pub struct Output {
     /// The page's table that is being looked at or exported. It is no choice to undo.
     table: Option<usize>,
     for_excel: ForExcel,
-    /// Whether the export dialog has been open, so that its choices are the user's.
-    pub(super) has_been_prepared: bool,
+    /// Whether the export dialog is going to propose a workbook, for the views to say so.
+    pub expects_workbook: bool,
+    /// While that dialog is open: the choices before it, and how many were `earlier`.
+    before_dialog: Option<(Choices, usize)>,
+    /// Whether an export or a recipe has settled the format, so that no remembered one applies.
+    pub(super) has_own_format: bool,
     /// The decisions that were last exported or saved.
     pub(super) saved: Decisions,
     /// What a recipe has had to say, until it is known which of its steps found nothing to do.
@@ -46,7 +50,9 @@ impl Output {
             undone: Vec::new(),
             table: None,
             for_excel: ForExcel::Csv,
-            has_been_prepared: false,
+            expects_workbook: false,
+            before_dialog: None,
+            has_own_format: false,
             saved: Decisions::default(),
             replayed: None,
         }
@@ -125,8 +131,10 @@ impl Output {
         }
     }
 
-    /// For when the export dialog opens.
-    pub(super) fn enter_dialog(&mut self) {
+    /// For when the export dialog opens, with the choices that it starts from.
+    pub(super) fn enter_dialog(&mut self, choices: Choices) {
+        self.before_dialog.get_or_insert((self.choices.clone(), self.earlier.len()));
+        self.choose(choices);
         self.for_excel = ForExcel::Undecided;
         self.aim_at(self.plan.destination.clone());
         self.weigh_workbook();
@@ -134,8 +142,20 @@ impl Output {
 
     /// Whether the dialog may yet propose a workbook in place of the CSV that it shows.
     pub fn is_weighing_workbook(&self) -> bool {
-        self.for_excel == ForExcel::Undecided
-            && self.choices.format.is_none()
+        self.for_excel == ForExcel::Undecided && self.is_format_open()
+    }
+
+    /// `is_for_excel` is whether the dialog would start with a format for Excel.
+    pub(super) fn foresee_workbook(&mut self, is_for_excel: bool) {
+        self.expects_workbook = is_for_excel && self.is_format_open() && self.needs_workbook();
+    }
+
+    fn needs_workbook(&self) -> bool {
+        self.preview.survey.as_ref().is_some_and(|survey| survey.tally.table.needs_workbook())
+    }
+
+    fn is_format_open(&self) -> bool {
+        self.choices.format.is_none()
             && self.choices.encoding.is_none()
             && self.plan.destination == Destination::Undecided
             && self.plan.preset() == Preset::CsvForExcel
@@ -143,9 +163,7 @@ impl Output {
 
     pub(super) fn weigh_workbook(&mut self) {
         if self.is_weighing_workbook() && self.preview.is_whole() {
-            let survey = self.preview.survey.as_ref();
-            let is_needed = survey.is_some_and(|survey| survey.tally.table.needs_workbook());
-            self.for_excel = if is_needed { ForExcel::Workbook } else { ForExcel::Csv };
+            self.for_excel = if self.needs_workbook() { ForExcel::Workbook } else { ForExcel::Csv };
             self.aim_at(Destination::Undecided);
         }
     }
@@ -177,15 +195,37 @@ impl Output {
     pub(super) fn leave_dialog(&mut self, written: Option<&Plan>) {
         let unnamed =
             self.plan.with(self.effective(&Destination::Undecided), Destination::Undecided);
-        if self.plan.opened.document.is_page() {
+        if let Some((before, len)) = self.before_dialog.take().filter(|_| written.is_none()) {
+            self.forget_tried_formats(&before, len);
+        } else if self.plan.opened.document.is_page() {
             self.choices.format = None;
-        } else if written.is_none() && self.plan.opened.document.is_table() {
-            self.choices.format.take_if(|format| *format == Format::Text);
         } else if let Some(plan) = written.filter(|plan| plan.format != unnamed.format) {
             self.choices.format = Some(plan.format);
         }
+        self.has_own_format |= written.is_some();
         self.for_excel = ForExcel::Csv;
         self.aim_at(Destination::Undecided);
+    }
+
+    /// Goes back to the format of `before`, also in the history after its first `len` steps. The
+    /// switches stay as they are, since the Issues tab has them too.
+    fn forget_tried_formats(&mut self, before: &Choices, len: usize) {
+        let mut tried = self.earlier.split_off(len.min(self.earlier.len()));
+        tried.push(self.choices.clone());
+        for choices in &mut tried {
+            // Consent was to what another encoding lacks.
+            if choices.encoding != before.encoding {
+                (choices.encoding, choices.allows_loss) = (before.encoding, false);
+            }
+            if (choices.format, choices.bom) != (before.format, before.bom) {
+                choices.skips_guard = before.skips_guard;
+            }
+            (choices.format, choices.bom) = (before.format, before.bom);
+            choices.separator = before.separator;
+        }
+        tried.dedup();
+        self.choices = tried.pop().unwrap_or_default();
+        self.earlier.extend(tried);
     }
 
     pub(super) fn aim_at(&mut self, destination: Destination) {

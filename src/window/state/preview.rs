@@ -52,7 +52,7 @@ impl Preview {
         self.job.is_none() && !self.is_whole()
     }
 
-    pub(super) fn progress(&self) -> Option<f32> {
+    fn progress(&self) -> Option<f32> {
         self.job.as_ref().map(Job::fraction)
     }
 

@@ -32,7 +32,7 @@ impl Session {
         if !was_unsaved {
             self.output.saved = self.output.choices.decisions.clone();
         }
-        self.output.has_been_prepared = true;
+        self.output.has_own_format = true;
         replay.mismatches
     }
 

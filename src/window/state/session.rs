@@ -163,15 +163,29 @@ impl Session {
         self.survey();
     }
 
-    /// Starts the survey if it is due, and takes in the issues that it has found.
-    pub(super) fn survey(&mut self) {
+    fn survey(&mut self) {
+        self.start_surveys();
+        self.take_issues();
+    }
+
+    /// Those that are due.
+    fn start_surveys(&mut self) {
         self.output.preview.need(&self.output.plan);
+        if self.is_page_survey_due() {
+            let whole = self.whole_plan();
+            self.check.page_survey.need(&whole);
+        }
+    }
+
+    fn is_page_survey_due(&self) -> bool {
+        self.output.plan.is_table_of_page()
+            && !self.check.issues.is_complete
+            && self.check.page_survey.is_due()
+    }
+
+    fn take_issues(&mut self) {
         let mut issues = self.output.preview.take_issues();
         if self.output.plan.is_table_of_page() {
-            if !self.check.issues.is_complete && self.check.page_survey.is_due() {
-                let whole = self.whole_plan();
-                self.check.page_survey.need(&whole);
-            }
             issues = self.check.page_survey.take_issues();
         }
         if let Some(issues) = issues {
@@ -289,15 +303,18 @@ impl Session {
 
     /// Takes in what the workers have found. Gives the progress of one that is still going.
     pub(super) fn poll(&mut self) -> Result<Option<f32>, Crashed> {
+        self.start_surveys();
         let (previewing, predicting) = (self.output.preview.poll()?, self.clients.poll()?);
         if let Some(survey) = self.output.preview.take_news() {
             self.review.adopt(survey);
             self.judge();
+            // After the first look, all of the source is due.
+            self.output.preview.need(&self.output.plan);
         }
         self.output.weigh_workbook();
         let previewing = previewing.or(self.check.page_survey.poll()?);
-        self.survey();
-        let previewing = previewing.or(self.check.page_survey.progress());
+        self.take_issues();
+        let previewing = previewing.or(self.is_page_survey_due().then_some(0.0));
         let previewing = previewing.or((!self.output.preview.is_whole()).then_some(0.0));
         let rows = self.check.table.as_mut().map_or(Ok(None), |table| table.poll())?;
         let checking = self.page.poll()?.or(rows);

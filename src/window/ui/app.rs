@@ -67,7 +67,12 @@ impl App {
             |command| !matches!(command, Command::Paste(text) if self.dialogs.url.take_curl(text)),
         );
         self.carry_out(&ctx, std::mem::take(&mut out));
+        // egui keeps a tooltip open for as long as the pointer rests on its widget, even under a dialog.
+        let pointer = has_dialog.then(|| ctx.input_mut(|input| std::mem::take(&mut input.pointer)));
         let view = self.layout.show(ui, &self.inspector, &mut out);
+        if let Some(pointer) = pointer {
+            ctx.input_mut(|input| input.pointer = pointer);
+        }
         let handout = std::mem::take(&mut self.wants_handout).then(|| {
             let picture = super::handout::picture(ui, &self.inspector)?;
             super::capture::png(&picture, egui::Rect::EVERYTHING)

@@ -76,3 +76,15 @@ fn a_garbled_cell_is_green_only_once_it_is_repaired() {
     window.click("After");
     assert_eq!(fill_of(&window, "Köln"), Some(palette.green.fill));
 }
+
+#[test]
+fn a_tooltip_goes_when_a_dialog_opens_under_it() {
+    const HINT: &str = "Naming the language helps the guess.";
+    let mut window = Window::with_file("a.txt", b"caf\xe9 cr\xe8me");
+    window.node("Language").hover();
+    window.harness.run_steps(8);
+    window.assert_shows(&[HINT]);
+    window.press(Modifiers::COMMAND, Key::E);
+    window.assert_shows(&["Save as"]);
+    window.assert_hides(HINT);
+}

@@ -64,3 +64,32 @@ fn a_cell_at_the_end_of_a_large_table_counts() {
     window.wait_for("Exported to");
     assert!(window.read("typed.csv").ends_with("Bo,01067\r\n"));
 }
+
+#[test]
+fn the_issues_tab_describes_the_workbook_that_is_going_to_be_proposed() {
+    const PROPOSED: &str = "The export proposes a workbook";
+    let mut window = Window::with_file("a.csv", PHONES);
+    window.click("Show the issues");
+    window.assert_shows(&[PROPOSED]);
+    window.assert_hides("'+49");
+    window.click("Export…");
+    window.click("CSV for Excel");
+    window.click("Export");
+    window.assert_shows(&["'+49"]);
+    window.assert_hides(PROPOSED);
+}
+
+#[test]
+fn cancelling_forgets_the_format_that_was_tried_and_keeps_the_switches() {
+    let mut window = Window::with_file("a.csv", "name,sum\nJosÃ©,=1+1\n");
+    window.click("Export…");
+    window.click("CSV for programs");
+    window.click("Repair garbled characters");
+    window.click("Cancel");
+    window.click("Export…");
+    window.assert_shows(&["A workbook is proposed", "left unrepaired"]);
+    window.click("Cancel");
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.click("Export…");
+    window.assert_shows(&["A workbook is proposed", "Repaired: UTF-8"]);
+}

@@ -160,6 +160,10 @@ fn show_topic(
     }
     if is_hazard(topic) && session.output.plan.format == Format::Xlsx {
         ui.label(muted("A workbook keeps them as they are."));
+    } else if session.output.expects_workbook
+        && (is_hazard(topic) || *topic == Topic::Change(Cause::Guard))
+    {
+        ui.label(muted("The export proposes a workbook, which keeps them as they are."));
     } else if let Some(reason) = topic.reason(&session.output.plan) {
         let lead = if is_hazard(topic) { "in a CSV, " } else { "" };
         ui.label(muted(capitalised(&format!("{lead}{reason}."))));
@@ -177,6 +181,7 @@ fn remedy(session: &Session, status: Status, topic: &Topic) -> Option<(&'static 
     let (plan, choices) = (&session.output.plan, &session.output.choices);
     match topic {
         Topic::Change(Cause::StoredAsText) => None,
+        Topic::Change(Cause::Guard) if session.output.expects_workbook => None,
         Topic::Change(cause) => {
             Some(("Revert all", Command::Review(ReviewCommand::RevertAll(cause.clone()))))
         }

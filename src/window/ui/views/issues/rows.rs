@@ -136,13 +136,19 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
         });
     } else if issue.status == Status::WillChange && !issue.causes.is_empty() {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if issue.causes != [Cause::StoredAsText]
+            let is_stored_as_text = issue.causes == [Cause::StoredAsText]
+                || issue.causes == [Cause::Guard] && session.output.expects_workbook;
+            let (after, reason) = match is_stored_as_text {
+                true => (&change.before, Cause::StoredAsText.to_string()),
+                false => (&change.after, issue.reason()),
+            };
+            if !is_stored_as_text
                 && ui.button(small("Revert")).accessible_name(format!("Revert {place}")).clicked()
             {
                 out.send(Command::Review(ReviewCommand::Revert(change.start)));
             }
-            typeset::change_label(ui, [&change.before, &change.after], TEXT_SIZE)
-                .on_hover_text(capitalised(&issue.reason()) + ".");
+            typeset::change_label(ui, [&change.before, after], TEXT_SIZE)
+                .on_hover_text(capitalised(&reason) + ".");
         });
     } else {
         // The heading has said why it matters.
