@@ -110,6 +110,7 @@ impl Request {
     }
 
     /// One that can be opened again and again, though a URL or a pipe is read only now.
+    #[cfg(feature = "export")]
     pub fn repeatable(&self, progress: &Progress) -> Self {
         let origin = match &self.target {
             Target::File(path) if path == Path::new("-") => Origin::StandardInput,

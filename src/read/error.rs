@@ -100,8 +100,9 @@ impl From<Fault> for ReadCause {
 
 #[derive(Clone, Debug)]
 pub enum FetchFault {
-    InvalidUrl(url::ParseError),
-    InvalidRedirect(url::ParseError),
+    /// With the cause in words.
+    InvalidUrl(String),
+    InvalidRedirect(String),
     OtherScheme(String),
     RedirectToOtherScheme(String),
     TooManyRedirects(usize),

@@ -5,6 +5,8 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     list_legacy_fonts()?;
+    // Without the window this is a library in someone else's program, which has its own icon.
+    #[cfg(feature = "gui")]
     add_windows_resources();
     Ok(())
 }
@@ -25,14 +27,13 @@ fn list_legacy_fonts() -> io::Result<()> {
     )
 }
 
+#[cfg(feature = "gui")]
 fn add_windows_resources() {
     const MANIFEST: &str = "tools/packaging/windows.manifest";
     const ICON: &str = "assets/icon/mojiscope.ico";
     println!("cargo::rerun-if-changed={MANIFEST}");
     println!("cargo::rerun-if-changed={ICON}");
-    let is_set = |name| env::var_os(name).is_some();
-    // Without the window this is a library in someone else's program, which has its own icon.
-    if !is_set("CARGO_CFG_WINDOWS") || !is_set("CARGO_FEATURE_GUI") {
+    if env::var_os("CARGO_CFG_WINDOWS").is_none() {
         return;
     }
     let mut resources = winresource::WindowsResource::new();

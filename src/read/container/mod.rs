@@ -7,10 +7,12 @@
 pub mod archive;
 #[cfg(feature = "export")]
 pub mod folder;
+#[cfg(feature = "export")]
 mod har;
 pub mod mail;
 mod member;
 pub mod records;
+#[cfg(feature = "export")]
 mod warc;
 #[cfg(feature = "export")]
 mod workbook;
@@ -38,7 +40,9 @@ pub static CONTAINERS: &[&dyn ContainerFormat] = &[
     &workbook::OtherWorkbook,
     #[cfg(feature = "export")]
     &archive::Zip,
+    #[cfg(feature = "export")]
     &warc::Warc,
+    #[cfg(feature = "export")]
     &har::Har,
     &mail::Mail,
 ];

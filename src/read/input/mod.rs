@@ -5,9 +5,11 @@ mod chunked;
 mod curl;
 #[cfg_attr(not(feature = "cli"), path = "offline.rs")]
 mod fetch;
+mod metered;
 mod response;
 #[cfg(test)]
 pub mod tests;
+#[cfg(feature = "export")]
 mod unpack;
 mod wide;
 
@@ -19,10 +21,9 @@ use super::font::Font;
 #[cfg(feature = "gui")]
 pub use curl::{CurlFault, CurlLine};
 pub use fetch::RequestHeader;
+pub(super) use metered::Metered;
 pub(super) use response::text as header_text;
 pub use response::{Hop, Oddity};
-pub(super) use unpack::Metered;
-use unpack::{Grounds, Unpacked};
 pub use wide::WideFault;
 
 use crate::base::job::Progress;
@@ -41,6 +42,7 @@ pub fn is_url(text: &str) -> bool {
 }
 
 /// An address that someone else has recorded, as it can be shown.
+#[cfg(feature = "export")]
 pub fn without_credentials(address: &str) -> String {
     let Some(mut url) = url::Url::parse(address)
         .ok()
@@ -125,6 +127,7 @@ impl Input {
     }
 
     /// Takes the body out of a saved response, and unpacks it.
+    #[cfg_attr(not(feature = "export"), allow(unused_variables))]
     pub fn unwrapped(mut self, size_limit: u64, progress: &Progress) -> Result<Self, ReadError> {
         // A fetched body has come with its headers, where a file may have them in it.
         if self.hops.is_empty()
@@ -142,41 +145,17 @@ impl Input {
             let damage = (!chunks.is_whole).then_some(Damage::MissingChunk);
             self.body = self.raw.derive(self.raw.stream(chunks.spans), damage)?;
         }
-        let mut input = self.unpacked(size_limit, progress)?;
+        // Without that feature, no caller has anything but bytes in memory, which stay packed.
+        #[cfg(feature = "export")]
+        {
+            self = self.unpacked(size_limit, progress)?;
+        }
+        let mut input = self;
         if let Some((fault, mended)) = wide::mended(&input.body) {
             input.body = input.body.derive(&mended[..], input.body.damage())?;
             input.steps.push(Unwrapping::Mended(fault));
         }
         Ok(Self { is_unwrapped: true, ..input })
-    }
-
-    fn unpacked(mut self, size_limit: u64, progress: &Progress) -> Result<Self, ReadError> {
-        let codings = [self.header("content-encoding"), self.header("transfer-encoding")];
-        let codings = codings.into_iter().flatten().collect::<Vec<_>>().join(",");
-        for packing in codings.rsplit(',').filter_map(Packing::named) {
-            match packing.unpack(&self.body, Grounds::Header, size_limit, progress)? {
-                Some(body) => self.replace_body(packing, body),
-                None => self.steps.push(Unwrapping::AlreadyUnpacked(packing)),
-            }
-        }
-        // Twice, since a .gz file may itself be sent packed.
-        for _ in 0..2 {
-            let Some(packing) = Packing::suspected(&self.body) else { break };
-            let Some(body) = packing.unpack(&self.body, Grounds::Content, size_limit, progress)?
-            else {
-                break;
-            };
-            self.unannounced = Some(packing);
-            self.replace_body(packing, body);
-        }
-        Ok(self)
-    }
-
-    fn replace_body(&mut self, packing: Packing, Unpacked { body, trailer }: Unpacked) {
-        let (before, after) = (self.body.len(), body.len());
-        self.steps.push(Unwrapping::Unpacked { packing, before, after });
-        self.steps.extend((trailer > 0).then_some(Unwrapping::TrailerSkipped(trailer)));
-        self.body = body;
     }
 
     /// Every value of this header in the final response, joined as HTTP joins them.

@@ -8,6 +8,8 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::error::{Damage, Packing, ReadCause, ReadError};
+use crate::read::input::metered::Metered;
+use crate::read::input::{Input, Unwrapping};
 use crate::read::source::Source;
 
 /// Why some data is taken to be packed.
@@ -133,27 +135,6 @@ fn is_noise(source: &Source) -> bool {
     head.iter().filter(|byte| matches!(byte, 0x10..=0x19)).count() * 80 > head.len()
 }
 
-/// Fails once more than `limit` bytes have passed, or the job is cancelled.
-pub struct Metered<'a, R> {
-    pub inner: R,
-    pub read: u64,
-    pub limit: u64,
-    pub progress: &'a Progress,
-}
-
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.progress.report(0, 1).map_err(|_| io::Error::other(ReadCause::Cancelled))?;
-        let len = self.inner.read(buffer)?;
-        self.read += len as u64;
-        if self.read > self.limit {
-            Err(io::Error::other(ReadCause::TooLarge { limit: self.limit }))
-        } else {
-            Ok(len)
-        }
-    }
-}
-
 /// Text can start like a short deflate stream, so the stream must use up the input.
 struct BareDeflate<R>(DeflateDecoder<R>);
 
@@ -228,5 +209,40 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                 len => return Ok(len),
             }
         }
+    }
+}
+
+impl Input {
+    pub(super) fn unpacked(
+        mut self,
+        size_limit: u64,
+        progress: &Progress,
+    ) -> Result<Self, ReadError> {
+        let codings = [self.header("content-encoding"), self.header("transfer-encoding")];
+        let codings = codings.into_iter().flatten().collect::<Vec<_>>().join(",");
+        for packing in codings.rsplit(',').filter_map(Packing::named) {
+            match packing.unpack(&self.body, Grounds::Header, size_limit, progress)? {
+                Some(body) => self.replace_body(packing, body),
+                None => self.steps.push(Unwrapping::AlreadyUnpacked(packing)),
+            }
+        }
+        // Twice, since a .gz file may itself be sent packed.
+        for _ in 0..2 {
+            let Some(packing) = Packing::suspected(&self.body) else { break };
+            let Some(body) = packing.unpack(&self.body, Grounds::Content, size_limit, progress)?
+            else {
+                break;
+            };
+            self.unannounced = Some(packing);
+            self.replace_body(packing, body);
+        }
+        Ok(self)
+    }
+
+    fn replace_body(&mut self, packing: Packing, Unpacked { body, trailer }: Unpacked) {
+        let (before, after) = (self.body.len(), body.len());
+        self.steps.push(Unwrapping::Unpacked { packing, before, after });
+        self.steps.extend((trailer > 0).then_some(Unwrapping::TrailerSkipped(trailer)));
+        self.body = body;
     }
 }

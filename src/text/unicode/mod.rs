@@ -1,6 +1,7 @@
 //! What Unicode says about a character, and the cleaning steps.
 
 pub mod clean;
+#[cfg(feature = "gui")]
 pub mod compare;
 pub mod lines;
 pub mod lookalike;
@@ -112,6 +113,7 @@ pub fn script_name(c: char) -> String {
     PropertyNamesLong::<Script>::new().get(script(c)).unwrap_or("Unknown").replace('_', " ")
 }
 
+#[cfg(feature = "gui")]
 pub fn block(c: char) -> &'static str {
     unicode_blocks::find_unicode_block(c).map_or("None", |block| block.name())
 }

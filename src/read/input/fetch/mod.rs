@@ -17,8 +17,8 @@ use url::{Position, Url};
 
 pub use self::headers::RequestHeader;
 use self::lenient::HeadReader;
+use super::metered::Metered;
 use super::response::Hop;
-use super::unpack::Metered;
 use crate::base::job::Progress;
 use crate::read::error::{FetchFault, HostFault, ReadCause, ReadError, TlsFault};
 use crate::read::source::{Origin, Source};
@@ -35,7 +35,7 @@ pub(super) fn fetch(
 ) -> Result<(Vec<Hop>, Source), ReadError> {
     let mut url = Url::parse(address).map_err(|fault| ReadError {
         origin: None,
-        cause: ReadCause::Fetch(FetchFault::InvalidUrl(fault)),
+        cause: ReadCause::Fetch(FetchFault::InvalidUrl(fault.to_string())),
     })?;
     let asked = without_credentials(&url);
     let origin = Origin::Url(asked);
@@ -73,9 +73,9 @@ pub(super) fn fetch(
         if hops.len() > MOST_REDIRECTS {
             return Err(failure(ReadCause::Fetch(FetchFault::TooManyRedirects(MOST_REDIRECTS))));
         }
-        url = url
-            .join(&location)
-            .map_err(|fault| failure(ReadCause::Fetch(FetchFault::InvalidRedirect(fault))))?;
+        url = url.join(&location).map_err(|fault| {
+            failure(ReadCause::Fetch(FetchFault::InvalidRedirect(fault.to_string())))
+        })?;
     }
 }
 
