@@ -33,6 +33,13 @@ pub(super) enum End {
     Pending(usize),
 }
 
+impl End {
+    pub fn index(self) -> usize {
+        let (Self::Pending(index) | Self::Closed(index) | Self::Unclosed(index)) = self;
+        index
+    }
+}
+
 impl Closer {
     pub const LINE_END: Self = Self {
         text: Cow::Borrowed(""),
@@ -94,12 +101,14 @@ pub(super) struct Literal {
     serialised: Option<Charset>,
     /// Those that it is, or is a part of.
     keys: Vec<Key>,
+    /// Whether it is a string of bytes, until the first that a conversion would alter is reported.
+    pub is_binary: bool,
 }
 
 impl Literal {
     /// One that opens on `line`.
     pub fn new(label: Option<Label>, closer: Closer, line: u64) -> Self {
-        Self { label, closer, line, serialised: None, keys: Vec::new() }
+        Self { label, closer, line, serialised: None, keys: Vec::new(), is_binary: false }
     }
 
     pub fn or_serialised(self, charset: Charset) -> Self {
@@ -154,36 +163,20 @@ impl Literal {
     ) -> End {
         let Some(literal) = slot else { return End::Closed(at) };
         let end = match literal.read(text, at, ending, out) {
-            End::Pending(taken) => return End::Pending(taken),
             End::Unclosed(end) if literal.closer.text.trim().is_empty() => End::Closed(end),
             End::Unclosed(end) => {
                 out.report(text, end, SyntaxFault::UnclosedString, Some(literal.line));
                 End::Unclosed(end)
             }
-            closed => closed,
+            other => other,
         };
-        *slot = None;
-        end
-    }
-
-    /// Like [`Self::resume`]. If it is a string of bytes, which opened on `line`, the first that a
-    /// conversion would alter is reported.
-    pub fn resume_binary(
-        slot: &mut Option<Self>,
-        line: &mut Option<u64>,
-        text: &str,
-        at: usize,
-        ending: Ending,
-        out: &mut Segments,
-    ) -> usize {
-        let (End::Pending(next) | End::Closed(next) | End::Unclosed(next)) =
-            Self::resume(slot, text, at, ending, out);
-        if line.is_some()
-            && let Some(len) = text[at..next].find(|c: char| !c.is_ascii())
+        if literal.is_binary
+            && let Some(len) = text[at..end.index()].find(|c: char| !c.is_ascii())
         {
-            out.report(text, at + len, SyntaxFault::BinaryData, line.take());
+            out.report(text, at + len, SyntaxFault::BinaryData, Some(literal.line));
+            literal.is_binary = false;
         }
-        line.take_if(|_| slot.is_none());
-        next
+        slot.take_if(|_| !matches!(end, End::Pending(_)));
+        end
     }
 }

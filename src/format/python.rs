@@ -57,8 +57,6 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
 #[derive(Clone, Default)]
 struct Python {
     literal: Option<Literal>,
-    /// The line of the bytes literal that is being read, until it has been reported.
-    bytes_line: Option<u64>,
 }
 
 impl Python {
@@ -97,8 +95,8 @@ impl Python {
         let is_key = matches!(closer.find(seen, at + quote.len(), Ending::Last), End::Closed(end) if seen[end + quote.len()..].starts_with(':'));
         let label = quoting.map(|quoting| Label::on_line(line, Role::Code, quoting));
         let keys = is_key.then(|| Key::within(Kin::default())).into_iter().collect();
-        self.bytes_line = quoting.is_none().then_some(line);
-        self.literal = Some(Literal::new(label, closer, line).of_keys(keys));
+        self.literal.insert(Literal::new(label, closer, line).of_keys(keys)).is_binary =
+            quoting.is_none();
         at + quote.len()
     }
 }
@@ -106,14 +104,7 @@ impl Python {
 impl Syntax for Python {
     fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
-            at = Literal::resume_binary(
-                &mut self.literal,
-                &mut self.bytes_line,
-                text,
-                at,
-                ending,
-                out,
-            );
+            at = Literal::resume(&mut self.literal, text, at, ending, out).index();
             if self.literal.is_some() {
                 return Handled::Index(at);
             }

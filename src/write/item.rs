@@ -3,15 +3,13 @@
 use std::fs;
 use std::path::Path;
 
+use crate::base::job::INSTANT_BYTES;
 use crate::identify::detect::NotText;
 use crate::identify::request::{Request, Target};
 use crate::issues::members::ListedMember;
 use crate::read::container::{MemberKind, folder};
 use crate::read::error::ReadError;
-use crate::read::source::Access;
-
-/// Up to this size, a text is too small to share among cores, so several are made ready at once.
-const SMALL_BYTES: u64 = 128 << 10;
+use crate::read::source::{Access, Origin};
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -66,16 +64,14 @@ pub fn items_of(request: &Request) -> impl Iterator<Item = Result<Item, ReadErro
             })
         })
     });
+    let name_of =
+        |origin: &Origin| origin.file_name().unwrap_or(Path::new("text")).to_string_lossy().into();
     let name = match &request.target {
         Target::File(path) if path == Path::new("-") => "standard-input".into(),
         Target::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         Target::Url(url) => path_of_url(url),
-        Target::Held(source) => {
-            source.origin().file_name().unwrap_or(Path::new("text")).to_string_lossy().into()
-        }
-        Target::Member(origin, _) => {
-            origin.file_name().unwrap_or(Path::new("text")).to_string_lossy().into()
-        }
+        Target::Held(source) => name_of(source.origin()),
+        Target::Member(origin, _) => name_of(origin),
     };
     let size = match &request.target {
         Target::File(path) if path != Path::new("-") => size_of_file(path),
@@ -131,7 +127,8 @@ impl Item {
         found
     }
 
+    /// Too small to share among cores, so that several are made ready at once.
     pub(super) fn is_small(&self) -> bool {
-        self.size.is_some_and(|size| size <= SMALL_BYTES)
+        self.size.is_some_and(|size| size <= INSTANT_BYTES)
     }
 }

@@ -44,6 +44,12 @@ pub struct Report {
     pub outcome: ItemOutcome,
 }
 
+impl Report {
+    fn unwritten(origin: Option<Origin>, outcome: ItemOutcome) -> Self {
+        Self { origin, destination: Destination::Undecided, is_renamed: false, outcome }
+    }
+}
+
 pub struct Folder<'a, 'b> {
     pub path: &'a Path,
     /// Whether everything is done but the writing.
@@ -87,7 +93,7 @@ impl Folder<'_, '_> {
             Target::Member(origin, _) => fs::canonicalize(origin.file()?).ok(),
             Target::Url(_) | Target::Held(_) => None,
         };
-        let mut claims =
+        let mut state =
             RunState { sources: items.iter().filter_map(file).collect(), ..RunState::default() };
         // Each text reports its own progress, which would hide that of the whole.
         let each = self.progress.for_a_part();
@@ -98,7 +104,7 @@ impl Folder<'_, '_> {
             repeatable = items.iter().map(held).collect();
             let mut censuses = Censuses::default();
             self.count_columns(&repeatable, items.len() == 1, &mut censuses, &each);
-            claims.column_types = censuses.shared_types(self.remark);
+            state.column_types = censuses.shared_types(self.remark);
             &repeatable
         } else {
             items
@@ -108,8 +114,8 @@ impl Folder<'_, '_> {
             self.progress.report(done, items.len() as u64)?;
             let is_alone = items.len() == 1 && !item.name.contains('/');
             let under = if is_alone { "" } else { split_extension(&item.name).0 };
-            claims.folders = item.folders();
-            self.item(item, ready, under, &mut claims, &each);
+            state.folders = item.folders();
+            self.item(item, ready, under, &mut state, &each);
             done += 1;
             Ok(())
         });
@@ -170,39 +176,30 @@ impl Folder<'_, '_> {
         item: &Item,
         ready: Result<Ready, ReadError>,
         under: &str,
-        claims: &mut RunState,
+        state: &mut RunState,
         progress: &Progress,
     ) {
         let done = ready.and_then(|ready| match ready {
             Ready::Text(plan, mismatches) => {
                 mismatches.iter().map(ExportRemark::Mismatch).for_each(self.remark);
-                Ok(Some(self.text(item, &plan, claims, progress)))
+                Ok(Some(self.text(item, &plan, state, progress)))
             }
-            Ready::Skipped(origin, skip) => Ok(Some(Report {
-                origin: Some(origin),
-                destination: Destination::Undecided,
-                is_renamed: false,
-                outcome: ItemOutcome::Skipped(skip),
-            })),
+            Ready::Skipped(origin, skip) => {
+                Ok(Some(Report::unwritten(Some(origin), ItemOutcome::Skipped(skip))))
+            }
             Ready::Members(container) => {
                 let members = self.members_of(item, container, progress);
                 if let Some(writer) = self.writer_for(item, &members.container) {
-                    return Ok(Some(self.whole(item, &members, writer, claims, progress)));
+                    return Ok(Some(self.whole(item, &members, writer, state, progress)));
                 }
-                self.members(&members, under, claims, progress).map(|()| None)
+                self.members(&members, under, state, progress).map(|()| None)
             }
         });
         match done {
             Ok(report) => report.into_iter().for_each(&mut self.report),
             Err(error) => {
-                let outcome =
-                    ItemOutcome::Failed(DeliveryError::at(&Destination::Undecided)(error));
-                (self.report)(Report {
-                    origin: None,
-                    destination: Destination::Undecided,
-                    is_renamed: false,
-                    outcome,
-                })
+                let error = DeliveryError::at(&Destination::Undecided)(error);
+                (self.report)(Report::unwritten(None, ItemOutcome::Failed(error)))
             }
         }
     }
@@ -212,7 +209,7 @@ impl Folder<'_, '_> {
         &mut self,
         members: &Members,
         under: &str,
-        claims: &mut RunState,
+        state: &mut RunState,
         progress: &Progress,
     ) -> Result<(), ReadError> {
         let records = in_batches(members, under, progress, |items| {
@@ -221,7 +218,7 @@ impl Folder<'_, '_> {
                 (self.choose, self.takes_error_pages),
                 progress,
                 |item, ready| {
-                    self.item(item, ready, split_extension(&item.name).0, claims, progress);
+                    self.item(item, ready, split_extension(&item.name).0, state, progress);
                     Ok(())
                 },
             );
@@ -235,7 +232,7 @@ impl Folder<'_, '_> {
         &mut self,
         item: &Item,
         plan: &Plan,
-        claims: &mut RunState,
+        state: &mut RunState,
         progress: &Progress,
     ) -> Report {
         let own = if plan.opened.document.input.unannounced.is_some() {
@@ -253,11 +250,11 @@ impl Folder<'_, '_> {
         for heading in
             plan.rows().map(|dialect| dialect.column_keys()).into_iter().flatten().flatten()
         {
-            if let Some(&shared) = claims.column_types.get(&heading) {
+            if let Some(&shared) = state.column_types.get(&heading) {
                 choices.column_types.entry(heading).or_insert(shared);
             }
         }
-        self.write(plan.reader().source(), &name, claims, |folder, destination| {
+        self.write(plan.reader().source(), &name, state, |folder, destination| {
             let plan = plan.with(choices, destination.clone());
             let tally = match folder.is_dry_run {
                 true => plan
@@ -274,14 +271,14 @@ impl Folder<'_, '_> {
         item: &Item,
         members: &Members,
         writer: &dyn ContainerWriter,
-        claims: &mut RunState,
+        state: &mut RunState,
         progress: &Progress,
     ) -> Report {
         let source = &members.container.source;
         // It has been unpacked.
         let is_packed = [".gz", ".br", ".zst"].contains(&split_extension(&item.name).1);
         let name = if is_packed { split_extension(&item.name).0 } else { &item.name };
-        self.write(source, name, claims, |folder, destination| {
+        self.write(source, name, state, |folder, destination| {
             let destination = if folder.is_dry_run { &Destination::Undecided } else { destination };
             let (choose, remark, sink) = (folder.choose, folder.remark, &mut std::io::sink());
             let prepare = &|opened: Opened| {
@@ -299,13 +296,13 @@ impl Folder<'_, '_> {
         &mut self,
         source: &Source,
         name: &str,
-        claims: &mut RunState,
+        state: &mut RunState,
         write: impl FnOnce(&mut Self, &Destination) -> Result<ItemOutcome, DeliveryError>,
     ) -> Report {
-        let relative = claims.paths.claim(name);
+        let relative = state.paths.claim(name);
         let destination = Destination::File(self.path.join(&relative));
         let written = self
-            .make_way(&relative, source.access(), claims)
+            .make_way(&relative, source.access(), state)
             .map_err(DeliveryError::at(&destination))
             .and_then(|()| write(self, &destination));
         let is_renamed = !relative.iter().eq(name.split('/'));
@@ -318,9 +315,9 @@ impl Folder<'_, '_> {
         }
     }
 
-    fn make_way(&self, relative: &Path, access: Access, claims: &RunState) -> Result<(), Stop> {
+    fn make_way(&self, relative: &Path, access: Access, state: &RunState) -> Result<(), Stop> {
         let path = self.path.join(relative);
-        if fs::canonicalize(&path).is_ok_and(|path| claims.sources.contains(&path)) {
+        if fs::canonicalize(&path).is_ok_and(|path| state.sources.contains(&path)) {
             return Err(Refusal::OntoSource.into());
         }
         let is_link = |part: &Path| {
@@ -338,7 +335,7 @@ impl Folder<'_, '_> {
         let mut folders: Vec<_> = path.ancestors().skip(1).take(relative.iter().count()).collect();
         folders.reverse();
         for (folder, &access) in
-            folders.iter().zip(&claims.folders).filter(|(folder, _)| !folder.exists())
+            folders.iter().zip(&state.folders).filter(|(folder, _)| !folder.exists())
         {
             folder.parent().map_or(Ok(()), fs::create_dir_all)?;
             modes::create_folder(folder, access)?;

@@ -6,7 +6,7 @@ use super::changes::ChangeLog;
 use super::delivery::{DeliveryError, deliver};
 use super::workbook;
 use crate::base::job::Progress;
-use crate::issues::{Format, Plan, Recorder, Stop, Tally};
+use crate::issues::{Format, Plan, Recorder, Tally};
 
 /// To the plan's file, or to `stream` if it has none.
 pub fn write(
@@ -19,7 +19,10 @@ pub fn write(
     let export = |recorder: Option<&mut Recorder>| {
         plan.refusal.clone().map_or(Ok(()), Err)?;
         deliver(&plan.destination, plan.reader().source().access(), stream, |out| {
-            let tally = fill(plan, out, recorder, progress)?;
+            let tally = match plan.format {
+                Format::Xlsx => workbook::write(plan, out, recorder, progress)?,
+                Format::Csv | Format::Text => plan.run_writing(out, recorder, progress)?,
+            };
             progress.report(1, 1)?;
             Ok(tally)
         })
@@ -27,16 +30,4 @@ pub fn write(
     changes
         .recording(plan.reader().source().origin(), export)
         .map_err(DeliveryError::at(&plan.destination))
-}
-
-fn fill(
-    plan: &Plan,
-    out: &mut dyn Write,
-    recorder: Option<&mut Recorder>,
-    progress: &Progress,
-) -> Result<Tally, Stop> {
-    if plan.format == Format::Xlsx {
-        return workbook::write(plan, out, recorder, progress);
-    }
-    plan.run_writing(out, recorder, progress)
 }

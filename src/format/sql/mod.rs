@@ -16,7 +16,7 @@ use crate::identify::evidence::Media;
 use crate::read::charset::Charset;
 use crate::read::dump::{
     ColumnContent, Dump, Flavour, Follower, Schema, Token, bracketed_name, comes_before_a_name,
-    starts_like_a_dump,
+    is_in_word, starts_like_a_dump,
 };
 
 /// In bytes: enough to see a word, a name or the tag of a dollar quote.
@@ -41,7 +41,6 @@ pub(super) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
         prefix: Prefix::None,
         has_ansi_quotes: false,
         literal: None,
-        binary_line: None,
     };
     Some(sql.into_segmenter())
 }
@@ -79,8 +78,6 @@ struct Sql {
     /// Whether the statement has named a table in double quotes.
     has_ansi_quotes: bool,
     literal: Option<Literal>,
-    /// The line of the binary string that is being read, until it has been reported.
-    binary_line: Option<u64>,
 }
 
 impl Sql {
@@ -120,8 +117,8 @@ impl Sql {
             || column.is_some_and(|own| own.content == ColumnContent::Bytes);
         let label = Label { kin, ..Label::on_line(line, Role::Prose, quoting) };
         let literal = Literal::new(Some(label).filter(|_| !is_binary), closer, line);
-        self.binary_line = is_binary.then_some(line);
-        self.literal = Some(literal.or_serialised(self.charset).of_keys(self.keys()));
+        let literal = literal.or_serialised(self.charset).of_keys(self.keys());
+        self.literal.insert(literal).is_binary = is_binary;
     }
 
     /// Names and comments are looked at, and changed only if the user says so.
@@ -183,10 +180,7 @@ impl Sql {
 
     /// Gives the length of the word that `seen`, at `at` in `text`, starts with.
     fn word(&mut self, text: &str, at: usize, seen: &str, out: &mut Segments) -> usize {
-        let len = seen
-            .bytes()
-            .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7F)
-            .count();
+        let len = seen.bytes().take_while(|&byte| is_in_word(byte)).count();
         let word = &seen[..len];
         let is = |known: &str| word.eq_ignore_ascii_case(known);
         let prefixes = [
@@ -324,14 +318,7 @@ impl Syntax for Sql {
 
     fn split(&mut self, text: &str, mut at: usize, ending: Ending, out: &mut Segments) -> Handled {
         loop {
-            at = Literal::resume_binary(
-                &mut self.literal,
-                &mut self.binary_line,
-                text,
-                at,
-                ending,
-                out,
-            );
+            at = Literal::resume(&mut self.literal, text, at, ending, out).index();
             if self.literal.is_some() {
                 return Handled::Index(at);
             }

@@ -1,8 +1,8 @@
 //! Reaching any row of a table, by way of an index that grows in the background.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::base::job::{self, Crashed, Job, Progress};
+use crate::base::job::{self, Crashed, Job, Progress, lock};
 use crate::base::span::Span;
 use crate::format::table::{Cells, Dialect, Parser, Row};
 use crate::format::{Ending, FlawKind, Segmenter};
@@ -129,10 +129,6 @@ impl Rows for RowIndex {
         let (number, group) = self.group(mark)?;
         Some(number + group.partition_point(|row| row.start <= offset).saturating_sub(1) as u64)
     }
-}
-
-fn lock(marks: &Mutex<RowMarks>) -> MutexGuard<'_, RowMarks> {
-    marks.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn index(reader: &Reader, dialect: &Dialect, marks: &Mutex<RowMarks>, progress: &Progress) {

@@ -1,13 +1,14 @@
 //! Decoding any window of a source, without decoding what comes before it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::catalogue::Scheme;
 use super::regions::Regions;
 use super::shifting::Shift;
 use super::step::{LOOKAHEAD, code_unit_16, step};
 use super::{Charset, Content, Decoded, Mix, Passage, Piece, Region, StreamDecoder, Unit};
+use crate::base::job::lock;
 use crate::base::span::Span;
 use crate::read::error::ReadError;
 use crate::read::source::Source;
@@ -194,7 +195,7 @@ impl Reader {
         if offset >= self.source.len() {
             return Restart { offset: self.source.len(), ..Restart::default() };
         }
-        let mut checkpoints = self.checkpoints.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut checkpoints = lock(&self.checkpoints);
         let mut found = self.restart_before(offset, &checkpoints);
         let mut marked = found.offset;
         self.walk(found, offset + 1, |unit, shift| {

@@ -19,7 +19,7 @@ pub use follower::Follower;
 use regex::Regex;
 pub use routines::Search;
 pub use schema::{Column, ColumnContent, Schema};
-pub use tokens::{MASK, Token, bracketed_name, comes_before_a_name};
+pub use tokens::{MASK, Token, bracketed_name, comes_before_a_name, is_in_word};
 pub use transfers::DataTransfer;
 
 use super::charset::Charset;

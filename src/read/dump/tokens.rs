@@ -89,7 +89,7 @@ pub(super) struct Tokens<'a> {
     pub has_controls: bool,
 }
 
-fn is_in_word(byte: u8) -> bool {
+pub fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte > 0x7F
 }
 

@@ -1,22 +1,15 @@
 //! The survey of the plan in the background: first of the start of the source, and then of all.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use crate::base::job::{self, Crashed, Job, Progress};
+use crate::base::job::{self, Crashed, Job, Progress, lock};
 use crate::issues::{Corrector, Issue, Issues, MOST_LISTED, Plan, Purpose, Survey};
 
 /// How much is surveyed before anything is shown.
 const FIRST_LOOK: u64 = 32 << 10;
 
 /// The latest issues of a survey, until the window takes them.
-#[derive(Clone, Default)]
-struct Latest(Arc<Mutex<Option<Issues>>>);
-
-impl Latest {
-    fn lock(&self) -> MutexGuard<'_, Option<Issues>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+type Latest = Arc<Mutex<Option<Issues>>>;
 
 /// `None` if it was cancelled before it began.
 type Surveyed = Option<(Arc<Corrector>, Survey)>;
@@ -73,7 +66,7 @@ impl Preview {
                 let corrector =
                     known.unwrap_or_else(|| Arc::new(Corrector::new(&plan, Purpose::Survey)));
                 let tell = &mut |issues: &Issues, _: &[&Issue]| {
-                    latest.lock().get_or_insert_with(|| issues.clone());
+                    lock(&latest).get_or_insert_with(|| issues.clone());
                     Ok(())
                 };
                 let survey = corrector.survey_watched(
@@ -82,7 +75,7 @@ impl Preview {
                     progress,
                     tell,
                 );
-                *latest.lock() = Some(survey.issues.clone());
+                *lock(&latest) = Some(survey.issues.clone());
                 Some((corrector, survey))
             })
         };
@@ -90,7 +83,7 @@ impl Preview {
     }
 
     pub(super) fn take_issues(&mut self) -> Option<Issues> {
-        self.latest.lock().take()
+        lock(&self.latest).take()
     }
 
     /// The survey, the first time that it is asked for.

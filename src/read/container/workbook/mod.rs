@@ -11,7 +11,7 @@ pub mod xml;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use calamine::{Reader, SheetType, SheetVisible, Sheets};
 
@@ -22,6 +22,7 @@ use super::member::{Opener, StoredMember, StoredName};
 use super::records::{RecordCell, Records};
 use super::{ContainerFormat, Fault, Listing, MemberKind, Probe, archive};
 use crate::base::job;
+use crate::base::job::lock;
 use crate::read::error::{Damage, ReadCause};
 use crate::read::input::CellFonts;
 use crate::read::source::{Source, SourceCursor};
@@ -102,9 +103,7 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     names.into_iter().try_for_each(|(name, is_hidden)| {
         let (sheet, book) = (name.clone(), Arc::clone(&book));
         let content = Opener::of_records(source, move |records| {
-            let found = job::catch_quietly(|| {
-                book.lock().unwrap_or_else(PoisonError::into_inner).read(&sheet)
-            });
+            let found = job::catch_quietly(|| lock(&book).read(&sheet));
             let Sheet { cells, fonts, damage, formulas, .. } =
                 found.unwrap_or(Err(Fault::Damaged))?;
             (records.is_decoded, records.fonts, records.damage) = (true, fonts, damage);

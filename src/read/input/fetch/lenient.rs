@@ -1,12 +1,13 @@
 //! Lets `ureq` fetch from careless servers. It has no setting for that, so we read each head as it
 //! arrives, and hand on only what says where the body ends.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use ureq::unversioned::transport::{Buffers, ConnectionDetails, Connector, NextTimeout, Transport};
 
 use super::PATIENCE;
+use crate::base::job::lock;
 use crate::read::input::response::{self, Arrival, Hop};
 
 /// Wraps each connection, and keeps the latest head that came over one.
@@ -19,7 +20,7 @@ pub(super) struct HeadReader {
 
 impl HeadReader {
     pub fn replace(&self, head: Option<Hop>) -> Option<Hop> {
-        std::mem::replace(&mut self.head.lock().unwrap_or_else(PoisonError::into_inner), head)
+        std::mem::replace(&mut lock(&self.head), head)
     }
 }
 

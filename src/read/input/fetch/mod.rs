@@ -19,6 +19,7 @@ pub use self::headers::RequestHeader;
 use self::lenient::HeadReader;
 use super::metered::Metered;
 use super::response::Hop;
+use super::without_credentials;
 use crate::base::job::Progress;
 use crate::read::error::{FetchFault, HostFault, ReadCause, ReadError, TlsFault};
 use crate::read::source::{Origin, Source};
@@ -37,7 +38,7 @@ pub(super) fn fetch(
         origin: None,
         cause: ReadCause::Fetch(FetchFault::InvalidUrl(fault.to_string())),
     })?;
-    let asked = without_credentials(&url);
+    let asked = without_credentials(url.as_str());
     let origin = Origin::Url(asked);
     let failure = |cause: ReadCause| ReadError::new(&origin, cause);
     let (mut hops, first_origin) = (Vec::new(), url.origin());
@@ -55,7 +56,7 @@ pub(super) fn fetch(
             .iter()
             .filter(|header| header.suits_any_origin() || url.origin() == first_origin);
         let (head, response) = get(&url, sent.collect()).map_err(failure)?;
-        let hop = Hop { url: Some(without_credentials(&url)), ..head };
+        let hop = Hop { url: Some(without_credentials(url.as_str())), ..head };
         let location = hop.location.clone().filter(|_| matches!(hop.status, 301..=303 | 307 | 308));
         hops.push(hop);
         let Some(location) = location else {
@@ -84,7 +85,7 @@ type HttpResponse = ureq::http::Response<ureq::Body>;
 /// One request, through any proxy.
 fn get(url: &Url, headers: Vec<&RequestHeader>) -> Result<(Hop, HttpResponse), ReadCause> {
     let proxy = proxy::for_url(url, |name| std::env::var(name).ok()).map_err(ReadCause::Fetch)?;
-    let (mut heads, mut address) = (HeadReader::default(), without_credentials(url));
+    let (mut heads, mut address) = (HeadReader::default(), without_credentials(url.as_str()));
     let (mut own_headers, mut tunnel) = (vec![("authorization", basic_credentials(url))], None);
     match &proxy {
         Some(proxy) if url.scheme() == "http" => {
@@ -158,13 +159,6 @@ fn agent(tunnel: Option<ureq::Proxy>, heads: &HeadReader) -> ureq::Agent {
         DefaultConnector::new().chain(heads.clone()),
         DefaultResolver::default(),
     )
-}
-
-fn without_credentials(url: &Url) -> String {
-    let mut url = url.clone();
-    // These fail only for URLs that cannot have credentials.
-    let _ = (url.set_username(""), url.set_password(None));
-    url.into()
 }
 
 /// A body whose errors name their cause.

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use egui::{Context, Id, Modal, ProgressBar, ScrollArea, Ui};
 
+use super::browsing::Browsing;
 use super::export_summary::{consent, hazards, obstacle, preview, summary};
 use super::{export_columns, export_formats};
-use crate::base::job::Job;
 use crate::issues::{Choices, Destination, Format};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Exporting, Inspector, Session, changes_path, typed};
-use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
+use crate::window::ui::desktop::{Desktop, WantedPath};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, steps, text_box, widgets};
 
@@ -18,8 +18,7 @@ use crate::window::ui::{Outbox, steps, text_box, widgets};
 pub struct ExportDialog {
     /// What the user typed or picked. Until then the name follows the format.
     path: Option<String>,
-    browsing: Option<Job<Picked>>,
-    has_no_dialog: bool,
+    pub browsing: Browsing,
     /// The suggested name that was last selected, for typing to replace it.
     selected: Option<String>,
     /// The height of all but the scrolled part, in the last frame.
@@ -27,10 +26,6 @@ pub struct ExportDialog {
 }
 
 impl ExportDialog {
-    pub fn is_waiting(&self) -> bool {
-        self.browsing.is_some()
-    }
-
     pub fn show(
         &mut self,
         ctx: &Context,
@@ -43,13 +38,8 @@ impl ExportDialog {
             return;
         };
         let Some(survey) = &session.output.preview.survey else { return };
-        match Job::finish(&mut self.browsing) {
-            Some(Ok(Picked::Files(paths))) => paths
-                .first()
-                .into_iter()
-                .for_each(|path| self.name(session, path.display().to_string(), out)),
-            Some(Ok(Picked::NoDialog) | Err(_)) => self.has_no_dialog = true,
-            Some(Ok(Picked::Cancelled)) | None => {}
+        if let Some(path) = self.browsing.poll() {
+            self.name(session, path, out);
         }
         let room = ctx.content_rect().size();
         let (most, mut scrolled) =
@@ -146,11 +136,7 @@ impl ExportDialog {
                 self.selected = Some(text.clone());
                 widgets::focus_and_select(&field, &text);
             }
-            if ui.button("Browse…").clicked() {
-                self.browsing.get_or_insert_with(|| {
-                    desktop.pick(WantedPath::Destination(typed::path(&text)))
-                });
-            }
+            self.browsing.button(ui, desktop, WantedPath::Destination(typed::path(&text)));
             field
         });
         let path = typed_path(session, &text);
@@ -171,9 +157,7 @@ impl ExportDialog {
         {
             out.send(Command::ListChanges(lists_changes));
         }
-        if self.has_no_dialog {
-            ui.label(widgets::muted(NO_DIALOG));
-        }
+        self.browsing.note(ui);
         let obstacle = obstacle(session, &path);
         if let Some(problem) = obstacle.as_ref().or(exporting.failure.as_ref()) {
             ui.colored_label(Palette::of(ui).red.ink, inert(problem));

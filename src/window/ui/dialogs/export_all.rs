@@ -2,15 +2,15 @@
 
 use egui::{Context, Id, Modal, ProgressBar, ScrollArea, Ui};
 
+use super::browsing::Browsing;
 use super::export_formats::PRESETS;
-use crate::base::job::Job;
 use crate::issues::Preset;
 use crate::report::phrase::{self, count};
 use crate::text::unicode::inert;
 use crate::window::state::{
     Batch, BatchCommand, Command, ExportAll, FileStanding, Grade, Inspector, Summary, typed,
 };
-use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
+use crate::window::ui::desktop::{Desktop, WantedPath};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::{Outbox, text_box, widgets};
 
@@ -18,17 +18,12 @@ use crate::window::ui::{Outbox, text_box, widgets};
 pub struct ExportAllDialog {
     /// `None` until the field has been given the keyboard.
     typed: Option<String>,
-    browsing: Option<Job<Picked>>,
-    has_no_dialog: bool,
+    pub browsing: Browsing,
     /// `None` while the user has not chosen their form.
     tables: Option<Preset>,
 }
 
 impl ExportAllDialog {
-    pub fn is_waiting(&self) -> bool {
-        self.browsing.is_some()
-    }
-
     pub fn show(
         &mut self,
         ctx: &Context,
@@ -41,13 +36,7 @@ impl ExportAllDialog {
         else {
             return *self = Self::default();
         };
-        match Job::finish(&mut self.browsing) {
-            Some(Ok(Picked::Files(paths))) => {
-                self.typed = paths.first().map(|path| path.display().to_string())
-            }
-            Some(Ok(Picked::NoDialog) | Err(_)) => self.has_no_dialog = true,
-            Some(Ok(Picked::Cancelled)) | None => {}
-        }
+        self.typed = self.browsing.poll().or(self.typed.take());
         let modal = Modal::new(Id::unique("export all")).frame(widgets::dialog_frame(ctx)).show(
             ctx,
             |ui| {
@@ -101,18 +90,14 @@ impl ExportAllDialog {
                     widgets::field(&mut text, "").desired_width(ui.available_width() - 96.0),
                 )
                 .labelled_by(label.id);
-                if ui.button("Browse…").clicked() {
-                    self.browsing.get_or_insert_with(|| desktop.pick(WantedPath::Folder));
-                }
+                self.browsing.button(ui, desktop, WantedPath::Folder);
                 field
             })
             .inner;
         if self.typed.is_none() {
             widgets::focus_and_select(&field, &text);
         }
-        if self.has_no_dialog {
-            ui.label(widgets::muted(NO_DIALOG));
-        }
+        self.browsing.note(ui);
         let folder = exporting.suggested.with_file_name("").join(typed::path(text.trim()));
         let has_files = folder.read_dir().is_ok_and(|mut files| files.next().is_some());
         if has_files && exporting.progress().is_none() {

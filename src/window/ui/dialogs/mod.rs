@@ -1,6 +1,7 @@
 //! What opens above the window. Only one shows at a time.
 
 mod about;
+mod browsing;
 mod compare;
 mod edit;
 mod export;
@@ -58,7 +59,9 @@ impl Dialogs {
 
     /// Whether one of the desktop's own dialogs is open.
     pub fn is_waiting(&self) -> bool {
-        self.path.is_waiting() || self.export.is_waiting() || self.export_all.is_waiting()
+        self.path.is_waiting()
+            || self.export.browsing.is_waiting()
+            || self.export_all.browsing.is_waiting()
     }
 
     pub fn show(
