@@ -12,11 +12,12 @@ use crate::issues::{Format, Problem};
 use crate::read::charset::{Charset, NamedCharset};
 use crate::read::font::Font;
 use crate::read::input::RequestHeader;
+use crate::read::project::IgnoreFiles;
 use crate::report::snippet::CodeLanguage;
 use crate::text::language::Language;
 use crate::text::unicode::clean::Step;
 
-const EXIT_CODES: &str = "Exits with 0 when done, 1 if check finds something or export refuses, and 2 for wrong usage or a file that cannot be read or written.";
+const EXIT_CODES: &str = "Exits with 0 when done, 1 if check finds something, fix leaves something to do or export refuses, and 2 for wrong usage or a file that cannot be read or written.";
 
 /// Inspect text encodings and mojibake. With no subcommand, opens the window.
 #[derive(Parser)]
@@ -47,6 +48,8 @@ pub enum Subcommands {
     Clients(ClientsArgs),
     /// List every problem with its place, and exit 1 if there are any
     Check(CheckArgs),
+    /// Repair files where they lie: print the patch, or with --write change them
+    Fix(FixArgs),
     /// Undo mojibake in TEXT or standard input
     Repair(RepairArgs),
     /// Write clean UTF-8 text, CSV, a workbook or a message
@@ -147,9 +150,17 @@ pub struct DetectArgs {
 pub struct CheckArgs {
     #[command(flatten)]
     pub read: Read,
-    /// Print one JSON object for each place
-    #[arg(long)]
+    /// Print one JSON object a finding, as --format json does
+    #[arg(long, conflicts_with = "format")]
     pub json: bool,
+    /// How to print the findings. github and sarif are for pull requests
+    #[arg(long, default_value = "text")]
+    pub format: FindingFormat,
+    /// In code too, list every place, and what seems to be there on purpose
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub ignoring: Ignoring,
     /// Leave out these kinds of issue
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = one_of(Problem::KINDS, |kind| kind))]
     pub skip: Vec<&'static str>,
@@ -159,6 +170,54 @@ pub struct CheckArgs {
     /// The files, folders or URLs, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FindingFormat {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+#[derive(Args)]
+pub struct Ignoring {
+    /// In folders, also take the files that .gitignore and .ignore leave out
+    #[arg(long)]
+    no_ignore: bool,
+}
+
+impl Ignoring {
+    pub fn files(&self) -> IgnoreFiles {
+        if self.no_ignore { IgnoreFiles::Disregarded } else { IgnoreFiles::Obeyed }
+    }
+}
+
+#[derive(Args)]
+pub struct FixArgs {
+    /// Change the files, once their originals are kept
+    #[arg(long)]
+    pub write: bool,
+    /// Also convert legacy encodings and UTF-16 to UTF-8
+    #[arg(long)]
+    pub to_utf8: bool,
+    /// Restore lost letters from this other copy
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+    /// Restore lost letters from git's history, and name the commit that lost them
+    #[arg(long, conflicts_with = "reference")]
+    pub history: bool,
+    /// Read the files as this encoding, whatever is declared
+    #[arg(long, value_name = "NAME", value_parser = NamedCharset::parse)]
+    pub encoding: Option<NamedCharset>,
+    #[command(flatten)]
+    pub ignoring: Ignoring,
+    /// Give back the originals of the last --write, or of the last that changed a PATH
+    #[arg(long, conflicts_with_all = ["write", "to_utf8", "reference", "history", "encoding", "no_ignore"])]
+    pub undo: bool,
+    /// The files or folders
+    #[arg(required_unless_present = "undo", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -262,6 +321,9 @@ pub struct ExportArgs {
     /// Replay the decisions that the window saved. Other flags overrule it
     #[arg(long, value_name = "FILE")]
     pub recipe: Option<PathBuf>,
+    /// Restore lost letters from this other copy
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
     /// Write this encoding instead of UTF-8
     #[arg(long, value_name = "NAME", value_parser = output_encoding)]
     pub output_encoding: Option<OutputEncoding>,

@@ -4,7 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::args::{self, To};
-use super::notes::{failure, refusal, tell, tell_of_container, tell_reading, tell_remark};
+use super::notes::{
+    failure, open_reference, refusal, tell, tell_of_container, tell_reading, tell_remark,
+};
 use super::preparation::Preparation;
 use super::terminal::{Results, with_progress};
 use super::{Failure, note};
@@ -29,15 +31,18 @@ pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Fa
         .map_err(|error| Failure::Unusable(error.to_string()))?;
     let destination =
         args.output.as_deref().map_or(Destination::StandardOutput, Destination::typed);
-    let is_recipe =
-        |path: &&PathBuf| args.recipe.as_ref().is_some_and(|recipe| is_same_file(path, recipe));
-    if let Some(path) = args.output.iter().chain(&args.changes).find(is_recipe) {
-        return Err(usage(&format!(
-            "cannot write {}: it is the recipe. Choose another name",
-            path.display()
-        )));
+    for (input, role) in [(&args.recipe, "recipe"), (&args.reference, "reference")] {
+        let is_input =
+            |path: &&PathBuf| input.as_ref().is_some_and(|input| is_same_file(path, input));
+        if let Some(path) = args.output.iter().chain(&args.changes).find(is_input) {
+            let path = path.display();
+            return Err(usage(&format!(
+                "cannot write {path}: it is the {role}. Choose another name"
+            )));
+        }
     }
-    let preparation = Preparation { args, recipe, destination: &destination };
+    let reference = args.reference.as_deref().map(open_reference).transpose()?;
+    let preparation = Preparation { args, recipe, reference, destination: &destination };
     let results =
         if destination.path().is_some() { Results::ToFile } else { Results::ToStandardOutput };
     let file = match (&args.out_dir, &args.files[..]) {

@@ -10,6 +10,7 @@ use super::{Failure, args};
 use crate::base::job::Progress;
 use crate::identify::request::Target;
 use crate::issues::{Format, Stop};
+use crate::read::container::folder;
 use crate::read::error::ReadCause;
 use crate::report::phrase::number;
 use crate::write::{ChangeLog, Folder, Item, ItemOutcome, Report, Skip, is_same_file, items_of};
@@ -30,6 +31,15 @@ pub(super) fn run(
 ) -> Result<(), Failure> {
     let (mut counts, mut items) = (FileCounts::default(), Vec::new());
     for place in &args.files {
+        for (path, kind) in place.is_dir().then(|| folder::left_out(place)).into_iter().flatten() {
+            let what = match () {
+                () if kind.is_symlink() => "a link",
+                () if kind.is_file() || kind.is_dir() => "hidden",
+                () => "no plain file",
+            };
+            counts.skipped += 1;
+            note(&format!("skipped {}: it is {what}. To export it, name it", path.display()));
+        }
         for found in items_of(&args.read.request(Target::typed(place))) {
             match found {
                 Ok(item) => items.push(item),
@@ -87,7 +97,7 @@ fn ensure_sources_are_safe(
     };
     if let Some(list) = args.changes.as_deref().filter(|list| list.is_file()).filter(is_source) {
         return Err(Failure::Unusable(format!(
-            "cannot write {}: it is one of the sources, which Mojiscope never changes",
+            "cannot write {}: it is one of the sources, which an export never changes",
             list.display()
         )));
     }

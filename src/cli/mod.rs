@@ -3,12 +3,13 @@
 mod args;
 mod chars;
 mod check;
-mod check_line;
 mod clients;
 #[cfg(all(windows, feature = "gui"))]
 mod console;
 mod detect;
 mod export;
+mod findings;
+mod fix;
 mod headers;
 mod list;
 mod manual;
@@ -91,6 +92,7 @@ pub fn run() -> ExitCode {
         Subcommands::Chars(args) => chars::run(args, &mut out),
         Subcommands::Clients(args) => clients::run(args, &mut out),
         Subcommands::Check(args) => check::run(args, &mut out),
+        Subcommands::Fix(args) => fix::run(args, &mut out),
         Subcommands::Repair(args) => repair::run(args, &mut out),
         Subcommands::Export(args) => {
             signals::tidy_up_before_ending();

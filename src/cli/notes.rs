@@ -1,16 +1,19 @@
 //! What an export tells on standard error.
 
 use std::io;
+use std::path::Path;
 
 use super::Failure;
 use super::terminal::note;
+use crate::base::job::Progress;
 use crate::format::table::Ambiguity;
 use crate::format::{FlawKind, PageFault};
 use crate::identify::detect::NotText;
-use crate::identify::request::Opened;
-use crate::issues::{Format, Plan, Refusal, Stop, Tally};
+use crate::identify::request::{Opened, Request, Target};
+use crate::issues::{Filling, Format, OtherCopy, Plan, Refusal, Stop, Tally};
 use crate::read::container::Fault;
 use crate::read::error::{ReadCause, ReadError};
+use crate::report::phrase;
 use crate::report::warnings::{self, Concern};
 use crate::write::{DeliveryError, ExportRemark, Rewritten};
 
@@ -49,12 +52,37 @@ pub(super) fn tell(plan: &Plan, tally: &Tally) {
             }
         });
     }
+    let offers = plan.choices.decisions.fillings.values().filter(|filling| !filling.is_sure);
+    tell_offers(&plan.reader().source().origin().full_name(), offers);
     for step in tally.idle_steps(plan) {
         note(&format!("the recipe found nothing to do for {step}"));
     }
     if tally.table.needs_workbook() && plan.format == Format::Csv && plan.has_bom {
         let harm = tally.harm_in_csv(plan.guards);
         note(&format!("{harm}. To keep every cell as it is, export to .xlsx"));
+    }
+}
+
+pub(super) fn open_reference(path: &Path) -> Result<OtherCopy, Failure> {
+    let opened = OtherCopy::open(&Request::new(Target::typed(path)), &Progress::default());
+    opened.map_err(|stop| match stop {
+        Stop::Read(error) => error.into(),
+        other => {
+            Failure::Unusable(format!("cannot use {} as the reference: {other}", path.display()))
+        }
+    })
+}
+
+/// What another copy has for the values of the text called `name`, and does not settle.
+pub(super) fn tell_offers<'a>(name: &str, mut offers: impl Iterator<Item = &'a Filling>) {
+    const MOST_TOLD: usize = 20;
+    offers
+        .by_ref()
+        .take(MOST_TOLD)
+        .for_each(|offer| note(&format!("{name}, {}: {offer}", offer.place)));
+    match offers.count() as u64 {
+        0 => {}
+        more => note(&format!("{name}: {} left likewise", phrase::count(more, "more value"))),
     }
 }
 

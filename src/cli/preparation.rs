@@ -7,7 +7,7 @@ use crate::base::job::Progress;
 use crate::format::table::Conventions;
 use crate::identify::request::{Opened, Request, Target};
 use crate::issues::recipe::{Recipe, Replay};
-use crate::issues::{Choices, Destination};
+use crate::issues::{Choices, Destination, OtherCopy, Plan};
 use crate::read::source::{Origin, Source};
 use crate::report::change_list;
 use crate::text::unicode::clean::{Step, Steps};
@@ -17,6 +17,7 @@ use crate::write::{ChangeList, ExportRemark};
 pub(super) struct Preparation<'a> {
     pub args: &'a args::ExportArgs,
     pub recipe: Option<Recipe>,
+    pub reference: Option<OtherCopy>,
     pub destination: &'a Destination,
 }
 
@@ -28,7 +29,17 @@ impl Preparation<'_> {
     }
 
     pub fn choose(&self, opened: Opened) -> Replay {
-        self.replay(opened).keeping_codes()
+        let mut replay = self.replay(opened).keeping_codes();
+        if let Some(reference) =
+            self.reference.as_ref().filter(|_| replay.opened.not_text().is_none())
+        {
+            let plan =
+                Plan::new(replay.opened.clone(), replay.choices.clone(), self.destination.clone());
+            // If the text cannot be read, its export says so.
+            let fillings = reference.fillings(&plan, &Progress::default()).unwrap_or_default();
+            replay.choices.decisions.fill(plan.reader().source(), fillings);
+        }
+        replay
     }
 
     fn replay(&self, opened: Opened) -> Replay {

@@ -87,6 +87,11 @@ impl Segmenter for Lines {
     }
 }
 
+/// Takes a text line by line, whatever its format.
+pub fn by_lines() -> impl Segmenter {
+    Lines::PROSE
+}
+
 /// Yields no values, for when a text is only to be converted.
 #[derive(Clone)]
 pub struct Unsplit;

@@ -29,7 +29,7 @@ use dyn_clone::DynClone;
 pub use flaw::{Flaw, FlawKind, PageFault, SyntaxFault};
 pub use folded::escaped_for_java;
 pub use keys::{Equality, Key, KeyPart, quoted_keys};
-pub use lines::Unsplit;
+pub use lines::{Unsplit, by_lines};
 pub use needs::Need;
 pub use path::{DEEPEST, Path};
 pub use quoting::Leeway;

@@ -9,6 +9,18 @@ const MARKED_UNLESS_NAMED: &str = "jsp jspf tag";
 /// Their readers do not take UTF-8.
 const NEVER_UTF8: &str = "bat cmd reg inf vbs wsf rc bas frm rtf ofx qfx";
 
+/// Their source is UTF-8 by definition, though Python's can name another encoding.
+const ALWAYS_UTF8: [(&str, &str); 8] = [
+    ("py pyw pyi", "Python"),
+    ("rs", "Rust"),
+    ("go", "Go"),
+    ("toml", "TOML"),
+    ("swift", "Swift"),
+    ("dart", "Dart"),
+    ("zig", "Zig"),
+    ("ex exs", "Elixir"),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Mark,
@@ -23,6 +35,18 @@ pub enum Need {
 }
 
 impl Clues<'_> {
+    pub fn language_needing_utf8(&self) -> Option<&'static str> {
+        let first_line =
+            self.start.trim_start_matches('\u{FEFF}').lines().next().unwrap_or_default();
+        let of_script =
+            (first_line.starts_with("#!") && first_line.contains("python")).then_some("Python");
+        ALWAYS_UTF8
+            .iter()
+            .find(|(extensions, _)| self.has_extension(extensions))
+            .map(|own| own.1)
+            .or(of_script)
+    }
+
     /// `None` also for a file that is in UTF-8 already.
     pub fn need(&self) -> Option<Need> {
         let names_encoding = || self.opened.document.own_charset.is_some();

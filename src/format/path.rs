@@ -27,6 +27,16 @@ impl Path {
         self.steps().into_iter().map(PathStep::pointer).collect()
     }
 
+    /// That of the object or element whose field it is. An item of a list stands for itself.
+    pub fn record(&self) -> Self {
+        match self.0.as_deref() {
+            Some((parent, PathStep::Key(_) | PathStep::Attribute(_) | PathStep::Element(_, 1))) => {
+                parent.clone()
+            }
+            _ => self.clone(),
+        }
+    }
+
     pub(super) fn then(&self, step: PathStep) -> Self {
         Self(Some(Arc::new((self.clone(), step))))
     }

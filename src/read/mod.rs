@@ -7,5 +7,7 @@ pub mod error;
 pub mod font;
 pub mod input;
 mod origin;
+#[cfg(feature = "export")]
+pub mod project;
 pub mod search;
 pub mod source;

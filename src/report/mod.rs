@@ -1,5 +1,6 @@
 //! What was found and done, in words for people.
 
+pub mod build;
 pub mod change_list;
 pub mod clients;
 pub mod explanations;

@@ -25,6 +25,11 @@ pub fn count(value: u64, noun: &str) -> String {
     format!("{} {noun}{plural}", number(value))
 }
 
+/// To follow the first of so many. It is empty for one.
+pub fn and_more(all: u64) -> String {
+    if all > 1 { format!(" (and {} more)", number(all - 1)) } else { String::new() }
+}
+
 pub fn size(bytes: u64) -> String {
     [("GiB", 1 << 30), ("MiB", 1 << 20)]
         .into_iter()

@@ -11,6 +11,7 @@ use tempfile::TempPath;
 use super::modes;
 use crate::issues::Stop;
 use crate::read::error::is_locked;
+use crate::read::project::DRAFT_PREFIX;
 use crate::read::source::Access;
 
 /// As many as Linux follows.
@@ -21,6 +22,9 @@ const MOST_LINKS: usize = 40;
 pub enum WriteFault {
     ReadOnly,
     NoPlainFile,
+    OtherNames,
+    KeptOriginal,
+    EditedMeanwhile,
     LinkLoop,
     /// It could lead out of the folder that is being filled.
     Link,
@@ -92,13 +96,18 @@ pub(super) fn probe(path: &Path) -> Result<(), Stop> {
 }
 
 pub(super) fn begin(path: &Path, access: Access) -> Result<(File, Whole), Stop> {
+    begin_as(DRAFT_PREFIX, path, access)
+}
+
+/// With a name that starts with `prefix`.
+pub(super) fn begin_as(prefix: &str, path: &Path, access: Access) -> Result<(File, Whole), Stop> {
     let path = behind_links(path)?;
     let old = fs::metadata(&path).ok();
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(WriteFault::ReadOnly.into());
     }
     ensure_unlocked(&path)?;
-    let (file, draft) = create_beside(&path, old.as_ref(), access)?;
+    let (file, draft) = create_beside(prefix, &path, old.as_ref(), access)?;
     Ok((file, Whole { draft, path, is_copied: old.as_ref().is_some_and(has_other_names) }))
 }
 
@@ -118,11 +127,16 @@ fn behind_links(path: &Path) -> Result<PathBuf, Stop> {
     Err(WriteFault::LinkLoop.into())
 }
 
-fn create_beside(path: &Path, old: Option<&Metadata>, access: Access) -> io::Result<(File, Draft)> {
+fn create_beside(
+    prefix: &str,
+    path: &Path,
+    old: Option<&Metadata>,
+    access: Access,
+) -> io::Result<(File, Draft)> {
     let mut drafts = drafts();
     let access = old.map_or(access, |old| Access::of(old).without_group());
     let draft = tempfile::Builder::new()
-        .prefix(".mojiscope-")
+        .prefix(prefix)
         .make_in(path.parent().unwrap_or(path), |draft| modes::create_file(draft, access))?;
     if let Some(old) = old {
         // The owner first, since a change of owner clears some of the mode's bits.

@@ -6,6 +6,8 @@ mod columns;
 mod container;
 mod delivery;
 mod draft;
+#[cfg(feature = "cli")]
+pub mod fix;
 mod item;
 mod landing;
 mod many;

@@ -9,14 +9,18 @@ mod export;
 #[cfg(target_os = "linux")]
 mod faults;
 mod finishing;
+#[cfg(unix)]
+mod fix;
 mod inspect;
 mod kinds;
 #[cfg(target_os = "linux")]
 mod landing;
 mod mail;
 mod pages;
+mod projects;
 mod released;
 mod responses;
+mod restoring;
 mod signatures;
 mod sizes;
 mod sparse_sheets;
@@ -53,6 +57,7 @@ impl Shell {
     fn pipe(&self, stdin: &[u8], args: &[&str]) -> Ran {
         let mut command = cargo_bin_cmd!("mojiscope");
         command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_STATE_HOME", self.0.path().join("state"));
         Ran::from(command.args(args).write_stdin(stdin).output().unwrap())
     }
 

@@ -9,6 +9,7 @@ pub(super) mod limits;
 pub(super) mod lookahead;
 pub(super) mod lookup;
 mod matches;
+mod on_purpose;
 pub(super) mod picking;
 pub(super) mod serialised;
 pub(super) mod spread;

@@ -122,9 +122,11 @@ impl Corrector {
         let ruled = diagnosis.repairs().filter(|repair| ruling(repair).is_some());
         ruled.for_each(|repair| tally.decisions.count_use(Rule::Chain(repair.chain.clone())));
         let accepted = diagnosis.repairs().find(|repair| ruling(repair) == Some(Ruling::Accepted));
-        accepted.or_else(|| {
-            unescaped.into_iter().chain(&diagnosis.sure).find(|repair| ruling(repair).is_none())
-        })
+        // Text in a legacy font is no damage: it shows as it is meant for as long as it keeps that font.
+        let sure =
+            diagnosis.sure.iter().filter(|sure| !choices.is_in_place || !sure.chain.has_font());
+        accepted
+            .or_else(|| unescaped.into_iter().chain(sure).find(|repair| ruling(repair).is_none()))
     }
 
     /// The result, and where in it garbled text has been left.

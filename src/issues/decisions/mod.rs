@@ -2,6 +2,8 @@
 
 pub(super) mod answers;
 pub(super) mod column_keys;
+pub(super) mod fillings;
+pub(super) mod ignored;
 pub(super) mod neighbours;
 pub(super) mod row_keys;
 pub(super) mod rulings;

@@ -7,6 +7,7 @@ pub(super) mod opening;
 pub(super) mod rewrite;
 mod rows;
 pub(super) mod run;
+pub(super) mod splices;
 pub(super) mod survey;
 
 #[derive(Default)]

@@ -8,9 +8,10 @@ use crate::format::Unsplit;
 use crate::identify::evidence::HEAD_BYTES;
 use crate::issues::decide::holds::Holder;
 use crate::issues::list::issues::Examined;
-use crate::issues::output::rewrite;
+use crate::issues::output::{rewrite, splices};
 use crate::issues::{
-    Block, Corrector, Format, Issue, Issues, Plan, Purpose, Questions, Refusal, Stop, Tally, Walk,
+    Block, Corrector, Format, IgnoredLines, Issue, Issues, Plan, Purpose, Questions, Refusal,
+    Splice, Stop, Tally, Walk,
 };
 use crate::read::charset::Charset;
 use crate::read::dump::MASK;
@@ -121,6 +122,7 @@ impl Run<'_, '_, '_> {
         // The start is held back until it can be searched for declarations. A dump's are known.
         let mut head = plan.dump().is_none().then(String::new);
         let holder = Holder::new(corrector, limit, progress);
+        let ignored = IgnoredLines::of(plan.reader());
         let work = |block: &Block| {
             let mut done = rewrite::block(block, &holder);
             let examined = corrector.purpose.examines().then(|| {
@@ -132,45 +134,50 @@ impl Run<'_, '_, '_> {
                     is_ascii: block.text.is_ascii(),
                 }
             });
-            (done, examined)
+            let text = done.text.as_mut().filter(|_| plan.choices.is_in_place);
+            let splices =
+                text.map(|text| splices::narrow(text, block, &ignored, plan.dump().is_some()));
+            (done, examined, splices.unwrap_or_default())
         };
-        let walked = walk.up_to(limit).run(progress, work, |block, (mut done, examined)| {
-            let refusal = self.admit(block, std::mem::take(&mut done.tally))?;
-            if let Some((surveying, mut examined)) = self.surveying.as_mut().zip(examined) {
-                surveying.questions.absorb(std::mem::take(&mut examined.record.questions));
-                let new: Vec<_> =
-                    examined.record.issues.iter().chain(examined.summed.values()).collect();
-                (surveying.watcher)(&surveying.issues, &new)?;
-                surveying.issues.add_block(
-                    block,
-                    examined,
-                    &self.tally,
-                    plan.reader().source().len(),
-                );
-                if surveying.refusal.is_some() {
-                    return Ok(());
+        let walked =
+            walk.up_to(limit).run(progress, work, |block, (mut done, examined, mut splices)| {
+                let refusal = self.admit(block, std::mem::take(&mut done.tally))?;
+                if let Some((surveying, mut examined)) = self.surveying.as_mut().zip(examined) {
+                    surveying.splices.append(&mut splices);
+                    surveying.questions.absorb(std::mem::take(&mut examined.record.questions));
+                    let new: Vec<_> =
+                        examined.record.issues.iter().chain(examined.summed.values()).collect();
+                    (surveying.watcher)(&surveying.issues, &new)?;
+                    surveying.issues.add_block(
+                        block,
+                        examined,
+                        &self.tally,
+                        plan.reader().source().len(),
+                    );
+                    if surveying.refusal.is_some() {
+                        return Ok(());
+                    }
+                    surveying.refusal = refusal.or(done.refusal.take());
+                } else if let Some(refusal) = refusal {
+                    return Err(refusal.into());
                 }
-                surveying.refusal = refusal.or(done.refusal.take());
-            } else if let Some(refusal) = refusal {
-                return Err(refusal.into());
-            }
-            let text = done.text.as_ref().unwrap_or(&block.text);
-            let is_full = |held: &mut String| {
-                (held.len() + text.len()) as u64 >= HEAD_BYTES && done.refusal.is_none()
-            };
-            if let Some(held) = head.take_if(is_full) {
-                // A block can be one huge value, so no more of it is copied than the start needs.
-                let missing = (HEAD_BYTES as usize).saturating_sub(held.len());
-                let (start, rest) = text.split_at(text.ceil_char_boundary(missing));
-                out(&plan.opening(held + start, &mut self.tally), None)?;
-                out(rest, None)?;
-            } else if let Some(held) = &mut head {
-                *held += text;
-            } else {
-                out(text, restored(plan, text, block)?)?;
-            }
-            Ok(done.refusal.map_or(Ok(()), Err)?)
-        });
+                let text = done.text.as_ref().unwrap_or(&block.text);
+                let is_full = |held: &mut String| {
+                    (held.len() + text.len()) as u64 >= HEAD_BYTES && done.refusal.is_none()
+                };
+                if let Some(held) = head.take_if(is_full) {
+                    // A block can be one huge value, so no more of it is copied than the start needs.
+                    let missing = (HEAD_BYTES as usize).saturating_sub(held.len());
+                    let (start, rest) = text.split_at(text.ceil_char_boundary(missing));
+                    out(&plan.opening(held + start, &mut self.tally), None)?;
+                    out(rest, None)?;
+                } else if let Some(held) = &mut head {
+                    *held += text;
+                } else {
+                    out(text, restored(plan, text, block)?)?;
+                }
+                Ok(done.refusal.map_or(Ok(()), Err)?)
+            });
         if let Some((dump, limits)) = plan.dump().zip(plan.dump().and_then(|_| holder.limits())) {
             let named = |&column: &usize| {
                 (dump.schema.full_name(column), dump.schema.columns[column].wide_collation())
@@ -227,6 +234,7 @@ fn restored(plan: &Plan, text: &str, block: &Block) -> Result<Option<Restored>, 
 pub(super) struct Surveying<'a, 'b> {
     pub issues: Issues,
     pub questions: Questions,
+    pub splices: Vec<Splice>,
     pub watcher: &'a mut Watcher<'b>,
     /// The first that would stop an export. The survey goes on.
     pub refusal: Option<Refusal>,

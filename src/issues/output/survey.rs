@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use crate::base::job::Progress;
 use crate::issues::list::vocabulary::Vocabulary;
 use crate::issues::output::run::{Run, Surveying, Watcher};
-use crate::issues::{Block, Corrector, Issues, Purpose, Questions, Status, Stop, Tally};
+use crate::issues::{Block, Corrector, Issues, Purpose, Questions, Splice, Status, Stop, Tally};
 
 /// What a plan would do, found by running it with nowhere to write.
 pub struct Survey {
     pub issues: Issues,
     pub tally: Tally,
+    /// All that a plan changes, if it works in place.
+    pub splices: Vec<Splice>,
     /// The start of the output.
     pub preview: String,
     /// Why the export would stop on the way, even with consent to loss.
@@ -34,8 +36,13 @@ impl Corrector {
     ) -> Survey {
         const PREVIEW_BYTES: usize = 8 << 10;
         let (mut preview, plan) = (String::new(), &self.plan);
-        let mut surveying =
-            Surveying { issues: known, questions: Questions::default(), watcher, refusal: None };
+        let mut surveying = Surveying {
+            issues: known,
+            questions: Questions::default(),
+            splices: Vec::new(),
+            watcher,
+            refusal: None,
+        };
 
         (surveying.issues.characters, surveying.issues.has_non_ascii) =
             (plan.had_bom.into(), plan.had_bom);
@@ -51,7 +58,7 @@ impl Corrector {
             Ok(())
         });
         let (tally, len) = (run.tally, plan.reader().source().len());
-        let Surveying { mut issues, mut questions, watcher, refusal } = surveying;
+        let Surveying { mut issues, mut questions, splices, watcher, refusal } = surveying;
         if self.purpose == Purpose::Check && ended.is_ok() {
             ended = self.gather_spellings(&mut questions, limit, progress);
         }
@@ -67,7 +74,14 @@ impl Corrector {
             (issues.seen, issues.is_complete) = (len, true);
         }
         let obstacle = ended.err().or(refusal.map(Stop::Refused));
-        Survey { issues, tally, preview, obstacle, only_first: (limit < len).then_some(limit) }
+        Survey {
+            issues,
+            tally,
+            splices,
+            preview,
+            obstacle,
+            only_first: (limit < len).then_some(limit),
+        }
     }
 
     /// A check needs the words of a column only where a question mark may stand for a letter.

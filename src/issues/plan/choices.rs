@@ -50,6 +50,8 @@ pub struct Choices {
     pub keeps_declaration: bool,
     /// Consent to U+FFFD for what cannot be decoded or is already lost.
     pub allows_loss: bool,
+    /// Only damage changes, by the smallest edits, and not on a line that is marked to be ignored.
+    pub is_in_place: bool,
     pub decisions: Decisions,
 }
 

@@ -7,8 +7,8 @@ use crate::format::Place;
 use crate::format::table::Hazard;
 use crate::issues::recipe::{LARGEST, Mismatch, RecipeError, RecipeFault, VERSION};
 use crate::issues::{
-    Candidates, Cause, Doubt, Hold, Issue, Neighbours, Plan, Problem, Question, RowKey, Rule,
-    Status, Support, Tally, Topic,
+    Candidates, Cause, Doubt, Filling, FoundText, Hold, Issue, Neighbours, Plan, Problem, Question,
+    RowKey, Rule, Status, Support, Tally, Topic,
 };
 use crate::report::phrase::{self, count};
 use crate::text::unicode::shortened;
@@ -237,5 +237,22 @@ impl fmt::Display for RecipeError {
             }
         };
         write!(formatter, "the recipe {} {fault}. Nothing was applied", self.path.display())
+    }
+}
+
+impl fmt::Display for FoundText {
+    /// Where it is.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}, {}", self.origin.short_name(), self.place)
+    }
+}
+
+impl fmt::Display for Filling {
+    /// As an offer.
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let quoted = |text: &str| format!("“{}”", crate::text::unicode::shortened(text.trim()));
+        let texts: Vec<_> =
+            self.found.iter().map(|own| format!("{} ({own})", quoted(&own.text))).collect();
+        write!(formatter, "{} is left, but may be {}", quoted(&self.before), texts.join(" or "))
     }
 }

@@ -49,7 +49,15 @@ impl Tally {
             "undecodable sequence",
             "written as �",
         );
-        note(self.decisions.answered, true, plan.value_noun(), "corrected as you decided");
+        let sure = plan.choices.decisions.fillings.values().filter(|filling| filling.is_sure);
+        let restored = self.decisions.answered.min(sure.count() as u64);
+        note(restored, true, plan.value_noun(), "restored from another copy");
+        note(
+            self.decisions.answered - restored,
+            true,
+            plan.value_noun(),
+            "corrected as you decided",
+        );
         note(
             self.losses.unfit.count,
             plan.choices.allows_loss,
@@ -329,7 +337,7 @@ impl fmt::Display for Refusal {
             Self::OntoExport => "the export goes there too. Choose another name for the list of changes".into(),
             Self::Incomplete(damage) => damage.to_string(),
             Self::OntoSource => {
-                "it is the source, which Mojiscope never changes. Choose another name".into()
+                "it is the source, which an export never changes. Choose another name".into()
             }
             Self::OtherWorkbook => {
                 "the only kind of workbook that Mojiscope writes is .xlsx, so end the name in that"
@@ -388,6 +396,11 @@ impl fmt::Display for WriteFault {
         formatter.write_str(match self {
             Self::ReadOnly => "it is read-only",
             Self::NoPlainFile => "it is not a plain file",
+            Self::OtherNames => {
+                "it has other names (hard links), from which a safe replacement would part it"
+            }
+            Self::KeptOriginal => "it is an original that Mojiscope keeps",
+            Self::EditedMeanwhile => "another program changed it after it was read",
             Self::LinkLoop => "it is a link that leads round in a circle",
             Self::Link => "a link is in the way, and could lead out of the folder",
             Self::Workbook => "the workbook could not be put together. The disk may be full",

@@ -7,6 +7,8 @@ mod decisions;
 mod declarations;
 mod detection;
 mod exporting;
+#[cfg(feature = "cli")]
+mod fixing;
 mod headers;
 mod mail;
 mod members;

@@ -1,0 +1,94 @@
+//! The cheap tests, which spare nearly all the files of a project a plan.
+
+use memchr::memmem;
+
+use crate::identify::request::Opened;
+use crate::repair::{self, Effort, FontEvidence, Options};
+
+/// In bytes. A plan looks harder at a text of up to this size than the cheap test does.
+const THOROUGH_BYTES: u64 = 1 << 10;
+/// No text has so many in a row, even in UTF-32.
+const ZEROS: [u8; 8] = [0; 8];
+/// In bytes: how much of a file tells whether it is binary.
+pub(super) const BINARY_HEAD: u64 = 64 << 10;
+
+/// As for git and ripgrep, it is if it has a zero near its start. UTF-16 has them by right.
+pub fn is_binary(opened: &Opened) -> bool {
+    let reader = &opened.reader;
+    let head = crate::base::span::Span::at(0, BINARY_HEAD);
+    opened.not_text().is_some()
+        || opened.document.input.dump.is_none()
+            && reader.text(head).text.trim_end_matches('\0').contains('\0')
+}
+
+pub(super) fn is_surely_binary(head: &[u8]) -> bool {
+    memmem::find(head, &ZEROS).is_some_and(|start| head[start..].iter().any(|&byte| byte != 0))
+}
+
+/// Whether it is UTF-8 in which no plan would find damage.
+pub(super) fn is_surely_sound(bytes: &[u8]) -> bool {
+    let Ok(text) = simdutf8::basic::from_utf8(bytes) else { return false };
+    let options = Options {
+        effort: Effort::Bulk,
+        font: FontEvidence::Absent,
+        seeks_manglings: false,
+        offers_escapes: false,
+        ..Options::ALONE
+    };
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let is_sound = |line: &str| repair::is_plain(line) || repair::is_ordinary(line, options);
+    let has_sound_letters = repair::is_plain(text)
+        || bytes.len() as u64 > THOROUGH_BYTES && stretches(text).all(is_sound);
+    has_sound_letters && !may_have_hidden_damage(bytes)
+}
+
+/// The lines of `text`, with those that are plain mostly run together.
+fn stretches(mut text: &str) -> impl Iterator<Item = &str> {
+    const STEP: usize = 256;
+    std::iter::from_fn(move || {
+        let from = STEP.min(text.len());
+        let end =
+            memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |len| from + len);
+        let stretch;
+        (stretch, text) = text.split_at(end);
+        (!stretch.is_empty()).then_some(stretch)
+    })
+    .flat_map(|stretch| {
+        let is_plain = repair::is_plain(stretch);
+        stretch.split(move |c| c == '\n').take_while(move |_| !is_plain)
+    })
+}
+
+/// Whether ASCII may stand for more: as an escape, or as the question mark of a lost letter.
+fn may_have_hidden_damage(bytes: &[u8]) -> bool {
+    memchr::memchr3_iter(b'\\', b'&', b'?', bytes).any(|index| match bytes[index..] {
+        [b'\\', b'u', b'0', b'0', b'0'..=b'7', ..] | [b'\\', b'u', b'{', ..] => false,
+        [b'\\', b'u' | b'U', next, ..] => next.is_ascii_hexdigit(),
+        [b'\\', b'x', digit, ..] => digit.is_ascii_hexdigit() && digit > b'7',
+        [b'\\', b'2' | b'3', b'0'..=b'7', b'0'..=b'7', ..]
+        | [b'\\', b'0', b'0' | b'4', _, _, ..] => true,
+        [b'&', b'#', b'3' | b'4' | b'6' | b'9', _, b';', ..] => false,
+        [b'&', b'#', next, ..] => next.is_ascii_digit() || next | 0x20 == b'x',
+        [b'&', ref name @ ..] => may_start_mojibake(name),
+        [b'?', b'?', b'?', ..] => true,
+        [b'?', ref rest @ ..] if bytes[..index].last().is_some_and(u8::is_ascii_alphabetic) => {
+            let rest = rest.strip_prefix(b"?").unwrap_or(rest);
+            let letters = rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+            // A query has a value.
+            rest.first().is_some_and(u8::is_ascii_lowercase)
+                && !matches!(rest.get(letters), Some(b'=' | b'_'))
+        }
+        _ => false,
+    })
+}
+
+/// Whether the name of an entity for an accented letter starts `text`. All mojibake has one.
+fn may_start_mojibake(text: &[u8]) -> bool {
+    const ACCENTS: [&[u8]; 9] =
+        [b"tilde", b"circ", b"uml", b"acute", b"grave", b"ring", b"cedil", b"slash", b"Elig"];
+    let is_accented = matches!(text, [letter, rest @ ..] if letter.is_ascii_alphabetic() && ACCENTS.iter().any(|own| rest.starts_with(own)));
+    is_accented
+        || [&b"ETH;"[..], b"eth;", b"times;", b"THORN;", b"szlig;"]
+            .iter()
+            .any(|own| text.starts_with(own))
+}
