@@ -134,6 +134,10 @@ impl Inspector {
             ReviewCommand::UseBest if let Some((question, chosen)) = best => {
                 question.answer(Answer::Text(chosen.text.clone()), source, &mut decisions)
             }
+            ReviewCommand::UseFound(text) => {
+                let Some(question) = asked else { return };
+                question.answer_first(Answer::Text(text), source, &mut decisions)
+            }
             ReviewCommand::Use(_) | ReviewCommand::UseAllWithOne => {}
             ReviewCommand::UseBest | ReviewCommand::TypeAnother => {
                 let Some(question) = asked.cloned() else { return };

@@ -23,6 +23,8 @@ impl Inspector {
             OpenExample(example) => {
                 self.open_sample(example.file_name, example.bytes.into(), example.content_type)
             }
+            Fix(command) => self.fix(command),
+            FillFrom(path) => self.fill_from(path),
             Reload => self.reload(),
             Close => self.close(),
             ReopenPrevious => {
@@ -170,7 +172,7 @@ impl Inspector {
         }
     }
 
-    fn reload(&mut self) {
+    pub(super) fn reload(&mut self) {
         if let Some((path, step)) = self.reloadable_lesson() {
             self.load_lesson(path.clone(), step);
         } else if let Some(request) = self.reload_request() {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
-    Address, BatchCommand, CopyAs, Example, Notice, Reach, RecordingCommand, ReviewCommand, Side,
-    TableMode, Theme, View, WindowState,
+    Address, BatchCommand, CopyAs, Example, FixCommand, Notice, Reach, RecordingCommand,
+    ReviewCommand, Side, TableMode, Theme, View, WindowState,
 };
 use crate::base::span::Span;
 use crate::identify::clients::WindowsRegion;
@@ -96,6 +96,9 @@ pub enum Command {
     ListChanges(bool),
     Export(PathBuf),
     CancelExport,
+    Fix(FixCommand),
+    /// Takes lost letters from this other copy.
+    FillFrom(PathBuf),
     SavePicture(PathBuf, Arc<[u8]>),
     SetTheme(Theme),
     SetZoom(f32),

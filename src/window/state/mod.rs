@@ -15,6 +15,8 @@ mod expectation;
 mod explaining;
 mod exporting;
 mod facts;
+mod filling;
+mod fixing;
 mod looking;
 mod opening;
 mod output;
@@ -44,6 +46,7 @@ pub use copy::CopyAs;
 pub use editing::Editor;
 pub use examples::{EXAMPLES, Example};
 pub use exporting::{Exporting, changes_path};
+pub use fixing::{FixCommand, FixSheet, FixStage, Fixing};
 pub use page::{PageItem, Readable};
 pub use pasted::Pasted;
 pub use preview::Preview;
@@ -65,6 +68,7 @@ use crate::read::source::{Origin, Source};
 use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::window::playground::Playground;
+use crate::write::fix::Originals;
 use opening::PendingInput;
 use seeking::Seeking;
 use supply::Supply;
@@ -99,6 +103,9 @@ pub struct Inspector {
     pub is_presenting: bool,
     pub recording: recording::Recording,
     pub exporting: Option<Exporting>,
+    pub fixing: Option<Fixing>,
+    /// Where the originals of fixed files are kept.
+    pub originals: Originals,
     pub notice: Option<Notice>,
     /// A passing word on the last command.
     pub remark: Option<String>,
@@ -119,6 +126,9 @@ pub struct Inspector {
     opening: Option<PendingInput>,
     seeking: Option<Seeking>,
     saving: Option<recipes::Saving>,
+    filling: Option<filling::FillingJob>,
+    /// The folder of the originals that an undo would give back.
+    last_fix: Option<std::path::PathBuf>,
 }
 
 impl Inspector {
@@ -239,6 +249,7 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
 
     /// Takes in the results of background work, and starts what the view needs.
     pub fn poll(&mut self) {
+        let fixing = self.poll_fixing().or(self.poll_filling());
         let opening = self.poll_opening();
         if opening.is_none() && self.notice.is_none() {
             self.notice = self.settings_note.take();
@@ -260,8 +271,14 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
         self.watch.take_if(|watch| !file.is_some_and(|file| watch.is_of(file)));
         self.watch =
             self.watch.take().or_else(|| Some(watch::Watch::start(file?, self.waker.clone())));
-        self.activity =
-            opening.or(writing).or(saving).or(finding).or(searching).or(checking).or(listing);
+        self.activity = opening
+            .or(fixing)
+            .or(writing)
+            .or(saving)
+            .or(finding)
+            .or(searching)
+            .or(checking)
+            .or(listing);
     }
 
     fn poll_session(&mut self) -> Option<(&'static str, f32)> {

@@ -14,6 +14,8 @@ pub enum ReviewCommand {
     GoTo(usize),
     /// Answers every question that has one candidate.
     UseAllWithOne,
+    /// Takes this text, which another file has, for the current question's first value.
+    UseFound(String),
     /// Takes one of the current question's suggestions.
     Use(usize),
     /// Takes the proposal, or lets the user type if there is none.

@@ -14,8 +14,8 @@ use super::panels::toolbar::MenuFocus;
 use super::{Action, Outbox, fonts, input, theme, views};
 use crate::read::search::{Direction, Sought};
 use crate::window::state::{
-    BatchCommand, Command, Inspector, LessonCommand, Notice, Reach, ReviewCommand, Session, View,
-    ZOOMS,
+    BatchCommand, Command, FixCommand, Inspector, LessonCommand, Notice, Reach, ReviewCommand,
+    Session, View, ZOOMS,
 };
 
 pub struct App {
@@ -158,6 +158,10 @@ impl App {
                 &*self.desktop,
                 PathUse::Container { suggested: inspector.batch.as_ref()?.container_copy()?.1 },
             ),
+            Action::FixFile => send(Command::Fix(FixCommand::PrepareOne)),
+            Action::FixAll => send(Command::Fix(FixCommand::PrepareAll)),
+            Action::UndoFix => send(Command::Fix(FixCommand::Undo)),
+            Action::FillIn => dialogs.path.browse(&*self.desktop, PathUse::Reference),
             Action::ExportAll => send(Command::Batch(BatchCommand::PrepareExport)),
             Action::Share => send(Command::Batch(BatchCommand::Share)),
             Action::OpenPath => dialogs.path.ask(PathUse::File),

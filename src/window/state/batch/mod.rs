@@ -9,7 +9,7 @@ mod sharing;
 mod showing;
 mod writing;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
@@ -25,10 +25,11 @@ use crate::identify::request::{Request, Target};
 use crate::issues::Preset;
 use crate::issues::members::Members;
 use crate::read::charset::Charset;
-use crate::read::container::{Fault, MOST_MEMBERS};
+use crate::read::container::{Fault, MOST_MEMBERS, folder};
 use crate::read::error::ReadError;
 use crate::read::search::Direction;
 use crate::read::source::{Origin, Source};
+use crate::report::phrase;
 use crate::write::{Item, items_of};
 use judging::{ExcelNeed, Judgement};
 use names::Distinction;
@@ -84,6 +85,8 @@ pub struct Batch {
     /// The one that was last asked for.
     pub current: usize,
     pub members: Option<Members>,
+    /// The files and folders that were opened. A container has none.
+    pub places: Vec<PathBuf>,
     /// Why the list is not whole.
     pub fault: Option<Notice>,
     /// What the list leaves out, since it is no text of its own.
@@ -129,6 +132,19 @@ impl FoundFile {
     }
 }
 
+/// Names what the list and its export leave out of the `folders`.
+fn omission(folders: &[PathBuf]) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    let names = folders.iter().flat_map(|place| {
+        folder::left_out(place)
+            .map(move |(path, _)| path.strip_prefix(place).unwrap_or(&path).display().to_string())
+    });
+    let names: Vec<_> = names.collect();
+    let named = names.get(..MOST_NAMED.min(names.len())).filter(|own| !own.is_empty())?;
+    let more = phrase::and_more((names.len() - named.len() + 1) as u64);
+    Some(format!("hidden files and links are left out: {}{more}", named.join(", ")))
+}
+
 impl Batch {
     fn new(
         origin: Option<Origin>,
@@ -149,6 +165,7 @@ impl Batch {
             files: Vec::new(),
             current: 0,
             members: None,
+            places: Vec::new(),
             fault: None,
             omission: None,
             order: Order::default(),
@@ -178,8 +195,14 @@ impl Batch {
             _ => None,
         };
         let whole = origin.clone().unwrap_or(Origin::Bundled("the list".into()));
-        Self::new(origin, move |sender, progress| {
-            let mut fault = Ok(None);
+        let place = |request: &Request| match &request.target {
+            Target::File(path) if path.exists() => Some(path.clone()),
+            _ => None,
+        };
+        let places: Vec<_> = requests.iter().filter_map(place).collect();
+        let folders: Vec<_> = places.iter().filter(|place| place.is_dir()).cloned().collect();
+        let batch = Self::new(origin, move |sender, progress| {
+            let mut fault = Ok(omission(&folders));
             for (count, item) in requests
                 .iter()
                 .flat_map(items_of)
@@ -195,7 +218,8 @@ impl Batch {
                 }
             }
             fault
-        })
+        });
+        Self { places, ..batch }
     }
 
     pub(super) fn of_members(members: Members) -> Self {
@@ -248,6 +272,16 @@ impl Batch {
         let Some(place) = self.place_of(&left) else { return Some(left) };
         self.files[place].kept = left.has_choices().then(|| left.into());
         None
+    }
+
+    /// For the files that have been changed where they lie.
+    pub(super) fn judge_again(&mut self, has_changed: impl Fn(&Path) -> bool) {
+        for file in &mut self.files {
+            if matches!(&file.found.item.request.target, Target::File(path) if has_changed(path)) {
+                (file.kept, file.judged, file.is_awaited, self.order.is_stale) =
+                    (None, None, true, true);
+            }
+        }
     }
 
     /// Those that have been put by.

@@ -47,6 +47,7 @@ pub fn all() -> &'static [Menu] {
             MenuPart::RecentFiles,
             group(&[Reload, ReopenPrevious]),
             group(&[Export, ExportAll, SaveContainer]),
+            group(&[FixFile, FixAll, UndoFix]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
             group(&[SavePicture(CaptureArea::View), SavePicture(CaptureArea::Window), SaveHandout]),
             MenuPart::Submenu(
@@ -57,7 +58,7 @@ pub fn all() -> &'static [Menu] {
         ];
         let edit = vec![
             group(&[Retrace(Backward), Retrace(Forward)]),
-            group(&[Edit]),
+            group(&[Edit, FillIn]),
             group(&[Copy(CopyAs::Text), Paste, SelectAll]),
             group(&[Compare, CopyReport]),
             MenuPart::Group(copies_as_code()),

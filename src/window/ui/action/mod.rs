@@ -27,6 +27,10 @@ pub enum Action {
     Export,
     ExportAll,
     SaveContainer,
+    FixFile,
+    FixAll,
+    UndoFix,
+    FillIn,
     Share,
     SaveRecipe,
     ApplyRecipe,
@@ -80,6 +84,10 @@ impl Action {
             Open => "Open…".into(),
             OpenFolder => "Open a folder…".into(),
             ExportAll => "Export all…".into(),
+            FixFile => "Fix this file…".into(),
+            FixAll => "Fix these files…".into(),
+            UndoFix => "Undo the last fix".into(),
+            FillIn => "Fill in from another file…".into(),
             SaveContainer => "Save the archive, workbook or mail whole…".into(),
             Share => "Use as a recipe for all files like it".into(),
             OpenPath => "Open a typed path…".into(),
@@ -168,6 +176,9 @@ impl Action {
                 inspector.session.as_ref().is_some_and(|session| view.applies_to(session))
             }
             ExportAll => inspector.batch.is_some(),
+            FixFile => shown.is_some_and(|session| session.fixable_file().is_some()),
+            FixAll => inspector.batch.as_ref().is_some_and(|batch| !batch.places.is_empty()),
+            UndoFix => inspector.can_undo_fix(),
             SaveContainer => {
                 inspector.batch.as_ref().is_some_and(|batch| batch.container_copy().is_some())
             }

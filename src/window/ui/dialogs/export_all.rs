@@ -101,7 +101,7 @@ impl ExportAllDialog {
         let folder = exporting.suggested.with_file_name("").join(typed::path(text.trim()));
         let has_files = folder.read_dir().is_ok_and(|mut files| files.next().is_some());
         if has_files && exporting.progress().is_none() {
-            ui.colored_label(Palette::of(ui).amber.ink, "That folder has files in it. Those with the same names will be replaced. The files that you opened are never changed.");
+            ui.colored_label(Palette::of(ui).amber.ink, "That folder has files in it. Those with the same names will be replaced. An export never changes the files that you opened.");
         }
         let is_ready =
             batch.is_whole() && !text.trim().is_empty() && exporting.progress().is_none();

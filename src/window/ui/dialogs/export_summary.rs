@@ -26,7 +26,7 @@ pub fn obstacle(session: &Session, path: &Path) -> Option<String> {
     } else if let Some(refusal) = &plan.refusal {
         Some(match refusal {
             Refusal::OntoSource => {
-                "That is the source, which Mojiscope never changes. Choose another name.".into()
+                "That is the source, which an export never changes. Choose another name.".into()
             }
             Refusal::NotText(data) if *data != NotText::Dbase => format!(
                 "This cannot be exported: {refusal}. If it is text, choose its encoding first."

@@ -9,6 +9,7 @@ mod export_all;
 mod export_columns;
 mod export_formats;
 mod export_summary;
+mod fix;
 mod leaving;
 mod palette;
 mod path;
@@ -52,6 +53,7 @@ impl Dialogs {
             || self.step.is_showing
             || self.help.is_some()
             || inspector.exporting.is_some()
+            || inspector.fixing.is_some()
             || inspector.batch.as_ref().is_some_and(|batch| batch.exporting.is_some())
             || self.leaving == leaving::LeavingDialog::Asking
             || inspector.session.as_ref().is_some_and(|session| session.editing.editor.is_some())
@@ -79,6 +81,7 @@ impl Dialogs {
         self.edit.show(ctx, inspector, out);
         self.leaving.show(ctx, inspector, out);
         self.export_all.show(ctx, inspector, desktop, out);
+        fix::show(ctx, inspector, out);
         self.help.take_if(|help| match help {
             Help::Palette(palette) => palette.show(ctx, inspector, out),
             Help::Shortcuts => sheet(ctx, "Keyboard shortcuts", 820.0, shortcuts::show),

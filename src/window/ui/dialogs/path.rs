@@ -24,6 +24,8 @@ pub enum PathUse {
         suggested: PathBuf,
     },
     Recipe,
+    /// Another copy of the open text.
+    Reference,
     NewRecipe {
         suggested: PathBuf,
     },
@@ -42,6 +44,7 @@ impl PathUse {
             Self::Container { .. } => ["Save a copy", "Path", "~/Documents/copy.zip"],
             Self::Lesson => ["Open a lesson", "Path", "~/Documents/my-lesson.toml"],
             Self::NewLesson { .. } => ["Save the lesson", "Path", "~/Documents/my-lesson.toml"],
+            Self::Reference => ["Fill in from another file", "Path", "~/Documents/last-month.csv"],
             Self::Recipe => ["Apply a recipe", "Path", "~/Documents/customers.recipe.toml"],
             Self::NewRecipe { .. } => {
                 ["Save a recipe", "Path", "~/Documents/customers.recipe.toml"]
@@ -52,7 +55,7 @@ impl PathUse {
 
     fn slot(&self) -> usize {
         match self {
-            Self::File | Self::Folder => 0,
+            Self::File | Self::Folder | Self::Reference => 0,
             Self::Lesson | Self::NewLesson { .. } => 2,
             Self::Picture { .. } | Self::Container { .. } => 3,
             Self::Recipe | Self::NewRecipe { .. } => 1,
@@ -66,7 +69,7 @@ impl PathUse {
             | Self::NewLesson { suggested }
             | Self::NewRecipe { suggested }
             | Self::Container { suggested } => Some(suggested),
-            Self::File | Self::Folder | Self::Lesson | Self::Recipe => None,
+            Self::File | Self::Folder | Self::Lesson | Self::Recipe | Self::Reference => None,
         }
     }
 
@@ -91,6 +94,7 @@ impl PathUse {
             Self::Container { .. } => Command::Batch(BatchCommand::SaveContainer(paths.pop()?)),
             Self::Lesson => Command::Lesson(LessonCommand::Load(paths.pop()?)),
             Self::NewLesson { .. } => Command::Record(RecordingCommand::Save(paths.pop()?)),
+            Self::Reference => Command::FillFrom(paths.pop()?),
             Self::Recipe => Command::ReplayRecipe(paths.pop()?),
             Self::NewRecipe { .. } => Command::SaveRecipe(paths.pop()?),
             Self::Picture { png, .. } => Command::SavePicture(paths.pop()?, Arc::clone(png)),
@@ -120,7 +124,7 @@ impl PathDialog {
 
     pub fn browse(&mut self, desktop: &dyn Desktop, purpose: PathUse) {
         let wanted = match &purpose {
-            PathUse::File => WantedPath::Inputs,
+            PathUse::File | PathUse::Reference => WantedPath::Inputs,
             PathUse::Folder => WantedPath::Folder,
             PathUse::Lesson | PathUse::Recipe => WantedPath::Toml(purpose.words()[0]),
             PathUse::Picture { suggested, .. }

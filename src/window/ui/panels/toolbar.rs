@@ -3,10 +3,11 @@
 use egui::containers::menu::MenuState;
 use egui::{Align, Key, Layout, MenuBar, Modifiers, Popup, Response, ScrollArea, Ui};
 
+use crate::issues::Problem;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector};
 use crate::window::ui::Action::{CopyReport, Export, Open, Paste};
-use crate::window::ui::action::Action::{ExportAll, SaveContainer};
+use crate::window::ui::action::Action::{ExportAll, FixAll, FixFile, SaveContainer};
 use crate::window::ui::action::menus::{self, Menu, MenuPart};
 use crate::window::ui::{Outbox, widgets};
 
@@ -48,12 +49,23 @@ fn buttons(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         Some(_) if is_workbook => SaveContainer,
         _ => Export,
     };
+    let fix = match inspector.shown() {
+        Some(session) => {
+            let (issues, answers) = (session.issues(), &session.output.choices.decisions.answers);
+            (issues.garbled + answers.placed() + issues.showing(Problem::MixedEncodings) > 0)
+                .then_some(FixFile)
+        }
+        None => Some(FixAll),
+    };
+    let has_room =
+        !(has_list || is_page) || inspector.shown().is_none() || ui.available_width() > 440.0;
     // From the right. Export is always the first, so that it never moves.
     let exports = [
         Some((Export, Export.title())),
         has_list.then(|| (ExportAll, ExportAll.title())),
         copy.filter(|_| is_workbook || ui.available_width() > 440.0)
             .map(|title| (SaveContainer, title.into())),
+        fix.filter(|fix| has_room && fix.is_possible(inspector)).map(|fix| (fix, fix.title())),
         is_page.then(|| (CopyReport, CopyReport.title())),
     ];
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

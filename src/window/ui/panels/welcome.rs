@@ -65,7 +65,7 @@ fn invitation(ui: &mut Ui, out: &mut Outbox) {
     let paste = Action::Paste.shortcut_text(ui.ctx());
     ui.label(format!(
         "Drop files or a folder here, or paste text or the output of curl -i with {paste}. Mojiscope shows the bytes behind it, says what \
-         happened, and exports a clean copy. Your file is never changed."
+         happened, and exports a clean copy. Your file changes only if you ask to fix it, and that can be undone."
     ));
     ui.add_space(8.0);
     ui.horizontal_wrapped(|ui| {

@@ -5,6 +5,7 @@ mod containers;
 mod explaining;
 pub mod exporting;
 mod faults;
+mod fixing;
 mod guessing;
 mod layout;
 mod lessons;
@@ -85,7 +86,8 @@ impl Window {
 
     fn built_by(builder: HarnessBuilder<App>, folder: Rc<tempfile::TempDir>) -> Self {
         let desktop = Rc::<RefCell<DesktopState>>::default();
-        let inspector = Inspector::new(Some(folder.path().join("settings.json")));
+        let mut inspector = Inspector::new(Some(folder.path().join("settings.json")));
+        inspector.originals.0 = Some(folder.path().join("originals"));
         let app = App::new(inspector, Box::new(Rc::clone(&desktop)));
         let builder = builder.with_size([1280.0, 800.0]).with_context_setup(App::prepare);
         Self {

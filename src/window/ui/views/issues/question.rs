@@ -5,11 +5,11 @@ use egui::{Button, Context, Frame, Key, Margin, Modifiers, Panel, Ui};
 use crate::issues::{ChangeExcerpt, Question, Suggestion};
 use crate::read::search::Direction::{Backward, Forward};
 use crate::report::phrase::{self, capitalised};
-use crate::text::unicode::inert;
+use crate::text::unicode::{inert, shortened};
 use crate::window::state::{Command, ReviewCommand, Session};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::widgets::{self, bold, muted};
-use crate::window::ui::{Outbox, typeset};
+use crate::window::ui::{Action, Outbox, typeset};
 
 const TEXT_SIZE: f32 = 17.0;
 
@@ -46,7 +46,7 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     let frame = Frame::new().fill(Palette::of(ui).panel).inner_margin(Margin::symmetric(12, 8));
     Panel::bottom("review").frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
-        let mut is_to_be_shown = false;
+        let (mut is_to_be_shown, mut wants_other_file) = (false, false);
         let mut send = |command| out.send(Command::Review(command));
         ui.horizontal_wrapped(|ui| {
             for (title, direction, hint) in
@@ -101,6 +101,15 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                     send(ReviewCommand::Use(number));
                 }
             }
+            let filling = session.output.choices.decisions.fillings.get(&question.start());
+            for found in
+                filling.filter(|own| own.before == question.value).iter().flat_map(|own| &own.found)
+            {
+                if ui.button(inert(&format!("{}, from {found}", shortened(&found.text)))).clicked()
+                {
+                    send(ReviewCommand::UseFound(found.text.clone()));
+                }
+            }
             if ui.button("Keep (K)").clicked() {
                 send(ReviewCommand::Keep);
             }
@@ -115,7 +124,12 @@ pub fn card(ui: &mut Ui, session: &Session, out: &mut Outbox) {
             if ui.add(typing).clicked() {
                 send(ReviewCommand::TypeAnother);
             }
+            wants_other_file =
+                question.has_lost_letters() && ui.button(Action::FillIn.title()).clicked();
         });
+        if wants_other_file {
+            out.act(Action::FillIn);
+        }
         if is_to_be_shown {
             out.send(Command::Reveal(question.at.span));
         }

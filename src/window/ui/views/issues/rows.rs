@@ -147,6 +147,14 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
             {
                 out.send(Command::Review(ReviewCommand::Revert(change.start)));
             }
+            let decisions = &session.output.choices.decisions;
+            if let Some(found) = decisions.source_of_answer(session.source(), change.start) {
+                let label = Label::new(widgets::muted(inert(&format!("From {found}")))).truncate();
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() / 3.0);
+                    ui.add(label)
+                });
+            }
             typeset::change_label(ui, [&change.before, after], TEXT_SIZE)
                 .on_hover_text(capitalised(&reason) + ".");
         });
