@@ -86,11 +86,12 @@ pub fn code_points(text: &str) -> String {
 }
 
 pub fn name(c: char) -> String {
-    match (unicode_names2::name(c), aliases(c)) {
-        (Some(name), _) => name.to_string(),
-        (None, Some((_, control))) => control.to_owned(),
-        (None, None) => category_name(c),
+    // The table is slow to build, and `detect`, `repair` and `clean` name no character.
+    #[cfg(feature = "export")]
+    if let Some(name) = unicode_names2::name(c) {
+        return name.to_string();
     }
+    aliases(c).map_or_else(|| category_name(c), |(_, control)| control.to_owned())
 }
 
 /// A few letters that stand in for a character with no glyph of its own, such as `NBSP`.
