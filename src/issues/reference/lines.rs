@@ -3,15 +3,18 @@
 //! As in Heckel's diff, what occurs once in each text is an anchor, and the pairs spread from the
 //! anchors in both directions. That takes linear time, and follows blocks that have been moved.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::loss;
-use super::values::{ANY_COLUMN, HeldValues, Pairing, is_borne_out};
+use super::values::{ANY_COLUMN, HeldValues, Pairing, borne_out};
 
 /// A run of pairs that goes on for so many more lines bears out those before them.
 const CONFIRMING_LINES: usize = 3;
 /// In lines: so near to an anchor in its own paragraph, a line needs nothing more.
 const NEAR: u32 = 2;
+
+/// A minified line shares words with very many, and each try takes time for all of it.
+const MOST_TRIED: usize = 8;
 
 /// What the context says that a damaged value was.
 struct Proposal {
@@ -24,12 +27,20 @@ struct Aligner<'a> {
     own: &'a HeldValues,
     other: &'a HeldValues,
     anchors: Vec<Option<usize>>,
+    /// The records that have a number which the other text lacks.
+    new_records: HashSet<(bool, u32)>,
     proposals: HashMap<usize, Vec<Proposal>>,
 }
 
 pub(super) fn pair(own: &HeldValues, other: &HeldValues) -> Vec<Pairing> {
     let anchors = vec![None; own.all.len()];
-    let mut aligner = Aligner { own, other, anchors, proposals: HashMap::default() };
+    let mut aligner = Aligner {
+        own,
+        other,
+        anchors,
+        new_records: HashSet::default(),
+        proposals: HashMap::default(),
+    };
     aligner.anchor_by_words();
     aligner.anchor_by_remainders();
     aligner.spread(1);
@@ -43,6 +54,12 @@ fn stretch(text: &str, skipped: [usize; 2]) -> &str {
     let inner =
         phrases.get(skipped[0]..phrases.len().saturating_sub(skipped[1])).unwrap_or_default();
     inner.first().zip(inner.last()).map_or("", |(first, last)| &text[first.start..last.end])
+}
+
+/// What tells its record from the others. Outside JSON and markup, that is its line.
+fn record(values: &HeldValues, index: usize) -> (bool, u32) {
+    let value = &values.all[index];
+    (value.has_path, if value.has_path { value.group } else { value.line })
 }
 
 impl<'a> Aligner<'a> {
@@ -91,6 +108,15 @@ impl<'a> Aligner<'a> {
         }
         let (mut found, mut fits) = (Vec::new(), Vec::new());
         for index in 0..self.own.all.len() {
+            let is_new = |word: &str| {
+                word.contains(|c: char| c.is_ascii_digit())
+                    && places.get(word).is_some_and(|own| own[1].is_none())
+            };
+            let has_new_number = match self.own.all[index].damaged_at {
+                Some(_) => loss::plain_words(self.own.lead(index)).any(is_new),
+                None => words(self.own, index).any(is_new),
+            };
+            self.new_records.extend(has_new_number.then(|| record(self.own, index)));
             let only_places = words(self.own, index).filter_map(|word| match places[word] {
                 [Some(own), Some(other)] if own != SEVERAL && other != SEVERAL => Some(other),
                 _ => None,
@@ -98,6 +124,7 @@ impl<'a> Aligner<'a> {
             let mut named: Vec<_> = only_places.collect();
             named.sort_unstable();
             named.dedup();
+            named.truncate(MOST_TRIED);
             let mut fitting =
                 named.iter().filter_map(|&other| Some((other, self.fit(index, other)?)));
             match (fitting.next(), fitting.next()) {
@@ -114,8 +141,9 @@ impl<'a> Aligner<'a> {
                 _ => {}
             }
         }
+        let is_borne_out = borne_out(&fits);
         for (position, index, other, text) in found {
-            if is_borne_out(&fits, position) {
+            if is_borne_out[position] {
                 self.anchor(index, other, text);
             } else {
                 self.propose(index, other, text, false);
@@ -139,13 +167,27 @@ impl<'a> Aligner<'a> {
         let wanted =
             &mut open.iter().flat_map(|&index| stretches(index)).map(|text| (text, ANY_COLUMN));
         let rivals = self.other.rivals(wanted, |text| stretch(text, [0, 0]));
+        let mut found = Vec::new();
         for index in open {
-            let found = stretches(index).map(|text| rivals(text, ANY_COLUMN));
-            if let Some(found) = found.into_iter().find(|found| !found.indexes.is_empty())
-                && let [other] = found.indexes[..]
+            let all = stretches(index).map(|text| rivals(text, ANY_COLUMN));
+            if let Some(rivals) = all.into_iter().find(|rivals| !rivals.indexes.is_empty())
+                && let [other] = rivals.indexes[..]
                 && let Some((text, _)) = self.fit(index, other)
             {
-                self.anchors[index] = (!found.is_repeated).then_some(other);
+                found.push((index, other, text, rivals.is_repeated));
+            }
+        }
+        let mut takers: HashMap<usize, usize> = HashMap::default();
+        let taken = found.iter().map(|own| own.1).chain(self.anchors.iter().flatten().copied());
+        taken.for_each(|other| *takers.entry(other).or_default() += 1);
+        for (index, other, text, is_repeated) in found {
+            // A second line with the same gaps may be a copy, or the same words in capitals.
+            let is_only = takers[&other] == 1 && !is_repeated;
+            if self.new_records.contains(&record(own, index)) {
+                self.propose(index, other, text, false);
+            } else if is_only {
+                self.anchor(index, other, text);
+            } else if loss::is_legible(own.text(index)) {
                 self.propose(index, other, text, true);
             }
         }
@@ -177,13 +219,18 @@ impl<'a> Aligner<'a> {
                     None => break false,
                 }
             };
-            let mut beyond = 0;
+            let (mut beyond, misfit) = (0, self.own.all.get(at[0]).map(|own| own.group));
             for ([index, other], text) in run.into_iter().rev() {
                 let value = &self.own.all[index];
                 let is_near = self.own.all.get(start[0]).is_some_and(|anchor| {
                     anchor.group == value.group
                         && (value.has_path || anchor.line.abs_diff(value.line) <= NEAR)
                 });
+                // Otherwise it may belong to the line that does not fit.
+                let is_near = is_near
+                    && (value.has_path
+                        || misfit != Some(value.group)
+                        || loss::is_legible(self.own.text(index)));
                 let is_firm = is_closed || is_near || !value.has_path && beyond >= CONFIRMING_LINES;
                 beyond += usize::from(text.contains(char::is_alphanumeric));
                 self.propose(index, other, text, is_firm);
@@ -203,7 +250,8 @@ impl<'a> Aligner<'a> {
                 |proposal: &Proposal| takers[&proposal.other].iter().all(|&own| own == index);
             let is_firm = proposals.iter().any(|own| own.is_firm)
                 && (proposals.iter().all(is_own)
-                    || loss::is_distinctive(stretch(own.text(index), [0, 0])));
+                    || self.anchors[index].is_some()
+                    || loss::is_legible(own.text(index)));
             let mut texts: Vec<_> =
                 proposals.into_iter().map(|own| (own.text, own.other)).collect();
             texts.dedup_by(|one, other| one.0 == other.0);

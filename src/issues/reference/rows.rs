@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::loss::{self, Losses};
-use super::values::{ANY_COLUMN, HeldValues, Pairing, is_borne_out};
+use super::values::{ANY_COLUMN, HeldValues, Pairing, borne_out};
 
 /// So many damaged rows show which column is the key.
 const SAMPLED_ROWS: usize = 500;
@@ -212,10 +212,8 @@ impl Join<'_> {
                 pairings.extend((losses != 0).then_some(Pairing { index, texts, is_sure }));
             }
         }
-        for (position, number) in numbers.into_iter().enumerate() {
-            number
-                .into_iter()
-                .for_each(|own| pairings[own].is_sure &= is_borne_out(&fits, position));
+        for (number, is_borne_out) in numbers.into_iter().zip(borne_out(&fits)) {
+            number.into_iter().for_each(|own| pairings[own].is_sure &= is_borne_out);
         }
         pairings
     }

@@ -84,7 +84,11 @@ impl HeldValues {
                 let lead = if header_row.is_some() && label.role != Role::Code { "" } else { lead };
                 let text = repaired.as_ref().map_or(value.text, |new| &new.text);
                 let own = values.push(lead, text, line, cell);
-                let is_damaged = corrector.is_none()
+                // Half of a character can be a backslash, at which its format ends the value.
+                let is_cut = block.text[value.written.end..].starts_with("\\\u{FFFD}")
+                    || block.text[..value.written.start].ends_with("\\\u{FFFD}");
+                let is_damaged = !is_cut
+                    && corrector.is_none()
                     && label.quoting.leeway > Leeway::None
                     && loss::has_gaps(text);
                 own.damaged_at = is_damaged.then(|| site.span().start);
@@ -212,10 +216,19 @@ impl HeldValues {
     }
 }
 
-/// Whether most of the pairs around number `index` fit, and by a loss that it fits by. Where they do
-/// not, it fits by chance: the rows have been numbered anew, say.
-pub(super) fn is_borne_out(fits: &[Losses], index: usize) -> bool {
-    const REACH: usize = 4;
-    let around = &fits[index.saturating_sub(REACH)..fits.len().min(index + REACH + 1)];
-    2 * around.iter().filter(|&&own| own & fits[index] != 0).count() > around.len()
+/// For each of the pairs, whether those around it fit too, and by a loss that it fits by. Where they
+/// do not, it may fit by chance: the rows have been numbered anew, say.
+pub(super) fn borne_out(fits: &[Losses]) -> Vec<bool> {
+    const REACH: usize = 6;
+    let misfits = fits.iter().filter(|&&losses| losses == 0).count();
+    // A few values change in any table. Where many have, a neighbour's misfit is a warning.
+    let allowed = if misfits > 2 && misfits * 6 > fits.len() { 0 } else { 2 };
+    let is_borne_out = |index: usize| {
+        let (before, after) = (&fits[index.saturating_sub(REACH)..index], &fits[index + 1..]);
+        let sides = [before, &after[..REACH.min(after.len())]];
+        let misfits = sides.map(|side| side.iter().filter(|&&own| own & fits[index] == 0).count());
+        misfits.iter().all(|&own| own <= allowed)
+            && 2 * (misfits[0] + misfits[1]) <= sides[0].len() + sides[1].len()
+    };
+    (0..fits.len()).map(is_borne_out).collect()
 }
