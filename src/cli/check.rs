@@ -1,6 +1,5 @@
 //! `mojiscope check`.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -13,8 +12,8 @@ use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
 use crate::issues::{
-    Choices, Corrector, Destination, Detail, IgnoredLines, Issue, Issues, Plan, Problem, Purpose,
-    Stop, Symptom,
+    Choices, Corrector, Destination, IgnoredLines, Issue, Issues, Plan, Problem, Purpose, Stop,
+    Symptom,
 };
 use crate::read::container::MemberKind;
 use crate::read::project::{self, ProjectFile, RuleBook};
@@ -22,8 +21,6 @@ use crate::report::build;
 use crate::write::fix::is_binary;
 
 const MEMBERS_AT_ONCE: usize = 64;
-/// Code with so many different characters of one kind is a table of them.
-const TABLE_CHARACTERS: usize = 6;
 
 pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let format = if args.json { FindingFormat::Json } else { args.format };
@@ -91,12 +88,6 @@ struct Checker<'a> {
     file: ProjectFile,
     /// As it is shown.
     path: String,
-}
-
-/// The findings of one kind in a file of code.
-struct KindInCode {
-    first: Finding,
-    characters: BTreeSet<String>,
 }
 
 impl Checker<'_> {
@@ -192,8 +183,10 @@ impl Checker<'_> {
     fn text(&self, opened: Opened, found: &mut Findings) -> Result<(), Failure> {
         let choices = Choices { input_separator: self.args.input_delimiter, ..Choices::default() };
         let plan = Plan::new(opened, choices, Destination::Undecided);
-        let (is_quiet, mut kinds) =
-            (plan.segmenter.is_code() && !self.args.all, Vec::<KindInCode>::new());
+        let is_one_of_many = !self.file.is_named && plan.rows().is_none();
+        let is_quiet = (plan.segmenter.is_code() || is_one_of_many) && !self.args.all;
+        // Such a file gets one finding of each kind.
+        let mut kinds = Vec::<Finding>::new();
         let survey = with_progress("checking", Results::ToStandardOutput, |progress| {
             let (corrector, ignored) =
                 (Corrector::new(&plan, Purpose::Check), IgnoredLines::of(plan.reader()));
@@ -211,19 +204,9 @@ impl Checker<'_> {
                 {
                     return found(self.finding(symptom, &plan));
                 }
-                let number =
-                    kinds.iter().position(|own| own.first.kind == kind).unwrap_or_else(|| {
-                        let first = Finding { count: 0, ..self.finding(symptom, &plan) };
-                        kinds.push(KindInCode { first, characters: BTreeSet::new() });
-                        kinds.len() - 1
-                    });
-                let KindInCode { first, characters } = &mut kinds[number];
-                first.count += 1;
-                if let Detail::Characters { found, .. } = &symptom.detail
-                    && symptom.problem != Problem::Bidi
-                    && characters.len() < TABLE_CHARACTERS
-                {
-                    characters.insert(found.clone());
+                match kinds.iter_mut().find(|first| first.kind == kind) {
+                    Some(first) => first.count += 1,
+                    None => kinds.push(self.finding(symptom, &plan)),
                 }
                 Ok(())
             };
@@ -240,8 +223,7 @@ impl Checker<'_> {
             let watcher = &mut |_: &Issues, new: &[&Issue]| Ok(take_all(new)?);
             io::Result::Ok(corrector.survey_watched(Issues::default(), u64::MAX, progress, watcher))
         })?;
-        kinds.retain(|kind| kind.characters.len() < TABLE_CHARACTERS);
-        kinds.into_iter().try_for_each(|kind| found(kind.first))?;
+        kinds.into_iter().try_for_each(found)?;
         match survey.obstacle {
             // What would stop an export has been listed.
             None | Some(Stop::Refused(_)) => Ok(()),

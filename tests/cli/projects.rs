@@ -60,9 +60,12 @@ fn code_is_spared_what_it_has_on_purpose() {
                 .as_bytes(),
         ),
         ("slips.js", "let\u{a0}a = 'pass\u{200b}word';\nlet\u{a0}b = '\u{202e} }';\n".as_bytes()),
-        ("table.dat", table.as_bytes()),
+        ("table.txt", table.as_bytes()),
     ]);
-    assert_eq!(found(&shell, &["."]), ["slips.js invisible", "slips.js bidi"]);
+    assert_eq!(
+        found(&shell, &["."]),
+        ["slips.js invisible", "slips.js bidi", "table.txt invisible"]
+    );
     assert_eq!(shell.run(&["check", "--json", "."]).json()[0]["count"], 3);
     assert_eq!(found(&shell, &["--all", "meant.rs"]).len(), 5);
     shell.run(&["fix", "."]).ok();

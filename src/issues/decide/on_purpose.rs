@@ -48,6 +48,12 @@ impl Plan {
         let is_letter = |c: char| c.is_ascii_alphanumeric();
         match symptom.problem {
             Problem::NotNfc => true,
+            // Tags, and a run of such characters, can spell a hidden text.
+            _ if found.contains(|c| c >= '\u{E0000}')
+                || found.chars().nth(2).is_some() && symptom.problem != Problem::OddSpace =>
+            {
+                false
+            }
             Problem::Bidi => {
                 !found.contains(|c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'))
                     && is_text

@@ -29,6 +29,11 @@ pub(super) fn narrow(
     is_dump: bool,
 ) -> Vec<Splice> {
     let (mut kept, mut splices) = (Vec::<Replacement>::new(), Vec::new());
+    // A file keeps the mark that it has or lacks, so a garbled one just goes.
+    if block.span.start <= 4 && text.starts_with('\u{FEFF}') && !block.text.starts_with('\u{FEFF}')
+    {
+        text.remove(0);
+    }
     let lines = paired(&block.text, text, &['\n', '\r']);
     for (old, new) in lines.flat_map(|(old, new)| paired(old, new, &STAND_INS)) {
         let start = old.as_ptr() as usize - block.text.as_ptr() as usize;

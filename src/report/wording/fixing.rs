@@ -49,7 +49,15 @@ impl fmt::Display for Supplier {
 
 impl fmt::Display for Remaining {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.first.note(&self.reader), phrase::and_more(self.count))
+        write!(
+            formatter,
+            "{}{}",
+            self.first.note(self.plan.reader()),
+            phrase::and_more(self.count)
+        )?;
+        self.hold
+            .iter()
+            .try_for_each(|hold| write!(formatter, ". It stays, since {}", hold.cause(&self.plan)))
     }
 }
 

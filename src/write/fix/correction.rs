@@ -4,18 +4,18 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::encoding::{own_encoding, spliced};
 use super::glance;
 use super::recovery::{Recovery, Supplier};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::format::{Clues, Need};
-use crate::identify::evidence::Media;
 use crate::identify::request::{Contents, Opened, Request, Target};
 use crate::issues::{
-    Choices, Corrector, Decisions, Destination, Detail, Filling, Format, IgnoredLines, Issue,
+    Choices, Corrector, Decisions, Destination, Detail, Filling, Format, Hold, IgnoredLines, Issue,
     Issues, Plan, Problem, Purpose, Refusal, Splice, Status, Stop, Symptom, text_span,
 };
-use crate::read::charset::{Charset, NamedCharset, Reader};
+use crate::read::charset::{Charset, NamedCharset};
 use crate::read::error::{ReadCause, ReadError};
 use crate::read::input::{USUAL_SIZE_LIMIT, Unwrapping};
 use crate::read::project::{ProjectFile, ProjectRules};
@@ -60,7 +60,9 @@ pub struct Correction {
 pub struct Remaining {
     pub first: Symptom,
     pub count: u64,
-    pub reader: Reader,
+    /// Why its repair is not made, if it has one.
+    pub hold: Option<Hold>,
+    pub plan: Box<Plan>,
 }
 
 #[derive(Clone, Debug)]
@@ -188,8 +190,10 @@ impl Fixer {
         let (splices, values, obstacle) =
             survey(&plan, &ignored, rules, &mut fix.remaining, progress)?;
         let (reader, converts) = (plan.reader(), !plan.choices.keeps_declaration);
-        let was_mixed =
-            reader.mix().is_some() && (converts || !rules.skips(Problem::MixedEncodings.kind()));
+        // Where the two encodings together cannot read it, it is no mix of them.
+        let is_read = fix.remaining.iter().all(|own| own.first.problem != Problem::Malformed);
+        let evens = is_read && !rules.skips(Problem::MixedEncodings.kind());
+        let was_mixed = reader.mix().is_some() && (converts || evens);
         if converts || was_mixed || !splices.is_empty() {
             let source = plan.opened.reader.source();
             if source.len() > USUAL_SIZE_LIMIT {
@@ -277,40 +281,6 @@ impl Fixer {
     }
 }
 
-/// The one that it stays in. Of a mix, that is the one it names, or starts in, or is clearly most in.
-fn own_encoding(opened: &Opened, rules: &ProjectRules) -> Charset {
-    let Opened { document, reader, .. } = opened;
-    let named = document.declared().or(document.own_charset);
-    let Some(mix) = reader.mix() else {
-        // Letters that come back have to be in the encoding that it names.
-        return document
-            .own_charset
-            .filter(|own| document.is_ascii() && own.code_unit() == 1)
-            .unwrap_or(reader.charset());
-    };
-    if mix.wide.is_some_and(|wide| wide.span.start == 0) || mix.joined.is_some() {
-        return reader.charset_at(0);
-    }
-    let lines = |charset| {
-        let regions = reader
-            .regions(reader.source().whole())
-            .into_iter()
-            .filter(|own| own.charset == charset);
-        let bytes = regions.map(|own| reader.source().peek(own.span));
-        bytes
-            .map(|own| own.split(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).count())
-            .sum::<usize>()
-    };
-    let needs_utf8 = rules.require_utf8
-        || document.ladder.media == Media::Json
-        || Clues::new(opened, None).language_needing_utf8().is_some();
-    let is_own = |legacy: &Charset| match named {
-        Some(named) => named != Charset::UTF_8,
-        None => !needs_utf8 && lines(*legacy) > 2 * lines(Charset::UTF_8),
-    };
-    mix.legacy.filter(is_own).unwrap_or(Charset::UTF_8)
-}
-
 /// Gives the splices, how many values change, and what would stop an export.
 fn survey(
     plan: &Plan,
@@ -339,7 +309,8 @@ fn survey(
                     None => remaining.push(Remaining {
                         first: symptom.clone(),
                         count: 1,
-                        reader: plan.reader().clone(),
+                        hold: issue.hold,
+                        plan: plan.clone().into(),
                     }),
                 }
             }
@@ -397,41 +368,4 @@ fn converted(plan: &Plan, progress: &Progress) -> Result<Result<Vec<u8>, Impedim
         Err(Stop::Refused(refusal)) => Ok(Err(Impediment::Refused(refusal))),
         Err(other) => Err(other),
     }
-}
-
-/// Given the `ignored` lines, it also converts the other parts that are in another encoding.
-/// `None` if its own lacks a character.
-fn spliced(
-    plan: &Plan,
-    old: &[u8],
-    splices: &[Splice],
-    ignored: Option<&IgnoredLines>,
-) -> Option<Vec<u8>> {
-    let (own, reader) = (plan.encoding, &plan.opened.reader);
-    let encoded = |text: &str| own.encode(text).filter(|_| own.lacking(text).next().is_none());
-    let bytes = |span: Span| &old[span.start as usize..span.end as usize];
-    let (mut new, mut copied) = (Vec::with_capacity(old.len()), 0);
-    let end = (Span::at(old.len() as u64, 0), String::new());
-    for (span, text) in splices.iter().chain([&end]) {
-        let between = Span::new(copied, span.start);
-        let foreign = reader.regions(between).into_iter().filter(|region| region.charset != own);
-        for region in foreign {
-            for part in ignored.iter().flat_map(|lines| lines.outside(region.span.within(between)))
-            {
-                let decoded = region.charset.decode(bytes(part));
-                if decoded.malformed == 0 {
-                    new.extend(bytes(Span::new(copied, part.start)));
-                    // What was appended can have brought its own mark.
-                    new.extend(encoded(
-                        decoded.text.strip_prefix('\u{FEFF}').unwrap_or(&decoded.text),
-                    )?);
-                    copied = part.end;
-                }
-            }
-        }
-        new.extend(bytes(Span::new(copied, span.start)));
-        new.extend(encoded(text)?);
-        copied = span.end;
-    }
-    Some(new)
 }

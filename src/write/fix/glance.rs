@@ -5,8 +5,8 @@ use memchr::memmem;
 use crate::identify::request::Opened;
 use crate::repair::{self, Effort, FontEvidence, Options};
 
-/// In bytes. A plan looks harder at a text of up to this size than the cheap test does.
-const THOROUGH_BYTES: u64 = 1 << 10;
+/// In bytes. A longer line is left to a plan, which takes it in pieces.
+const LONGEST_LINE: usize = 4 << 10;
 /// No text has so many in a row, even in UTF-32.
 const ZEROS: [u8; 8] = [0; 8];
 /// In bytes: how much of a file tells whether it is binary.
@@ -36,27 +36,33 @@ pub(super) fn is_surely_sound(bytes: &[u8]) -> bool {
         ..Options::ALONE
     };
     let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-    let is_sound = |line: &str| repair::is_plain(line) || repair::is_ordinary(line, options);
-    let has_sound_letters = repair::is_plain(text)
-        || bytes.len() as u64 > THOROUGH_BYTES && stretches(text).all(is_sound);
-    has_sound_letters && !may_have_hidden_damage(bytes)
+    // A repair that is not even offered for a line alone is not made sure by the rest of the file.
+    let has_no_repair = |line: &str| {
+        let found = repair::diagnose(line, options);
+        found.damage.is_empty() && found.repairs().all(|repair| repair.is_remote)
+    };
+    let is_sound = |line: &str| {
+        repair::is_ordinary(line, options)
+            || line.len() <= LONGEST_LINE
+                && !line.contains(['\0', '\u{1B}', '\u{FFFD}'])
+                && has_no_repair(line)
+    };
+    !may_have_hidden_damage(bytes) && odd_lines(text).all(is_sound)
 }
 
-/// The lines of `text`, with those that are plain mostly run together.
-fn stretches(mut text: &str) -> impl Iterator<Item = &str> {
+/// Those that are not plain ASCII.
+fn odd_lines(mut text: &str) -> impl Iterator<Item = &str> {
     const STEP: usize = 256;
-    std::iter::from_fn(move || {
+    let stretches = std::iter::from_fn(move || {
         let from = STEP.min(text.len());
         let end =
             memchr::memchr(b'\n', &text.as_bytes()[from..]).map_or(text.len(), |len| from + len);
         let stretch;
         (stretch, text) = text.split_at(end);
         (!stretch.is_empty()).then_some(stretch)
-    })
-    .flat_map(|stretch| {
-        let is_plain = repair::is_plain(stretch);
-        stretch.split(move |c| c == '\n').take_while(move |_| !is_plain)
-    })
+    });
+    let is_odd = |text: &&str| !repair::is_plain(text);
+    stretches.filter(is_odd).flat_map(str::lines).filter(is_odd)
 }
 
 /// Whether ASCII may stand for more: as an escape, or as the question mark of a lost letter.

@@ -1,6 +1,7 @@
 //! Changing files where they lie: only the damage, and only once the original is kept.
 
 mod correction;
+mod encoding;
 mod glance;
 mod originals;
 mod patch;
