@@ -1,5 +1,6 @@
 //! The command line beside its peers. Needs iconv, GNU time, and a `python3` with chardet, ftfy and plsfix.
 
+mod fixing;
 mod shapes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -239,6 +240,9 @@ fn main() {
         bench.all_garbled(&rows);
         bench.far_cell();
         bench.held_whole(&rows);
+    }
+    if is_wanted("fix") {
+        bench.fixing();
     }
     if is_wanted("growth") {
         growth(&bench, &rows);
