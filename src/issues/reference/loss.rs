@@ -220,6 +220,15 @@ fn places_of(lines: &str, text: &str) -> Option<Vec<Range<usize>>> {
     Some(places)
 }
 
+/// Whether a person may have typed the question marks, in place of signs such as `…`.
+pub(super) fn may_be_typed(damaged: &str, sound: &str) -> bool {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
+    !damaged.contains(GAP)
+        && !damaged.contains(GARBLED_GAP)
+        && letters(sound) == letters(damaged)
+        && suspicious_gaps(damaged) == suspicious_gaps(sound)
+}
+
 /// The question marks that end no question.
 fn suspicious_gaps(text: &str) -> usize {
     text.match_indices('?').filter(|(index, _)| text[index + 1..].starts_with(is_in_word)).count()

@@ -52,7 +52,11 @@ impl OtherCopy {
         for other in usable.take_while(|_| own.damaged().next().is_some()) {
             progress.report(0, 1)?;
             let pair = if is_table(&own) && is_table(other) { rows::pair } else { lines::pair };
-            for pairing in pair(&own, other) {
+            let pairings = pair(&own, other);
+            let shows_loss = pairings.iter().any(|pairing| {
+                pairing.is_sure && !loss::may_be_typed(own.text(pairing.index), &pairing.texts[0].0)
+            });
+            for pairing in pairings {
                 let (before, start) = (own.text(pairing.index), own.all[pairing.index].damaged_at);
                 let found = pairing.texts.into_iter().filter(|(text, _)| text != before);
                 let found: Vec<_> = found
@@ -67,7 +71,8 @@ impl OtherCopy {
                 let lacks_row = is_table(&own)
                     && !is_table(other)
                     && own.all.iter().take(99).any(|own| own.column > 0);
-                let (place, is_sure) = (own.place(pairing.index), pairing.is_sure && !lacks_row);
+                let (place, is_sure) =
+                    (own.place(pairing.index), pairing.is_sure && shows_loss && !lacks_row);
                 let new = Filling { before: before.into(), place, found, is_sure };
                 let merged = match fillings.remove(&start) {
                     Some(known) => new.joined_to(known),

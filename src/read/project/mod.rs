@@ -42,9 +42,9 @@ pub fn files(
     let is_wanted = move |entry: &ignore::DirEntry| {
         let (name, is_folder) =
             (entry.file_name(), entry.file_type().is_some_and(|own| own.is_dir()));
-        !STORES.iter().any(|store| name == *store)
-            && !name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes())
-            && !(is_folder && matches!(for_walk.for_path(entry.path(), true), Ok(None)))
+        let is_own = STORES.iter().any(|store| name == *store)
+            || name.as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes());
+        !(is_own || is_folder && matches!(for_walk.for_path(entry.path(), true), Ok(None)))
     };
     let found = (!is_named).then(|| {
         let entries = folder::walk(place, move |walk| {

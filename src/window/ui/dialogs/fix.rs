@@ -19,7 +19,11 @@ pub fn show(ctx: &Context, inspector: &Inspector, out: &mut Outbox) {
     let mut send = |command| out.send(Command::Fix(command));
     let modal = Modal::new(Id::unique("fix")).frame(widgets::dialog_frame(ctx)).show(ctx, |ui| {
         ui.set_width((ctx.content_rect().width() - 80.0).min(820.0));
-        ui.heading(if fixing.is_of_one { "Fix this file" } else { "Fix these files" });
+        ui.heading(match fixing.sheet.stage {
+            FixStage::Undone => "Undo the fix",
+            _ if fixing.is_of_one => "Fix this file",
+            _ => "Fix these files",
+        });
         match (fixing.sheet.stage, fixing.progress()) {
             (FixStage::Proposed, _) => proposal(ui, fixing, &mut send),
             (_, Some(fraction)) => drop(ui.add(ProgressBar::new(fraction).show_percentage())),
