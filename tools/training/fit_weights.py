@@ -7,20 +7,16 @@ the right choices are likeliest. They also steer which candidates are found, so 
 the measures, build and fit twice.
 """
 
-import json
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
-
+import choosing
 import wide_text
-from garbling import Garbler, Stages, cases
+from disguising import Disguiser
+from garbling import Stages, cases
 
 WEIGHTS = Path(__file__).resolve().parents[2] / "assets" / "repair" / "weights.tsv"
 # In the order of `Kind` in src/repair/score/weights.rs.
@@ -35,8 +31,17 @@ KINDS = [
     "SwapToAlphabet",
     "SwapToDoubleByte",
     "Utf16",
+    "Recased",
+    "Flattened",
+    "Renumbered",
+    "NoEscapeBytes",
+    "VisualOrder",
+    "SpacingAccents",
+    "Font",
 ]
-CLEAN, NEAR_MISSES, RECASED, GARBLED = 200_000, 2_500, 2_000, 3_000
+CLEAN, PLAIN, LISTED, NEAR_MISSES, GARBLED, DISGUISED = 240_000, 30_000, 6_000, 2_500, 3_000, 2_000
+# How much a case counts, where its kind is commoner or rarer in the world than among the cases.
+PLAIN_FREQUENCY, DISGUISED_FREQUENCY, RECASED_FREQUENCY = 4.0, 0.15, 0.4
 # So many times as often as the other classes.
 COMMON = {
     "UTF-8 read as Western": 5,
@@ -44,101 +49,52 @@ COMMON = {
     "two or three layers": 4,
     "a swap under a layer": 2,
     "clean and garbled in one line": 3,
-    "a no-break space since flattened": 2,
+    "a no-break space since flattened": 3,
+    "bytes dropped": 2,
     "legacy read as Western": 2,
     "legacy read as another legacy": 2,
 }
 # Measures that can only speak for an attempt, or against it. That holds for text unlike any here.
 FOR = "input_excess_each input_excess result_words character_gain total_gain"
-FOR += " trail_bytes trail_bytes_in_a_run under_a_layer under_the_same"
+FOR += " own_evidence trail_bytes trail_bytes_in_a_run under_a_layer under_the_same"
 AGAINST = "rarity input_words result_excess_each result_excess result_non_words result_junk"
 AGAINST += " result_unsuited result_mixes_scripts input_in_order behind_the_best"
-# How hard each weight is drawn to zero, and to the same weight of the other kinds.
-TO_ZERO, TO_THE_OTHERS = 0.02, 0.5
-
-Floats = NDArray[np.float64]
+AGAINST += " input_stands_alone input_in_brackets"
 
 
-@dataclass
-class Choices:
-    """A row for each candidate, with those of one text together."""
-
-    names: list[str]
-    measures: Floats
-    kinds: NDArray[np.int64]
-    texts: NDArray[np.int64]
-    is_right: NDArray[np.bool_]
-
-
-def described(program: str, batch: list[Stages]) -> list[bytes]:
-    request = "".join(json.dumps(stages) + "\n" for stages in batch).encode()
-    return subprocess.check_output([program], input=request).splitlines()
-
-
-def measured(program: str, all_stages: list[Stages]) -> Choices:
-    batches = [all_stages[start : start + 5_000] for start in range(0, len(all_stages), 5_000)]
-    rows, kinds, texts, is_right, text = [], [], [], [], 0
-    with ThreadPoolExecutor(2) as pool:
-        replies = pool.map(lambda batch: described(program, batch), batches)
-        for batch, (names, *lines) in zip(batches, replies, strict=True):
-            for stages, line in zip(batch, lines, strict=True):
-                for candidates, right in zip_longest(json.loads(line), stages[1:]):
-                    results = [result for result, _, _ in candidates or []]
-                    # Where the right one is not found, leaving the text is not right either.
-                    if not results or right is not None and right not in results:
-                        continue
-                    rows.append(np.array([measures for _, _, measures in candidates]))
-                    kinds += [KINDS.index(kind) for _, kind, _ in candidates]
-                    is_right += [result == right for result in results]
-                    texts += [text] * len(results)
-                    text += 1
-    return Choices(json.loads(names), np.vstack(rows), *map(np.array, (kinds, texts, is_right)))
-
-
-def fit(choices: Choices) -> Floats:
-    """A row for each kind, in bits."""
-    texts, is_right = choices.texts, choices.is_right
-    scale = np.sqrt((choices.measures**2).mean(axis=0)).clip(1)
-    rows = [np.flatnonzero(choices.kinds == kind) for kind in range(len(KINDS))]
-    measures = [choices.measures[own] / scale for own in rows]
-    is_clean = np.bincount(texts, is_right) == 0
-
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        weights, odds = flat.reshape(len(KINDS), -1), np.empty(len(texts))
-        for own, values, own_weights in zip(rows, measures, weights, strict=True):
-            odds[own] = values @ own_weights
-        odds = np.exp(odds.clip(-300, 300))
-        total = 1 + np.bincount(texts, odds)
-        right = is_clean + np.bincount(texts, odds * is_right)
-        slope = odds / total[texts] - odds * is_right / right[texts]
-        slopes = np.array([slope[own] @ values for own, values in zip(rows, measures, strict=True)])
-        apart = weights - weights.mean(axis=0)
-        penalty = TO_ZERO * (weights**2).sum() + TO_THE_OTHERS * (apart**2).sum()
-        slopes += 2 * (TO_ZERO * weights + TO_THE_OTHERS * apart)
-        return float((np.log(total) - np.log(right)).sum() + penalty), slopes.ravel()
-
-    start = np.zeros(len(KINDS) * len(scale))
-    bounds = [
-        (0 if name in FOR.split() else None, 0 if name in AGAINST.split() else None)
-        for name in choices.names * len(KINDS)
-    ]
-    options = {"maxiter": 600, "maxcor": 40}
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
-    print(f"{len(is_clean)} texts with {len(texts)} candidates, loss {best.fun:.0f}")
-    return np.array(best.x.reshape(len(KINDS), -1) / scale / np.log(2))
+def choices(stages: Stages, reply: Any, frequency: float) -> Iterator[choosing.Choice]:
+    for candidates, right in zip_longest(reply, stages[1:]):
+        rows = [(KINDS.index(kind), own, text == right) for text, kind, own in candidates or []]
+        # Where the right misreading is not found, leaving the text is not right either. A word
+        # that was altered since must not be taken for any other, though.
+        is_found = right is None or any(row[2] for row in rows)
+        if rows and (is_found or frequency == RECASED_FREQUENCY and len(stages[0]) < 20):
+            yield choosing.Choice(rows, frequency)
 
 
 def main(program: str, cache: Path) -> None:
-    garbler = Garbler(wide_text.documents(cache, "fit"))
-    all_stages = [*cases(garbler.clean, CLEAN), *cases(garbler.recased, RECASED)]
-    all_stages += cases(garbler.near_miss, NEAR_MISSES)
-    for name, make in garbler.classes().items():
-        all_stages += cases(make, GARBLED * COMMON.get(name, 1))
-    choices = measured(program, all_stages)
-    table = [["measure", *KINDS]]
-    for name, weights in zip(choices.names, fit(choices).T, strict=True):
-        table.append([name, *(f"{weight:.3f}" for weight in weights)])
-    WEIGHTS.write_text("".join("\t".join(row) + "\n" for row in table))
+    maker = Disguiser(wide_text.documents(cache, "fit"))
+    groups = [
+        (cases(maker.clean, CLEAN), 1.0),
+        (cases(maker.plain, PLAIN, in_ascii=True), PLAIN_FREQUENCY),
+        (cases(maker.listed, LISTED), 1.0),
+        (cases(maker.formula, LISTED), 1.0),
+        (cases(maker.near_miss_if_recased, 2 * LISTED), 1.0),
+        (cases(maker.near_miss, NEAR_MISSES), 1.0),
+    ]
+    for name, make in maker.classes().items():
+        groups.append((cases(make, GARBLED * COMMON.get(name, 1)), 1.0))
+    for make in maker.disguises().values():
+        frequency = RECASED_FREQUENCY if make == maker.recased else DISGUISED_FREQUENCY
+        groups.append((cases(make, DISGUISED), frequency))
+    made = [(stages, frequency) for group, frequency in groups for stages in group]
+    replies = choosing.described([program, "repair"], [stages for stages, _ in made])
+    names = next(replies)
+    pairs = zip(made, replies, strict=True)
+    found = [each for (stages, often), reply in pairs for each in choices(stages, reply, often)]
+    signs = [(name in FOR.split()) - (name in AGAINST.split()) for name in names]
+    weights = choosing.fit(found, len(KINDS), signs, may_choose_none=True)
+    WEIGHTS.write_text(choosing.table(names, KINDS, weights))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ AS_WESTERN = " ".join(
 )
 AS_LEGACY = (
     "cp1251>koi8-r koi8-r>cp1251 cp866>cp1251 cp1251>cp866 cp932>gbk cp949>gbk cp950>gbk "
-    "gbk>cp950 cp932>cp437 gbk>cp437 euc_jp>cp932 cp1252>cp437 cp1252>cp850 cp1252>mac_roman "
+    "gbk>cp950 cp932>cp437 gbk>cp437 euc_jp>cp932 cp1252>cp437 cp1252>cp850 cp1252>cp850 cp1252>mac_roman "
     "cp1252>cp1251 iso8859-2>cp1250 cp1250>iso8859-2"
 )
 WIDE = "utf-16-le>cp1252 utf-16-be>cp1252 utf-8>utf-16-le cp1252>utf-16-le utf-16-le>utf-16-be"
@@ -66,6 +66,7 @@ UNUSUAL: dict[str, float] = {
     "phonetics": 1,
     "emoticons": 2,
     "code": 1,
+    "files": 4,
 }
 
 
@@ -91,7 +92,7 @@ class Garbler:
 
     def document(self, shares: dict[str, float], languages: str = "") -> Document:
         known = [code for code in languages.split() if code in self.languages]
-        genres = self.languages[self.rng.choice(known)] if languages else self.genres
+        genres = self.languages[self.rng.choice(known)] if known else self.genres
         # A genre that is not asked for stands in where a language has no other.
         weights = [shares.get(genre, 1e-9) for genre in genres]
         return self.rng.choice(self.rng.choices([*genres.values()], weights)[0])
@@ -123,9 +124,7 @@ class Garbler:
                 word = self.text("ja")[: self.rng.randint(1, 6)]
                 text += habits.half_width_kana(word, self.rng) if self.rng.random() < 0.7 else word
         elif document.genre == "code" and self.rng.random() < 0.3:
-            text = self.rng.choice([habits.rule, habits.letter_list, *[habits.formula] * 4])(
-                self.rng
-            )
+            text = self.rng.choice(habits.NO_WORDS)(self.rng)
             text += self.rng.choice(["", " " + self.text()])
         elif re.match("[\u3040-\ud7a3]", text) and self.rng.random() < 0.2:
             brand = self.excerpt(self.document(USUAL, "en")).split(" ")[0]
@@ -152,6 +151,30 @@ class Garbler:
         for _ in range(self.rng.randint(1, 2)):
             head = self.rng.choice([*habits.TYPOGRAPHY, habits.french_spaces])(head, self.rng)
         return [head + text[end:] if SEQUENCE.search(head) else ""]
+
+    def near_miss_if_recased(self) -> Stages:
+        """The same for a small letter, which would spell UTF-8 as a capital."""
+        text = self.excerpt(self.document(USUAL, f"{WESTERN_LANGUAGES} cs et tr hu ru uk"))
+        ends = [found.end() for found in re.finditer("[à-ÿа-я](?!\\w)", text)]
+        end = self.rng.choice(ends or [0])
+        head = self.rng.choice([*habits.TYPOGRAPHY, habits.possessive, habits.french_spaces])(
+            text[:end], self.rng
+        )
+        return [head + text[end:] if end else ""]
+
+    def formula(self) -> Stages:
+        """Mac Roman shows the bytes of accents as the signs of mathematics."""
+        parts = [habits.formula(self.rng) for _ in range(self.rng.randint(1, 3))]
+        parts += [self.rng.choice(parts)] * self.rng.randint(0, 2) + [
+            self.text()
+        ] * self.rng.randint(0, 1)
+        return [self.choose("_=_ ,_ _ _→_").replace("_", " ").join(parts)]
+
+    def listed(self) -> Stages:
+        """Characters that stand alone, as in a table of letters or a key's alternatives."""
+        chars = sorted({char for char in self.clean()[0] if not char.isascii()})[:12]
+        around = self.choose("{} '{}' \"{}\" ({}) {}=x {}:1")
+        return [self.rng.choice([" ", ", ", ";", "|"]).join(map(around.format, chars))]
 
     def misread(self, *layers: str) -> Stages:
         stages = [self.text()]
@@ -199,7 +222,7 @@ class Garbler:
 
     def with_bytes_lost(self, lost: str, mark: str) -> Stages:
         """Its last stage has U+FFFD for each character that lost a byte."""
-        text = self.text()
+        text = self.text(self.rng.choice(["", "", "pl cs tr hr lt"]))
         codec = "latin-1" if "-" in lost else "cp1252"
         pieces = [read(char.encode(), codec) for char in text]
         kept = [re.sub(f"[{lost}]", mark, piece) for piece in pieces]
@@ -224,13 +247,6 @@ class Garbler:
             return [garbled, *(f"{other} {stage}" for stage in stages)]
         return stages
 
-    def recased(self) -> Stages:
-        """Mojibake whose letters changed case since. Taking it as it stands gives other letters."""
-        garbled, text = self.misread("cp1252")
-        altered = self.rng.choice([str.lower, str.upper, str.title])(garbled)
-        pieces = (read(char.encode(), "cp1252") for char in text if not char.isascii())
-        return ["" if any(piece in altered for piece in pieces) else altered]
-
     def classes(self) -> dict[str, Callable[[], Stages]]:
         return {
             "UTF-8 read as Western": lambda: self.misread(WESTERN),
@@ -249,7 +265,7 @@ class Garbler:
         }
 
 
-def cases(make: Callable[[], Stages], amount: int) -> Iterator[Stages]:
+def cases(make: Callable[[], Stages], amount: int, *, in_ascii: bool = False) -> Iterator[Stages]:
     """Distinct ones, in which each layer changes something."""
     seen = {""}
     while len(seen) <= amount:
@@ -257,7 +273,7 @@ def cases(make: Callable[[], Stages], amount: int) -> Iterator[Stages]:
             stages = make()
         except UnicodeError:
             continue
-        is_plain = len(stages) == 1 and stages[0].isascii()
+        is_plain = len(stages) == 1 and stages[0].isascii() and not in_ascii
         if stages[0] not in seen and len(set(stages)) == len(stages) and not is_plain:
             seen.add(stages[0])
             yield stages

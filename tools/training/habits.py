@@ -18,6 +18,7 @@ ALPHABETS = (
     "àáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿ àáâãäèéêëìíîïòóôõöùúûüñç àâçéèêëîïôûùüÿœ áéíóúüñ äöüß æøåäö "
     "áàâãçéêíóôõú àèéìòù ąćęłńóśźż áčďéěíňóřšťúůýž çğıöşü áéíóöőúüű"
 )
+KANA = re.compile("[ぁ-ゖァ-ヶー]{3,}")
 HALF_WIDTH = {unicodedata.normalize("NFKC", chr(code)): chr(code) for code in range(0xFF61, 0xFFA0)}
 
 
@@ -51,6 +52,10 @@ def apostrophes(line: str, rng: random.Random) -> str:
         line = re.sub(r"(?<=[a-z]) (is|not|will|are|have)\b", lambda m: "'" + m[1][-2:], line)
         line = line.replace("'is", "'s").replace("'ot", "n't")
     return line.replace("'", rng.choice("’’’’´"))
+
+
+def possessive(line: str, _: random.Random) -> str:
+    return line + "’s"
 
 
 def joined_words(line: str, rng: random.Random) -> str:
@@ -106,6 +111,12 @@ def rule(rng: random.Random) -> str:
     return left + joint.join(fill * rng.randint(1, 14) for _ in range(rng.randint(1, 4))) + right
 
 
+def drawing(rng: random.Random) -> str:
+    """A line of a picture that is made of boxes and blocks."""
+    own = rng.sample(RULES.replace(" ", "") + "║│▌▐▀", rng.randint(2, 8))
+    return "".join(rng.choices([*own, " "], k=rng.randint(3, 24)))
+
+
 def letter_list(rng: random.Random) -> str:
     """As in a pattern, or a table for taking accents off."""
     letters = rng.choice(ALPHABETS.split())
@@ -129,6 +140,7 @@ def decomposed(line: str, _: random.Random) -> str:
     return unicodedata.normalize("NFD", line)
 
 
+NO_WORDS = [rule, drawing, letter_list, formula, formula]
 TYPOGRAPHY: list[Habit] = [*[quotation, apostrophes, joined_words] * 2, edge_sign, measure, padding]
 ALL: list[Habit] = [
     *TYPOGRAPHY,

@@ -70,6 +70,8 @@ def main(binary: str, folder: Path) -> None:
     for low, high in BANDS:
         band = [right for confidence, right in stated if low <= confidence < high]
         print(f"  said {low:.0%} to {min(high, 1):.0%}: {percent(band)} right")
+    sure = [right for confidence, right in stated if confidence >= 0.95]
+    print(f"  said 95% or more: {sum(sure)} right of {len(sure)}")
     if importlib.util.find_spec("chardet"):
         rows, peer_seconds = answers([sys.executable, "-c", CHARDET], files)
         verdicts = [is_right(file, row["encoding"]) for file, row in zip(files, rows)]

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import wide_text
-from garbling import Garbler, cases
+from disguising import Disguiser
+from garbling import cases
 
 GARBLED, TYPED = 1_000, 50_000
 
@@ -30,8 +31,9 @@ def repaired(binary: str, texts: list[str]) -> list[dict[str, Any]]:
 
 def main(binary: str, cache: Path, misses_file: Path | None) -> None:
     documents = wide_text.documents(cache, "score")
-    garbler = Garbler(documents)
-    classes = {name: list(cases(make, GARBLED)) for name, make in garbler.classes().items()}
+    garbler = Disguiser(documents)
+    makers = garbler.classes() | garbler.disguises()
+    classes = {name: list(cases(make, GARBLED)) for name, make in makers.items()}
     lines = {line for document in documents for line in document.lines if not line.isascii()}
     classes["clean lines as they are"] = [[line] for line in sorted(lines)]
     classes["clean lines cut, in capitals, with signs"] = list(cases(garbler.clean, TYPED))

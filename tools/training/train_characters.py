@@ -20,10 +20,11 @@ MODEL = Path(__file__).resolve().parents[2] / "assets" / "language" / "character
 CHARACTERS, STEPS_PER_BIT = 0x20000, 8
 # The share of the counts that each genre gets.
 SHARES = {
-    "interfaces": 0.30,
-    "prose": 0.20,
-    "names": 0.22,
-    "words": 0.12,
+    "interfaces": 0.27,
+    "prose": 0.18,
+    "names": 0.20,
+    "words": 0.10,
+    "files": 0.09,
     "phonetics": 0.04,
     "emoticons": 0.06,
     "code": 0.06,

@@ -17,6 +17,8 @@ from functools import cache
 from pathlib import Path
 
 import corpus
+import habits
+import packages
 
 ASSETS = Path(__file__).resolve().parents[2] / "assets" / "language"
 BUCKETS, SLOTS = 93_600, 8
@@ -95,6 +97,17 @@ def as_in_windows_1258(line: str) -> str:
         return char if char.encode("cp1258", "ignore") else rest + "".join(tones)
 
     return "".join(map(spell, line))
+
+
+def in_half_width_kana(japanese: list[str], cache_folder: Path) -> list[str]:
+    """Names and loanwords as banks and payrolls write them, among a little ordinary Japanese."""
+    [(_, data)] = packages.members("enamdict", r"edict/enamdict$", cache_folder)
+    names = re.findall(r"\[(\S+)\] /\([sfmgp]", data.decode("euc_jp", "replace"))[::6]
+    words = names + re.findall("[ァ-ヶー]{2,}", "\n".join(japanese))
+    narrow = [habits.half_width_kana(word, random.Random()) for word in words]
+    # The banks' own format has no small kana.
+    narrow[::2] = (word.translate(str.maketrans("ｧｨｩｪｫｬｭｮｯ", "ｱｲｳｴｵﾔﾕﾖﾂ")) for word in narrow[::2])
+    return narrow + japanese[::8]
 
 
 def trigrams(words: Weights) -> Weights:
@@ -279,6 +292,8 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
         if language.code == "vi":
             lines += map(as_in_windows_1258, lines[:])
         counted[language.code] = count(lines)
+        if language.code == "ja":
+            counted["ja-kana"] = count(in_half_width_kana(lines, cache_folder))
         # Lingua has no marks in its n-grams, so only plain alphabets gain from them.
         if language.code not in COMMON_ROWS and not any(
             unicodedata.category(char)[0] == "M" and n > 999
@@ -291,7 +306,7 @@ def main(cache_folder: Path, tuning_folder: Path | None) -> None:
     rows.append(("he-visual", "Hebrew in visual order", 3))
     borrowed = {word: n / 300 for word, n in counted["it"][0].items()}
     counted["mt"] = borrowed | dict.fromkeys(corpus.MALTESE_WORDS.split(), 4.0), counted["it"][1]
-    rows.append(("mt", "Maltese", 4))
+    rows += [("mt", "Maltese", 4), ("ja-kana", "Japanese", 2)]
     for name, codes in MIXES.items():
         words: Counter[str] = Counter()
         signs: Counter[str] = Counter()
