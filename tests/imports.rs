@@ -114,8 +114,6 @@ fn imports_of_siblings() -> BTreeMap<Vec<String>, BTreeSet<Vec<String>>> {
 /// A parent and its child may use each other. With `--nocapture`, it lists the circles elsewhere.
 #[test]
 fn siblings_do_not_import_each_other_in_a_circle() {
-    const EXCEPTED_FOLDERS: [&str; 3] = ["text/", "identify/", "repair/"];
-    const EXCEPTED: [&str; 4] = ["issues/plan", "issues/list", "issues/scan", "issues/decide"];
     let imports = imports_of_siblings();
     let path = |name: &str| name.split('/').map(String::from).collect::<Vec<_>>();
     assert!(imports[&path("write/ready")].contains(&path("write/item")));
@@ -131,8 +129,6 @@ fn siblings_do_not_import_each_other_in_a_circle() {
     let mut circling: Vec<_> =
         imports.keys().filter(is_in_circle).map(|module| module.join("/")).collect();
     println!("in a circle: {circling:?}");
-    circling.retain(|module| !EXCEPTED.contains(&module.as_str()));
-    circling.retain(|module| !EXCEPTED_FOLDERS.iter().any(|folder| module.starts_with(folder)));
     assert!(circling.is_empty(), "{circling:?}");
 }
 

@@ -30,8 +30,14 @@ impl RewrittenText {
 
     /// Also writes out the escapes beyond ASCII that `value` has elsewhere, and gives their number.
     pub fn unescape(&mut self, value: &Value) -> u64 {
+        self.is_raw = true;
+        self.write_anew(value.escaped_characters())
+    }
+
+    /// Has those `characters` of the old text written as if they had changed, and gives their number.
+    pub fn write_anew(&mut self, characters: impl Iterator<Item = Range<usize>>) -> u64 {
         let changed = self.changes.len();
-        for old in value.escaped_characters() {
+        for old in characters {
             let known = &self.changes[..changed];
             let passed = known.partition_point(|[before, _]| before.start <= old.start);
             let start = match known[..passed].last() {
@@ -42,7 +48,6 @@ impl RewrittenText {
             self.changes.push([old.clone(), start..start + old.len()]);
         }
         self.changes.sort_by_key(|[before, _]| before.start);
-        self.is_raw = true;
         (self.changes.len() - changed) as u64
     }
 

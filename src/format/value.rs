@@ -175,6 +175,12 @@ impl<'a> Value<'a> {
         meanings.filter(|meaning| meaning.len() > 1)
     }
 
+    /// Those of them that are written as two references, one for each half in UTF-16.
+    pub fn split_pairs(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_split = |escape: &&EscapedPart| self.source[escape.written.clone()].contains(";&#");
+        self.mapping.escapes.iter().filter(is_split).map(|escape| escape.meaning.clone())
+    }
+
     fn escapes_in(&self, range: Range<usize>) -> impl Iterator<Item = &'a EscapedPart> {
         let all = self.mapping.escapes;
         let later = &all[all.partition_point(|escape| escape.meaning.start < range.start)..];

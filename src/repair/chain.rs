@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alteration, Mangling};
 use crate::read::font::Font;
-use crate::repair::propose::escapes::Escape;
 use crate::text::misreading::Misreading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -27,17 +25,53 @@ pub enum Layer {
     },
 }
 
-impl Layer {
-    pub fn undo(self, garbled: &str) -> Option<String> {
-        match self {
-            Self::Misread(misreading) => misreading.undo(garbled),
-            Self::Escaped { escaped_as } => Some(escaped_as.undo(garbled)),
-            Self::Font { font } => Some(font.convert(garbled)),
-            Self::Mangled { mangled_by } => mangled_by.undo(garbled),
-            // It takes the words around a character to tell which byte it was.
-            Self::Altered { .. } => None,
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Alteration {
+    Lowercased,
+    Uppercased,
+    Titlecased,
+    Nfkc,
+    PlainQuotes,
+    NoAccents,
+    PlainBoxes,
+    Trimmed,
+    NoControls,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mangling {
+    LowBytes,
+    NoEscapeBytes,
+    VisualOrder,
+    SpacingAccents,
+    GlyphNumbers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Escape {
+    Percent,
+    Entity,
+    Backslash,
+    /// Python's `\udcc3\udca9`, for bytes that it could not decode.
+    SurrogateBytes,
+    EncodedWord,
+    QuotedPrintable,
+    /// `<D0><BF>`, as `less` and Git show bytes.
+    AngleBytes,
+    /// `<U+0430>`, as R writes characters.
+    AngleCodePoint,
+    /// `u00e9`.
+    LostBackslash,
+    ImapUtf7,
+    /// `+AOk-`.
+    Utf7,
+    /// `M-CM-)`, as `cat -v` and syslog show bytes.
+    MetaKeys,
+    /// `&amp;` and `&#39;`, in a value that is no markup.
+    MarkupEntity,
 }
 
 /// The layers in the order in which they come off: the latest first.
@@ -45,13 +79,14 @@ impl Layer {
 pub struct Chain(pub Vec<Layer>);
 
 impl Chain {
-    /// Replays the repair. `None` if `garbled` cannot have come about this way, or has lost a byte.
-    pub fn undo(&self, garbled: &str) -> Option<String> {
-        self.0.iter().try_fold(garbled.to_owned(), |text, layer| layer.undo(&text))
-    }
-
     pub fn has_escapes(&self) -> bool {
         self.0.iter().any(|layer| matches!(layer, Layer::Escaped { .. }))
+    }
+
+    /// Whether it has escapes that nobody writes on purpose, even in a document or a log.
+    pub fn has_stray_escapes(&self) -> bool {
+        let strays = [Escape::MetaKeys, Escape::Utf7, Escape::EncodedWord];
+        strays.into_iter().any(|escaped_as| self.0.contains(&Layer::Escaped { escaped_as }))
     }
 
     pub fn has_font(&self) -> bool {

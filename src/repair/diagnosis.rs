@@ -118,35 +118,6 @@ impl Diagnosis {
         self.sure.iter().chain(&self.offers)
     }
 
-    /// Adds an offer of another kind than a misreading. If it is likely it leads, and then a swap is no longer sure.
-    pub(super) fn add_rival(&mut self, text: &str, rival: Repair, gain: f32) {
-        /// In bits: a remote one with less takes no other offer's place.
-        const WORTH_A_PLACE: f32 = 5.0;
-        let result = rival.result(text);
-        if self.repairs().any(|other| other.result(text) == result)
-            || gain < WORTH_A_PLACE && !rival.is_likely && self.offers.len() == MOST_OFFERS
-        {
-            return;
-        }
-        if rival.is_likely {
-            let is_swap = |sure: &mut Repair| {
-                sure.chain.misreadings().any(|layer| !layer.written_as.is_unicode())
-            };
-            self.offers.splice(..0, self.sure.take_if(is_swap));
-            self.damage.clear();
-        }
-        let stays_ahead = |offer: &Repair| {
-            if rival.is_remote { !offer.is_remote } else { offer.is_likely && !rival.is_likely }
-        };
-        let place = self.offers.iter().take_while(|offer| stays_ahead(offer)).count();
-        // The last place is kept for it, but not from an offer that is worth a look.
-        self.offers.insert(
-            if rival.is_remote { place.max(self.offers.len().min(MOST_OFFERS - 1)) } else { place },
-            rival,
-        );
-        self.offers.truncate(MOST_OFFERS);
-    }
-
     /// The best offer that someone should look at, other than undoing escapes.
     pub fn suspicion(&self) -> Option<&Repair> {
         let deserves_a_look =

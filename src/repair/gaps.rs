@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::text::language::{Language, Prepared};
+use crate::text::memo;
+
 /// How many characters of `text` stand for a lost one.
 pub fn gaps(text: &str) -> u64 {
     if text.bytes().fold(false, |has_lead, byte| has_lead | (byte == 0xEF)) {
@@ -47,4 +50,64 @@ pub fn question_gaps(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// The question marks of a value in which each word starts with a capital or a lost letter, as in a
+/// name and unlike in a question.
+pub fn marks_in_a_name(text: &str) -> Vec<Range<usize>> {
+    const LONGEST_NAME: usize = 80;
+    let starts_well = |word: &str| {
+        word.starts_with(|c: char| c.is_uppercase() || c == '?')
+            && word.contains(char::is_alphabetic)
+    };
+    let is_name = text.len() <= LONGEST_NAME
+        && text.chars().all(|c| c.is_alphabetic() && c < 'ɐ' || " ?-.'’".contains(c))
+        && !text.contains("???")
+        && text.split_whitespace().all(starts_well);
+    text.match_indices('?').filter(|_| is_name).map(|(index, _)| index..index + 1).collect()
+}
+
+/// How far the question marks in `value` speak for its column having lost letters, or against that.
+///
+/// One that a letter follows is hardly meant. One at the end of a name speaks for it if the word reads
+/// about as well with an accented letter more, and one at the end of a sentence speaks against it.
+pub fn weight_of_marks(value: &str) -> i64 {
+    let marked = || value.split_whitespace().filter_map(|word| word.split_once('?'));
+    match marks_in_a_name(value).is_empty() {
+        true => -i64::from(value.ends_with('?') && question_gaps(value).is_empty()),
+        false if marked().any(|(_, after)| after.contains(char::is_alphabetic)) => 3,
+        false if marked().any(|(word, _)| wants_an_ending(word)) => 1,
+        false => -1,
+    }
+}
+
+fn wants_an_ending(word: &str) -> bool {
+    /// In bits: what a letter more may cost, and what another language saves on a whole word of its own.
+    const FOR_A_LETTER: f32 = 3.5;
+    const WHOLE_WORD: f32 = 5.0;
+    const ENDINGS: [(&str, &str); 8] = [
+        ("fr", "éë"),
+        ("es", "éáóíú"),
+        ("pt", "ãéáó"),
+        ("it", "àò"),
+        ("de", "ß"),
+        ("pl", "ńłś"),
+        ("cs", "šříá"),
+        ("tr", "üşçı"),
+    ];
+    let cost = |language: Language, ending: &str| {
+        language.cost(&Prepared::new(&format!("{word}{ending} ")))
+    };
+    let work_out = || {
+        let languages = ENDINGS
+            .map(|(tag, letters)| (Language::named(tag).unwrap_or(Language::ENGLISH), letters));
+        let in_english = cost(Language::ENGLISH, "");
+        let fits = |(own, letters): &(Language, &str)| {
+            letters.matches(|_| true).any(|letter| cost(*own, letter) < in_english + FOR_A_LETTER)
+        };
+        let is_foreign_word =
+            languages.iter().any(|(own, _)| cost(*own, "") < in_english - WHOLE_WORD);
+        (!is_foreign_word && languages.iter().any(fits)).into()
+    };
+    memo::remembered(("ending", word), work_out) != 0
 }

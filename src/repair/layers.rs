@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use crate::repair::column::settled;
 use crate::repair::edit::{self, Edit, Fidelity};
-use crate::repair::propose::legacy;
-use crate::repair::score::search::{self, Query, SURE_WITH_STRUCTURE, is_sure};
+use crate::repair::propose::{dropped, legacy, mangled};
+use crate::repair::score::search::{self, FurtherKinds, Query, SURE_WITH_STRUCTURE, is_sure};
 use crate::repair::{
-    Attempt, Diagnosis, Effort, FontEvidence, KinSample, Layer, MOST_OFFERS, Misreading, Options,
-    Precedents, Repair, gaps, is_ordinary, may_have_escapes,
+    Attempt, Diagnosis, Effort, FontEvidence, KinSample, MOST_OFFERS, Misreading, Options,
+    Precedents, Repair, gaps, may_have_escapes, triage,
 };
 
 /// In bits: the odds at which a repair is likely, is worth a look, and is listed at all.
@@ -28,16 +28,12 @@ pub fn settled(text: &str, options: Options) -> Option<Diagnosis> {
         && options.font == FontEvidence::Absent
         && is_one_part(text)
         && !(options.offers_escapes && may_have_escapes(text));
-    let Attempt { misreading, mut edits, .. } = is_simple
-        .then(|| settled::layer(text, options.precedents))?
-        .filter(|layer| layer.is_last)?
-        .attempt;
-    let misreading = misreading.named_for(edits.iter().map(|edit| &text[edit.range.clone()]));
-    edit::label(&mut edits, Layer::Misread(misreading));
+    let layer = is_simple.then(|| settled::layer(text, options.precedents))?;
+    let edits = layer.filter(|layer| layer.is_last)?.attempt.labelled(text);
     Some(Diagnosis { sure: Repair::of(edits), ..Diagnosis::default() })
 }
 
-pub(in crate::repair) fn misreadings(text: &str, options: Options) -> Diagnosis {
+pub(in crate::repair) fn explanations(text: &str, options: Options) -> Diagnosis {
     if is_one_part(text)
         || (legacy::has_wide_rhythm(text) || text.contains('\0')) && text.len() < 4 * PART
     {
@@ -111,10 +107,7 @@ struct Peeled {
 
 impl Peeled {
     fn further(&self, attempt: &Attempt) -> Self {
-        let mut edits = attempt.edits.clone();
-        let garbled = edits.iter().map(|edit| &self.text[edit.range.clone()]);
-        let misreading = attempt.misreading.named_for(garbled);
-        edit::label(&mut edits, Layer::Misread(misreading));
+        let edits = attempt.labelled(&self.text);
         Self {
             edits: if self.edits.is_empty() {
                 edits
@@ -122,7 +115,7 @@ impl Peeled {
                 edit::stack(&self.edits, &self.text, &edits)
             },
             text: attempt.result(&self.text),
-            last: Some(misreading.family()),
+            last: attempt.misreading().map(Misreading::family),
         }
     }
 }
@@ -130,22 +123,22 @@ impl Peeled {
 /// Takes off one layer at a time, for as long as that is sure. So no layer is supposed that the
 /// text does not need.
 fn diagnose_part(text: &str, options: Options) -> Diagnosis {
-    if is_ordinary(
-        text,
-        Options {
-            offers_escapes: false,
-            seeks_manglings: false,
-            font: FontEvidence::Absent,
-            ..options
-        },
-    ) {
-        return Diagnosis::default();
-    }
-    let Options { effort, mut precedents, .. } = options;
+    let Options { effort, mut precedents, font, seeks_manglings, .. } = options;
+    let passes = effort == Effort::Bulk && triage::needs_no_search(text);
+    let further = FurtherKinds {
+        altered: !passes,
+        mangled: effort == Effort::Thorough && (seeks_manglings || !triage::needs_no_search(text))
+            || (seeks_manglings || !passes)
+                && mangled::may_be_likely(text, false)
+                && effort == Effort::Bulk,
+        font,
+    };
+    let may_be_misread = !passes || !precedents.has_only_classic();
     let mut peeled = Peeled { edits: Vec::new(), text: text.into(), last: None };
     let (mut offers, mut damage) = (Vec::new(), Vec::new());
     for _ in 0..MOST_LAYERS {
         if effort == Effort::Bulk
+            && may_be_misread
             && peeled.edits.is_empty()
             && let Some(settled) = settled::layer(text, precedents)
         {
@@ -164,7 +157,13 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
             break;
         }
         let query = Query { effort, last: peeled.last, swaps: precedents.swaps() };
-        let candidates = precedents.candidates(&peeled.text, query);
+        let mut candidates = match may_be_misread {
+            true => precedents.candidates(&peeled.text, query),
+            false => Vec::new(),
+        };
+        if peeled.edits.is_empty() {
+            search::add_further(text, further, &mut candidates);
+        }
         let Some(best) = candidates.first() else { break };
         // The last layer can lift a rival too. Try without it, as repairing the result anew would.
         if best.odds >= SURE_WITH_STRUCTURE && !is_sure(&candidates) && peeled.last.take().is_some()
@@ -176,6 +175,10 @@ fn diagnose_part(text: &str, options: Options) -> Diagnosis {
             let remains = best.attempt.having(Fidelity::Lost).map(|edit| edit.range.clone());
             // U+FFFD is counted as lost wherever it stands.
             damage.extend(remains.filter(|range| gaps(&text[range.clone()]) == 0));
+        }
+        if best.attempt.has_drops && best.odds > LIKELY && peeled.edits.is_empty() {
+            let refilled = dropped::refilled(text, &best.attempt);
+            offers.extend(refilled.map(|refilled| (LIKELY, peeled.further(&refilled))));
         }
         // An offer stands in place of the sure repair, so its odds are against that.
         let (bar, floor) = match (is_sure, effort) {

@@ -16,20 +16,20 @@ mod score;
 mod tests;
 mod triage;
 
-pub use chain::{Chain, Layer};
+pub use chain::{Alteration, Chain, Escape, Layer, Mangling};
 pub use column::disguises::{DisguiseSample, Disguises};
 pub use column::kin::KinSample;
 pub use column::precedents::Precedents;
 pub use diagnosis::{Diagnosis, Repair};
 pub use edit::{Edit, Fidelity, apply, places_after};
-pub use gaps::{blank_length, gaps, may_have_question_gaps, question_gaps};
+pub use gaps::{
+    blank_length, gaps, marks_in_a_name, may_have_question_gaps, question_gaps, weight_of_marks,
+};
 pub use layers::settled;
 pub use outcome::Outcome;
-pub use propose::altered::Alteration;
-pub use propose::escapes::{Escape, may_have_escapes};
+pub use propose::escapes::may_have_escapes;
 pub use propose::expected::ExpectedWord;
 pub use propose::fonts::FontEvidence;
-pub use propose::mangled::Mangling;
 #[cfg(feature = "internals")]
 pub use score::fitting::{MEASURE_NAMES, describe_candidates};
 pub use score::search::Effort;
@@ -39,9 +39,9 @@ pub use crate::text::misreading::Misreading;
 use crate::text::mixups;
 use crate::text::unicode::clean;
 use diagnosis::MOST_OFFERS;
-use layers::misreadings;
+use layers::explanations;
 use propose::attempt::Attempt;
-use propose::{altered, fonts, mangled};
+use propose::fonts;
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -53,6 +53,8 @@ pub struct Options<'a> {
     pub offers_escapes: bool,
     /// The markers of escapes that have been undone already. What still looks like one is meant so.
     pub undone_escapes: &'a [u8],
+    /// Whether it is a table's cell, in which even `&amp;` is out of place.
+    pub is_cell: bool,
 }
 
 impl Options<'_> {
@@ -63,6 +65,7 @@ impl Options<'_> {
         seeks_manglings: true,
         offers_escapes: true,
         undone_escapes: b"",
+        is_cell: false,
     };
 }
 
@@ -84,26 +87,14 @@ pub fn if_ordinary(text: &str, options: Options) -> Option<clean::Steps> {
 
 /// Judges a line or a cell, each part of which is evidence for the rest.
 pub fn diagnose(text: &str, options: Options) -> Diagnosis {
-    let mut diagnosis = misreadings(text, options);
+    let mut diagnosis = explanations(text, options);
     let covered = |repair: &Repair| repair.edits.iter().map(|edit| edit.range.len()).sum::<usize>();
     if let Some(repair) = recomposed(text, options)
         .filter(|repair| covered(repair) > diagnosis.sure.as_ref().map_or(0, covered))
     {
         diagnosis = Diagnosis { sure: Some(repair), ..Diagnosis::default() };
     }
-    let is_whole = |sure: &Repair| {
-        sure.fidelity() == Fidelity::Exact && triage::reads_as_writing(&sure.result(text))
-    };
-    let is_settled = diagnosis.sure.as_ref().is_some_and(is_whole);
-    if !is_settled && (options.effort == Effort::Thorough || !triage::needs_no_search(text)) {
-        altered::consider(text, &mut diagnosis);
-    }
-    if !is_settled || options.font.is_sure() {
-        fonts::consider(text, options.font, &mut diagnosis);
-    }
-    if diagnosis.sure.is_none() && (options.seeks_manglings || !triage::needs_no_search(text)) {
-        mangled::consider(text, options.effort == Effort::Thorough, &mut diagnosis);
-    }
+    fonts::apply_if_sure(text, options.font, &mut diagnosis);
     if options.offers_escapes && may_have_escapes(text) {
         let offers = unescaped(text, options);
         diagnosis.offers.splice(..0, offers);
@@ -116,11 +107,11 @@ pub fn diagnose(text: &str, options: Options) -> Diagnosis {
 fn recomposed(text: &str, options: Options) -> Option<Repair> {
     // Every accent of that kind starts with one of these bytes.
     memchr::memchr2(0xCC, 0xCD, text.as_bytes())?;
-    let fixes = clean::fixes(clean::Step::Nfc, text, clean::WideSpaces::AreOdd).into_iter();
+    let fixes = clean::fixes(clean::Step::Nfc, text, clean::Writing::default()).into_iter();
     let composing: Vec<_> =
         fixes.map(|(range, new)| Edit::new(range, new.into(), Fidelity::Exact)).collect();
     let composed = apply(text, 0..text.len(), &composing);
-    let inner = (!composing.is_empty()).then(|| misreadings(&composed, options).sure)??;
+    let inner = (!composing.is_empty()).then(|| explanations(&composed, options).sure)??;
     let mut edits = edit::stack(&composing, &composed, &inner.edits);
     edits.retain(|edit| !edit.chain.0.is_empty());
     Repair::of(edits)
@@ -129,8 +120,11 @@ fn recomposed(text: &str, options: Options) -> Option<Repair> {
 /// The escapes undone, with the sure repair of what they hid and then its rivals.
 fn unescaped(text: &str, options: Options) -> Vec<Repair> {
     let (mut edits, mut plain) = (Vec::new(), text.to_owned());
-    for escaped_as in Escape::all().filter(|kind| !options.undone_escapes.contains(&kind.marker()))
-    {
+    let is_out_of_place = |kind: &Escape| {
+        !options.undone_escapes.contains(&kind.marker())
+            && (options.is_cell || *kind != Escape::MarkupEntity)
+    };
+    for escaped_as in Escape::all().filter(is_out_of_place) {
         let mut found = escaped_as.find(&plain);
         if !found.is_empty() {
             edit::label(&mut found, Layer::Escaped { escaped_as });
@@ -141,7 +135,7 @@ fn unescaped(text: &str, options: Options) -> Vec<Repair> {
     if edits.is_empty() {
         return Vec::new();
     }
-    let Diagnosis { sure, offers, .. } = misreadings(&plain, options);
+    let Diagnosis { sure, offers, .. } = explanations(&plain, options);
     let first =
         Repair::of(edit::stack(&edits, &plain, sure.as_ref().map_or(&[], |sure| &sure.edits)));
     let rival = |offer: Repair| {

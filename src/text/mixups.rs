@@ -40,6 +40,10 @@ pub const UTF8_READERS: [(Charset, f32); 27] = [
     reader("EUC-JP", 8.0),
 ];
 
+pub fn rarity_of_reader(read_as: Charset) -> f32 {
+    UTF8_READERS.iter().find(|reader| reader.0 == read_as).map_or(0.0, |reader| reader.1)
+}
+
 /// Read as, then what was written: a name, and how rare that mix-up is.
 const LEGACY: &str = "
 ISO-8859-1: windows-1252 0

@@ -3,6 +3,8 @@
 pub mod fonts;
 pub mod language;
 pub mod memo;
+pub mod meta_keys;
 pub mod misreading;
 pub mod mixups;
+pub mod odds;
 pub mod unicode;

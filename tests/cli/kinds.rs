@@ -170,7 +170,7 @@ fn mojibake_whose_case_or_form_has_changed_is_repaired() {
 #[test]
 fn what_cannot_be_known_for_sure_is_offered() {
     for (damaged, meant) in [
-        ("We donâ€™t know â€\" yet", "We don’t know – yet"),
+        ("We donâ€™t open 9â€\"12", "We don’t open 9–12"),
         ("La journA©e a A©tA© longue", "La journée a été longue"),
         ("Der K+Ânig h+Ârt zu", "Der König hört zu"),
         ("Una bella giornata, c'Ã¨ libertÃ", "Una bella giornata, c'è libertà"),

@@ -18,6 +18,7 @@ mod landing;
 mod mail;
 mod pages;
 mod projects;
+mod reading;
 mod released;
 mod responses;
 mod restoring;

@@ -39,7 +39,26 @@ fn reference(text: &str) -> &str {
     &text[..end + usize::from(text[end..].starts_with([';', '=']))]
 }
 
+fn code(written: &str) -> Option<u32> {
+    let digits = written.strip_prefix("&#")?.strip_suffix(';')?;
+    digits
+        .strip_prefix(['x', 'X'])
+        .map_or(digits.parse().ok(), |hex| u32::from_str_radix(hex, 16).ok())
+}
+
+/// Programs that count in UTF-16 write a reference for each half of a character.
+fn read_pair(text: &str) -> Option<Escaped> {
+    let high = reference(text);
+    let low = reference(Some(&text[high.len()..]).filter(|rest| rest.starts_with("&#"))?);
+    let halves = [u16::try_from(code(high)?).ok()?, u16::try_from(code(low)?).ok()?];
+    let c = char::decode_utf16(halves).next()?.ok().filter(|c| c.len_utf16() == 2)?;
+    Some((high.len() + low.len(), Some(c)))
+}
+
 fn read_html(text: &str, context: Context) -> Option<Escaped> {
+    if let Some(pair) = read_pair(text) {
+        return Some(pair);
+    }
     let written = reference(text);
     let meaning = htmlize::unescape_in(written, context);
     let first = meaning.chars().next().filter(|_| meaning != written)?;
@@ -56,16 +75,11 @@ fn read_html(text: &str, context: Context) -> Option<Escaped> {
 fn read_xml(text: &str) -> Option<Escaped> {
     let written = reference(text);
     let Some(name) = written[1..].strip_suffix(';') else { return Some((1, None)) };
-    let code = match (name.strip_prefix("#x"), name.strip_prefix('#')) {
-        (Some(digits), _) => u32::from_str_radix(digits, 16).ok(),
-        (_, Some(digits)) => digits.parse().ok(),
-        _ => {
-            return read_html(text, Context::General)
-                .filter(|&(len, _)| len == written.len())
-                .or(Some((written.len(), None)));
-        }
-    };
-    Some((written.len(), code.and_then(char::from_u32)))
+    let whole = |escaped: &Escaped| escaped.0 == written.len();
+    match name.starts_with('#') {
+        true => read_pair(text).or(Some((written.len(), code(written).and_then(char::from_u32)))),
+        false => read_html(text, Context::General).filter(whole).or(Some((written.len(), None))),
+    }
 }
 
 fn write_numeric(c: char, special: &str, example: Option<&str>, out: &mut String) {

@@ -1,5 +1,11 @@
 //! Data that is not text in any encoding.
 
+use crate::read::charset::Charset;
+use crate::text::language;
+
+/// In bits a byte. Noise costs 8 at best, and writing far less.
+pub(super) const MOST_LIKE_NOISE: f32 = 7.5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NotText {
     Workbook,
@@ -37,6 +43,7 @@ pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
         _ if image::is_png(head) => NotText::Image,
         [0xFF, 0xD8, 0xFF, 0xDB | 0xE0..=0xEF, ..]
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => NotText::Image,
+        [0, 0, 1 | 2, 0, 1..=0xFF, 0, _, _, _, 0, 0 | 1, 0, ..] => NotText::Image,
         _ if is_any(&[image::is_tiff, image::is_cr2]) => NotText::Media,
         [b'R', b'I', b'F', b'F', _, _, _, 0..=0x1F, ..]
         | [0, 0, _, _, b'f', b't', b'y', b'p', ..] => NotText::Media,
@@ -91,4 +98,26 @@ pub(super) fn is_mostly_controls(head: &[u8]) -> bool {
     // Records may be padded with NULs, but then words lie between them.
     let letters = head.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
     has_noise || nuls >= 8 && nuls * 2 > head.len() && letters * 2 <= head.len() - nuls
+}
+
+/// Whether `head` has the controls of data, or none of the spaces of text, and even its `best` reading
+/// is no writing. That is how keys, hashes and pixels look, which have no signature.
+pub(super) fn is_no_writing(head: &[u8], best: Charset) -> bool {
+    const JUDGED_BYTES: usize = 256;
+    let is_odd = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0C\x1A\x1B".contains(byte);
+    let start = &head[..head.len().min(16 * JUDGED_BYTES)];
+    let has_controls = start.iter().filter(is_odd).count() * 100 > start.len();
+    let is_unbroken =
+        start.len() > JUDGED_BYTES && !start.iter().any(|byte| b" \n\r,;<".contains(byte));
+    let reads_as_noise = || {
+        // Controls may separate fields, and NULs may pad them.
+        let fields = start.split(|byte| is_odd(&byte)).filter(|field| !field.is_empty());
+        let bytes: Vec<u8> =
+            fields.flat_map(|field| field.iter().chain(b" ")).copied().take(JUDGED_BYTES).collect();
+        let beyond_ascii = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+        beyond_ascii * 6 > bytes.len()
+            && language::identify(&best.decode(&bytes).text).1
+                > bytes.len() as f32 * MOST_LIKE_NOISE
+    };
+    (has_controls || is_unbroken) && reads_as_noise()
 }

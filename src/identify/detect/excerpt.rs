@@ -124,3 +124,11 @@ impl Excerpt {
         }
     }
 }
+
+/// The start of the words of `text` that go beyond ASCII.
+pub(super) fn telling_words(text: &str) -> String {
+    let words = text
+        .split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '\'')
+        .filter(|word| !word.is_ascii());
+    words.flat_map(|word| word.chars().chain([' '])).take(48).collect()
+}

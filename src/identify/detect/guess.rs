@@ -1,25 +1,27 @@
 //! The outcome of detection: candidates with their confidence, and the reasons.
 
-use super::legacy::Scored;
+use super::scored::{Rendering, Scored};
 use super::{Backing, Fit, Hints, Sample};
 use crate::identify::evidence::EvidenceKind;
 use crate::read::charset::Charset;
 use crate::text::language::{self, Language};
 
-/// The model is surer than it should be. `tools/training/score_detection.py` shows how well this
-/// mends it.
-const TEMPERATURE: f32 = 1.7;
 const MOST_CANDIDATES: usize = 5;
 /// A runner-up with this much confidence makes it a close call.
 const CLOSE: f64 = 0.15;
-/// The confidence of a rule that holds, and of one that rests on little or has faults.
+/// The confidence of a rule that holds, of one that rests on little or has faults, and of one that rests
+/// on little and gives no writing.
 const SUREST: f64 = 0.999;
 const NEARLY_SURE: f64 = 0.98;
+const LIKELY: f64 = 0.9;
 /// A reading with this much of the weight of the best could be right.
 const POSSIBLE: f64 = 0.02;
 /// How much worse than the best the declared encoding has to read, to be contradicted.
 const BELYING_FACTOR: f32 = 1.3;
 const BELYING_BITS: f32 = 20.0;
+/// In bits: the evidence that it takes against the label of an encoding for the same language. Programs
+/// and people often name one of those for another.
+const BELYING_A_SIBLING: f32 = 6.0;
 
 /// The rule that settled a guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,9 +100,12 @@ impl Guess {
             _ => {
                 let fit =
                     if charset == Charset::UTF_8 { sample.utf8_fit() } else { sample.fit(charset) };
-                if fit.malformed > 0 || fit.non_ascii < 3 {
-                    confidence = NEARLY_SURE;
-                }
+                confidence = match fit.non_ascii {
+                    ..3 if fit.malformed > 0 || !sample.reads_as_writing(charset) => LIKELY,
+                    ..3 => NEARLY_SURE,
+                    _ if fit.malformed > 0 => NEARLY_SURE,
+                    _ => SUREST,
+                };
                 Reason::Structure(fit)
             }
         };
@@ -112,17 +117,14 @@ impl Guess {
 
     pub(super) fn by_language(sample: &Sample, ranked: &[Scored], hints: &Hints) -> Self {
         let best = &ranked[0];
-        let weight = |scored: &Scored| {
-            let lead = (scored.cost - best.cost) / repeats(&best.text, &scored.text);
-            f64::from(-lead / TEMPERATURE).exp2()
-        };
-        let mut likeliest: Vec<_> = ranked.iter().map(|scored| (weight(scored), scored)).collect();
-        let total: f64 = likeliest.iter().map(|each| each.0).sum();
+        let weight = |scored: &Scored| f64::from(scored.odds - best.odds).exp2();
+        let total: f64 = ranked.iter().map(weight).sum();
         let describe = |(place, scored): (usize, &Scored)| {
             let (charset, language) = (exact_name(sample, scored.charsets[0]), scored.language);
             let backing = hints.backing(charset, language);
             let believable = scored.believable_language();
             let reason = match (place, scored.text.matches('\u{FFFD}').count()) {
+                _ if let Rendering::Font(font) = scored.rendering => Reason::InFont(font),
                 (0, 0) if believable.is_none() => Reason::MostLikeWriting,
                 (_, 0) if believable.is_none() => Reason::LessLikeWriting,
                 (0, 0) => Reason::MostLike(language, backing),
@@ -138,18 +140,25 @@ impl Guess {
                 reason,
             }
         };
-        likeliest.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let likeliest: Vec<_> = likeliest.iter().take(MOST_CANDIDATES).map(|each| each.1).collect();
-        let candidates: Vec<_> = likeliest.iter().copied().enumerate().map(describe).collect();
-        let rival = likeliest.get(1).filter(|_| candidates[1].confidence >= CLOSE);
+        let candidates: Vec<_> =
+            ranked.iter().take(MOST_CANDIDATES).enumerate().map(describe).collect();
+        let rival = ranked.get(1).filter(|_| candidates[1].confidence >= CLOSE);
         let declared = ranked.iter().find(|scored| {
             hints.declared.is_some_and(|declared| scored.charsets.contains(&declared))
         });
         // A language that we lack reads badly in its own encoding too, so the gap must be wide.
-        let belies_declared = best.text.chars().count() >= 16
-            && declared.is_some_and(|declared| {
-                declared.cost > best.cost.max(0.0) * BELYING_FACTOR + BELYING_BITS
-            });
+        let is_far_worse = |declared: &Scored| {
+            best.text.chars().count() >= 16
+                && declared.cost() > best.cost().max(0.0) * BELYING_FACTOR + BELYING_BITS
+        };
+        let is_for_a_sibling = |declared: &Scored| {
+            let family = |charset: Charset| charset.languages().split(':').next();
+            best.evidence() - declared.evidence() > BELYING_A_SIBLING
+                && best.rendering == Rendering::Plain
+                && hints.declared.is_some_and(|named| family(named) == family(best.charsets[0]))
+        };
+        let belies_declared =
+            declared.is_some_and(|own| is_far_worse(own) || is_for_a_sibling(own));
         Self {
             charset: candidates[0].charset,
             basis: Basis::Language,
@@ -161,24 +170,13 @@ impl Guess {
         }
     }
 
+    pub fn is_in_font(&self) -> bool {
+        matches!(self.best().reason, Reason::InFont(_))
+    }
+
     pub fn best(&self) -> &EncodingCandidate {
         &self.candidates[0]
     }
-}
-
-/// How often, on average, each difference between two readings comes. One byte that comes again and
-/// again is one observation, since the model errs about it in the same way each time.
-fn repeats(ours: &str, theirs: &str) -> f32 {
-    if theirs.is_empty() || ours.chars().count() != theirs.chars().count() {
-        return 1.0;
-    }
-    let pairs = ours.chars().zip(theirs.chars());
-    let mut differing: Vec<char> =
-        pairs.filter(|pair| pair.0 != pair.1).map(|pair| pair.0).collect();
-    let all = differing.len();
-    differing.sort_unstable();
-    differing.dedup();
-    all.max(1) as f32 / differing.len().max(1) as f32
 }
 
 /// GBK and gb18030 are one decoder, but only the second name covers four-byte sequences.

@@ -6,10 +6,11 @@ use regex::bytes::Regex;
 
 use super::Sample;
 use crate::read::charset::Charset;
+use crate::read::font::Font;
 use crate::text::language::Language;
 
 const NEAR_MISS: f32 = 9.0;
-const OBEYED: f32 = 1_000.0;
+pub(super) const OBEYED: f32 = 1_000.0;
 const OLD_MAC_LINE_ENDS: f32 = 5.0;
 const LANG_ATTRIBUTE: f32 = 5.0;
 const NAMED_LANGUAGE: f32 = 16.0;
@@ -23,6 +24,10 @@ pub struct Hints {
     /// The language that the user named.
     pub language: Option<Language>,
     lang_attribute: Option<Language>,
+    /// The font that the user named.
+    pub font: Option<Font>,
+    /// A part of a text is too little to tell a font by.
+    pub(super) seeks_fonts: bool,
     /// What a program's `coding` line or a dump's `SET NAMES` says.
     pub own_word: Option<Charset>,
     /// Whether it is to win, since the bytes allow it.
@@ -41,6 +46,7 @@ impl Hints {
             lang_attribute: LANG
                 .captures(head)
                 .and_then(|found| Language::named(str::from_utf8(&found[1]).ok()?)),
+            seeks_fonts: true,
             has_bare_cr: head.contains(&b'\r') && !head.contains(&b'\n'),
             ..Self::default()
         }

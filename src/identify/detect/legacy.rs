@@ -9,7 +9,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::excerpt::{Excerpt, Family};
-use super::{Hints, Sample, resaved};
+use super::scored::{self, Costs, Rendering, Scored};
+use super::{Hints, Sample, font, resaved};
 use crate::read::charset::Charset;
 use crate::text::language::{self, Language, Prepared, RoughCosts};
 
@@ -24,7 +25,10 @@ const BUDGET: usize = 4_000;
 const MOST_PAIRS: usize = 300;
 /// Past this many bytes, single characters pick so well that few pairs are enough.
 const LONG_EXCERPT: usize = 160;
-const FEWEST_PAIRS: usize = 8;
+const FEWEST_PAIRS: usize = 5;
+/// So many more are scored if the best of those is not plainly right, and one for each encoding this common.
+const FURTHER_PAIRS: usize = 16;
+const COMMON: f32 = 3.0;
 /// The most that plain words can count against a language that they are not in.
 const MOST_AGAINST: f32 = 5.0;
 
@@ -47,33 +51,32 @@ const UNSCORED: f32 = 30.0;
 /// The encodings in which English gets its curly quotes, dashes and no-break spaces.
 const TYPOGRAPHIC: [Charset; 2] = [Charset::WINDOWS_1252, Charset::called("macintosh")];
 
-/// A distinct reading of the excerpt.
-pub(super) struct Scored {
-    /// These all give the same text. The likeliest is first.
-    pub charsets: Vec<Charset>,
-    pub language: Language,
-    pub cost: f32,
-    pub text: String,
-}
-
-impl Scored {
-    /// None where only signs were judged, or the encoding cannot write the language.
-    pub fn believable_language(&self) -> Option<Language> {
-        let has_letters =
-            self.text.contains(|c: char| c.is_alphabetic() && !c.is_ascii() && c != 'µ');
-        let charset = self.charsets[0];
-        (charset.is_unicode()
-            || charset.is_ebcdic()
-            || has_letters && self.language.is_written_in(charset))
-        .then_some(self.language)
-    }
-}
-
 struct Group {
     charsets: Vec<Charset>,
     fingerprint: u64,
     rough: RoughCosts,
     decoded: Option<DecodedExcerpt>,
+}
+
+impl Group {
+    /// Whether its text has only the letters of `language`, and no sign between two of them.
+    fn is_plainly(&self, language: Language) -> bool {
+        let text = self.decoded.as_ref().map_or("", |decoded| &decoded.text);
+        let is_foreign = |c: char| match language::is_letter(c) {
+            true => !language.has_letter(c) && c < '\u{3040}',
+            false => !c.is_ascii() && !matches!(c, '’' | '«' | '»' | '\u{3000}'..'\u{FFF0}'),
+        };
+        !language.is_mix()
+            && self.charsets.iter().any(|&charset| language.is_written_in(charset))
+            && text.matches(is_foreign).count() * 100 <= text.chars().count()
+    }
+
+    /// Of those that its encoding is for, by single characters.
+    fn likeliest_language(&self) -> Language {
+        let suited = Language::all().filter(|language| language.is_written_in(self.charsets[0]));
+        let cost = |language: &Language| self.rough.cost(*language) + language.rarity();
+        suited.min_by(|one, other| cost(one).total_cmp(&cost(other))).unwrap_or(Language::ENGLISH)
+    }
 }
 
 /// The excerpt in one encoding.
@@ -87,6 +90,12 @@ struct DecodedExcerpt {
 
 /// Best first. Readings too poor to score in full come last, in their rough order.
 pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored> {
+    let (explanations, len) = explanations(sample, family, hints);
+    scored::weighed(explanations, len)
+}
+
+/// Every reading, and the other explanations of some. With the length of the excerpt.
+pub(super) fn explanations(sample: &Sample, family: Family, hints: &Hints) -> (Vec<Scored>, usize) {
     let excerpt = Excerpt::of(sample, family);
     let mut groups = group(&excerpt, family);
     let len: usize = excerpt.words.iter().map(Vec::len).sum();
@@ -95,11 +104,12 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
         group.decoded.get_or_insert_with(|| DecodedExcerpt::of(&excerpt, group.charsets[0]));
     }
     let mut pairs = promising_pairs(&groups, &excerpt, hints);
-    pairs.truncate(if len > LONG_EXCERPT && family == Family::Ascii {
-        FEWEST_PAIRS
-    } else {
-        (BUDGET / len.max(1)).clamp(12, MOST_PAIRS)
-    });
+    let first = match len > LONG_EXCERPT && family == Family::Ascii {
+        true => FEWEST_PAIRS,
+        false => (BUDGET / len.max(1)).clamp(12, MOST_PAIRS),
+    };
+    let mut further = pairs.split_off(first.min(pairs.len()));
+    further.truncate(FURTHER_PAIRS);
     for (index, group) in groups.iter().enumerate() {
         if hints.declared.is_some_and(|declared| group.charsets.contains(&declared)) {
             pairs.extend(group.rough.cheapest(4).into_iter().map(|language| (index, language)));
@@ -110,44 +120,61 @@ pub(super) fn rank(sample: &Sample, family: Family, hints: &Hints) -> Vec<Scored
         }
     }
     let mut context = LanguageLeanings::new(&excerpt);
-    let mut costs: Vec<Vec<(f32, Language, Charset)>> = vec![Vec::new(); groups.len()];
-    for (index, language) in pairs {
+    let mut costs: Vec<Vec<(Costs, Language, Charset)>> = vec![Vec::new(); groups.len()];
+    let mut score = |groups: &mut [Group], (index, language): (usize, Language)| {
         if costs[index].iter().any(|scored| scored.1 == language) {
-            continue;
+            return None;
         }
         let group = &mut groups[index];
         let (prior, charset) = prior(group, language, hints);
         let decoded = group.decoded.get_or_insert_with(|| DecodedExcerpt::of(&excerpt, charset));
-        let prior = prior + for_what_is_lacking(&excerpt, &decoded.text, charset, language);
-        costs[index].push((
-            prior + language.cost(decoded.prepared()) + decoded.oddness() + context.cost(language),
-            language,
-            charset,
-        ));
+        let own = Costs {
+            letters: language.cost(decoded.prepared()),
+            oddness: decoded.prepared().oddness,
+            cuts: decoded.cuts,
+            context: context.cost(language),
+            ..with_what_is_lacking(prior, &excerpt, &decoded.text, charset, language)
+        };
+        costs[index].push((own, language, charset));
+        Some((total(&(own, language, charset)), index, language))
+    };
+    let scored = pairs.into_iter().filter_map(|pair| score(&mut groups, pair));
+    let winner = scored.min_by(|one, other| one.0.total_cmp(&other.0));
+    if let Some((_, _, language)) = winner.filter(|&(_, index, own)| !groups[index].is_plainly(own))
+    {
+        // Single characters have picked badly: signs and foreign names mislead them.
+        let is_suited =
+            |index: &usize| groups[*index].charsets.iter().any(|&own| language.is_written_in(own));
+        let common =
+            (0..groups.len()).filter(|&index| groups[index].charsets[0].rarity() <= Some(COMMON));
+        further.extend((0..groups.len()).filter(is_suited).take(6).map(|index| (index, language)));
+        further.extend(common.map(|index| (index, groups[index].likeliest_language())));
+        further.into_iter().for_each(|pair| _ = score(&mut groups, pair));
     }
-    let worst = costs.iter().flatten().map(|scored| scored.0).fold(0.0, f32::max);
-    let mut ranked: Vec<_> = groups
-        .into_iter()
-        .zip(costs)
-        .map(|(group, costs)| conclude(group, &costs, worst))
-        .collect();
-    for scored in &mut ranked {
-        let repaired = scored
-            .charsets
-            .iter()
-            .find_map(|&charset| Some((charset, resaved::repaired(&excerpt, charset)?)));
-        let Some((charset, text)) = repaired else { continue };
-        let (language, cost) = language::identify(&text);
-        let prior = resaved::RARITY + charset.rarity().unwrap_or_default() - hints.favour(charset);
-        let cost = cost + prior + context.cost(language);
-        if cost < scored.cost {
-            scored.charsets.sort_by_key(|&other| other != charset);
-            (scored.cost, scored.language) = (cost, language);
-            scored.text = charset.decode(&excerpt.words.join(&b' ')).text;
+    let worst = costs.iter().flatten().map(total).fold(0.0, f32::max);
+    let each = groups.into_iter().zip(costs).map(|(group, costs)| conclude(group, &costs, worst));
+    let mut found: Vec<_> = each.collect();
+    if family == Family::Ascii {
+        scored::shortlist(&mut found);
+        let mut further = resaved::explanations(&excerpt, &found[0]);
+        further.extend(font::explanation(sample, &found[0], hints));
+        for mut scored in further {
+            let charset = scored.charsets[0];
+            let alike = found.iter().find(|plain| plain.charsets.contains(&charset));
+            scored.charsets.extend(
+                alike.iter().flat_map(|plain| &plain.charsets).filter(|&&other| other != charset),
+            );
+            scored.text = DecodedExcerpt::of(&excerpt, charset).text;
+            scored.costs.context = context.cost(scored.language);
+            scored.costs.favour += hints.favour(charset);
+            found.push(scored);
         }
     }
-    ranked.sort_by(|one, other| one.cost.total_cmp(&other.cost));
-    ranked
+    (found, len)
+}
+
+fn total(&(costs, language, charset): &(Costs, Language, Charset)) -> f32 {
+    costs.total() + language.rarity() + charset.rarity().unwrap_or_default()
 }
 
 fn group(excerpt: &Excerpt, family: Family) -> Vec<Group> {
@@ -226,20 +253,26 @@ impl DecodedExcerpt {
 }
 
 /// The excerpt has all the words beyond ASCII. Among plain words, what it lacks is evidence too.
-fn for_what_is_lacking(excerpt: &Excerpt, text: &str, charset: Charset, language: Language) -> f32 {
+fn with_what_is_lacking(
+    mut costs: Costs,
+    excerpt: &Excerpt,
+    text: &str,
+    charset: Charset,
+    language: Language,
+) -> Costs {
     let is_accent = |c: char| !c.is_ascii() && language::is_letter(c);
     let mut words = text.split(|c| !language::is_letter(c)).filter(|word| !word.is_ascii());
     if !excerpt.is_among_plain_words {
-        0.0
-    } else if text.contains(is_accent) {
+        return costs;
+    }
+    if text.contains(is_accent) {
         let has_only_letters = words.all(|word| word.chars().all(|c| word.starts_with(c)));
-        if has_only_letters && charset.is_single_byte() { NO_WORD } else { 0.0 }
+        costs.no_word = if has_only_letters && charset.is_single_byte() { NO_WORD } else { 0.0 };
     } else if TYPOGRAPHIC.contains(&charset) && language == Language::ENGLISH {
         let signed = text.split_ascii_whitespace().filter(|word| !word.is_ascii()).count();
-        -ONLY_SIGNS - EACH_SIGNED_WORD * signed as f32
-    } else {
-        0.0
+        costs.only_signs = ONLY_SIGNS + EACH_SIGNED_WORD * signed as f32;
     }
+    costs
 }
 
 /// Groups by index, with languages, the most promising first.
@@ -262,11 +295,10 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
             .map(|near| near.0);
         let mut own: Vec<_> = near
             .map(|language| {
+                let (costs, charset) = prior(group, language, hints);
+                let prior = total(&(costs, language, charset));
                 (
-                    group.rough.cost(language)
-                        + oddness()
-                        + context(language)
-                        + prior(group, language, hints).0,
+                    group.rough.cost(language) + oddness() + context(language) + prior,
                     index,
                     language,
                 )
@@ -286,23 +318,19 @@ fn promising_pairs(groups: &[Group], excerpt: &Excerpt, hints: &Hints) -> Vec<(u
     pairs.into_iter().map(|(_, index, language)| (index, language)).collect()
 }
 
-/// How unlikely the language is, with the likeliest of the group's encodings for it.
-fn prior(group: &Group, language: Language, hints: &Hints) -> (f32, Charset) {
-    let cost = |&charset: &Charset| {
-        let pairing = if language.is_written_in(charset) {
-            -hints.favour_language(language)
-        } else {
-            UNSUITED_LANGUAGE
-        };
-        (charset.rarity().unwrap_or_default() + pairing - hints.favour(charset), charset)
+/// The likeliest of the group's encodings for the language, and what speaks for and against the two.
+fn prior(group: &Group, language: Language, hints: &Hints) -> (Costs, Charset) {
+    let own = |&charset: &Charset| {
+        let mut costs = Costs { favour: hints.favour(charset), ..Costs::default() };
+        match language.is_written_in(charset) {
+            true => costs.favour += hints.favour_language(language),
+            false => costs.unsuited = UNSUITED_LANGUAGE,
+        }
+        (costs.total() + charset.rarity().unwrap_or_default(), costs, charset)
     };
-    let (cost, charset) = group
-        .charsets
-        .iter()
-        .map(cost)
-        .min_by(|one, other| one.0.total_cmp(&other.0))
-        .unwrap_or((0.0, Charset::WINDOWS_1252));
-    (cost + language.rarity(), charset)
+    let likeliest = group.charsets.iter().map(own).min_by(|one, other| one.0.total_cmp(&other.0));
+    likeliest
+        .map_or((Costs::default(), Charset::WINDOWS_1252), |(_, costs, charset)| (costs, charset))
 }
 
 /// What the plain words say about each language, against English.
@@ -340,17 +368,20 @@ impl LanguageLeanings {
     }
 }
 
-fn conclude(group: Group, costs: &[(f32, Language, Charset)], worst: f32) -> Scored {
+/// One that was not scored in full has no text.
+fn conclude(group: Group, scored: &[(Costs, Language, Charset)], worst: f32) -> Scored {
     let Group { mut charsets, rough, decoded, .. } = group;
-    let text = decoded.map(|decoded| decoded.text).unwrap_or_default();
-    let Some(&(lowest, language, charset)) =
-        costs.iter().min_by(|one, other| one.0.total_cmp(&other.0))
-    else {
+    let (rendering, odds) = (Rendering::Plain, 0.0);
+    let Some(best) = scored.iter().min_by(|one, other| total(one).total_cmp(&total(other))) else {
         let language = rough.cheapest(1)[0];
-        return Scored { charsets, language, cost: worst + UNSCORED + rough.cost(language), text };
+        let costs = Costs { letters: worst + UNSCORED + rough.cost(language), ..Costs::default() };
+        return Scored { charsets, rendering, language, text: String::new(), costs, odds };
     };
+    let (mut costs, language, charset) = *best;
     charsets.sort_by_key(|&other| other != charset);
     // The text is as likely as all of its languages together.
-    let cost = lowest - costs.iter().map(|scored| (lowest - scored.0).exp2()).sum::<f32>().log2();
-    Scored { charsets, language, cost, text }
+    costs.letters -=
+        scored.iter().map(|each| (total(best) - total(each)).exp2()).sum::<f32>().log2();
+    let text = decoded.map(|decoded| decoded.text).unwrap_or_default();
+    Scored { charsets, rendering, language, text, costs, odds }
 }

@@ -1,10 +1,12 @@
 //! Finding out whether a source has more than one encoding.
 
-use super::excerpt::Family;
-use super::{Hints, Sample, appended, joined, legacy, resaved};
+use super::excerpt::{Family, telling_words};
+use super::{Basis, Guess, Hints, NotText, Sample, appended, joined, legacy, resaved};
+use crate::base::span::Span;
 use crate::read::charset::{Charset, Mix};
 use crate::read::source::{Origin, Source};
 use crate::text::language::{self, RoughCosts};
+use crate::text::meta_keys;
 
 const JUDGED_FIELDS: usize = 60;
 /// In bits: the most that a byte beyond ASCII adds to real text.
@@ -33,11 +35,69 @@ pub fn find(sample: &Sample, best: Option<Charset>) -> Option<Mix> {
     (legacy.is_some() || wide.is_some()).then_some(Mix { legacy, is_legacy, wide, joined: None })
 }
 
-/// For a source that is in no Unicode encoding. `best` is the reading for all of it.
-pub fn find_joined(sample: &Sample, best: Charset) -> Option<Mix> {
-    let is_worth_a_look = !sample.is_glance() && best.rarity().is_some() && !best.is_ebcdic();
-    let joined = is_worth_a_look.then(|| joined::parts(sample.source(), best)).flatten();
-    joined.map(|_| Mix { legacy: None, is_legacy, wide: None, joined })
+/// The encodings that share the source, if several explain it better than the `whole` guess does, and
+/// the guess that goes with them. Legacy parts are looked for only if it `is_unlabelled`.
+pub fn with_mix(
+    sample: &Sample,
+    whole: Result<Guess, NotText>,
+    is_marked_wide: bool,
+    is_unlabelled: bool,
+) -> (Result<Guess, NotText>, Option<Mix>) {
+    const START: u64 = 64 << 10;
+    let guessed = whole.as_ref().ok().map(|guess| guess.charset);
+    let seeks_parts = |best: &Charset| {
+        is_unlabelled && !sample.is_glance() && best.rarity().is_some() && !best.is_ebcdic()
+    };
+    let found = find(sample, guessed.filter(|_| !is_marked_wide))
+        .filter(|mix| !is_marked_wide || mix.wide.is_some_and(|wide| wide.span.start == 0));
+    let fit = sample.utf8_fit();
+    let beside_utf8 = |legacy| joined::parts(sample.source(), legacy, None, true);
+    // No one encoding makes writing of the legacy fields, if they are in several.
+    let several = (fit.malformed > 0
+        && fit.non_ascii > 0
+        && found.as_ref().is_none_or(|mix| mix.wide.is_none()))
+    .then(|| found.as_ref().map_or(guessed, |mix| mix.legacy))
+    .flatten()
+    .filter(|_| found.is_some() || has_lines_of_utf8(sample))
+    .map(|legacy| if legacy == Charset::UTF_8 { Charset::WINDOWS_1252 } else { legacy })
+    .filter(seeks_parts)
+    .and_then(beside_utf8)
+    .and_then(|parts| {
+        let legacy = Some(parts[0].charset);
+        match parts.len() {
+            1 => found.clone().map(|mix| Mix { legacy, ..mix }),
+            _ => Some(Mix { legacy, is_legacy: is_not_utf8, wide: None, joined: Some(parts) }),
+        }
+    });
+    if let Some(mix) = several.or(found) {
+        // Taken as one, UTF-8 and another encoding can look like a third.
+        let holds = guessed.is_some() && guessed == mix.legacy && mix.joined.is_none();
+        return (if holds { whole } else { Ok(Guess::of_known_utf8(sample)) }, Some(mix));
+    }
+    let best = whole
+        .as_ref()
+        .ok()
+        .filter(|guess| guess.basis == Basis::Language && seeks_parts(&guess.charset));
+    let parts = best
+        .and_then(|best| joined::parts(sample.source(), best.charset, best.best().language, false));
+    let Some(parts) = parts.filter(|parts| parts.len() > 1) else { return (whole, None) };
+    let start = sample.source().peek(Span::at(0, START).within(parts[0].span));
+    let start = Sample::quick(&Source::from_bytes(Origin::PastedBytes, start));
+    let hints = Hints::default();
+    let first = Guess::by_language(&start, &legacy::rank(&start, Family::Ascii, &hints), &hints);
+    (Ok(first), Some(Mix { legacy: None, is_legacy, wide: None, joined: Some(parts) }))
+}
+
+fn has_lines_of_utf8(sample: &Sample) -> bool {
+    let lines = sample.whole_lines().flat_map(|lines| lines.split(|&byte| byte == b'\n'));
+    let is_utf8 =
+        |line: &&[u8]| !line.is_ascii() && str::from_utf8(line).is_ok_and(language::is_familiar);
+    lines.take(4 << 10).filter(is_utf8).nth(2).is_some()
+}
+
+/// Double-byte text is UTF-8 by chance now and then.
+fn is_not_utf8(field: &[u8], legacy: Charset) -> bool {
+    str::from_utf8(field).is_err() || !legacy.is_single_byte() && is_legacy(field, legacy)
 }
 
 fn legacy_beside_utf8(sample: &Sample, best: Charset) -> Option<Charset> {
@@ -55,6 +115,9 @@ fn legacy_beside_utf8(sample: &Sample, best: Charset) -> Option<Charset> {
     let (valid, invalid): (Vec<_>, Vec<_>) = fields(splitting)
         .filter(|field| !is_damaged_utf8(field))
         .partition(|field| str::from_utf8(field).is_ok());
+    if resaved::is_partly_escaped(sample) {
+        return (!valid.is_empty()).then_some(Charset::WINDOWS_1252);
+    }
     let high_bytes =
         |fields: &[&[u8]]| fields.iter().copied().flatten().filter(|byte| !byte.is_ascii()).count();
     // Legacy text is valid UTF-8 by chance only in short fields, and in few of them.
@@ -88,6 +151,7 @@ fn legacy_beside_utf8(sample: &Sample, best: Charset) -> Option<Charset> {
         c.is_ascii()
             || "€£°“”‘’–—…©®µ«»\u{A0}".contains(c)
             || RoughCosts::of(&c.to_string()).lowest() < COMMON_CHARACTER
+                && (c < 'ɐ' || hints.language.is_none_or(|language| language.has_letter(c)))
     };
     let is_telling =
         high_bytes(&invalid) > 2 || legacy.decode(&invalid.concat()).text.chars().all(is_common);
@@ -126,6 +190,9 @@ fn is_legacy(field: &[u8], legacy: Charset) -> bool {
         return !(legacy.is_single_byte() && text.chars().all(is_usual))
             && lead_of_utf8(text, legacy) < -CLEAR_LEGACY_LEAD;
     }
+    if meta_keys::is_utf8(field) {
+        return true;
+    }
     let decoded = legacy.decode(field);
     if decoded.malformed > 0 || is_damaged_utf8(field) {
         return false;
@@ -139,11 +206,4 @@ fn is_legacy(field: &[u8], legacy: Charset) -> bool {
         || !words.contains(language::is_letter) && rough < most * others
         || language::identify(&words).1 - language::identify(&plain).1
             < most * others.min(2.0) + LATER_CHARACTER_FACTOR * most * (others - 2.0).max(0.0)
-}
-
-pub(super) fn telling_words(text: &str) -> String {
-    let words = text
-        .split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '\'')
-        .filter(|word| !word.is_ascii());
-    words.flat_map(|word| word.chars().chain([' '])).take(48).collect()
 }

@@ -4,6 +4,8 @@ mod appended;
 mod binary;
 mod browser;
 mod excerpt;
+#[cfg(feature = "internals")]
+mod fitting;
 mod font;
 mod guess;
 mod hints;
@@ -13,29 +15,30 @@ mod mixed;
 mod readings;
 mod resaved;
 mod sample;
+mod scored;
 #[cfg(test)]
 mod tests;
 mod wide;
 
 pub use binary::NotText;
 pub use browser::as_a_browser;
-pub use font::in_font;
+#[cfg(feature = "internals")]
+pub use fitting::{READING_MEASURE_NAMES, describe_readings};
 pub use guess::{Basis, EncodingCandidate, Guess, Reason};
 pub use hints::{Backing, Hints};
-pub use mixed::{find as find_mix, find_joined};
+pub use mixed::{find as find_mix, with_mix};
 pub use readings::{Reading, Readings, Sighting};
 pub use sample::{Fit, Sample};
 
 use crate::identify::evidence;
 use crate::read::charset::Charset;
-use crate::text::language;
+use crate::text::language::{self, Language};
+use binary::MOST_LIKE_NOISE;
 use excerpt::Family;
-use legacy::Scored;
+use scored::{MODEL_BIT, Scored};
 
 /// The start on which encodings that do not even share ASCII are compared.
 const OPENING_BYTES: usize = 64;
-/// In bits a byte. Noise costs 8 at best, and writing far less.
-const MOST_LIKE_NOISE: f32 = 7.5;
 /// In bits: how rare these are among texts that no pattern gives away.
 const UNMARKED_UTF16: f32 = 4.0;
 const EBCDIC: f32 = 9.0;
@@ -76,20 +79,18 @@ pub fn guess(sample: &Sample, hints: &Hints) -> Result<Guess, NotText> {
         _ => {}
     }
     let mut ranked = match &structured {
-        Some(guess) => vec![Scored {
-            charsets: vec![guess.charset],
-            language: language::Language::ENGLISH,
-            cost: 0.0,
-            text: String::new(),
-        }],
+        Some(guess) => vec![Scored::plain(guess.charset, Language::ENGLISH, String::new(), 0.0)],
         None => legacy::rank(sample, Family::Ascii, hints),
     };
     let narrow = ranked[0].charsets[0];
     ranked.extend(strangers(sample, &ranked[0], hints));
-    ranked.sort_by(|one, other| one.cost.total_cmp(&other.cost));
+    ranked.sort_by(|one, other| other.odds.total_cmp(&one.odds));
     match structured {
         _ if ranked[0].charsets[0] == narrow && is_noisy => Err(NotText::Unknown),
         Some(guess) if ranked[0].charsets[0] == narrow => Ok(guess),
+        _ if ranked[0].charsets[0] == narrow && binary::is_no_writing(head, narrow) => {
+            Err(NotText::Unknown)
+        }
         _ => Ok(Guess::by_language(sample, &ranked, hints)),
     }
 }
@@ -124,6 +125,10 @@ fn by_structure(sample: &Sample) -> Option<Guess> {
         ));
     }
     let utf8 = sample.utf8_fit();
+    if utf8.malformed > 0 && resaved::is_partly_escaped(sample) {
+        let western = Scored::plain(Charset::WINDOWS_1252, Language::ENGLISH, String::new(), 0.0);
+        return Some(Guess::by_language(sample, &[western], &Hints::default()));
+    }
     if utf8.malformed > 0
         && str::from_utf8(sample.head())
             .is_err_and(|fault| sample.head()[fault.valid_up_to()] == 0xED)
@@ -152,7 +157,10 @@ fn by_structure(sample: &Sample) -> Option<Guess> {
 
 /// Source code has `~{` and `+` too, so those must also lead to real writing.
 fn is_borne_out(sample: &Sample, charset: Charset) -> bool {
-    if charset == Charset::UTF_7 && !sample.pieces().all(has_only_exact_base64) {
+    // In a mail header, only the encoded word is UTF-7.
+    let has_encoded_word = |bytes: &[u8]| memchr::memmem::find(bytes, b"-7?").is_some();
+    let may_be_utf7 = |bytes| has_only_exact_base64(bytes) && !has_encoded_word(bytes);
+    if charset == Charset::UTF_7 && !sample.pieces().all(may_be_utf7) {
         return false;
     }
     let fit = sample.fit(charset);
@@ -213,7 +221,7 @@ fn strangers(sample: &Sample, narrow: &Scored, hints: &Hints) -> Vec<Scored> {
     let judge = |charset: Charset| {
         let text = charset.decode(opening).text + " ";
         let (language, cost) = language::identify(&text);
-        Scored { charsets: vec![charset], language, cost, text }
+        (cost, Scored::plain(charset, language, text, 0.0))
     };
     let spaces = opening.iter().filter(|&&byte| byte == b' ').count();
     let has_ascii_spacing = spaces * 16 > opening.len() && opening.len() > 24;
@@ -226,22 +234,19 @@ fn strangers(sample: &Sample, narrow: &Scored, hints: &Hints) -> Vec<Scored> {
     let ebcdic = ebcdic.map(|ranked| (judge(ranked[0].charsets[0]), EBCDIC, Some(ranked)));
     let mut narrow_cost = None;
     let mut found = Vec::new();
-    for (judged, rarity, kin) in wide
+    for ((cost, judged), rarity, kin) in wide
         .chain(ebcdic)
-        .filter(|(judged, ..)| judged.cost < opening.len() as f32 * MOST_LIKE_NOISE + NOISE_SLACK)
+        .filter(|((cost, _), ..)| *cost < opening.len() as f32 * MOST_LIKE_NOISE + NOISE_SLACK)
     {
         let narrow_cost = *narrow_cost.get_or_insert_with(|| {
-            judge(narrow.charsets[0]).cost + narrow.charsets[0].rarity().unwrap_or(-KEPT_STRUCTURE)
+            judge(narrow.charsets[0]).0 + narrow.charsets[0].rarity().unwrap_or(-KEPT_STRUCTURE)
         });
-        let cost = narrow.cost + judged.cost + rarity - narrow_cost;
+        let odds = narrow.odds - (cost + rarity - narrow_cost) * MODEL_BIT;
         match kin {
-            None => found.push(Scored { cost, ..judged }),
+            None => found.push(Scored { odds, ..judged }),
             Some(kin) => {
-                let lowest = kin[0].cost;
-                found.extend(
-                    kin.into_iter()
-                        .map(|scored| Scored { cost: cost + scored.cost - lowest, ..scored }),
-                );
+                let shift = odds - kin[0].odds;
+                found.extend(kin.into_iter().map(|own| Scored { odds: own.odds + shift, ..own }));
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::excerpt::Family;
+use super::scored::Scored;
 use super::{Hints, Sample, legacy};
 use crate::base::span::Span;
 use crate::read::charset::{Charset, Reader};
@@ -10,7 +11,7 @@ use crate::text::language::Language;
 
 const PREVIEW_BYTES: u64 = 96;
 /// In bits. A reading further behind the best is in no language.
-const NEAR: f32 = 12.0;
+const NEAR: f32 = 8.0;
 /// A preview starts at most this far before the first difference, to begin with its word.
 const WORD_BYTES: u64 = 8;
 
@@ -101,8 +102,8 @@ impl Readings {
         for reading in &mut ranked {
             reading.language = place_of(reading)
                 .map(|place| &scored[place])
-                .filter(|near| near.cost < scored[0].cost + NEAR)
-                .and_then(legacy::Scored::believable_language);
+                .filter(|near| near.odds > scored[0].odds - NEAR)
+                .and_then(Scored::believable_language);
         }
         // Close relatives agree on the first accent, so each of those shows where it departs.
         if let [best, others @ ..] = &mut ranked[..] {

@@ -2,24 +2,71 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Sample;
 use super::excerpt::{Excerpt, Family};
-use super::legacy::Scored;
+use super::sample::Sample;
+use super::scored::{Costs, Rendering, Scored};
 use crate::read::charset::Charset;
-use crate::text::language;
-use crate::text::misreading::without_classic;
+use crate::text::language::{self, Prepared, RoughCosts};
+use crate::text::meta_keys;
+use crate::text::misreading::{Misreading, without_classic};
 
 /// In bits: against a file holding mojibake at all.
-pub(super) const RARITY: f32 = 6.0;
+const RARITY: f32 = 6.0;
 /// In bits: by how much such a reading has to beat UTF-8, where the bytes fit that too.
 const LEAD_OVER_UTF8: f32 = 8.0;
-const CLOSE_BEHIND: f32 = 0.5;
+const CLOSE_BEHIND: f32 = 0.3;
+/// In bits: how much worse than the cheapest reading a repair may look by its single characters.
+const SLACK: f32 = 8.0;
 /// The encodings other than windows-1252 that have the characters of classic mojibake. In
 /// windows-1252 itself it is plain UTF-8 again.
 const HOLDERS: [Charset; 2] = [Charset::called("macintosh"), Charset::called("IBM850")];
 
-/// The excerpt as `charset` with its mojibake repaired, if it has any that way.
-pub(super) fn repaired(excerpt: &Excerpt, charset: Charset) -> Option<String> {
+/// These show the letters of windows-1252 as others that it has too.
+const WESTERN_READERS: [Charset; 2] = [Charset::called("IBM850"), Charset::called("macintosh")];
+
+/// The readings that are mojibake, with the costs of what they repair to.
+pub(super) fn explanations(excerpt: &Excerpt, cheapest: &Scored) -> Vec<Scored> {
+    let western = Charset::WINDOWS_1252;
+    let classic =
+        HOLDERS.into_iter().filter_map(|holder| Some((holder, repaired(excerpt, holder)?)));
+    let mut results: Vec<_> = classic.collect();
+    if !cheapest.charsets.contains(&western) {
+        let shown: String = excerpt
+            .words
+            .iter()
+            .flat_map(|word| [western.decode(word.trim_ascii_end()).text, " ".into()])
+            .collect();
+        let most = RoughCosts::of(&cheapest.text).lowest() + SLACK;
+        let undo = |read_as| {
+            // Saving turns what windows-1252 lacks into signs that it has.
+            let swap = Misreading { written_as: western, read_as };
+            let each = |c: char| swap.undo(c.encode_utf8(&mut [0; 4])).unwrap_or(c.into());
+            let text: String =
+                shown.chars().map(|c| if c.is_ascii() { c.into() } else { each(c) }).collect();
+            (RoughCosts::of(&text).lowest() < most).then_some((western, text))
+        };
+        results.extend(WESTERN_READERS.into_iter().filter_map(undo));
+    }
+    let explain = |(charset, text): (Charset, String)| {
+        let ((language, cost), oddness) = (language::identify(&text), Prepared::new(&text).oddness);
+        let costs =
+            Costs { letters: cost - oddness - language.rarity(), oddness, ..Costs::default() };
+        let is_suited = charset != western || language.is_written_in(western);
+        let plain = Scored::plain(charset, language, text, 0.0);
+        is_suited.then_some(Scored { rendering: Rendering::Resaved, costs, ..plain })
+    };
+    results.into_iter().filter_map(explain).collect()
+}
+
+/// Whether all that goes beyond ASCII is UTF-8 of which some bytes are written as `cat -v` shows them.
+/// Those that are left raw have to be read as they are numbered.
+pub(super) fn is_partly_escaped(sample: &Sample) -> bool {
+    sample.whole_lines().any(meta_keys::is_utf8)
+        && sample.whole_lines().all(|lines| str::from_utf8(&meta_keys::bytes(lines)).is_ok())
+}
+
+/// The excerpt as `charset` with its classic mojibake repaired, if it has any that way.
+fn repaired(excerpt: &Excerpt, charset: Charset) -> Option<String> {
     let words = HOLDERS.contains(&charset).then_some(&excerpt.words)?;
     words.iter().find(|word| starts_a_sequence(word, charset))?;
     let (mut text, mut has_mojibake) = (String::new(), false);
@@ -43,9 +90,8 @@ fn starts_a_sequence(word: &[u8], charset: Charset) -> bool {
 /// is an accent. UTF-8 comes first, as in a close call.
 pub(super) fn rivalry_with_utf8(sample: &Sample) -> Option<[Scored; 2]> {
     let excerpt = Excerpt::of(sample, Family::Ascii);
-    let scored = |charset: Charset, language, cost| {
-        let text = charset.decode(&excerpt.words.join(&b' ')).text;
-        Scored { charsets: vec![charset], language, cost, text }
+    let scored = |charset: Charset, language, odds| {
+        Scored::plain(charset, language, charset.decode(&excerpt.words.join(&b' ')).text, odds)
     };
     HOLDERS.into_iter().find_map(|charset| {
         let (language, cost) = language::identify(&repaired(&excerpt, charset)?);
@@ -54,7 +100,7 @@ pub(super) fn rivalry_with_utf8(sample: &Sample) -> Option<[Scored; 2]> {
         let as_utf8 = language::identify(&utf8.text.nfc().collect::<String>()).1;
         let explained = excerpt.words.iter().filter(|word| is_in(word, charset)).count();
         (cost + RARITY + LEAD_OVER_UTF8 < as_utf8 && explained * 4 >= excerpt.words.len() * 3)
-            .then(|| [utf8, scored(charset, language, CLOSE_BEHIND)])
+            .then(|| [utf8, scored(charset, language, -CLOSE_BEHIND)])
     })
 }
 

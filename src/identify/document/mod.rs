@@ -45,11 +45,6 @@ impl Document {
         Self::settle(ladder(&input, circumstances), own_charset(&input), input, sample)
     }
 
-    #[cfg(test)]
-    pub fn of(bytes: impl AsRef<[u8]>, circumstances: &Circumstances) -> Self {
-        std::sync::Arc::unwrap_or_clone(super::request::Opened::of(bytes, circumstances).document)
-    }
-
     /// The same bytes in other circumstances.
     pub fn supposing(&self, circumstances: &Circumstances) -> Self {
         Self::new(self.sample.clone(), self.input.clone(), circumstances)
@@ -72,51 +67,26 @@ impl Document {
         let is_pasted = sample.source().is_pasted_text() || input.is_decoded();
         // They describe bytes that are gone.
         ladder.evidence.retain(|_| !input.is_decoded());
-        let mut guess = match is_pasted {
+        let whole = match is_pasted {
             true => Ok(Guess::of_known_utf8(&sample)),
             false => guess_heeding(own_charset, &ladder, &sample),
         };
-        let in_font = guess
-            .as_ref()
-            .ok()
-            .and_then(|guess| detect::in_font(&sample, guess, ladder.circumstances.font));
-        let is_in_font = in_font.is_some();
-        guess = in_font.map_or(guess, Ok);
         let declared = ladder.declared().map(|(_, charset)| charset);
         let is_marked_wide = evidence::signature(&sample.source().peek(Span::at(0, 4)))
             .is_some_and(|(marked, _)| marked.code_unit() > 1);
-        let guessed = guess.as_ref().ok().map(|guess| guess.charset);
-        let keeps_its_word = declared.is_none()
-            && guessed.is_some_and(|own| own != Charset::UTF_8)
-            && guessed == own_charset;
-        let mix = (!is_pasted && !is_in_font && !keeps_its_word)
-            .then(|| detect::find_mix(&sample, guessed.filter(|_| !is_marked_wide)))
-            .flatten()
-            .filter(|mix| !is_marked_wide || mix.wide.is_some_and(|wide| wide.span.start == 0));
+        let is_one_text = |guess: &Guess| {
+            let keeps_its_word = declared.is_none() && own_charset == Some(guess.charset);
+            is_pasted || guess.is_in_font() || keeps_its_word && guess.charset != Charset::UTF_8
+        };
+        let (guess, mix) = match whole.as_ref().is_ok_and(is_one_text) {
+            true => (whole, None),
+            false => detect::with_mix(&sample, whole, is_marked_wide, declared.is_none()),
+        };
         // The mark is true of the start alone.
         let has_wide_head = is_marked_wide && mix.is_some();
-        // Taken as one, the two encodings can look like a third.
-        if mix.is_some_and(|mix| guessed.is_none() || guessed != mix.legacy) {
-            guess = Ok(Guess::of_known_utf8(&sample));
-        }
-        let by_language = guess.as_ref().ok().filter(|guess| {
-            guess.basis == Basis::Language
-                && declared.is_none()
-                && mix.is_none()
-                && !is_in_font
-                && !keeps_its_word
-        });
-        let mix = mix.or_else(|| detect::find_joined(&sample, by_language?.charset));
-        if let Some([first, _]) = mix.and_then(|mix| mix.joined) {
-            let start = sample.source().peek(Span::at(0, evidence::HEAD_BYTES).within(first.span));
-            guess = detect::guess(
-                &Sample::quick(&Source::from_bytes(Origin::PastedBytes, start)),
-                &Hints::default(),
-            );
-        }
         let conflict = match (declared, &guess) {
             _ if has_wide_head => false,
-            (Some(declared), _) if let Some(mix) = mix => {
+            (Some(declared), _) if let Some(mix) = &mix => {
                 declared != Charset::UTF_8
                     && mix.legacy != Some(declared)
                     && !(declared.is_single_byte()
@@ -151,7 +121,7 @@ impl Document {
     /// An encoding that the user has `chosen` is used for all of it.
     pub fn reader(&self, chosen: Option<Charset>) -> Reader {
         Reader::new(self.source().clone(), self.reading(chosen))
-            .mixed(self.mix.filter(|_| chosen.is_none()))
+            .mixed(self.mix.clone().filter(|_| chosen.is_none()))
     }
 
     pub fn source(&self) -> &Source {
@@ -317,6 +287,7 @@ fn hints(ladder: &Ladder, sample: &Sample) -> Hints {
     hints.near_misses = ladder.hints();
     hints.declared = ladder.declared().map(|(_, charset)| charset);
     hints.language = ladder.circumstances.language;
+    hints.font = ladder.circumstances.font;
     hints
 }
 

@@ -1,5 +1,12 @@
 use super::*;
+use crate::identify::request::Opened;
 use crate::read::charset::{encode, named};
+
+impl Document {
+    fn of(bytes: impl AsRef<[u8]>, circumstances: &Circumstances) -> Self {
+        std::sync::Arc::unwrap_or_clone(Opened::of(bytes, circumstances).document)
+    }
+}
 
 #[track_caller]
 fn check(bytes: &[u8], label: &str, best: &str, conflict: bool) {

@@ -10,11 +10,11 @@ use crate::format::{
 };
 use crate::issues::decide::picking::{RepairRound, Round};
 use crate::issues::decide::spread::{SingleFit, spread_answers};
+use crate::issues::decide::structure::first_line_end;
 use crate::issues::decisions::answers::Given;
 use crate::issues::list::hold::Hold;
 use crate::issues::list::questions::Doubtful;
 use crate::issues::list::record::MOST_SYMPTOMS;
-use crate::issues::scan::structure::first_line_end;
 use crate::issues::{
     Answer, Block, Cause, Caveat, ChangeExcerpt, Detail, Diagnoser, Doubt, Escapes, Format, Plan,
     Problem, Rule, Site, Tally, ValueChange,
@@ -72,7 +72,7 @@ impl Corrector {
         // In markup and code, escapes are the usual way to write.
         let is_prose = plan.reader().source().is_pasted_text() || !plan.segmenter.is_code();
         let seeks_escapes = is_survey
-            || purpose == Purpose::Check && is_prose
+            || purpose == Purpose::Check && (is_prose || plan.is_plain_text())
             || choices.unescapes
             || choices.decisions.accept_escapes();
         let escapes = if seeks_escapes { Escapes::Offered } else { Escapes::Ignored };
@@ -426,7 +426,7 @@ impl Corrector {
         tally: &mut Tally,
     ) -> Option<String> {
         let (plan, counted) = (&self.plan, self.counted);
-        let cleaning = Cleaning { steps: plan.cleaning, counted, wide_spaces: plan.wide_spaces };
+        let cleaning = Cleaning { steps: plan.cleaning, counted, writing: plan.writing };
         let uncounted = tally.cleaning;
         let Cow::Owned(cleaned) = clean::clean(text, spared, cleaning, &mut tally.cleaning) else {
             return None;

@@ -21,7 +21,9 @@ struct Quotation {
 
 impl Quotation {
     fn all_in(site: &Site, holder: &Holder) -> Vec<Self> {
-        let Place::Line(line) = site.value.label.place else { return Vec::new() };
+        let (Place::Line(line) | Place::Path { line, .. }) = site.value.label.place else {
+            return Vec::new();
+        };
         let new = holder.ahead.change(site).map(|[_, new]| new);
         let old = site.value.text;
         let pairs = old.split(DELIMITERS).zip(new.as_deref().unwrap_or(old).split(DELIMITERS));
@@ -46,13 +48,17 @@ impl Quotation {
 impl Holder<'_> {
     /// Where the values start that quote one garbled character alone, or a garbled text beside its repair.
     pub(in crate::issues) fn find_deliberate(&self) -> Result<HashSet<u64>, Stop> {
+        // JSON and the like can hold a table from garbled text to its repair.
+        let plan = &self.corrector.plan;
+        let is_data = !plan.is_program && plan.dump().is_none();
         let work = |block: &Block| -> Vec<_> {
-            let code = block.sites().filter(|site| self.is_in_program(site));
+            let code = block
+                .sites()
+                .filter(|site| self.is_in_program(site) || is_data && !site.value.text.is_ascii());
             code.flat_map(|site| Quotation::all_in(&site, self)).collect()
         };
         // One character in a dump of tables is a default or a choice, and is garbled as the rows are.
-        let is_script =
-            self.corrector.plan.dump().is_none_or(|dump| dump.schema.columns.is_empty());
+        let is_script = !is_data && plan.dump().is_none_or(|dump| dump.schema.columns.is_empty());
         let (mut found, mut last) = (HashSet::new(), None::<Quotation>);
         self.ahead.walk(work, |quotations| {
             for next in quotations {

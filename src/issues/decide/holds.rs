@@ -132,7 +132,7 @@ impl<'a> Holder<'a> {
     fn is_deliberate(&self, site: &Site) -> bool {
         let corrector = self.corrector;
         let all = || self.deliberate.get_or_init(|| self.find_deliberate());
-        self.is_in_program(site)
+        (self.is_in_program(site) || site.block.segments.key_at(&site.value.written).is_some())
             && corrector.answer(site, &mut Tally::default()).is_none()
             && all().as_ref().is_ok_and(|all| all.contains(&site.span().start))
     }

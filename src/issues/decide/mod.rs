@@ -13,3 +13,5 @@ mod on_purpose;
 pub(super) mod picking;
 pub(super) mod serialised;
 pub(super) mod spread;
+pub(super) mod structure;
+mod symptoms;

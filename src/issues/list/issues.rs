@@ -8,7 +8,6 @@ use crate::format::Place;
 use crate::format::table::Limit;
 use crate::issues::list::case::MOST_CASES;
 use crate::issues::list::record::{Garbling, MOST_SYMPTOMS, Record};
-use crate::issues::scan::structure::{Sameness, Summed};
 use crate::issues::{
     Block, Case, Detail, Format, Issue, LineIndex, Plan, Problem, Questions, Status, Symptom,
     Tally, Topic,
@@ -248,3 +247,9 @@ pub(in crate::issues) struct Examined {
     pub characters: u64,
     pub is_ascii: bool,
 }
+
+/// Symptoms that share one are one issue: a problem, and for a hazard its column.
+pub(in crate::issues) type Sameness = (Problem, Option<usize>);
+
+/// The issues that stand for all the symptoms of their kind, here and in other blocks.
+pub(in crate::issues) type Summed = BTreeMap<Sameness, Issue>;

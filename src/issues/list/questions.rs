@@ -1,6 +1,6 @@
 //! The values that need a person. Equal ones are one question, unless they may be different people's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::base::span::Span;
 use crate::format::{Kin, Place};
@@ -261,23 +261,12 @@ impl Questions {
     pub(in crate::issues) fn finish(&mut self) {
         self.numbers.clear();
         self.group();
-        let has_inner_mark = |question: &&Question| {
-            question.doubt == Doubt::Lost
-                && question.at.edge_mark.is_none()
-                && question.value.contains('?')
-        };
-        let damaged: BTreeSet<_> =
-            self.list.iter().filter(has_inner_mark).map(|question| question.kin).collect();
         for mut question in std::mem::take(&mut self.list) {
             let (repeats, options) =
                 (std::mem::take(&mut question.repeats), self.options(&question));
-            let is_among_damaged = damaged.contains(&question.kin) && is_name(&question.current);
             let sole = options.proposal().filter(|_| options.support == Support::Sole);
             question.sole = sole.map(|sole| sole.text.clone());
-            if options.support == Support::Nothing
-                && question.at.edge_mark.is_some()
-                && !is_among_damaged
-            {
+            if options.support == Support::Nothing && question.at.edge_mark.is_some() {
                 continue;
             }
             let places = std::iter::once(&question.at).chain(&repeats);
@@ -371,13 +360,4 @@ impl Questions {
     pub fn keep_alike(&self, question: &Question, open: &[usize], decisions: &mut Decisions) {
         self.like(question, open).for_each(|other| other.answer_equals(Answer::Seen, decisions));
     }
-}
-
-/// Whether each word starts with a capital or a lost letter, as in a name and unlike in a question.
-fn is_name(text: &str) -> bool {
-    let is_plain = |c: char| c.is_alphabetic() || " ?-.'’".contains(c);
-    let starts_well = |word: &str| word.starts_with(|c: char| c.is_uppercase() || c == '?');
-    text.contains(char::is_alphabetic)
-        && text.chars().all(is_plain)
-        && text.split_whitespace().all(starts_well)
 }

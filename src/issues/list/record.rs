@@ -31,15 +31,12 @@ impl ValueNotes {
 
     fn status_of(&self, problem: Problem) -> Status {
         let mends = |cause: &Cause| match cause {
-            Cause::Repair(_) => matches!(problem, Problem::Mojibake | Problem::Doubtful),
+            Cause::Repair(_) => (Problem::Mojibake..=Problem::Doubtful).contains(&problem),
+            Cause::Unescaped => problem == Problem::SplitPair,
             Cause::Cleaning(Step::EmptyRows | Step::TitleRows | Step::RepeatedHeaders) => true,
             Cause::Cleaning(step) => problem.remedy() == Some(*step),
             Cause::Undecodable => problem == Problem::Malformed,
-            Cause::Answer
-            | Cause::Unescaped
-            | Cause::Guard
-            | Cause::StoredAsText
-            | Cause::Unfit => false,
+            Cause::Answer | Cause::Guard | Cause::StoredAsText | Cause::Unfit => false,
         };
         match self.causes.iter().any(mends) {
             true => Status::WillChange,

@@ -123,13 +123,17 @@ fn corrected_values(block: &Block, holder: &Holder, tally: &mut Tally) -> Vec<Re
         let (value, mut new) = (&site.value, holder.correct(&site, tally));
         if value.escaped_characters().next().is_some() {
             tally.repairs.escaped += 1;
-            if plan.choices.unescapes
+            let joins_pairs = !plan.choices.skips_repair && value.split_pairs().next().is_some();
+            if (plan.choices.unescapes || joins_pairs)
                 && corrector.answer(&site, &mut Tally::default()) != Some(&Answer::Untouched)
             {
                 corrector.note(tally, || Cause::Unescaped);
-                tally.syntax.written_out += new
-                    .get_or_insert_with(|| RewrittenText::new(value.text.into(), Vec::new()))
-                    .unescape(value);
+                let new =
+                    new.get_or_insert_with(|| RewrittenText::new(value.text.into(), Vec::new()));
+                tally.syntax.written_out += match plan.choices.unescapes {
+                    true => new.unescape(value),
+                    false => new.write_anew(value.split_pairs()),
+                };
             }
         }
         let mut written = String::new();

@@ -2,4 +2,5 @@
 
 pub(super) mod choices;
 pub(super) mod destination;
+pub(super) mod evidence;
 pub(super) mod resolved;

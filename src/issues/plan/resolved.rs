@@ -6,15 +6,16 @@ use crate::base::span::Span;
 use crate::format::page::TableOfPage;
 use crate::format::table::{Cells, Dialect};
 use crate::format::{Clues, Need, Segmenter};
+use crate::identify::evidence::Media;
 use crate::identify::evidence::{HEAD_BYTES, OwnWord};
 use crate::identify::request::Opened;
 use crate::issues::decisions::column_keys::ColumnKeys;
-use crate::issues::scan::evidence::KinEvidence;
+use crate::issues::plan::evidence::KinEvidence;
 use crate::issues::walk::blocks::{BLOCK_BYTES, Walk, text_span};
 use crate::issues::{Choices, Destination, Format, Preset, Refusal};
 use crate::read::charset::{Charset, Reader};
 use crate::read::dump::Dump;
-use crate::text::unicode::clean::{Step, Steps, WideSpaces};
+use crate::text::unicode::clean::{Step, Steps, Writing};
 
 /// The preview, Copy, the export and the scan all run one of these. Cheap to clone.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ pub struct Plan {
     /// The one that a table is written with.
     pub separator: u8,
     pub cleaning: Steps,
-    pub wide_spaces: WideSpaces,
+    pub writing: Writing,
     /// What the program that reads such a file needs, where the user has chosen nothing else.
     pub need: Option<Need>,
     /// Whether the text is source code, which can quote garbled text on purpose.
@@ -129,7 +130,7 @@ impl Plan {
             is_program: format == Format::Text && clues.is_program(),
             has_bom: choices.bom.unwrap_or(wants_mark) && is_plain_text && encoding.is_unicode(),
             reader: match segmenter.is_dump() && source != opened.reader.source() {
-                true => Reader::new(source.clone(), own).mixed(opened.reader.mix().copied()),
+                true => Reader::new(source.clone(), own).mixed(opened.reader.mix().cloned()),
                 false => opened.reader.clone(),
             },
             column_keys: ColumnKeys(
@@ -138,7 +139,7 @@ impl Plan {
             guards: format == Format::Csv && !choices.skips_guard,
             separator: separator.filter(|_| format != Format::Xlsx).unwrap_or(b','),
             cleaning: Step::ALL.into_iter().filter(is_on).collect(),
-            wide_spaces: WideSpaces::in_text(&clues.start),
+            writing: Writing::of(&clues.start),
             refusal: refusal(&opened, &choices, &destination)
                 .or(is_stale.then_some(Refusal::OnlyUtf8))
                 .or(spoiled.filter(|_| !choices.allows_loss)),
@@ -174,6 +175,11 @@ impl Plan {
     #[cfg(any(test, feature = "internals"))]
     pub fn in_blocks_of(&self, block_bytes: u64) -> Self {
         Self { block_bytes, evidence: Arc::default(), ..self.clone() }
+    }
+
+    /// Whether it is a note, a log or the like.
+    pub fn is_plain_text(&self) -> bool {
+        self.opened.document.ladder.media == Media::Plain && !self.is_program
     }
 
     pub fn reader(&self) -> &Reader {
@@ -228,7 +234,9 @@ impl Plan {
 
     /// It takes a moment the first time.
     pub(in crate::issues) fn evidence(&self) -> Arc<KinEvidence> {
-        Arc::clone(self.evidence.get_or_init(|| Arc::new(KinEvidence::gather(self))))
+        Arc::clone(self.evidence.get_or_init(|| {
+            Arc::new(KinEvidence::gather(self.walk(), self.choices.decisions.expected.as_ref()))
+        }))
     }
 }
 

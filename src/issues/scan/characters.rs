@@ -5,13 +5,13 @@ use std::ops::Range;
 use icu_properties::props::Script;
 
 use crate::issues::{Detail, Problem};
-use crate::text::unicode::clean::{self, Step, WideSpaces};
+use crate::text::unicode::clean::{self, Step, Writing};
 use crate::text::unicode::{self, Look};
 
 /// In no particular order.
 pub(in crate::issues) fn find(
     text: &str,
-    wide_spaces: WideSpaces,
+    writing: Writing,
     mut report: impl FnMut(Problem, Range<usize>),
 ) {
     let concerned = clean::concerned(text);
@@ -20,14 +20,17 @@ pub(in crate::issues) fn find(
         (Step::SoftHyphens, Problem::SoftHyphen),
         (Step::BidiMarks, Problem::Bidi),
         (Step::Spaces, Problem::OddSpace),
+        (Step::DrawnForms, Problem::DrawnForms),
         (Step::Lookalikes, Problem::Lookalike),
         (Step::Nfc, Problem::NotNfc),
     ];
     for (step, problem) in steps.into_iter().filter(|(step, _)| concerned.has(*step)) {
         let has_right_to_left = step == Step::BidiMarks && text.contains(is_right_to_left);
-        for (range, _) in clean::fixes(step, text, wide_spaces.within(text)) {
+        for (range, _) in clean::fixes(step, text, writing.within(text)) {
             match (problem, &text[range.clone()]) {
                 (_, "\u{FEFF}") => report(Problem::InnerBom, range),
+                (Problem::Lookalike, "ي" | "ك") => report(Problem::ArabicInPersian, range),
+                (Problem::Lookalike, "i\u{307}") => report(Problem::SecondDot, range),
                 (Problem::OddSpace, "\u{A0}" | "\u{202F}") if is_french_spacing(text, &range) => {}
                 (Problem::Bidi, mark)
                     if has_right_to_left && !matches!(mark, "\u{202D}" | "\u{202E}") => {}
@@ -85,7 +88,7 @@ mod tests {
 
     fn problems(text: &str) -> Vec<Problem> {
         let mut problems = Vec::new();
-        find(text, WideSpaces::AreOdd, |problem, _| problems.push(problem));
+        find(text, Writing::default(), |problem, _| problems.push(problem));
         problems
     }
 
@@ -116,6 +119,9 @@ mod tests {
             ("\u{202a}+1 555", Bidi),
             ("p\u{430}ssword", Lookalike),
             ("e\u{301}", NotNfc),
+            ("ป\u{f701}ด", DrawnForms),
+            ("گچ كم", ArabicInPersian),
+            ("i\u{307}pek", SecondDot),
         ] {
             assert_eq!(problems(text), [problem], "{text}");
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use foldhash::HashMap;
 
 use crate::format::{Kin, Label, Leeway, Place, Role, Segmenter, Value, keeps_reserved};
-use crate::issues::scan::evidence::KinEvidence;
+use crate::issues::plan::evidence::KinEvidence;
 use crate::issues::{Block, Plan};
 use crate::read::font::Font;
 use crate::read::input::CellFonts;
@@ -38,6 +38,7 @@ pub struct Diagnoser {
     is_pasted: bool,
     /// Whether it is a paste that is short enough to try everything on.
     is_asked_about: bool,
+    is_plain_text: bool,
     named_font: Option<Font>,
     cell_fonts: Arc<CellFonts>,
     expected: Option<ExpectedWord>,
@@ -55,6 +56,7 @@ impl Diagnoser {
             escapes,
             is_pasted: plan.reader().source().is_pasted_text(),
             is_asked_about: plan.reader().source().is_pasted_text() && is_short,
+            is_plain_text: plan.is_plain_text(),
             named_font: plan.opened.document.ladder.circumstances.font,
             cell_fonts: Arc::clone(&plan.opened.document.input.cell_fonts),
             expected: plan.choices.decisions.expected.clone(),
@@ -85,9 +87,7 @@ impl Diagnoser {
                 .is_some_and(|concerned| !concerned.overlap(steps))
         };
         self.passes(value)
-            || self.expected.is_none()
-                && is_ordinary()
-                && !repair::may_have_question_gaps(value.text)
+            || self.expected.is_none() && is_ordinary() && !self.may_have_question_gaps(value.text)
     }
 
     /// The same as [`Self::passes`] for all the values of `block` at once.
@@ -136,8 +136,13 @@ impl Diagnoser {
 
     fn is_plain(&self, text: &str) -> bool {
         repair::is_plain(text)
-            && !repair::may_have_question_gaps(text)
+            && !self.may_have_question_gaps(text)
             && !(self.offers_escapes() && repair::may_have_escapes(text))
+    }
+
+    fn may_have_question_gaps(&self, text: &str) -> bool {
+        repair::may_have_question_gaps(text)
+            || self.evidence.with_lost_letters().next().is_some() && text.contains('?')
     }
 
     /// Where question marks seem to stand for letters in `text`, which stands for `value`.
@@ -147,7 +152,13 @@ impl Diagnoser {
             Some(len) if self.evidence.is_blanked(value.label.kin) => {
                 std::iter::once(0..len).collect()
             }
-            _ => repair::question_gaps(text),
+            _ => Some(repair::question_gaps(text)).filter(|gaps| !gaps.is_empty()).unwrap_or_else(
+                || {
+                    let is_damaged = value.label.role == Role::Prose
+                        && self.evidence.with_lost_letters().any(|kin| kin == value.label.kin);
+                    if is_damaged { repair::marks_in_a_name(text) } else { Vec::new() }
+                },
+            ),
         }
     }
 
@@ -192,10 +203,12 @@ impl Diagnoser {
     pub fn offer<'a>(&self, diagnosis: &'a Diagnosis, text: &str) -> Option<&'a Repair> {
         // In markup and code, and in an address, escapes are there on purpose.
         let is_prose = || !self.segmenter.is_code() && !text.contains("://");
-        let escapes = diagnosis
-            .offers
-            .first()
-            .filter(|offer| offer.chain.has_escapes() && (self.is_pasted || is_prose()));
+        let escapes = diagnosis.offers.first().filter(|offer| {
+            offer.chain.has_escapes()
+                && (self.is_pasted
+                    || is_prose()
+                    || self.is_plain_text && offer.chain.has_stray_escapes())
+        });
         let suspicion = diagnosis.suspicion();
         if self.is_pasted { escapes.or(suspicion) } else { suspicion.or(escapes) }
     }
@@ -214,6 +227,7 @@ impl Diagnoser {
                 seeks_manglings: is_mangled,
                 offers_escapes: self.offers_escapes(),
                 undone_escapes: label.quoting.markers,
+                is_cell: matches!(label.place, Place::Cell { .. }),
             },
         )
     }

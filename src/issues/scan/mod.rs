@@ -2,6 +2,3 @@
 
 pub(super) mod characters;
 pub(super) mod diagnoser;
-pub(super) mod evidence;
-pub(super) mod structure;
-mod symptoms;

@@ -24,6 +24,7 @@ pub fn text_span(reader: &Reader) -> Span {
     )
 }
 
+#[derive(Clone, Copy)]
 pub struct Walk<'a> {
     pub(in crate::issues) reader: &'a Reader,
     pub(in crate::issues) segmenter: &'a (dyn Segmenter + 'static),

@@ -13,15 +13,15 @@ const PAGE: u64 = 4 << 10;
 const CACHED_PAGES: usize = 64;
 
 /// What a source has beside UTF-8, or instead of it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Mix {
     pub legacy: Option<Charset>,
     /// Whether a field is in that encoding.
     pub is_legacy: fn(&[u8], Charset) -> bool,
     /// UTF-16, at the start or at the end.
     pub wide: Option<Region>,
-    /// Two legacy encodings that share all of it between them.
-    pub joined: Option<[Region; 2]>,
+    /// Legacy encodings that follow each other. Each stands for `legacy` in its part, if there is that too.
+    pub joined: Option<Arc<[Region]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +56,26 @@ impl Mix {
         }
     }
 
-    pub fn charsets(&self) -> impl Iterator<Item = Charset> {
-        let all = match self.joined {
-            Some([first, second]) => [Some(first.charset), Some(second.charset), None],
-            None => [Some(Charset::UTF_8), self.legacy, self.wide.map(|wide| wide.charset)],
-        };
-        all.into_iter().flatten()
+    pub fn charsets(&self) -> impl Iterator<Item = Charset> + use<> {
+        let mut all = Vec::from_iter(
+            (self.legacy.is_some() || self.joined.is_none()).then_some(Charset::UTF_8),
+        );
+        let parts = self.joined.iter().flat_map(|parts| parts.iter()).chain(&self.wide);
+        for charset in self
+            .legacy
+            .filter(|_| self.joined.is_none())
+            .into_iter()
+            .chain(parts.map(|part| part.charset))
+        {
+            all.extend((!all.contains(&charset)).then_some(charset));
+        }
+        all.into_iter()
+    }
+
+    /// The legacy encoding of the fields at `offset`.
+    fn legacy_at(&self, offset: u64) -> Option<Charset> {
+        let mut parts = self.joined.iter().flat_map(|parts| parts.iter());
+        parts.find(|part| part.span.contains(offset)).map(|part| part.charset).or(self.legacy)
     }
 }
 
@@ -121,14 +135,15 @@ impl Regions {
             };
             return aligned + if matches!(unit, Some(0xDC00..0xE000)) { 2 } else { 0 };
         }
-        if let Some(part) = self.mix.joined.iter().flatten().find(|part| part.span.contains(near)) {
-            return (self.boundary_from)(source, part.charset, near);
+        let legacy = self.mix.legacy_at(near);
+        if let (Some(legacy), None) = (legacy, self.mix.legacy) {
+            return (self.boundary_from)(source, legacy, near);
         }
         let bytes = source.peek(Span::at(near, PAGE / 2).within(self.mix.narrow()));
         let after = |is_end: fn(&u8) -> bool| bytes.iter().position(is_end).map(|index| index + 1);
         let start = after(Mix::ends_field).or_else(|| after(|&byte| byte < b'0'));
         let is_utf8 = bytes.utf8_chunks().count() <= 4;
-        if let (None, Some(legacy), false) = (start, self.mix.legacy, is_utf8) {
+        if let (None, Some(legacy), false) = (start, legacy, is_utf8) {
             // Only a walk from the last ASCII tells where a double-byte character starts.
             return (self.boundary_from)(source, legacy, near);
         }
@@ -137,18 +152,18 @@ impl Regions {
     }
 
     fn judge(&self, source: &Source, page: Span) -> Vec<Region> {
-        let Mix { legacy, is_legacy, wide, joined } = self.mix;
-        if let Some(parts) = joined {
-            let within = parts.map(|part| Region { span: page.within(part.span), ..part });
-            return within.into_iter().filter(|part| !part.span.is_empty()).collect();
+        let Mix { legacy, is_legacy, wide, ref joined } = self.mix;
+        if let (Some(parts), None) = (joined, legacy) {
+            let within = parts.iter().map(|&part| Region { span: page.within(part.span), ..part });
+            return within.filter(|part| !part.span.is_empty()).collect();
         }
         let narrow = page.within(self.mix.narrow());
         let mut regions: Vec<Region> = Vec::new();
         let (bytes, mut start) = (source.peek(narrow), narrow.start);
-        for field in Mix::fields(&bytes, legacy.unwrap_or(Charset::UTF_8)) {
+        for field in Mix::fields(&bytes, self.mix.legacy_at(start).unwrap_or(Charset::UTF_8)) {
             let span = Span::at(start, field.len() as u64);
             start = span.end;
-            let charset = legacy
+            let charset = (self.mix.legacy_at(span.start))
                 .filter(|&legacy| !field.is_ascii() && is_legacy(field, legacy))
                 .unwrap_or(Charset::UTF_8);
             match regions.last_mut() {

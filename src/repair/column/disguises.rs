@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::repair::column::spellings::quick_fingerprint;
 use crate::repair::propose::mangled;
+use crate::repair::score::search::{self, Effort, FurtherKinds, Query};
 use crate::repair::{FontEvidence, triage};
 use crate::text::fonts;
 
@@ -64,7 +65,9 @@ impl DisguiseSample {
             .kept
             .values()
             .filter(|_| is_suspected)
-            .map(|text| fonts::likeliest(text))
+            .map(|text| {
+                fonts::likeliest(text).filter(|found| found.1 <= 0.0 || !is_likelier_misread(text))
+            })
             .collect();
         let font = FontEvidence::among(&spoken);
         let mangled = self.kept.values().take(FIRST_ASKED / 2).filter(|text| {
@@ -72,7 +75,7 @@ impl DisguiseSample {
                 && mangled::may_be_likely(text, has_only_usual_words(text))
                 && !fonts::is_ordinary_ascii(text)
                 && (text.is_ascii() || !is_ordinary(text))
-                && mangled::offer(text).is_some_and(|(_, offer)| offer.is_likely)
+                && is_likely_mangled(text)
         });
         let least = LEAST_MANGLED.min(self.kept.len().max(1));
         Disguises { font, is_mangled: mangled.take(least).count() == least }
@@ -82,4 +85,19 @@ impl DisguiseSample {
 /// Whether it has words beyond ASCII, and all of them pass the cheap test.
 fn has_only_usual_words(text: &str) -> bool {
     !text.is_ascii() && triage::needs_no_search(text)
+}
+
+fn is_likely_mangled(text: &str) -> bool {
+    let (kinds, mut found) =
+        (FurtherKinds { altered: false, mangled: true, font: FontEvidence::Absent }, Vec::new());
+    search::add_further(text, kinds, &mut found);
+    found.first().is_some_and(|best| best.odds > 0.0)
+}
+
+/// A font for Vietnamese makes letters of the signs that a swap leaves in Western words.
+fn is_likelier_misread(text: &str) -> bool {
+    let mut found = search::candidates(text, Query { effort: Effort::Thorough, ..Query::USUAL });
+    let kinds = FurtherKinds { altered: false, mangled: false, font: FontEvidence::Unknown };
+    search::add_further(text, kinds, &mut found);
+    found.first().is_some_and(|best| best.odds > 0.0 && best.family().is_some())
 }

@@ -10,8 +10,8 @@ use foldhash::HashMap;
 
 use crate::repair::column::judged::JudgedValue;
 use crate::repair::score::measures::Candidate;
-use crate::repair::score::search::{self, Query};
-use crate::repair::{Effort, Misreading, mixups};
+use crate::repair::score::search::{self, Effort, Query};
+use crate::repair::{Misreading, mixups};
 
 /// A character tells of a misreading by how far past this share of its values that explains.
 const TELLING_SHARE: f32 = 0.4;
@@ -29,22 +29,28 @@ pub(super) fn established(values: &[JudgedValue]) -> BTreeSet<Misreading> {
     let mut shares: BTreeMap<Misreading, BTreeMap<char, f32>> = BTreeMap::new();
     let mut likely_words: BTreeMap<Misreading, BTreeSet<&str>> = BTreeMap::new();
     for value in values {
-        value.letters.iter().for_each(|&c| *having.entry(c).or_default() += 1.0);
+        // A letter that stands alone says nothing, for or against.
+        if value.candidates.first().is_none_or(Candidate::is_in_writing) {
+            value.letters.iter().for_each(|&c| *having.entry(c).or_default() += 1.0);
+        }
         let chances = Candidate::chances(value.candidates.iter().map(|each| each.odds));
-        for candidate in &value.candidates {
+        for candidate in value.candidates.iter().filter(|each| each.is_in_writing()) {
+            let Some(family) = candidate.family() else { continue };
             // Swaps that give the same result are all borne out by it.
             let same = value.candidates.iter().zip(&chances);
             let chance: f32 =
                 same.filter(|each| each.0.result == candidate.result).map(|each| each.1).sum();
-            let explained = shares.entry(candidate.family()).or_default();
+            let explained = shares.entry(family).or_default();
             candidate.removed.iter().for_each(|&c| *explained.entry(c).or_default() += chance);
-            let words = likely_words.entry(candidate.family()).or_default();
+            let words = likely_words.entry(family).or_default();
             words.extend((chance > 0.5).then_some(&*candidate.words));
         }
     }
     shares.retain(|misreading, shares| {
         // One value more, so that a single one tells little.
-        shares.iter_mut().for_each(|(c, explained)| *explained /= having[c] + 1.0);
+        shares
+            .iter_mut()
+            .for_each(|(c, explained)| *explained /= having.get(c).unwrap_or(&0.0) + 1.0);
         let told: f32 = shares.values().map(|share| (share - TELLING_SHARE).max(0.0)).sum();
         told >= LEAST_TOLD && likely_words[misreading].len() > 1
             || is_sure_together(*misreading, shares, values)
@@ -73,7 +79,8 @@ fn is_sure_together(
     let query = Query { effort: Effort::Thorough, last: None, swaps: &[swap] };
     let candidates = search::candidates(&texts.join(" "), query);
     search::is_sure(&candidates)
-        && candidates[0].family() == swap
+        && candidates[0].family() == Some(swap)
+        && candidates[0].is_in_writing()
         && candidates[0].attempt.is_whole()
         && candidates[0].removed.len() > 1
 }

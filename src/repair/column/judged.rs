@@ -67,7 +67,7 @@ impl JudgedValue {
             let had_usual_search = !is_ordinary && query == Query::USUAL;
             if search::is_sure(&candidates) && candidates[0].attempt.has_structure() {
                 next = Some(candidates[0].result.clone());
-                query.last = Some(candidates[0].attempt.misreading.family());
+                query.last = candidates[0].family();
             }
             stages.push(Self::new(text, candidates, had_usual_search));
         }
@@ -79,7 +79,7 @@ impl JudgedValue {
         let classic = (!triage::needs_no_search(text)).then(|| search::classic_by_structure(text));
         let classic = classic.flatten().map(|attempt| Candidate::beyond_doubt(text, attempt));
         let inner = classic.as_ref().map_or(text, |classic| &classic.result);
-        query.last = classic.as_ref().map(Candidate::family);
+        query.last = classic.as_ref().and_then(Candidate::family);
         if query.effort == Effort::Thorough && (classic.is_some() || !has_doubtful_word(inner)) {
             query.effort = Effort::Bulk;
         }
@@ -138,8 +138,9 @@ fn telling_characters(values: &[JudgedValue], swap: Misreading) -> Vec<char> {
     let mut telling = Vec::new();
     for value in values.iter().filter(|value| !value.candidates.is_empty()) {
         let chances = Candidate::chances(value.candidates.iter().map(|each| each.odds));
-        let possible = (value.candidates.iter().zip(chances))
-            .filter(|(each, chance)| each.attempt.misreading == swap && *chance >= LEAST_CHANCE);
+        let possible = (value.candidates.iter().zip(chances)).filter(|(each, chance)| {
+            each.attempt.misreading() == Some(swap) && *chance >= LEAST_CHANCE
+        });
         telling.extend(possible.filter_map(|(each, _)| each.removed.iter().min_by_key(having)));
     }
     telling
@@ -168,7 +169,8 @@ fn are_garbled_alike(values: &[JudgedValue]) -> bool {
         .iter()
         .filter(|value| search::is_sure(&value.candidates))
         .map(|value| &value.candidates[0]);
-    let swaps: Vec<_> = sure.filter(|best| !best.has_structure()).map(Candidate::family).collect();
+    let swaps: Vec<_> =
+        sure.filter(|best| !best.has_structure()).filter_map(Candidate::family).collect();
     swaps.iter().filter(|&swap| *swap == swaps[0]).count() as f32
         > ALIKE_SHARE * values.len() as f32
 }
@@ -236,7 +238,11 @@ fn suspected_swaps(values: &[JudgedValue]) -> Vec<(Misreading, f32)> {
     for value in values.iter().filter(|value| !value.candidates.is_empty()) {
         let chances = Candidate::chances(value.candidates.iter().map(|each| each.odds));
         for (candidate, chance) in value.candidates.iter().zip(chances) {
-            *shares.entry(candidate.attempt.misreading).or_default() += chance;
+            if let Some(misreading) =
+                candidate.attempt.misreading().filter(|_| candidate.is_in_writing())
+            {
+                *shares.entry(misreading).or_default() += chance;
+            }
         }
     }
     let mut swaps: Vec<_> = (shares.into_iter())

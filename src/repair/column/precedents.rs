@@ -42,6 +42,9 @@ const LEAST_CHANGED_ALONE: usize = 2;
 const LEAST_CHANGED_AS_AN_EXCEPTION: usize = 3;
 /// In bits: the odds that it takes, if all the evidence is one ideograph after a word.
 const ENOUGH_FOR_ONE_IDEOGRAPH: f32 = 7.0;
+/// In bits a character beyond usual writing. A swap whose result costs more has yielded no words.
+const MOST_EXCESS_OF_WORDS: f32 = 4.0;
+const MOST_STRAYS_AN_EDIT: usize = 30;
 /// With this many clean values, a column speaks for itself.
 const TELLING_CLEAN: f32 = 2.5;
 
@@ -66,6 +69,8 @@ pub struct Precedents {
     letters: LetterCounts,
     /// How much of that comes from repairs that take away only quotes and dashes.
     from_punctuation: LetterCounts,
+    /// How many of the values lose each character to a repair.
+    taken_away: LetterCounts,
     /// The swaps between legacy encodings that are tried on every value.
     swaps: Vec<Misreading>,
     /// `None` for a text that is judged alone.
@@ -82,6 +87,7 @@ impl Precedents {
         clean: 0.0,
         letters: LetterCounts(Vec::new()),
         from_punctuation: LetterCounts(Vec::new()),
+        taken_away: LetterCounts(Vec::new()),
         swaps: Vec::new(),
         spellings: None,
         searched: BTreeMap::new(),
@@ -93,7 +99,7 @@ impl Precedents {
         let doubtful: Vec<_> = values.iter().filter(|each| !each.candidates.is_empty()).collect();
         let candidates = || doubtful.iter().flat_map(|value| &value.candidates);
         // A word says no more for being in many values.
-        let mut repeats: HashMap<(Misreading, &str), f32> = HashMap::default();
+        let mut repeats: HashMap<(Option<Misreading>, &str), f32> = HashMap::default();
         for candidate in candidates() {
             *repeats.entry((candidate.family(), &candidate.words)).or_default() += 1.0;
         }
@@ -110,12 +116,14 @@ impl Precedents {
                 let chances = Candidate::chances(value.candidates.iter().map(odds));
                 next.clean += scale * (1.0 - chances.iter().sum::<f32>()).max(0.0);
                 for (candidate, share) in value.candidates.iter().zip(chances) {
-                    let misreading = candidate.family();
-                    if established.contains(&misreading) {
+                    if let Some(misreading) =
+                        candidate.family().filter(|own| established.contains(own))
+                    {
                         *next.explained.entry(misreading).or_default() +=
-                            share * scale / repeats[&(misreading, &*candidate.words)];
+                            share * scale / repeats[&(Some(misreading), &*candidate.words)];
                         next.letters.add(&candidate.removed, -share);
                         next.letters.add(&candidate.added, share);
+                        next.taken_away.add(&candidate.removed, share);
                         if removes_only_punctuation(candidate) {
                             next.from_punctuation.add(&candidate.added, share);
                         }
@@ -126,8 +134,9 @@ impl Precedents {
         }
         // A rival that gives the same results, or worse ones, has lost its share by now.
         precedents.explained.retain(|_, explained| *explained >= 1.0);
-        let spelled = candidates().filter(|each| precedents.has_spelling(each));
-        let mut swaps: Vec<_> = spelled.map(Candidate::family).take(MOST_SPELLED).collect();
+        let spelled =
+            candidates().filter(|each| each.is_in_writing() && precedents.has_spelling(each));
+        let mut swaps: Vec<_> = spelled.filter_map(Candidate::family).take(MOST_SPELLED).collect();
         swaps.extend(precedents.explained.keys());
         swaps.retain(|&swap| mixups::rarity_of_swap(swap).is_some());
         swaps.sort_unstable();
@@ -203,8 +212,7 @@ impl Precedents {
             return candidate.odds;
         }
         // They speak for undoing all of a misreading.
-        let explained = self.explained.get(&candidate.family());
-        let explained = explained.filter(|_| candidate.attempt.spared == 0);
+        let explained = self.explained_by(candidate).filter(|_| candidate.attempt.spared == 0);
         let mut shift = match explained {
             Some(explained) => {
                 // The value itself may have been counted as clean.
@@ -217,6 +225,10 @@ impl Precedents {
             shift *= CLEAN_AGAINST_STRUCTURE;
         }
         candidate.odds + shift + if self.has_spelling(candidate) { RIGHT_SPELLING } else { 0.0 }
+    }
+
+    fn explained_by(&self, candidate: &Candidate) -> Option<&f32> {
+        self.explained.get(&candidate.family()?)
     }
 
     fn has_spelling(&self, candidate: &Candidate) -> bool {
@@ -238,9 +250,16 @@ impl Precedents {
                 candidate.kind == Kind::Utf8AsDoubleByte
                     && candidate.odds > ENOUGH_FOR_ONE_IDEOGRAPH
             }
-            true => true,
+            // Packed data spells a character or two in some code page by chance.
+            true => {
+                candidate.family() == Some(Misreading::CLASSIC)
+                    || candidate.attempt.strays
+                        < MOST_STRAYS_AN_EDIT * candidate.attempt.edits.len()
+                    || candidate.added.len() > 2
+            }
             false => {
                 candidate.removed.len() >= least
+                    && candidate.measures.result_excess_each < MOST_EXCESS_OF_WORDS
                     || candidate.attempt.is_wide()
                     || candidate.removed.iter().any(|c| c.is_control())
             }
@@ -248,11 +267,12 @@ impl Precedents {
         // Beside clean text beyond ASCII, one ending is likelier as it was written, whatever the kin have.
         let is_beside_clean = candidate.rests_on_one_ending && candidate.attempt.strays > 0;
         let is_borne_out = || {
-            self.explained.contains_key(&candidate.family())
+            self.explained_by(candidate).is_some()
                 && !is_beside_clean
                 && (candidate.has_structure() || self.have_letters_for(candidate))
         };
-        is_enough_alone || is_borne_out() || self.has_spelling(candidate)
+        is_borne_out()
+            || candidate.is_in_writing() && (is_enough_alone || self.has_spelling(candidate))
     }
 
     /// Whether the column's letters allow a swap: it must not have those that go more than those
@@ -275,7 +295,12 @@ impl Precedents {
         let coming = coming.sum::<f32>();
         // The rarest of those that go is the one that tells.
         let going = candidate.removed.iter().map(known).reduce(f32::min).unwrap_or(0.0);
-        let lead = coming / candidate.added.len().max(1) as f32 - going;
+        // A capital is rare, so its small letter speaks for it: where that is garbled, it is too.
+        let as_its_small =
+            |&c: &char| (1.0 + self.taken_away.get(fold(c))).log2() - known(&fold(c));
+        let capitals = candidate.removed.iter().filter(|c| c.is_uppercase());
+        let by_small = capitals.map(as_its_small).fold(0.0, f32::max);
+        let lead = coming / candidate.added.len().max(1) as f32 - going + by_small;
         (LETTER_WEIGHT * lead).clamp(-MOST_FROM_LETTERS, MOST_FROM_LETTERS)
     }
 }

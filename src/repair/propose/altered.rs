@@ -4,44 +4,24 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::read::charset::Charset;
 use crate::repair::edit::{self, Edit, Fidelity};
-use crate::repair::propose::words::{self, excess_cost};
-use crate::repair::{Chain, Diagnosis, Layer, Misreading, Repair, gaps};
+use crate::repair::propose::attempt::Attempt;
+use crate::repair::propose::words;
+use crate::repair::{Alteration, Misreading};
 use crate::text::language::{WordJudge, character_cost};
-use crate::text::unicode;
+use crate::text::{mixups, unicode};
 
-/// In bits: how much better than the text a result has to read to be sure, likely or listed at all.
-const SURE: f32 = 22.0;
-const LIKELY: f32 = 12.0;
-const FAINTEST: f32 = 0.0;
 /// In bits: by how much each character of a sure result has to beat the others that fit.
 const LEAD: f32 = 3.0;
-/// In bits for each character: the most that a sure result costs beyond usual writing.
-const MOST_EXCESS: f32 = 3.0;
-/// In bits: what a lost character counts for, against a result that has none.
-const FOR_A_GAP: f32 = 14.0;
+const MOST_ATTEMPTS: usize = 2;
 const MOST_TRIED: usize = 12;
 /// In bytes: how much of the text on each side of a character is looked at.
 const AROUND: usize = 24;
 const LONGEST_TEXT: usize = 16 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Alteration {
-    Lowercased,
-    Uppercased,
-    Titlecased,
-    Nfkc,
-    PlainQuotes,
-    NoAccents,
-    PlainBoxes,
-    Trimmed,
-}
 
 impl Alteration {
     /// What it can make of `c`.
@@ -65,7 +45,7 @@ impl Alteration {
                 ["+", "-", "|", "¦"].map(String::from).into()
             }
             Self::Trimmed if c.is_whitespace() => vec![c.into(), String::new()],
-            Self::PlainBoxes | Self::Trimmed => vec![c.into()],
+            Self::PlainBoxes | Self::Trimmed | Self::NoControls => vec![c.into()],
         }
     }
 
@@ -79,12 +59,13 @@ impl Alteration {
             Self::PlainQuotes => text.contains(['\'', '"', '-', '.']),
             Self::PlainBoxes => text.contains(['+', '-', '|', '¦']),
             Self::Titlecased => text.contains(char::is_uppercase),
+            Self::NoControls => false,
             Self::Trimmed => text.trim_ascii_end().ends_with(|c: char| !c.is_ascii()),
         }
     }
 
     /// The others take ordinary ASCII for bytes, or suppose a byte that is gone, so they are only offered.
-    fn can_be_sure(self) -> bool {
+    pub(in crate::repair) fn can_be_sure(self) -> bool {
         matches!(self, Self::Lowercased | Self::Uppercased | Self::Titlecased | Self::Nfkc)
     }
 }
@@ -211,17 +192,11 @@ impl AlteredForms {
         pieces.iter().any(|piece| piece.fits.iter().any(|fit| fit.is_altered)).then_some(pieces)
     }
 
-    /// The likeliest result, and whether each of its characters is clearly the best.
-    fn edits(&self, text: &str) -> Option<(Vec<Edit>, bool)> {
+    /// With the likeliest character for each stretch. It is a guess unless each is clearly the best.
+    fn attempt(&self, text: &str) -> Option<Attempt> {
         let pieces = self.alteration.fits(text).then(|| self.pieces(text))??;
-        let misread =
-            Layer::Misread(Misreading { written_as: Charset::UTF_8, read_as: self.read_as });
-        let chain = Chain(vec![Layer::Altered { altered_by: self.alteration }, misread]);
-        let edit = |piece: &AlteredStretch| Edit {
-            range: piece.range.clone(),
-            text: piece.fits[0].meant.into(),
-            fidelity: Fidelity::Exact,
-            chain: chain.clone(),
+        let edit = |piece: &AlteredStretch| {
+            Edit::new(piece.range.clone(), piece.fits[0].meant.into(), Fidelity::Exact)
         };
         let (mut edits, mut is_clear, mut judge) =
             (pieces.iter().map(edit).collect::<Vec<_>>(), true, WordJudge::new(text));
@@ -262,46 +237,37 @@ impl AlteredForms {
                 Fidelity::Exact
             };
         }
-        edits.iter().any(|edit| edit.fidelity == Fidelity::Guessed).then_some((edits, is_clear))
+        let misreading = Misreading { written_as: Charset::UTF_8, read_as: self.read_as };
+        edits.iter().any(|edit| edit.fidelity == Fidelity::Guessed).then(|| Attempt {
+            altered_by: Some(self.alteration),
+            evidence: edits.iter().filter(|edit| is_beyond_chance(text, edit)).count() as f32,
+            is_a_guess: !is_clear || !self.alteration.can_be_sure(),
+            edits,
+            ..Attempt::new(misreading, mixups::rarity_of_reader(self.read_as))
+        })
     }
 }
 
-/// Adds the best such repair of `text` to `diagnosis`, if it beats what that has.
-pub(in crate::repair) fn consider(text: &str, diagnosis: &mut Diagnosis) {
+/// A sign beside plain letters or digits spells UTF-8 by chance, unless it is an accent in a word.
+fn is_beyond_chance(text: &str, edit: &Edit) -> bool {
+    let is_small = |c: char| c.is_ascii_lowercase();
+    let is_in_word = text[..edit.range.start].ends_with(is_small)
+        || text[edit.range.end..].starts_with(is_small);
+    text[edit.range.clone()].chars().filter(|c| !c.is_ascii()).count() > 1
+        || is_in_word && edit.text.starts_with(|c: char| c < 'ƀ' && c.is_alphabetic())
+}
+
+/// Those whose results read best.
+pub(in crate::repair) fn attempts(text: &str) -> Vec<Attempt> {
     if text.is_ascii() || text.len() > LONGEST_TEXT {
-        return;
+        return Vec::new();
     }
-    let cost =
-        |text: &str| words::cost(text, &mut WordJudge::new("")) + FOR_A_GAP * gaps(text) as f32;
-    let found = SPELLINGS.iter().filter_map(|spelling| {
-        let (edits, is_clear) = spelling.edits(text)?;
-        let repair = Repair::of(edits)?;
-        let result = repair.result(text);
-        Some((cost(&result), result, repair, is_clear && spelling.alteration.can_be_sure()))
+    let mut found: Vec<_> = SPELLINGS.iter().filter_map(|forms| forms.attempt(text)).collect();
+    found.sort_by_cached_key(|attempt| {
+        ((words::cost(&attempt.result(text), &mut WordJudge::new("")) + attempt.rarity) * 8.0)
+            as u32
     });
-    let Some((lowest, result, repair, can_be_sure)) =
-        found.min_by(|one, other| one.0.total_cmp(&other.0))
-    else {
-        return;
-    };
-    let standing = diagnosis.sure.as_ref().map_or(text.into(), |sure| sure.result(text));
-    let gain = cost(&standing) - lowest;
-    // A sign beside plain letters or digits spells UTF-8 by chance, unless it is an accent in a word.
-    let is_beyond_chance = |edit: &Edit| {
-        let is_small = |c: char| c.is_ascii_lowercase();
-        let is_in_word = text[..edit.range.start].ends_with(is_small)
-            || text[edit.range.end..].starts_with(is_small);
-        text[edit.range.clone()].chars().filter(|c| !c.is_ascii()).count() > 1
-            || is_in_word && edit.text.starts_with(|c: char| c < 'ƀ' && c.is_alphabetic())
-    };
-    let is_writing = repair.edits.iter().any(is_beyond_chance)
-        && excess_cost(&result) < MOST_EXCESS * result.chars().count() as f32;
-    // Where the plain repair leaves a gap, there is mojibake for sure, and the question is only which.
-    let least = if gaps(&standing) > gaps(text) { FAINTEST } else { SURE };
-    if can_be_sure && is_writing && gain >= least && result != standing {
-        *diagnosis = Diagnosis { sure: Some(repair), ..Diagnosis::default() };
-    } else if gain > FAINTEST {
-        let is_likely = is_writing && gain >= LIKELY.min(least);
-        diagnosis.add_rival(text, Repair { is_likely, is_remote: !is_likely, ..repair }, gain);
-    }
+    found.dedup_by(|later, earlier| later.edits == earlier.edits);
+    found.truncate(MOST_ATTEMPTS);
+    found
 }

@@ -8,29 +8,9 @@ use regex::Regex;
 
 use crate::read::charset::Charset;
 use crate::read::container::mail;
+use crate::repair::Escape;
 use crate::repair::edit::{self, Edit, Fidelity};
-use crate::text::{language, unicode};
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Escape {
-    Percent,
-    Entity,
-    Backslash,
-    /// Python's `\udcc3\udca9`, for bytes that it could not decode.
-    SurrogateBytes,
-    EncodedWord,
-    QuotedPrintable,
-    /// `<D0><BF>`, as `less` and Git show bytes.
-    AngleBytes,
-    /// `<U+0430>`, as R writes characters.
-    AngleCodePoint,
-    /// `u00e9`.
-    LostBackslash,
-    ImapUtf7,
-}
+use crate::text::{language, meta_keys, unicode};
 
 struct EscapeSyntax {
     escape: Escape,
@@ -52,7 +32,16 @@ const fn syntax(
 }
 
 /// In the order in which they come off.
-const SYNTAXES: [EscapeSyntax; 10] = [
+const SYNTAXES: [EscapeSyntax; 13] = [
+    EscapeSyntax {
+        is_meant: |text, edits| edits.retain(|_| !has_tags(text)),
+        ..syntax(
+            Escape::MarkupEntity,
+            b'&',
+            r"&(?:amp;)*(?:amp|lt|gt|quot|apos|#0*(?:3[489]|6[02])|#x0*(?:2[267F]|3[CE]));",
+            |escape| entity(&escape.replace("&amp;", "&").replace("amp;", "")).or(Some("&".into())),
+        )
+    },
     syntax(
         Escape::EncodedWord,
         b'=',
@@ -62,7 +51,7 @@ const SYNTAXES: [EscapeSyntax; 10] = [
     syntax(
         Escape::Entity,
         b'&',
-        r"&(?:#[0-9]{3,7}|#[xX][0-9a-fA-F]{2,6}|[A-Za-z][A-Za-z0-9]{1,31});",
+        r"(?i:&#5[56][0-9]{3};&#5[67][0-9]{3};|&#xd[89ab][[:xdigit:]]{2};&#xd[c-f][[:xdigit:]]{2};)|&(?:#[0-9]{3,7}|#[xX][0-9a-fA-F]{2,6}|[A-Za-z][A-Za-z0-9]{1,31});",
         entity,
     ),
     syntax(Escape::SurrogateBytes, b'\\', r"\\\\|(?:\\u[dD][cC][89a-fA-F][[:xdigit:]])+", |run| {
@@ -105,13 +94,25 @@ const SYNTAXES: [EscapeSyntax; 10] = [
             utf16(run.split('u').skip(1).map(number))
         })
     },
-    syntax(Escape::ImapUtf7, b'&', r"&[A-Za-z0-9+,]{3,}-", imap_utf7),
+    syntax(Escape::ImapUtf7, b'&', r"&[A-Za-z0-9+,]{3,}-", utf7),
+    syntax(Escape::Utf7, b'+', r"\+A[A-Za-z0-9+/]{2,}-|\+[A-Za-z0-9+/]{6,}-", utf7),
+    EscapeSyntax {
+        is_meant: drop_key_names,
+        ..syntax(
+            Escape::MetaKeys,
+            b'M',
+            r"(?u:[\xA0-\xF4]*(?:M-(?:\^[?-_]|[ -~])[\xA0-\xF4]*)+)",
+            |run| Some(text_of(meta_keys::bytes(&Charset::LATIN_1.encode(run)?))),
+        )
+    },
 ];
 
 /// The cheap test: whether `text` has the start of any escape.
 pub fn may_have_escapes(text: &str) -> bool {
     static START: LazyLock<Regex> = LazyLock::new(|| {
-        compiled(r"[%&\\]|=[?89A-F]|<(?:U\+|[[:xdigit:]]{2}>)|u00[a-fA-F]|u[0-9a-f]{4}u[0-9a-f]{4}")
+        compiled(
+            r"[%&\\]|=[?89A-F]|<(?:U\+|[[:xdigit:]]{2}>)|M-[!-~]|\+[A-Za-z0-9+/]{3,}-|u00[a-fA-F]|u[0-9a-f]{4}u[0-9a-f]{4}",
+        )
     });
     START.is_match(text)
 }
@@ -147,7 +148,8 @@ impl Escape {
         // An encoded word holds its ASCII too.
         let is_wanted = |meaning: &String| {
             !meaning.is_empty()
-                && (self == Self::EncodedWord || meaning.chars().all(|c| !c.is_ascii()))
+                && (matches!(self, Self::EncodedWord | Self::MarkupEntity)
+                    || meaning.chars().all(|c| !c.is_ascii()))
         };
         let undone = PATTERNS[self.place()]
             .get_or_init(|| compiled(syntax.pattern))
@@ -185,6 +187,13 @@ fn utf16(units: impl Iterator<Item = Option<u32>>) -> Option<String> {
 }
 
 fn entity(escape: &str) -> Option<String> {
+    if let Some(halves) = escape.strip_prefix("&#").filter(|rest| rest.contains('&')) {
+        let code = |half: &str| match half.trim_end_matches(';').split_once(['x', 'X']) {
+            Some((_, digits)) => number(digits),
+            None => half.trim_end_matches(';').parse().ok(),
+        };
+        return utf16(halves.split("&#").map(code));
+    }
     Some(htmlize::unescape(escape).into_owned()).filter(|text| text != "\u{FFFD}")
 }
 
@@ -209,7 +218,10 @@ fn backslashed(run: &str) -> Option<String> {
 /// RFC 2047.
 fn encoded_words(run: &str) -> Option<String> {
     let text = |word: &mail::HeaderWord| {
-        let decoded = Charset::for_web_label(word.label.as_ref()?.as_bytes())?.decode(&word.bytes);
+        let label = word.label.as_ref()?;
+        let charset = Charset::for_web_label(label.as_bytes());
+        let decoded =
+            charset.or(label.ends_with("utf-7").then_some(Charset::UTF_7))?.decode(&word.bytes);
         (decoded.malformed == 0 && !decoded.text.contains(char::is_control)).then_some(decoded.text)
     };
     mail::words(run.as_bytes()).iter().filter(|word| !word.bytes.is_empty()).map(text).collect()
@@ -222,8 +234,8 @@ fn angle_bytes(run: &str) -> Option<String> {
         .then(|| text_of(bytes))
 }
 
-/// RFC 3501.
-fn imap_utf7(run: &str) -> Option<String> {
+/// RFC 2152, and the variant in RFC 3501.
+fn utf7(run: &str) -> Option<String> {
     let bytes = STANDARD_NO_PAD.decode(run[1..run.len() - 1].replace(',', "/")).ok()?;
     let (units, []) = bytes.as_chunks::<2>() else { return None };
     let text = utf16(units.iter().map(|&unit| Some(u16::from_be_bytes(unit).into())))?;
@@ -231,6 +243,25 @@ fn imap_utf7(run: &str) -> Option<String> {
     (text.chars().all(|c| c < '\u{3100}' && language::is_letter(c))
         || language::is_familiar(&text) && text.chars().all(language::is_letter))
     .then_some(text)
+}
+
+fn has_tags(text: &str) -> bool {
+    text.split('<')
+        .skip(1)
+        .any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/'))
+}
+
+/// `M-x` is a key, and `AM-FM` no escape at all. Bytes that are not UTF-8 count only inside a word.
+fn drop_key_names(text: &str, edits: &mut Vec<Edit>) {
+    let is_meant = |edit: &Edit| {
+        let (before, written) = (&text[..edit.range.start], &text[edit.range.clone()]);
+        Charset::LATIN_1.encode(written).is_some_and(|bytes| meta_keys::is_utf8(&bytes))
+            || before.ends_with(|c: char| c.is_ascii_lowercase())
+                && edit.text.chars().all(|c| ('à'..='ÿ').contains(&c))
+    };
+    if !edits.iter().any(is_meant) {
+        edits.clear();
+    }
 }
 
 /// `id=E9` and `colour=FF00AA` have bytes by chance. So has a line that breaks inside a character.

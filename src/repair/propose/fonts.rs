@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::read::font::Font;
 use crate::repair::edit::{self, Edit, Fidelity};
+use crate::repair::propose::attempt::Attempt;
 use crate::repair::propose::words::best_labels;
 use crate::repair::{Diagnosis, Layer, Repair};
 use crate::text::fonts::{self, Redrawn};
@@ -16,7 +17,7 @@ const FOR_A_SUPPOSED_FONT: f32 = 5.0;
 const TURN: f32 = 4.0;
 /// That is for names, which read badly either way. A word that reads as English gets this share of it.
 const SHARE_FOR_ENGLISH: f32 = 0.25;
-/// In bits: the evidence at which a font is likely for a text alone, is worth a look, and is listed at all.
+/// In bits: the evidence at which one value is enough to suspect a font of its kin, several are, and it is tried at all.
 const LIKELY: f32 = 30.0;
 const POSSIBLE: f32 = 18.0;
 const FAINTEST: f32 = -9.0;
@@ -78,19 +79,25 @@ impl FontEvidence {
     }
 }
 
-/// Adds what a font makes of `text` to the `diagnosis` of its misreadings.
-pub(in crate::repair) fn consider(text: &str, evidence: FontEvidence, diagnosis: &mut Diagnosis) {
-    match evidence {
-        FontEvidence::Absent => {}
+/// What the font that `text` may be in makes of it.
+pub(in crate::repair) fn attempt(text: &str, known: FontEvidence) -> Option<Attempt> {
+    let (font, evidence) = match known {
+        FontEvidence::Suspected(font) => (font, fonts::evidence(font, text) + SPEAKING),
+        FontEvidence::Unknown => fonts::likeliest(text)?,
+        _ => return None,
+    };
+    let bias = if evidence < POSSIBLE { FOR_A_NAMED_FONT } else { FOR_A_SUPPOSED_FONT };
+    let edits = (evidence > FAINTEST).then(|| edits(text, font, bias).0)?;
+    (!edits.is_empty()).then(|| Attempt::guess(Layer::Font { font }, edits, evidence))
+}
+
+/// Puts a font that is beyond doubt in place of the `diagnosis` of the text's misreadings.
+pub(in crate::repair) fn apply_if_sure(text: &str, known: FontEvidence, diagnosis: &mut Diagnosis) {
+    match known {
         FontEvidence::Named(font) => apply(text, font, FOR_A_NAMED_FONT, diagnosis),
         FontEvidence::Established(font) => apply(text, font, FOR_AN_ESTABLISHED_FONT, diagnosis),
         FontEvidence::Heading(font) => apply(text, font, 0.0, diagnosis),
-        FontEvidence::Suspected(font) => {
-            offer(text, font, fonts::evidence(font, text) + SPEAKING, diagnosis)
-        }
-        FontEvidence::Unknown => fonts::likeliest(text)
-            .into_iter()
-            .for_each(|(font, evidence)| offer(text, font, evidence, diagnosis)),
+        FontEvidence::Absent | FontEvidence::Unknown | FontEvidence::Suspected(_) => {}
     }
 }
 
@@ -110,16 +117,6 @@ fn apply(text: &str, font: Font, bias: f32, diagnosis: &mut Diagnosis) {
     if let Some(sure) = Repair::of(best.0) {
         *diagnosis = Diagnosis { sure: Some(sure), ..Diagnosis::default() };
     }
-}
-
-fn offer(text: &str, font: Font, evidence: f32, diagnosis: &mut Diagnosis) {
-    if evidence < FAINTEST {
-        return;
-    }
-    let bias = if evidence < POSSIBLE { FOR_A_NAMED_FONT } else { FOR_A_SUPPOSED_FONT };
-    let Some(repair) = Repair::of(edits(text, font, bias).0) else { return };
-    let repair = Repair { is_likely: evidence >= LIKELY, is_remote: evidence < POSSIBLE, ..repair };
-    diagnosis.add_rival(text, repair, evidence);
 }
 
 /// Those for the words that read better in `font`, and in bits by how much they do.

@@ -5,38 +5,23 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::read::charset::Charset;
 use crate::repair::edit::{self, Edit, Fidelity};
-use crate::repair::propose::words::{self, excess_cost, usual_cost};
-use crate::repair::{Diagnosis, Layer, Repair};
+use crate::repair::propose::attempt::Attempt;
+use crate::repair::propose::words::{self, excess_cost};
+use crate::repair::{Layer, Mangling};
 use crate::text::language::{Language, Prepared, RoughCosts, WordJudge, is_letter};
-use crate::text::{fonts, language, unicode};
+use crate::text::{fonts, unicode};
 
-/// In bits: how much better than the text a result has to read to be likely, and to be listed at all.
-const LIKELY: f32 = 14.0;
-const FAINTEST: f32 = -4.0;
-/// Where every character is a guess, a likely result has this many distinct letters, and costs in its
-/// language no more than this many times what writing usually does.
+/// Where every character is a guess, fewer distinct ones than this fit anything.
 const LEAST_LETTERS: usize = 9;
-const MOST_COST: f32 = 1.25;
 /// In bytes: how much of a text its variants are judged by, and the longest that is tried.
 const JUDGED: usize = 160;
 const LONGEST_TEXT: usize = 16 << 10;
 /// The accents that stand beside a letter.
 const SPACING: &str = "´`ˆ˜¯˘˙¨˚˝ˇ¸˛";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Mangling {
-    LowBytes,
-    NoEscapeBytes,
-    VisualOrder,
-    SpacingAccents,
-    GlyphNumbers,
-}
 
 impl Mangling {
     const ALL: [Self; 5] = [
@@ -46,14 +31,6 @@ impl Mangling {
         Self::SpacingAccents,
         Self::GlyphNumbers,
     ];
-
-    /// In bits: against a text having come about this way at all.
-    fn rarity(self) -> f32 {
-        match self {
-            Self::LowBytes | Self::GlyphNumbers => 14.0,
-            Self::NoEscapeBytes | Self::VisualOrder | Self::SpacingAccents => 0.0,
-        }
-    }
 
     pub(in crate::repair) fn undo(self, text: &str) -> Option<String> {
         let (_, edits) = self.best_variant(text.trim_end_matches(['\r', '\n']))?;
@@ -101,7 +78,7 @@ fn is_odd(text: &str) -> bool {
     excess_cost(start) > 0.6 * start.chars().count() as f32
 }
 
-/// The cheap test for a likely [`offer`]. `is_writing` says that the words beyond ASCII are usual ones.
+/// The cheap test for a likely attempt. `is_writing` says that the words beyond ASCII are usual ones.
 pub(in crate::repair) fn may_be_likely(text: &str, is_writing: bool) -> bool {
     let is_telling = |c: char| matches!(c, '$' | 'א'..='ת') || !c.is_ascii() && SPACING.contains(c);
     let has_enough_letters = || {
@@ -112,53 +89,28 @@ pub(in crate::repair) fn may_be_likely(text: &str, is_writing: bool) -> bool {
     text.contains(is_telling) || !is_writing && !text.contains(is_no_byte) && has_enough_letters()
 }
 
-/// The likeliest such repair of `text`, if any is worth listing, and in bits what it gains.
-pub(in crate::repair) fn offer(text: &str) -> Option<(f32, Repair)> {
-    let text = Some(text.trim_end_matches(['\r', '\n']))
-        .filter(|text| (4..=LONGEST_TEXT).contains(&text.len()))?;
-    let is_odd = is_odd(text);
-    let as_it_stands = LazyCell::new(|| cost(text, text).min(cost_as_codes(text)));
-    let found = Mangling::ALL
-        .into_iter()
-        .filter(|mangling| is_odd || mangling.rarity() == 0.0)
-        .filter_map(|mangled_by| {
-            let (result_cost, mut edits) = mangled_by.best_variant(text)?;
-            edit::label(&mut edits, Layer::Mangled { mangled_by });
-            let repair = Repair::of(edits)?;
-            let result = repair.result(text);
-            let gain = match mangled_by {
-                Mangling::VisualOrder => cost_as_hebrew(text) - cost_as_hebrew(&result),
-                _ => *as_it_stands - result_cost - mangled_by.rarity(),
-            };
-            let start = &result[..result.floor_char_boundary(2 * JUDGED)];
-            let is_enough = || match mangled_by {
-                Mangling::LowBytes | Mangling::GlyphNumbers => {
-                    let distinct =
-                        start.chars().filter(|&c| is_letter(c)).collect::<BTreeSet<_>>().len();
-                    distinct >= LEAST_LETTERS
-                        && language::identify(start).1 < MOST_COST * usual_cost(start)
-                }
-                // One alone is more often an apostrophe.
-                Mangling::SpacingAccents => repair.edits.len() > 1,
-                Mangling::NoEscapeBytes | Mangling::VisualOrder => true,
-            };
-            let is_likely = gain >= LIKELY && is_enough();
-            let is_possible = gain >= LIKELY && mangled_by == Mangling::SpacingAccents;
-            (gain > FAINTEST).then_some((
-                gain,
-                Repair { is_likely, is_remote: !is_likely && !is_possible, ..repair },
-            ))
-        });
-    found.max_by(|one, other| one.0.total_cmp(&other.0))
-}
-
-pub(in crate::repair) fn consider(text: &str, wants_remote: bool, diagnosis: &mut Diagnosis) {
-    if (wants_remote || may_be_likely(text, false))
-        && let Some((gain, repair)) = offer(text)
-        && (repair.is_likely || wants_remote)
-    {
-        diagnosis.add_rival(text, repair, gain);
-    }
+/// The best variant of each mangling that `text` allows.
+pub(in crate::repair) fn attempts(text: &str) -> Vec<Attempt> {
+    let text = text.trim_end_matches(['\r', '\n']);
+    let (is_odd, as_it_stands) = (
+        LazyCell::new(|| is_odd(text)),
+        LazyCell::new(|| cost(text, text).min(cost_as_codes(text))),
+    );
+    let is_worth_trying = |mangling: &Mangling| {
+        (4..=LONGEST_TEXT).contains(&text.len())
+            && (!matches!(mangling, Mangling::LowBytes | Mangling::GlyphNumbers) || *is_odd)
+    };
+    let attempt = |mangled_by: Mangling| {
+        let (result_cost, edits) = mangled_by.best_variant(text)?;
+        let gain = match mangled_by {
+            Mangling::VisualOrder => {
+                cost_as_hebrew(text) - cost_as_hebrew(&edit::apply(text, 0..text.len(), &edits))
+            }
+            _ => *as_it_stands - result_cost,
+        };
+        Some(Attempt::guess(Layer::Mangled { mangled_by }, edits, gain))
+    };
+    Mangling::ALL.into_iter().filter(is_worth_trying).filter_map(attempt).collect()
 }
 
 /// An edit for each character of `text` that is another in `meant`.

@@ -6,7 +6,7 @@ use crate::read::charset::{Charset, Content, Origins};
 use crate::repair::edit::{Edit, Fidelity};
 use crate::repair::mixups::UTF8_READERS;
 use crate::repair::propose::words::is_any_space;
-use crate::repair::{Attempt, Misreading};
+use crate::repair::{Attempt, Layer, Misreading};
 
 /// In characters. Double-byte text falls back into step with UTF-8 long before this.
 const LONGEST_PIECE: usize = 48;
@@ -66,24 +66,10 @@ pub(in crate::repair) fn attempt(text: &str, reader: Charset, rarity: f32) -> Op
     spell(text, &Speller::for_reader(reader), rarity)
 }
 
-/// Takes `text` for classic mojibake from which bytes were dropped, or turned into `_`. Programs do
-/// that to the controls that Latin-1 has for 80 to 9F, and to the bytes that windows-1252 lacks.
-pub(in crate::repair) fn attempt_with_drops(text: &str) -> Option<Attempt> {
+/// As the classic, where any character may have lost its trail bytes, or have `_` for them.
+pub(super) fn attempt_with_drops(text: &str) -> Option<Attempt> {
     let classic = Speller::for_reader(Charset::WINDOWS_1252);
-    let attempt = spell(text, &Speller { allows_drops: true, has_nbsp: false, ..classic }, 0.0)?;
-    // Any accent alone would pass for the first byte of a lost character.
-    let is_telling = |edit: &Edit| {
-        let garbled = &text[edit.range.clone()];
-        // A capital inside a word tells. After one small letter it may be Irish: `hÉireann`.
-        let mut before = text[..edit.range.start].chars().rev();
-        garbled.chars().nth(1).is_some()
-            || garbled.starts_with(char::is_uppercase)
-                && before.next().is_some_and(char::is_lowercase)
-                && before.next().is_some_and(char::is_alphabetic)
-    };
-    let has_lost = attempt.edits.iter().any(|edit| edit.fidelity == Fidelity::Lost);
-    (has_lost && attempt.edits.iter().any(is_telling))
-        .then_some(Attempt { has_drops: true, ..attempt })
+    spell(text, &Speller { allows_drops: true, has_nbsp: false, ..classic }, 0.0)
 }
 
 fn spell(text: &str, speller: &Speller, rarity: f32) -> Option<Attempt> {
@@ -136,7 +122,7 @@ fn spell(text: &str, speller: &Speller, rarity: f32) -> Option<Attempt> {
             && text[edit.range.clone()].chars().any(|c| speller.first_byte(c) == Some(0xED))
     }) && misreading.undo(&text[attempt.edits[0].range.start..]).is_none()
     {
-        attempt.misreading.written_as = Charset::CESU_8;
+        attempt.layer = Layer::Misread(Misreading { written_as: Charset::CESU_8, ..misreading });
     }
     (!attempt.edits.is_empty()).then_some(attempt)
 }
@@ -153,7 +139,7 @@ impl NonAsciiRun {
     /// Russian, Thai and Chinese spell a sequence by chance all the time, but not a run of them.
     fn end(&mut self, attempt: &mut Attempt) {
         let spelled = attempt.edits[self.first_edit..].iter().map(|edit| edit.text.chars().count());
-        let needed = if attempt.misreading.read_as == Charset::WINDOWS_1252 {
+        let needed = if attempt.layer == Layer::Misread(Misreading::CLASSIC) {
             0
         } else {
             4 + self.strays.min(4)

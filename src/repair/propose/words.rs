@@ -95,7 +95,7 @@ pub(in crate::repair) fn is_word_ending(text: &str, edit: &Edit) -> bool {
 /// Whether all that speaks for `attempt` is one such ending, or one ideograph after a word, which
 /// clean text can have as well.
 pub(in crate::repair) fn rests_on_one_ending(text: &str, attempt: &Attempt) -> bool {
-    let is_ending = |edit: &Edit| match attempt.misreading.read_as.is_single_byte() {
+    let is_ending = |edit: &Edit| match attempt.was_read_bytewise() {
         true if attempt.strays + attempt.spared > 0 => {
             edit.fidelity == Fidelity::Exact && ends_in_signs(text, edit)
         }
@@ -104,6 +104,48 @@ pub(in crate::repair) fn rests_on_one_ending(text: &str, attempt: &Attempt) -> b
     };
     let is_the_same = |edit: &Edit| edit.text == attempt.edits[0].text && edit.recovered() == 1;
     attempt.edits.iter().all(|edit| is_the_same(edit) && is_ending(edit))
+}
+
+/// Whether what `edit` changes is part of some writing. A character that stands alone, as in a table
+/// of letters, fits every misreading and so speaks for none.
+pub(in crate::repair) fn is_in_writing(text: &str, edit: &Edit) -> bool {
+    let gives_signs = !edit.text.contains(|c: char| !c.is_ascii() && is_letter(c));
+    let is_company = |c: char| c.is_ascii_alphabetic() || !c.is_ascii();
+    let mut changed = text[edit.range.clone()].char_indices().filter(|(_, c)| !c.is_ascii());
+    let joins_words =
+        edit.fidelity == Fidelity::Restored && text[edit.range.end..].starts_with(is_letter);
+    joins_words
+        || changed.any(|(index, c)| {
+            let (before, after) = text.split_at(edit.range.start + index);
+            let after = &after[c.len_utf8()..];
+            let ends_a_sentence =
+                before.strip_suffix(['.', '!', '?']).is_some_and(|word| word.ends_with(is_letter));
+            before.ends_with(is_company)
+                || after.starts_with(is_company)
+                || gives_signs
+                    && (ends_a_sentence
+                        || before.trim_end_matches(' ').ends_with(char::is_alphanumeric)
+                        || after.trim_start_matches(' ').starts_with(char::is_alphanumeric))
+        })
+}
+
+/// Whether `edit` puts one character of an Asian or African script into a Latin word. Two accents in
+/// a row spell one by chance, as in `mäššäillä`, and so does an accent with the numbers of its tones.
+pub(in crate::repair) fn splits_a_latin_word(text: &str, edit: &Edit) -> bool {
+    let is_latin = |c: char| c < 'ɐ' && c.is_alphabetic();
+    let has_tones = || text[edit.range.clone()].chars().skip(1).all(|c| "¹²³".contains(c));
+    let mut chars = edit.text.chars().filter(|c| !c.is_ascii());
+    let (Some(only), None) = (chars.next(), chars.next()) else { return false };
+    let (before, after) = edit.text.split_once(only).unwrap_or_default();
+    let before = if before.is_empty() { &text[..edit.range.start] } else { before };
+    let after = if after.is_empty() { &text[edit.range.end..] } else { after };
+    is_far_from_latin(only)
+        && before.ends_with(is_latin)
+        && (after.starts_with(is_latin) || has_tones())
+}
+
+pub(in crate::repair) fn is_far_from_latin(c: char) -> bool {
+    matches!(c, '\u{800}'..'\u{1E00}' | '\u{3040}'..'\u{FB00}')
 }
 
 /// In bits: as real words if they are any, and else as characters.
@@ -171,30 +213,6 @@ pub(in crate::repair) fn sparing_clean_words(
         kept.flat_map(|(word, _)| &attempt.edits[word.edits.clone()]).cloned().collect();
     let spared = is_garbled.iter().filter(|is_garbled| !**is_garbled).count();
     (spared > 0 && !edits.is_empty()).then_some(Attempt { edits, spared, ..*attempt })
-}
-
-/// Any accent passes for the first byte of a lost character. `attempt` without the words that have
-/// only such accents and read well with them, if any loss remains.
-pub(in crate::repair) fn sparing_plain_accents(
-    text: &str,
-    mut attempt: Attempt,
-) -> Option<Attempt> {
-    /// In bits, beyond usual writing.
-    const MOST_EXCESS: f32 = 12.0;
-    let is_bare = |edit: &Edit| text[edit.range.clone()].chars().nth(1).is_none();
-    // A small letter leads three bytes. Apart from the â of signs, that means another script.
-    let is_small = |edit: &Edit| text[edit.range.start..].starts_with(|c| c >= 'à' && c != 'â');
-    let has_other_script = attempt.edits.iter().any(|edit| is_small(edit) && !is_bare(edit));
-    let mut kept = Vec::new();
-    for word in changed_words(text, &attempt.edits) {
-        let edits = &attempt.edits[word.edits];
-        let is_plain = edits.iter().all(is_bare) && excess_cost(&text[word.range]) < MOST_EXCESS;
-        let is_garbled = |edit: &&Edit| !is_plain && (has_other_script || !is_small(edit));
-        kept.extend(edits.iter().filter(is_garbled).cloned());
-    }
-    attempt.strays += attempt.edits.len() - kept.len();
-    let has_lost = kept.iter().any(|edit| edit.fidelity == Fidelity::Lost);
-    has_lost.then_some(Attempt { edits: kept, ..attempt })
 }
 
 /// The words to change so that their `gains`, less the `turns` between them, come to the most.

@@ -3,20 +3,23 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::read::charset::Charset;
-use crate::repair::edit::{self, Fidelity};
+use crate::repair::edit::{self, Edit, Fidelity};
 use crate::repair::propose::sequences;
 use crate::repair::propose::words::{
-    ChangedWord, changed_words, ends_in_signs, rests_on_one_ending, usual_cost,
+    ChangedWord, changed_words, ends_in_signs, is_in_writing, rests_on_one_ending, usual_cost,
 };
 use crate::repair::score::weights::{Kind, Measures};
-use crate::repair::{Attempt, Misreading};
+use crate::repair::{Attempt, Layer, Mangling, Misreading};
 use crate::text::language::{Language, WordFit, WordJudge, character_cost, fold, is_letter};
+use crate::text::odds::{count, damped};
 use crate::text::unicode;
 
 /// How much of the changed words is judged as words.
 const JUDGED_BYTES: usize = 120;
 /// The gain of a text that says those words again and again counts for no more than this many times.
 const MOST_REPEATS: f32 = 8.0;
+/// In bits: what a character that is lost would have cost. Else a loss would read better than any text.
+const FOR_A_GAP: f32 = 6.0;
 const IN_ORDER_BY_CHANCE: usize = 5;
 /// In bits a character: the range in which an excess tells anything.
 const LEAST_EXCESS: f32 = -1.5;
@@ -62,8 +65,18 @@ impl Candidate {
         }
     }
 
-    pub fn family(&self) -> Misreading {
-        self.attempt.misreading.family()
+    /// `None` unless it is a misreading and no more.
+    pub fn family(&self) -> Option<Misreading> {
+        self.attempt
+            .misreading()
+            .filter(|_| self.attempt.altered_by.is_none())
+            .map(Misreading::family)
+    }
+
+    /// Whether it changes more than characters that stand alone.
+    pub fn is_in_writing(&self) -> bool {
+        self.measures.input_stands_alone == 0.0
+            || self.attempt.has_structure() && self.attempt.was_read_bytewise()
     }
 
     /// Whether clean text could hardly have its bytes. No text has the controls of Latin-1.
@@ -167,7 +180,8 @@ impl<'a> Gauge<'a> {
             false => self.judged(&after),
         };
         let (removed, added) = (only_in(&before, &after), only_in(&after, &before));
-        let cost = character_cost(&result);
+        let cost =
+            character_cost(&result) + FOR_A_GAP * attempt.having(Fidelity::Lost).count() as f32;
         let changed: usize = attempt.edits.iter().map(|edit| edit.range.len()).sum();
         let counted = (MOST_REPEATS * before.len() as f32 / changed as f32).min(1.0);
         let character_gain =
@@ -177,26 +191,38 @@ impl<'a> Gauge<'a> {
                 |text: &str| beyond_ascii(text).filter(|&c| is_letter(c) == of_letters).count();
             count(among(&after).saturating_sub(among(&recovered)))
         };
-        let is_spelled = attempt.has_structure() && !attempt.has_drops;
-        let spelling = attempt.having(Fidelity::Exact).filter(|_| attempt.has_structure());
+        let is_spelled =
+            attempt.has_structure() && !attempt.has_drops && attempt.altered_by.is_none();
+        let is_kept = |edit: &&Edit| matches!(edit.fidelity, Fidelity::Exact | Fidelity::Guessed);
+        let spelling = attempt.edits.iter().filter(is_kept).filter(|_| attempt.has_structure());
         let longest_run = spelling.map(|edit| trail_bytes(&edit.text)).max().unwrap_or(0);
         let lost = |is_bare: bool| {
             let remains = attempt.having(Fidelity::Lost).map(|edit| &text[edit.range.clone()]);
             count(remains.filter(|remains| (beyond_ascii(remains).count() < 2) == is_bare).count())
         };
         let is_junk = |c: &&char| c.is_control() || !unicode::is_assigned(**c);
-        let written_as = attempt.misreading.written_as;
+        let misreading = attempt.misreading();
+        let legacy = misreading.map(|both| both.written_as).filter(|own| own.rarity().is_some());
+        let is_inside = |edit: &Edit| is_in_brackets(text, edit);
         let measures = Measures {
             base: 1.0,
             rarity: attempt.rarity,
+            own_evidence: damped(attempt.evidence),
             under_a_layer: self.last.is_some().into(),
-            under_the_same: (self.last == Some(attempt.misreading.family())).into(),
+            under_the_same: (self.last.is_some()
+                && self.last == misreading.map(Misreading::family))
+            .into(),
             input_excess_each: input.excess_each(),
             input_excess: damped(input.excess),
             input_words: damped(input.fit.saving.max(0.0)),
             input_non_words: damped(-input.fit.saving.min(0.0)),
             input_only_signs: (!removed.iter().copied().any(is_letter)).into(),
             input_ends_in_signs: attempt.edits.iter().all(|edit| ends_in_signs(text, edit)).into(),
+            input_stands_alone: (!text.is_ascii()
+                && !attempt.is_wide()
+                && !attempt.edits.iter().any(|edit| is_in_writing(text, edit)))
+            .into(),
+            input_in_brackets: attempt.edits.iter().take(4).all(is_inside).into(),
             input_in_capitals: (!text.contains(|c: char| c.is_ascii_lowercase())
                 && text.contains(|c: char| c.is_ascii_uppercase()))
             .into(),
@@ -206,15 +232,16 @@ impl<'a> Gauge<'a> {
             result_excess: damped(output.excess),
             result_words: damped(output.fit.saving.max(0.0)),
             result_non_words: damped(-output.fit.saving.min(0.0)),
-            result_unsuited: (written_as.rarity().is_some()
-                && !output.fit.language.is_written_in(written_as))
-            .into(),
+            result_unsuited: legacy
+                .is_some_and(|own| !output.fit.language.is_written_in(own))
+                .into(),
             result_signs: count(added.iter().filter(|&&c| !is_letter(c)).count()),
             result_junk: count(added.iter().filter(is_junk).count()),
             result_is_western: (!recovered.is_ascii()
                 && Charset::WINDOWS_1252.encode(&recovered).is_some())
             .into(),
             result_mixes_scripts: mixes_scripts(&after).into(),
+            result_is_narrow_kana: recovered.contains(|c| ('ｦ'..='ﾟ').contains(&c)).into(),
             result_goes_on: count(further_sequences(&attempt, &result)),
             character_gain: damped(character_gain),
             total_gain: damped(
@@ -233,11 +260,19 @@ impl<'a> Gauge<'a> {
             restored: count(attempt.having(Fidelity::Restored).count()),
             gaps: lost(false),
             bare_gaps: lost(true),
+            gaps_before_spaces: (attempt.has_drops
+                && attempt
+                    .having(Fidelity::Lost)
+                    .all(|edit| text[edit.range.end..].starts_with(' ')))
+            .into(),
+            keeps_controls: (attempt.has_drops
+                && garbled.contains(|c: char| c > 'ÿ' || c.is_control()))
+            .into(),
             nothing_exact: (attempt.bytes() == 0).into(),
         };
         let kind = kind(&attempt, &added, trail_bytes(&recovered));
         Candidate {
-            odds: measures.odds(kind),
+            odds: measures.odds(kind as usize),
             language: output.fit.language,
             rests_on_one_ending: self.last.is_none() && rests_on_one_ending(text, &attempt),
             words: before,
@@ -250,17 +285,6 @@ impl<'a> Gauge<'a> {
             added,
         }
     }
-}
-
-/// Nearly itself up to ten bits, and ever less beyond: a long text repeats its evidence.
-fn damped(bits: f32) -> f32 {
-    const KNEE: f32 = 16.0;
-    2.0 * KNEE * ((1.0 + bits.abs() / KNEE).sqrt() - 1.0) * bits.signum()
-}
-
-/// Each one more says less.
-fn count(amount: usize) -> f32 {
-    (1.0 + amount as f32).log2()
 }
 
 /// Those of each distinct character. One said again is no more evidence.
@@ -297,6 +321,20 @@ fn longest_in_order(text: &str) -> usize {
     letters.chunk_by(goes_on).map(<[char]>::len).max().unwrap_or(0)
 }
 
+/// Whether `edit` lies in a short stretch between brackets that has no word, as a face is.
+fn is_in_brackets(text: &str, edit: &Edit) -> bool {
+    const LONGEST_FACE: usize = 32;
+    let from = text.floor_char_boundary(edit.range.start.saturating_sub(LONGEST_FACE));
+    let to = text.ceil_char_boundary(edit.range.end + LONGEST_FACE);
+    let ends = text[from..edit.range.start]
+        .rfind(['(', '（'])
+        .zip(text[edit.range.end..to].find([')', '）']));
+    ends.is_some_and(|(open, close)| {
+        let inside = &text.as_bytes()[from + open..edit.range.end + close];
+        !inside.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
+    })
+}
+
 /// Whether a plain letter touches one of another alphabet.
 fn mixes_scripts(text: &str) -> bool {
     let is_other = |c: char| ('\u{370}'..'\u{1E00}').contains(&c) && is_letter(c);
@@ -316,8 +354,19 @@ fn further_sequences(attempt: &Attempt, result: &str) -> usize {
 
 fn kind(attempt: &Attempt, added: &[char], trail_bytes: usize) -> Kind {
     const BEYOND_CHANCE: usize = 3;
-    let Misreading { written_as, read_as } = attempt.misreading;
+    let Misreading { written_as, read_as } = match attempt.layer {
+        Layer::Misread(misreading) => misreading,
+        Layer::Mangled { mangled_by: Mangling::NoEscapeBytes } => return Kind::NoEscapeBytes,
+        Layer::Mangled { mangled_by: Mangling::VisualOrder } => return Kind::VisualOrder,
+        Layer::Mangled { mangled_by: Mangling::SpacingAccents } => return Kind::SpacingAccents,
+        Layer::Mangled { .. } => return Kind::Renumbered,
+        _ => return Kind::Font,
+    };
     match attempt.has_structure() {
+        _ if let Some(alteration) = attempt.altered_by => match alteration.can_be_sure() {
+            true => Kind::Recased,
+            false => Kind::Flattened,
+        },
         true if attempt.has_drops => Kind::Utf8WithDrops,
         true if read_as.is_single_byte() && trail_bytes >= BEYOND_CHANCE && attempt.is_whole() => {
             Kind::Utf8BeyondChance

@@ -1,10 +1,10 @@
 //! The ways in which one layer could come off a text, with their odds, and whether the best is sure.
 
 use crate::read::charset::Charset;
-use crate::repair::edit::{Edit, Fidelity};
-use crate::repair::propose::legacy;
-use crate::repair::propose::sequences;
+use crate::repair::edit::{Edit, Fidelity, apply};
+use crate::repair::propose::fonts::{self, FontEvidence};
 use crate::repair::propose::words::{self, telling_words};
+use crate::repair::propose::{altered, dropped, legacy, mangled, sequences};
 use crate::repair::score::measures::{Candidate, Gauge};
 use crate::repair::triage;
 use crate::repair::{Attempt, Misreading, mixups};
@@ -62,7 +62,10 @@ pub(in crate::repair) fn candidates(text: &str, query: Query) -> Vec<Candidate> 
     let spellings = misread_utf8(text);
     gauge.compare_with(&spellings);
     let mut found: Vec<_> = spellings.into_iter().map(|attempt| gauge.measure(attempt)).collect();
-    if !found.iter().any(|found| found.attempt.is_whole() && found.odds > SETTLED) {
+    let settles = |found: &Candidate| {
+        found.attempt.is_whole() && !found.attempt.has_drops && found.odds > SETTLED
+    };
+    if !found.iter().any(settles) {
         let others = match has_rhythm || text.contains('\0') {
             true => legacy::wide_attempts(text),
             false => swaps(text, query, &mut gauge),
@@ -80,8 +83,59 @@ pub(in crate::repair) fn candidates(text: &str, query: Query) -> Vec<Candidate> 
         }
         found.push(gauge.measure(sparing));
     }
+    for Candidate { attempt, result, .. } in &mut found {
+        // Such a result can be a stage on the way, if a further layer surely takes the intruders away.
+        let goes_on = || {
+            let last =
+                attempt.misreading().map(Misreading::family).filter(|_| query.last.is_none());
+            let further =
+                last.map(|_| candidates(result, Query { last, ..query })).unwrap_or_default();
+            is_sure(&further) && !further[0].result.contains(words::is_far_from_latin)
+        };
+        // A small accented letter before a question mark is how many a question ends.
+        let is_a_question = |edit: &Edit| {
+            let mut remains = text[edit.range.clone()].chars();
+            edit.fidelity == Fidelity::Lost
+                && remains.next().is_some_and(char::is_lowercase)
+                && remains.as_str().is_ascii()
+        };
+        attempt.is_a_guess |= attempt.edits.iter().all(is_a_question)
+            || rests_on_intruders(text, attempt) && !goes_on();
+    }
     found.sort_by(|one, other| other.odds.total_cmp(&one.odds));
     found
+}
+
+/// The explanations other than a misreading that are worth their time.
+#[derive(Clone, Copy)]
+pub(in crate::repair) struct FurtherKinds {
+    pub altered: bool,
+    pub mangled: bool,
+    pub font: FontEvidence,
+}
+
+/// Puts those among the `candidates` for `text`, unless a misreading has settled it.
+pub(in crate::repair) fn add_further(
+    text: &str,
+    kinds: FurtherKinds,
+    candidates: &mut Vec<Candidate>,
+) {
+    let is_settled = is_sure(candidates)
+        && candidates[0].attempt.edits.iter().all(|edit| edit.fidelity == Fidelity::Exact)
+        && triage::reads_as_writing(&candidates[0].result);
+    if is_settled {
+        return;
+    }
+    let mut attempts = if kinds.altered { altered::attempts(text) } else { Vec::new() };
+    attempts.extend(kinds.mangled.then(|| mangled::attempts(text)).into_iter().flatten());
+    attempts.extend(fonts::attempt(text, kinds.font));
+    attempts.retain(|new| candidates.iter().all(|known| known.result != new.result(text)));
+    if !attempts.is_empty() {
+        let mut gauge = Gauge::new(text, None);
+        gauge.compare_with(&sequences::attempts(text));
+        candidates.extend(attempts.into_iter().map(|attempt| gauge.measure(attempt)));
+        candidates.sort_by(|one, other| other.odds.total_cmp(&one.odds));
+    }
 }
 
 /// Most mojibake is the classic, and needs no model once its result reads as writing.
@@ -111,12 +165,39 @@ fn misread_utf8(text: &str) -> Vec<Attempt> {
     }
     attempts.sort_by_key(|attempt| std::cmp::Reverse(attempt.bytes()));
     attempts.truncate(MOST_READERS);
-    let with_drops = sequences::attempt_with_drops(text)
-        .and_then(|attempt| words::sparing_plain_accents(text, attempt))
+    let with_drops = dropped::attempt(text)
+        .filter(|_| !attempts.iter().any(|attempt| loses_nothing(text, attempt)))
         .filter(|dropped| attempts.iter().all(|attempt| attempt.edits != dropped.edits));
     attempts.iter_mut().for_each(|attempt| words::restore_merged_spaces(text, attempt));
     attempts.extend(with_drops);
+    for attempt in &mut attempts {
+        let is_by_chance = |edit: &Edit| words::splits_a_latin_word(text, edit);
+        let by_chance = attempt.edits.iter().filter(|edit| is_by_chance(edit)).count();
+        if (1..attempt.edits.len()).contains(&by_chance) && rests_on_intruders(text, attempt) {
+            attempt.edits.retain(|edit| !is_by_chance(edit));
+            attempt.strays += by_chance;
+        }
+    }
     attempts
+}
+
+/// Whether it explains all of `text`, and the bytes that it puts back for spaces make ordinary words.
+fn loses_nothing(text: &str, attempt: &Attempt) -> bool {
+    let is_ordinary = |word: words::ChangedWord| {
+        let edits = &attempt.edits[word.edits];
+        edits.iter().all(|edit| edit.fidelity == Fidelity::Exact)
+            || triage::needs_no_search(&apply(text, word.range, edits))
+    };
+    attempt.strays == 0
+        && attempt.having(Fidelity::Lost).next().is_none()
+        && words::changed_words(text, &attempt.edits).into_iter().all(is_ordinary)
+}
+
+/// Whether it brings in a script far from Latin, and only as single characters inside Latin words.
+fn rests_on_intruders(text: &str, attempt: &Attempt) -> bool {
+    let mut far =
+        attempt.edits.iter().filter(|edit| edit.text.contains(words::is_far_from_latin)).peekable();
+    far.peek().is_some() && far.all(|edit| words::splits_a_latin_word(text, edit))
 }
 
 fn swaps(text: &str, query: Query, gauge: &mut Gauge) -> Vec<Attempt> {
@@ -156,7 +237,7 @@ fn is_easily_swapped(c: char) -> bool {
 pub(in crate::repair) fn is_sure(candidates: &[Candidate]) -> bool {
     let Some(best) = candidates.first() else { return false };
     // Where bytes were dropped and no character is whole, there is nothing to undo.
-    if best.attempt.has_drops && best.attempt.bytes() == 0 {
+    if best.attempt.is_a_guess || best.attempt.has_drops && best.attempt.bytes() == 0 {
         return false;
     }
     let (least, lead) = match best.has_structure() {

@@ -1,7 +1,7 @@
 //! The cheap test, which spares most texts the search: a look at each word, which is remembered.
 
-use crate::repair::propose::sequences;
 use crate::repair::propose::words::{ends_word, excess_cost};
+use crate::repair::propose::{dropped, sequences};
 use crate::text::unicode::clean::{self, Steps};
 use crate::text::{language, memo, unicode};
 
@@ -99,6 +99,7 @@ impl Word {
 #[cold]
 fn facts(spaced: &str) -> u16 {
     let judge = |word| match word {
+        _ if dropped::gain_by_refilling(word) > 0.0 => NEEDS_SEARCH,
         _ if language::is_familiar(word) => 0,
         _ if is_beyond_legacy(word) => IS_UNJUDGED,
         _ if is_cleared(word) => 0,
@@ -132,7 +133,7 @@ fn is_cleared(word: &str) -> bool {
     word.len() <= LONGEST_WORD
         && !word.contains(is_telling)
         && sequences::attempts(&spaced).is_empty()
-        && sequences::attempt_with_drops(word).is_none()
+        && dropped::attempt(word).is_none()
         && excess_cost(word) < MOST_EXCESS + IDEOGRAPH_EXCESS * ideographs
 }
 

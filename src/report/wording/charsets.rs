@@ -19,7 +19,9 @@ Self::Forbidden => "Mojiscope cannot read that encoding, and neither can browser
 impl Mix {
     /// As in `UTF-8 and windows-1252`.
     pub fn names(&self) -> String {
-        self.charsets().map(Charset::name).collect::<Vec<_>>().join(" and ")
+        let mut names: Vec<_> = self.charsets().map(Charset::name).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} and {last}", names.join(", "))
     }
 }
 

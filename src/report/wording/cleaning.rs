@@ -44,12 +44,19 @@ impl Step {
                 "made plain",
                 "No-break, thin and other spaces. The wide space in Chinese, Japanese and Korean text stays.",
             ),
+            Self::DrawnForms => words(
+                "pdf",
+                "Mend text copied from a PDF",
+                "drawn form",
+                "turned into letters",
+                "Thai and Arabic glyphs become the letters that they stand for, and Indic vowel signs go after their consonants.",
+            ),
             Self::Lookalikes => words(
                 "lookalikes",
                 "Replace look-alike letters",
                 "look-alike letter",
                 "replaced",
-                "A Cyrillic letter inside a Latin word, say, becomes the letter that it looks like.",
+                "A Cyrillic letter inside a Latin word, or an Arabic yeh in Persian, becomes the letter that it looks like. An i loses its second dot.",
             ),
             Self::Nfc => words(
                 "nfc",

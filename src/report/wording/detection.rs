@@ -142,7 +142,7 @@ impl NotText {
             Self::Image | Self::Media | Self::Program => "It has no text encoding to inspect.",
             Self::Sqlite => "Export the table that you want as CSV, and open that.",
             Self::Dbase => "Open it in a spreadsheet, save it as CSV, and open that.",
-            Self::Unknown => "It is full of control bytes, which text does not have.",
+            Self::Unknown => "It has control bytes, or makes no writing in any encoding.",
         }
     }
 }

@@ -24,6 +24,7 @@ impl fmt::Display for Layer {
                 Alteration::NoAccents => "stripped of its accents",
                 Alteration::PlainBoxes => "given plain signs for its box drawing",
                 Alteration::Trimmed => "trimmed",
+                Alteration::NoControls => "stripped of its control characters",
             }),
             Self::Mangled { mangled_by } => formatter.write_str(match mangled_by {
                 Mangling::LowBytes => "cut to the low byte of each character",
@@ -88,6 +89,9 @@ impl Escape {
             Self::AngleCodePoint => "its code points in angle brackets",
             Self::LostBackslash => "escapes that have lost their backslash",
             Self::ImapUtf7 => "the UTF-7 of mail folders",
+            Self::Utf7 => "UTF-7",
+            Self::MetaKeys => "the M- notation of cat -v and syslog",
+            Self::MarkupEntity => "the HTML entities of plain signs",
         }
     }
 }

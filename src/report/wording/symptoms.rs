@@ -5,13 +5,14 @@ use crate::format::{Path, Place};
 use crate::issues::{Detail, Problem, Symptom};
 use crate::read::charset::Reader;
 use crate::report::phrase;
-use crate::text::unicode;
+use crate::text::unicode::{self, clean::drawn};
 
 impl Problem {
-    pub const KINDS: [&str; 12] = [
+    pub const KINDS: [&str; 13] = [
         "malformed",
         "lost",
         "mojibake",
+        "escapes",
         "declaration",
         "table",
         "syntax",
@@ -29,6 +30,7 @@ impl Problem {
             Self::Malformed | Self::MixedEncodings => "malformed",
             Self::Lost => "lost",
             Self::Mojibake | Self::Doubtful => "mojibake",
+            Self::Escaped => "escapes",
             Self::Declaration => "declaration",
             Self::Shape | Self::RepeatedHeader | Self::OpenQuote => "table",
             Self::Invisible
@@ -36,11 +38,11 @@ impl Problem {
             | Self::Control
             | Self::OddSpace
             | Self::SoftHyphen => "invisible",
-            Self::Syntax => "syntax",
+            Self::Syntax | Self::SplitPair => "syntax",
             Self::Bidi => "bidi",
-            Self::Lookalike => "lookalike",
-            Self::NotNfc => "normalisation",
-            Self::LineEnds => "line-ends",
+            Self::Lookalike | Self::ArabicInPersian | Self::SecondDot => "lookalike",
+            Self::NotNfc | Self::DrawnForms => "normalisation",
+            Self::LineEnds | Self::DoubledCr => "line-ends",
             Self::NoBom | Self::Limit | Self::Hazard(_) => "spreadsheet",
         }
     }
@@ -66,6 +68,12 @@ impl Problem {
             Self::Lookalike => "Look-alike letters",
             Self::NotNfc => "Text not in NFC",
             Self::LineEnds => "Mixed line ends",
+            Self::Escaped => "Escapes in place of characters",
+            Self::SplitPair => "A character written as two halves",
+            Self::DrawnForms => "Text as a PDF draws it",
+            Self::ArabicInPersian => "Arabic letters in Persian text",
+            Self::SecondDot => "A second dot on an i",
+            Self::DoubledCr => "Doubled line ends",
             Self::NoBom => "No byte order mark",
             Self::Limit => "Too large for Excel",
             Self::Hazard(hazard) => hazard.title(),
@@ -93,6 +101,20 @@ impl Problem {
             Self::Lookalike => "the word looks right, but matches nothing and can deceive",
             Self::NotNfc => "it does not compare equal to the same text as typed",
             Self::LineEnds => "some programs join such lines, or keep a CR in the text",
+            Self::Escaped => "readers see the code, and a search misses the word",
+            Self::SplitPair => "XML parsers refuse it, and browsers show two �",
+            Self::DrawnForms => {
+                "copying from a PDF leaves this, and a search or another font fails on it"
+            }
+            Self::ArabicInPersian => {
+                "Persian has its own yeh and kaf, so a search or a lookup does not match it"
+            }
+            Self::SecondDot => {
+                "lower-casing a Turkish İ leaves it, and the word then matches nothing"
+            }
+            Self::DoubledCr => {
+                "writing CRLF in text mode on Windows gives this, and most programs then show an empty line after each"
+            }
             Self::NoBom => "without one, Excel garbles everything beyond plain English",
             Self::Limit => "Excel leaves the rest out",
             Self::Hazard(hazard) => hazard.effect(),
@@ -121,11 +143,23 @@ impl Symptom {
         match (&self.detail, self.problem) {
             (Detail::Note(note), _) => note.clone(),
             (Detail::Garbled { found, meant, chain }, problem) => {
-                let verb = if problem == Problem::Mojibake { "is" } else { "may be" };
+                let verb = if problem == Problem::Doubtful { "may be" } else { "is" };
                 format!("“{found}” {verb} “{meant}”, {chain}")
             }
             (Detail::Characters { found, .. }, Problem::NotNfc) => {
                 format!("“{found}” is spelled {}", unicode::code_points(found))
+            }
+            (Detail::Characters { found, .. }, Problem::DrawnForms) => match found {
+                _ if found.contains(drawn::is_thai_glyph) => {
+                    "a Thai mark is stored as a font's private glyph".into()
+                }
+                _ if found.contains(drawn::is_arabic_form) => {
+                    format!("“{found}” is stored as the shapes of its letters")
+                }
+                _ => "a vowel sign is stored before the consonant that it follows".into(),
+            },
+            (Detail::Characters { .. }, Problem::SecondDot) => {
+                "an i has a combining dot above (U+0307)".into()
             }
             (Detail::Characters { found, .. }, _) => named(found),
             (Detail::Flaw(flaw), _) => flaw.to_string(),
@@ -135,6 +169,7 @@ impl Symptom {
                 format!("“{text}” looks like garbled text that has lost bytes since")
             }
             (Detail::Cell(text), _) => format!("“{text}”"),
+            (Detail::LineEnd { .. }, Problem::DoubledCr) => "this line ends in CR CR LF".into(),
             (Detail::LineEnd { found, usual }, _) => {
                 let name = |end: &str| end.replace('\r', "CR").replace('\n', "LF");
                 format!("this line ends in {} and the first in {}", name(found), name(usual))

@@ -117,7 +117,7 @@ fn languages_with(before: Shape, this: Shape) -> [Languages; 2] {
     {
         return [0; 2];
     }
-    let is_wide = |shape: Shape| shape.folded >= '\u{3040}';
+    let is_wide = |shape: Shape| shape.folded >= '\u{3040}' && !('ｦ'..='ﾟ').contains(&shape.folded);
     // The model has no opinion on these.
     if !before.is_letter() && !this.is_letter()
         || before.is_unmodelled()

@@ -141,7 +141,7 @@ static EASTERN: LazyLock<Vec<Language>> = LazyLock::new(|| {
 });
 
 /// A cost in all other languages, and then in each of [`EASTERN`].
-type Narrow = [u16; 5];
+type Narrow = [u16; 6];
 
 fn widened(narrow: Narrow) -> CostRow {
     let mut row = [narrow[0]; LANES];
@@ -152,7 +152,7 @@ fn widened(narrow: Narrow) -> CostRow {
 /// Wrong readings bring up thousands of ideographs, so each is kept in eight bytes and not in a row.
 #[inline]
 fn ideograph(c: char) -> Option<Narrow> {
-    const BITS: usize = 12;
+    const BITS: usize = 10;
     const NO_LETTER: u64 = 1 << 63;
     static KNOWN: [AtomicU64; 0x10000] = [const { AtomicU64::new(0) }; 0x10000];
     let slot = KNOWN.get(c as usize).filter(|_| c >= '\u{3040}')?;

@@ -1,4 +1,4 @@
-//! The cleaning steps by name. [`super::clean`] and the pipeline carry them out.
+//! The cleaning steps by name. `clean` and the export carry them out.
 
 use std::ops::{Index, IndexMut};
 
@@ -12,6 +12,8 @@ pub enum Step {
     #[serde(rename = "bidi")]
     BidiMarks,
     Spaces,
+    #[serde(rename = "pdf")]
+    DrawnForms,
     Lookalikes,
     Nfc,
     Nfkc,
@@ -23,11 +25,12 @@ pub enum Step {
 
 impl Step {
     /// In the order in which they run: dropping a character can bring a mark to its letter.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Invisible,
         Self::SoftHyphens,
         Self::BidiMarks,
         Self::Spaces,
+        Self::DrawnForms,
         Self::Lookalikes,
         Self::Nfc,
         Self::Nfkc,

@@ -124,8 +124,8 @@ fn a_close_call_shows_its_characters_and_naming_the_language_settles_it() {
     window.assert_shows(&["It is a close call"]);
     window.harness.get_by_role_and_label(Role::ComboBox, "Language").click();
     window.settle();
-    window.node("In Croatian").click_accesskit();
+    window.node("In Icelandic").click_accesskit();
     window.settle();
-    window.click("Unfold Evidence");
-    window.assert_shows(&["D WITH STROKE, byte 0", "the language that you named"]);
+    window.assert_shows(&["probably windows-1252", "the language that you named"]);
+    window.assert_hides("It is a close call");
 }

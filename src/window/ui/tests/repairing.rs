@@ -105,3 +105,14 @@ fn a_doubt_in_a_file_is_counted_and_leads_to_its_offer() {
     assert_eq!(window.copy_with("Copy the result"), "Lublin\nBiałystok\n");
     window.assert_hides("issue needs you");
 }
+
+#[test]
+fn text_from_a_pdf_is_named_and_mended_from_its_issue() {
+    let mut window = Window::with_file("a.txt", "\u{93f}कताब और \u{93f}चट्ठी\n");
+    window.click("Show the issues");
+    window.assert_shows(&["Text as a PDF draws it"]);
+    window.click("Mend text copied from a PDF");
+    window.click("Export…");
+    window.click("Export");
+    assert_eq!(window.read("a-utf8.txt"), "किताब और चिट्ठी\n");
+}

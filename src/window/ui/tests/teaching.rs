@@ -21,7 +21,7 @@ fn the_playground_garbles_live_and_marks_what_an_encoding_cannot_hold() {
         "it cannot be undone",
     ]);
     window.click("Inspect the result");
-    window.assert_shows(&["pasted text", "you see: ¤"]);
+    window.assert_shows(&["pasted text", "CURRENCY SIGN, bytes 0–1"]);
 }
 
 #[test]

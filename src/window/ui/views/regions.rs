@@ -8,8 +8,11 @@ use crate::window::ui::Outbox;
 use crate::window::ui::theme::Palette;
 
 pub fn legend(ui: &mut Ui, session: &Session, out: &mut Outbox) {
-    let Some(mix) =
-        session.document().mix.filter(|_| session.document().best == Some(session.charset()))
+    let Some(mix) = session
+        .document()
+        .mix
+        .as_ref()
+        .filter(|_| session.document().best == Some(session.charset()))
     else {
         return;
     };

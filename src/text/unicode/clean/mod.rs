@@ -1,5 +1,8 @@
 //! Cleaning characters. Each step leaves alone what a script needs.
 
+pub mod drawn;
+mod writing;
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -13,49 +16,33 @@ use unicode_segmentation::UnicodeSegmentation;
 
 pub use super::steps::{Counts, Step, Steps};
 use super::{Look, look, lookalike, script};
+pub use writing::Writing;
 
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 const INVISIBLE: [char; 4] = ['\0', '\u{FEFF}', '\u{2060}', ZERO_WIDTH_SPACE];
 /// Beside the steps' own bits, in a character's [`concerns`].
-const JOINS_SOME: u16 = 1 << 11;
-const COMBINING: u16 = 1 << 12;
-const LATIN: u16 = 1 << 13;
-const CYRILLIC: u16 = 1 << 14;
-const GREEK: u16 = 1 << 15;
+const JOINS_SOME: u32 = 1 << 16;
+const COMBINING: u32 = 1 << 17;
+const LATIN: u32 = 1 << 18;
+const CYRILLIC: u32 = 1 << 19;
+const GREEK: u32 = 1 << 20;
+const CONSONANT: u32 = 1 << 21;
+const DRAWN_FIRST: u32 = CONSONANT << 1;
 
 /// A range of a text, and what a step puts in its place.
 pub type Fix = (Range<usize>, Cow<'static, str>);
-
-/// Whether U+3000 belongs in a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WideSpaces {
-    Belong,
-    AreOdd,
-}
-
-impl WideSpaces {
-    /// They belong in Chinese, Japanese and Korean.
-    pub fn in_text(text: &str) -> Self {
-        if text.chars().any(is_cjk) { Self::Belong } else { Self::AreOdd }
-    }
-
-    /// For a part of a document, which may be in such a language where the rest is not.
-    pub fn within(self, part: &str) -> Self {
-        if self == Self::AreOdd && part.contains('\u{3000}') { Self::in_text(part) } else { self }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cleaning {
     pub steps: Steps,
     /// These are counted even if they are off.
     pub counted: Steps,
-    pub wide_spaces: WideSpaces,
+    pub writing: Writing,
 }
 
 impl Cleaning {
     pub fn of(steps: Steps) -> Self {
-        Self { steps, counted: steps, wide_spaces: WideSpaces::AreOdd }
+        Self { steps, counted: steps, writing: Writing::default() }
     }
 }
 
@@ -71,21 +58,22 @@ pub fn clean<'a>(
     cleaning: Cleaning,
     counts: &mut Counts,
 ) -> Cow<'a, str> {
-    let Cleaning { steps, counted, wide_spaces } = cleaning;
+    let Cleaning { steps, counted, writing } = cleaning;
     let concerned = concerned(text);
     let is_due = |step: &Step| concerned.has(*step) && counted.has(*step);
-    // Dropping one character can leave its neighbours to any other step.
-    let drops = [Step::Invisible, Step::SoftHyphens, Step::BidiMarks].iter().any(is_due);
+    // Dropping or moving one character can leave its neighbours to any other step.
+    let drops =
+        [Step::Invisible, Step::SoftHyphens, Step::BidiMarks, Step::DrawnForms].iter().any(is_due);
     if concerned.is_empty() || !Step::ALL.iter().any(is_due) {
         return text.into();
     }
-    let wide_spaces = wide_spaces.within(text);
+    let writing = writing.within(text);
     let (mut cleaned, mut start) = (String::with_capacity(text.len()), 0);
     for range in spared.iter().cloned().chain(std::iter::once(text.len()..text.len())) {
         let mut part = Cow::from(&text[start..range.start]);
         for step in Step::ALL.into_iter().filter(|step| is_due(step) || drops && counted.has(*step))
         {
-            let fixes = fixes(step, &part, wide_spaces);
+            let fixes = fixes(step, &part, writing);
             counts[step] += fixes.len() as u64;
             if steps.has(step) && !fixes.is_empty() {
                 part = replace(&part, fixes).into();
@@ -100,7 +88,7 @@ pub fn clean<'a>(
 
 /// The steps that may have work in `text`, found in one quick pass.
 pub fn concerned(text: &str) -> Steps {
-    static PAGES: [OnceLock<[u16; 256]>; 256] = [const { OnceLock::new() }; 256];
+    static PAGES: [OnceLock<[u32; 256]>; 256] = [const { OnceLock::new() }; 256];
     let (mut all, mut pairs, mut last, mut before) = (0, 0, 0, ' ');
     for c in text.chars() {
         let page = |page: &'static OnceLock<_>| {
@@ -115,31 +103,41 @@ pub fn concerned(text: &str) -> Steps {
             .map_or_else(|| concerns(c), |cell| page(cell)[c as usize & 0xFF]);
         // Common Indic vowel signs compose, but only with one other sign each.
         let joins = own & JOINS_SOME != 0 && compose(before, c).is_some();
-        (all, pairs, last, before) =
-            (all | own | if joins { Step::Nfc.bit() } else { 0 }, pairs | last & own, own, c);
+        let is_adrift = own & !(last << 1) & DRAWN_FIRST != 0;
+        let found = Steps::default().with(Step::Nfc, joins).with(Step::DrawnForms, is_adrift);
+        (all, pairs, last, before) = (all | own | u32::from(found.0), pairs | last & own, own, c);
     }
     let has_two_alphabets = (all & (LATIN | CYRILLIC | GREEK)).count_ones() > 1;
-    let marks_may_swap = if pairs & COMBINING == 0 { 0 } else { Step::Nfc.bit() };
-    Steps(all & (JOINS_SOME - 1) | marks_may_swap).with(Step::Lookalikes, has_two_alphabets)
+    let found = Steps::default()
+        .with(Step::Nfc, pairs & COMBINING != 0)
+        .with(Step::Lookalikes, has_two_alphabets);
+    Steps(all as u16 | found.0)
 }
 
-fn concerns(c: char) -> u16 {
+fn concerns(c: char) -> u32 {
     let quick = is_nfc_quick([c].into_iter());
     let joins_some = quick == IsNormalized::Maybe && canonical_combining_class(c) == 0;
-    let bits = [
-        (INVISIBLE.contains(&c), Step::Invisible.bit()),
-        (c == '\u{AD}', Step::SoftHyphens.bit()),
-        (is_bidi_control(c), Step::BidiMarks.bit()),
-        (is_odd_space(c), Step::Spaces.bit()),
-        (quick != IsNormalized::Yes && !joins_some, Step::Nfc.bit()),
+    let steps = [
+        (INVISIBLE.contains(&c), Step::Invisible),
+        (c == '\u{AD}', Step::SoftHyphens),
+        (is_bidi_control(c), Step::BidiMarks),
+        (is_odd_space(c), Step::Spaces),
+        (drawn::is_thai_glyph(c) || drawn::is_arabic_form(c), Step::DrawnForms),
+        (matches!(c, 'ي' | 'ك' | '\u{307}'), Step::Lookalikes),
+        (quick != IsNormalized::Yes && !joins_some, Step::Nfc),
+        (is_nfkc_quick([c].into_iter()) == IsNormalized::No, Step::Nfkc),
+    ];
+    let others = [
         (joins_some, JOINS_SOME),
-        (is_nfkc_quick([c].into_iter()) == IsNormalized::No, Step::Nfkc.bit()),
         (canonical_combining_class(c) != 0, COMBINING),
         (script(c) == Script::Latin, LATIN),
         (script(c) == Script::Cyrillic, CYRILLIC),
         (script(c) == Script::Greek, GREEK),
+        (drawn::is_consonant(c), CONSONANT),
+        (drawn::is_drawn_first(c), DRAWN_FIRST),
     ];
-    bits.into_iter().filter(|(holds, _)| *holds).map(|(_, bit)| bit).sum()
+    let bits = steps.map(|(holds, step)| (holds, step.bit().into())).into_iter().chain(others);
+    bits.filter(|(holds, _)| *holds).map(|(_, bit)| bit).sum()
 }
 
 fn is_bidi_control(c: char) -> bool {
@@ -151,7 +149,7 @@ fn is_odd_space(c: char) -> bool {
 }
 
 /// What `step` would change in `text`, in order.
-pub fn fixes(step: Step, text: &str, wide_spaces: WideSpaces) -> Vec<Fix> {
+pub fn fixes(step: Step, text: &str, writing: Writing) -> Vec<Fix> {
     let to = |new: &'static str| {
         move |(index, old): (usize, &str)| (index..index + old.len(), new.into())
     };
@@ -165,16 +163,22 @@ pub fn fixes(step: Step, text: &str, wide_spaces: WideSpaces) -> Vec<Fix> {
         Step::BidiMarks => text.match_indices(is_bidi_control).map(to("")).collect(),
         Step::Spaces => {
             let plain = text.match_indices(is_odd_space).filter(|&(index, space)| match space {
-                "\u{3000}" => wide_spaces == WideSpaces::AreOdd,
+                "\u{3000}" => !writing.has_wide_spaces,
                 "\u{202F}" => !text[index + space.len()..].starts_with(is_mongolian),
                 _ => space != "\u{1680}",
             });
             plain.map(to(" ")).collect()
         }
-        Step::Lookalikes => lookalike::intruders(text)
-            .into_iter()
-            .map(|(index, c, twin)| (index..index + c.len_utf8(), twin.to_string().into()))
-            .collect(),
+        Step::DrawnForms => drawn::fixes(text),
+        Step::Lookalikes => {
+            let twin = |(index, c, twin): (usize, char, char)| {
+                (index..index + c.len_utf8(), twin.to_string().into())
+            };
+            let mut fixes = Vec::from_iter(lookalike::intruders(text).into_iter().map(twin));
+            fixes.extend(writing.misfits(text));
+            fixes.sort_by_key(|(range, _)| range.start);
+            fixes
+        }
         Step::Nfc if is_nfc(text) => Vec::new(),
         Step::Nfkc if is_nfkc_quick(text.chars()) == IsNormalized::Yes => Vec::new(),
         Step::Nfc | Step::Nfkc => text
@@ -224,12 +228,6 @@ fn is_mongolian(c: char) -> bool {
     script(c) == Script::Mongolian
 }
 
-fn is_cjk(c: char) -> bool {
-    use Script as S;
-    matches!(script(c), S::Han | S::Hiragana | S::Katakana | S::Hangul | S::Bopomofo)
-        || matches!(c, '\u{3001}'..='\u{30FF}' | '\u{FF01}'..='\u{FFEE}')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -246,6 +244,31 @@ mod tests {
         check("\u{9c7}\u{9be} \u{1100}\u{1161}\u{11a8}", "\u{9cb} 각");
         check("a\0b\u{feff}", "ab");
         check("ไทย\u{200b}", "ไทย");
+    }
+
+    #[test]
+    fn text_as_it_is_drawn_becomes_text_as_it_is_typed() {
+        let steps = [Step::DrawnForms, Step::Lookalikes, Step::Nfc].into_iter().collect();
+        for (drawn, typed) in [
+            ("น\u{f70b}ำ ป\u{f702}", "น้ำ ปี"),
+            ("\u{feb7}\u{fe8e}\u{fef1} \u{fe91}\u{fe8e}\u{fead}\u{fea9}", "شاي بارد"),
+            ("12 \u{fe94}\u{fe92}\u{fe98}\u{fedc}\u{fee3}", "12 مكتبة"),
+            ("\u{bc7}தநீர் \u{bc6}க\u{bbe}டு மா\u{bc8}ல", "தேநீர் கொடு மாலை"),
+            ("\u{93f}स्थ\u{93f}त \u{93f}कताब", "स्थिति किताब"),
+            ("چاي گرم، يك فنجان", "چای گرم، یک فنجان"),
+            ("i\u{307}znik çinisi", "iznik çinisi"),
+        ] {
+            assert_eq!(cleaned(drawn, steps), typed);
+            assert_eq!(cleaned(typed, steps), typed);
+        }
+        for sound in [
+            "\u{f700} \u{fe91} \u{93f}",
+            "الشاي في الكوب",
+            "زه چای غواړم، يو ګيلاس پکې",
+            "i\u{307}\u{300}",
+        ] {
+            assert_eq!(cleaned(sound, steps), sound);
+        }
     }
 
     #[test]

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::job::{self, Progress};
 use crate::base::span::Span;
 use crate::format::{Ending, Kin, Role};
-use crate::issues::{Block, Plan, text_span};
-use crate::repair::{self, DisguiseSample, Disguises, FontEvidence, KinSample, Precedents};
+use crate::issues::{Block, Walk, text_span};
+use crate::repair::{
+    self, DisguiseSample, Disguises, ExpectedWord, FontEvidence, KinSample, Precedents,
+};
 use crate::text::unicode::lines;
 
 /// A source is read whole up to this size. Of a larger one, as much is read in stretches spread
@@ -26,22 +28,25 @@ pub(in crate::issues) struct KinEvidence {
     by_kin: BTreeMap<Kin, Precedents>,
     /// Of the kin that have any.
     disguises: BTreeMap<Kin, Disguises>,
-    blanks: Blanks,
+    marks: QuestionMarks,
 }
 
-/// The values that are only question marks.
 #[derive(Default)]
-struct Blanks {
+struct QuestionMarks {
+    /// Of the values that are only question marks.
     lengths: BTreeSet<(Kin, usize)>,
     has_heading: bool,
+    /// How far the other question marks of each kin speak for lost letters.
+    weights: BTreeMap<Kin, i64>,
 }
 
 impl KinEvidence {
-    pub fn gather(plan: &Plan) -> Self {
-        let Values { mut by_kin, others: mut all, samples, blanks } = values(plan);
+    pub fn gather(walk: Walk, expected: Option<&ExpectedWord>) -> Self {
+        let Values { mut by_kin, others: mut all, samples, mut marks } = values(walk);
+        marks.weights.retain(|_, weight| *weight > 0);
         let filled = by_kin.values().filter(|values| !values.is_empty()).count();
         let most = (JUDGED / filled.max(1)).max(LEAST_JUDGED);
-        let expected = plan.choices.decisions.expected.iter();
+        let expected = expected.into_iter();
         let assumed: Vec<_> = expected.flat_map(|expected| expected.chain.misreadings()).collect();
         let weigh = |values: KinSample| {
             let mut precedents = values.precedents(most);
@@ -53,7 +58,7 @@ impl KinEvidence {
         }
         by_kin.values().for_each(|values| all.merge(values.clone()));
         let by_kin = by_kin.into_iter().map(|(kin, values)| (kin, weigh(values))).collect();
-        Self { document: weigh(all), by_kin, disguises: disguises(&samples), blanks }
+        Self { document: weigh(all), by_kin, disguises: disguises(&samples), marks }
     }
 
     pub fn has_disguises(&self) -> bool {
@@ -67,8 +72,13 @@ impl KinEvidence {
     /// Whether the values of `kin` that are only question marks were text. A placeholder for
     /// "unknown" would have one length, and would not be a heading.
     pub fn is_blanked(&self, kin: Kin) -> bool {
-        self.blanks.has_heading
-            || self.blanks.lengths.range((kin, 0)..(kin, usize::MAX)).nth(1).is_some()
+        self.marks.has_heading
+            || self.marks.lengths.range((kin, 0)..(kin, usize::MAX)).nth(1).is_some()
+    }
+
+    /// The columns of names in which a question mark is a lost letter even at the edge of a word.
+    pub fn with_lost_letters(&self) -> impl Iterator<Item = Kin> {
+        self.marks.weights.keys().copied()
     }
 
     /// Those of `kin`, or of the whole document where it has too little to say, and which it is.
@@ -84,7 +94,7 @@ struct Values {
     by_kin: BTreeMap<Kin, KinSample>,
     others: KinSample,
     samples: BTreeMap<Kin, DisguiseSample>,
-    blanks: Blanks,
+    marks: QuestionMarks,
 }
 
 impl Values {
@@ -94,26 +104,23 @@ impl Values {
         values
     }
 
-    fn add_stretch(&mut self, plan: &Plan, near: Span) -> Option<()> {
-        let (reader, is_first) = (plan.reader(), near.start <= LONGEST_BOM);
+    fn add_stretch(&mut self, walk: Walk, near: Span) -> Option<()> {
+        let (reader, is_first) = (walk.reader, near.start <= LONGEST_BOM);
         let mut block =
             Block::read(reader, Span::new(reader.boundary(near.start), reader.boundary(near.end)))
                 .ok()?;
         if !is_first {
             block.text.drain(..lines::first_line_len(&block.text).unwrap_or(0));
         }
-        dyn_clone::clone_box(&*plan.segmenter).segment(
-            &block.text,
-            Ending::Cut,
-            &mut block.segments,
-        );
-        let had_heading = self.blanks.has_heading;
+        dyn_clone::clone_box(walk.segmenter).segment(&block.text, Ending::Cut, &mut block.segments);
+        let had_heading = self.marks.has_heading;
         self.add(&block);
-        self.blanks.has_heading &= is_first || had_heading;
+        self.marks.has_heading &= is_first || had_heading;
         Some(())
     }
 
     fn add(&mut self, block: &Block) {
+        let has_marks = block.text.contains('?');
         for site in block.sites() {
             let (text, label) = (site.value.text, site.value.label);
             self.of_kin(label.kin).add(text);
@@ -123,8 +130,12 @@ impl Values {
                 sample.add(text);
             }
             if let Some(len) = repair::blank_length(text) {
-                self.blanks.lengths.insert((label.kin, len));
-                self.blanks.has_heading |= label.role == Role::Heading;
+                self.marks.lengths.insert((label.kin, len));
+                self.marks.has_heading |= label.role == Role::Heading;
+            } else if has_marks && label.role == Role::Prose && text.contains('?') {
+                let weight = self.marks.weights.entry(label.kin).or_default();
+                // So much settles it, and a file of nothing but questions stays quick.
+                *weight += if weight.abs() < 50 { repair::weight_of_marks(text) } else { 0 };
             }
         }
     }
@@ -154,8 +165,11 @@ impl Values {
         }
         later.by_kin.into_iter().for_each(|(kin, values)| self.of_kin(kin).merge(values));
         self.others.merge(later.others);
-        self.blanks.lengths.extend(later.blanks.lengths);
-        self.blanks.has_heading |= later.blanks.has_heading;
+        self.marks.lengths.extend(later.marks.lengths);
+        self.marks.has_heading |= later.marks.has_heading;
+        for (kin, weight) in later.marks.weights {
+            *self.marks.weights.entry(kin).or_default() += weight;
+        }
     }
 }
 
@@ -183,10 +197,10 @@ fn disguises(samples: &BTreeMap<Kin, DisguiseSample>) -> BTreeMap<Kin, Disguises
 }
 
 /// A failed read ends the pass. It ends the work that the evidence is for, too.
-fn values(plan: &Plan) -> Values {
-    let (mut values, all) = (Values::default(), text_span(plan.reader()));
-    if all.len() <= MOST_BYTES || !plan.segmenter.starts_at_any_line() {
-        let _ = plan.walk().up_to(all.start + MOST_BYTES).run(
+fn values(walk: Walk) -> Values {
+    let (mut values, all) = (Values::default(), text_span(walk.reader));
+    if all.len() <= MOST_BYTES || !walk.segmenter.starts_at_any_line() {
+        let _ = walk.up_to(all.start + MOST_BYTES).run(
             &Progress::default(),
             Values::of_block,
             |_, later| {
@@ -202,7 +216,7 @@ fn values(plan: &Plan) -> Values {
             starts
                 .iter()
                 .try_for_each(|&start| {
-                    values.add_stretch(plan, Span::at(start, MOST_BYTES / STRETCHES))
+                    values.add_stretch(walk, Span::at(start, MOST_BYTES / STRETCHES))
                 })
                 .map(|()| values)
         };

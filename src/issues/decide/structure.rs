@@ -1,11 +1,11 @@
 //! The issues of a block that belong to no single value: its syntax, its line ends and its columns.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::base::span::Span;
 use crate::format::table::{self, Dialect, Hazard, Parser};
 use crate::format::{Flaw, FlawKind, Place, SyntaxFault};
+use crate::issues::list::issues::{Sameness, Summed};
 use crate::issues::list::record::Record;
 use crate::issues::scan::characters;
 use crate::issues::{Block, Corrector, Detail, Format, Issue, Preset, Problem, Purpose, Status};
@@ -18,12 +18,6 @@ use crate::text::unicode::shortened;
 
 /// CR CR LF is what writing CRLF in text mode on Windows gives.
 const LINE_ENDS: [&str; 4] = ["\r\r\n", "\r\n", "\n", "\r"];
-
-/// Symptoms that share one are one issue: a problem, and for a hazard its column.
-pub(in crate::issues) type Sameness = (Problem, Option<usize>);
-
-/// The issues that stand for all the symptoms of their kind, here and in other blocks.
-pub(in crate::issues) type Summed = BTreeMap<Sameness, Issue>;
 
 struct Examiner<'a> {
     corrector: &'a Corrector,
@@ -75,7 +69,7 @@ impl Examiner<'_> {
         for value in values.chain(std::iter::once(block.text.len()..block.text.len())) {
             let text = block.text.get(start..value.start).filter(|text| !repair::is_plain(text));
             let (text, mut found) = (text.unwrap_or_default(), Vec::new());
-            characters::find(text, plan.wide_spaces, |problem, part| found.push((problem, part)));
+            characters::find(text, plan.writing, |problem, part| found.push((problem, part)));
             found.retain(|(_, part)| {
                 plan.dump().is_none() || text.as_bytes()[part.clone()] != [MASK]
             });
@@ -169,18 +163,22 @@ impl Examiner<'_> {
         }
         let mut start = 0;
         for line in lines::split(text) {
-            self.line_end(start + line.trim_end_matches(['\r', '\n']).len());
+            if line != "\r\n" || !text[..start].ends_with('\r') {
+                self.line_end(start + line.trim_end_matches(['\r', '\n']).len());
+            }
             start += line.len();
         }
     }
 
     fn line_end(&mut self, index: usize) {
         let (block, plan, usual) = (self.block, &self.corrector.plan, self.corrector.line_end());
-        let found = line_end_at(&block.text[index..], plan.rows().is_some());
-        if let Some(found) = found.filter(|&found| found != usual) {
+        let found = line_end_at(&block.text[index..]);
+        if let Some(found) = found.filter(|&found| found != usual || found == LINE_ENDS[0]) {
+            let problem =
+                if found == LINE_ENDS[0] { Problem::DoubledCr } else { Problem::LineEnds };
             let changes = plan.format != Format::Text || plan.cleaning.has(Step::LineEnds);
             let (range, place) = (index..index + found.len(), block.segments.place_at(index));
-            self.add((Problem::LineEnds, None), Status::left_unless(changes), range, place, || {
+            self.add((problem, None), Status::left_unless(changes), range, place, || {
                 Detail::LineEnd { found, usual }
             });
         }
@@ -210,8 +208,8 @@ impl Examiner<'_> {
     }
 }
 
-fn line_end_at(text: &str, is_table: bool) -> Option<&'static str> {
-    LINE_ENDS.into_iter().skip((!is_table).into()).find(|line_end| text.starts_with(line_end))
+fn line_end_at(text: &str) -> Option<&'static str> {
+    LINE_ENDS.into_iter().find(|line_end| text.starts_with(line_end))
 }
 
 /// That of the first line or row.
@@ -232,7 +230,7 @@ pub(in crate::issues) fn first_line_end(
             ),
             None => end = text.find(['\r', '\n']),
         }
-        line_end_at(&text[end?..], dialect.is_some())
+        line_end_at(&text[end?..])
     });
     found.into_iter().next().unwrap_or("\n")
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use crate::format::Place;
 use crate::issues::list::case::MOST_CASES;
 use crate::issues::list::record::Record;
 use crate::issues::scan::characters;
@@ -35,6 +36,16 @@ impl Corrector {
             gaps.iter().map(|gap| lost(Detail::QuestionMark, gap.clone())).collect();
         let problem = if sure.is_some() { Problem::Mojibake } else { Problem::Doubtful };
         found.extend(repair.map(|repair| garbled(problem, text, repair)));
+        let is_cell = matches!(site.value.label.place, Place::Cell { .. });
+        let escaped = self.diagnoser.offer(diagnosis, text).filter(|offer| {
+            // Running text can be about escapes, or be written in Markdown.
+            is_cell && offer.chain.has_escapes() || offer.chain.has_stray_escapes()
+        });
+        found.extend(escaped.map(|offer| garbled(Problem::Escaped, text, offer)));
+        for pair in site.value.split_pairs() {
+            let written = &site.block.text[site.value.written_range(pair.clone())];
+            found.push((Problem::SplitPair, Detail::Cell(written.into()), pair));
+        }
         for edit in sure.iter().flat_map(|sure| &sure.edits) {
             if edit.fidelity == Fidelity::Lost || repair::gaps(&edit.text) > 0 {
                 let remains = shortened(&text[edit.range.clone()]);
@@ -60,7 +71,7 @@ impl Corrector {
                 found.push(lost(Detail::None, range));
             }
         }
-        characters::find(text, self.plan.wide_spaces, |problem, range| {
+        characters::find(text, self.plan.writing, |problem, range| {
             // An escape hides nothing, and is there on purpose.
             let written = &site.block.text[site.value.written_range(range.clone())];
             let is_escaped = written.is_ascii() && *written != text[range.clone()];
