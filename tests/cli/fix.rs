@@ -61,6 +61,16 @@ fn the_syntax_and_all_that_is_odd_but_no_damage_stay() {
 }
 
 #[test]
+fn a_program_that_was_misread_whole_gets_its_signs_back_and_no_second_mark() {
+    let form =
+        |start, text, sign| format!("{start}// {text}show('{sign}');\na.replace('Ã©', 'e');\n");
+    for mark in ["", "\u{feff}"] {
+        let new = fixed("a.js", form(format!("{mark}ï»¿"), GARBLED, "â†’"), &[], 1);
+        assert_eq!(String::from_utf8(new).unwrap(), form(mark.into(), SOUND, "→"));
+    }
+}
+
+#[test]
 fn bytes_that_cannot_be_read_stay_beside_a_repair() {
     let form = |text: &str| {
         let line = text.trim_end().as_bytes();
