@@ -68,7 +68,7 @@ impl Finding {
     }
 
     fn level(&self) -> &'static str {
-        let grave = [Problem::Malformed, Problem::Lost, Problem::Mojibake, Problem::Declaration];
+        let grave = [Problem::Malformed, Problem::Lost, Problem::Mojibake, Problem::Build];
         if grave.map(Problem::kind).contains(&self.kind) { "error" } else { "warning" }
     }
 }

@@ -40,5 +40,5 @@ pub fn fault(opened: &Opened, is_utf8_required: bool) -> Option<Symptom> {
         }
         _ => return None,
     };
-    Some(Symptom::of_whole(Problem::Declaration, Detail::Note(note)))
+    Some(Symptom::of_whole(Problem::Build, Detail::Note(note)))
 }

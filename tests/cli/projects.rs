@@ -3,6 +3,8 @@
 use super::*;
 
 const GARBLED: &[u8] = "La crÃ¨me brÃ»lÃ©e est prÃªte\n".as_bytes();
+const LEGACY: &[u8] =
+    b"# La cr\xe8me br\xfbl\xe9e est pr\xeate, et le g\xe2teau est d\xe9j\xe0 servi.\n";
 
 /// The file and the kind of each finding.
 fn found(shell: &Shell, args: &[&str]) -> Vec<String> {
@@ -48,6 +50,32 @@ fn a_mistake_in_the_rules_stops_their_files() {
         assert_eq!(shell.run(&["fix", "--write", "."]).says(2, cause).err.lines().count(), 1);
         assert_eq!(shell.read("d/a.txt"), GARBLED);
     }
+}
+
+#[test]
+fn the_rules_can_skip_repair_and_require_utf8() {
+    let rules = b"skip = ['mojibake']\nrequire-utf8 = true\n";
+    let shell = Shell::with(&[("mojiscope.toml", rules), ("a.txt", GARBLED), ("b.txt", LEGACY)]);
+    assert_eq!(found(&shell, &["."]), ["b.txt build"]);
+    shell.run(&["fix", "--write", "."]).says(1, "b.txt: it is in windows-1252");
+    assert_eq!([shell.read("a.txt"), shell.read("b.txt")], [GARBLED, LEGACY]);
+    shell.run(&["fix", "--write", "--to-utf8", "."]).ok();
+    shell.run(&["check", "a.txt", "b.txt"]).ok();
+}
+
+#[test]
+fn what_breaks_a_build_is_found() {
+    let wide: Vec<_> = "\u{feff}print(1)\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let shell = Shell::with(&[
+        ("a.py", &wide),
+        ("b.py", LEGACY),
+        ("c.rs", LEGACY),
+        ("d", "\u{feff}#!/bin/sh\n".as_bytes()),
+        ("fine.c", LEGACY),
+        ("fine.py", &[b"# coding: latin-1\n", LEGACY].concat()),
+        ("fine.rs", "\u{feff}#![no_std]\n".as_bytes()),
+    ]);
+    assert_eq!(found(&shell, &["."]), ["a.py build", "b.py build", "c.rs build", "d build"]);
 }
 
 #[test]

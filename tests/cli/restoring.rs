@@ -65,9 +65,38 @@ fn rows_that_were_numbered_anew_do_not_match_by_chance() {
 }
 
 #[test]
+fn a_line_is_known_by_its_context() {
+    let older = "msgid \"Open\"\nmsgstr \"Открыть\"\n\nmsgid \"Close\"\nmsgstr \"Закрыть\"\n";
+    let form = |[close, cancel, open]: [&str; 3]| {
+        format!(
+            "msgid \"Close\"\nmsgstr \"{close}\"\n\nmsgid \"Perform\"\nmsgstr \"{cancel}\"\n\nmsgid \"Open\"\nmsgstr \"{open}\"\n"
+        )
+    };
+    assert_restored("po", [&form(["???????"; 3]), older, &form(["Закрыть", "???????", "Открыть"])]);
+}
+
+#[test]
 fn one_of_two_equal_lines_that_remains_is_left() {
     let damaged = "begin\n????\nend\n";
     assert_restored("txt", [damaged, "begin\nОлег\nИван\nend\n", damaged]);
+}
+
+#[test]
+fn code_keeps_its_edits_and_its_own_question_marks() {
+    let older = "greet(a ? 'Grüße' : 'ソフト');\nx();\n";
+    let damaged = "y();\ngreet(b?.c ? 'Gr??e' : '???', 2);\n";
+    assert_restored(
+        "js",
+        [&damaged.replace("?.", "."), older, "y();\ngreet(b.c ? 'Grüße' : 'ソフト', 2);\n"],
+    );
+    let lost = "greet('\u{fffd}\\\u{fffd}t\u{fffd}g');\n";
+    assert_restored("c", [lost, "greet('ソフト');\n", "greet('ソフト');\n"]);
+}
+
+#[test]
+fn a_sign_that_became_a_question_mark_needs_another_loss_beside_it() {
+    assert_restored("txt", ["Ready?\n", "Ready…\n", "Ready?\n"]);
+    assert_restored("txt", ["Ready?\nJos?\n", "Ready…\nJosé\n", "Ready…\nJosé\n"]);
 }
 
 #[test]

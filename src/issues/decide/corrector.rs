@@ -137,6 +137,7 @@ impl Corrector {
         let holds = |(given, answer): &(Given, &Answer)| {
             if let Answer::Text(typed) = answer
                 && !keeps_reserved(self.reserved_from_typing(site), text, typed)
+                && !self.is_restored(site, typed)
             {
                 return false;
             }
@@ -152,6 +153,19 @@ impl Corrector {
             .for_site(site, &self.plan.column_keys)
             .into_iter()
             .find(holds)
+    }
+
+    /// Another copy had that text in the same syntax, so the signs that it takes away were damage.
+    fn is_restored(&self, site: &Site, text: &str) -> bool {
+        let decisions = &self.plan.choices.decisions;
+        !decisions.fillings.is_empty() && decisions.found(site.span().start, text).is_some()
+    }
+
+    /// Unlike a typed text, it is repaired and cleaned as the rest is.
+    fn finish_restored(&self, site: &Site, text: &str, tally: &mut Tally) -> String {
+        let round = self.repair(site, text, Round { is_first: false, is_seen: true }, tally);
+        let text = round.text.map_or(text.into(), |repaired| repaired.text);
+        self.clean(site, &text, &round.spared, tally).unwrap_or(text)
     }
 
     /// The value's new text, if it changes.
@@ -182,7 +196,13 @@ impl Corrector {
             Some(Answer::Text(text)) if text != original => {
                 tally.decisions.answered += 1;
                 self.note(tally, || Cause::Answer);
-                Some(RewrittenText::between(original, text.clone()))
+                let is_restored = self.is_restored(site, text);
+                let text = if is_restored {
+                    self.finish_restored(site, text, tally)
+                } else {
+                    text.clone()
+                };
+                Some(RewrittenText::between(original, text))
             }
             Some(Answer::Text(_)) => None,
             Some(Answer::Untouched) => {

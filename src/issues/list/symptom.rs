@@ -65,6 +65,7 @@ pub enum Problem {
     Doubtful,
     MixedEncodings,
     Declaration,
+    Build,
     Syntax,
     SplitPair,
     Shape,

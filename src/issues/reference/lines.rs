@@ -29,6 +29,7 @@ struct Aligner<'a> {
     anchors: Vec<Option<usize>>,
     /// The records that have a number which the other text lacks.
     new_records: HashSet<(bool, u32)>,
+    near_anchors: HashSet<usize>,
     proposals: HashMap<usize, Vec<Proposal>>,
 }
 
@@ -39,6 +40,7 @@ pub(super) fn pair(own: &HeldValues, other: &HeldValues) -> Vec<Pairing> {
         other,
         anchors,
         new_records: HashSet::default(),
+        near_anchors: HashSet::default(),
         proposals: HashMap::default(),
     };
     aligner.anchor_by_words();
@@ -232,6 +234,7 @@ impl<'a> Aligner<'a> {
                         || misfit != Some(value.group)
                         || loss::is_legible(self.own.text(index)));
                 let is_firm = is_closed || is_near || !value.has_path && beyond >= CONFIRMING_LINES;
+                self.near_anchors.extend(is_near.then_some(index));
                 beyond += usize::from(text.contains(char::is_alphanumeric));
                 self.propose(index, other, text, is_firm);
             }
@@ -241,7 +244,11 @@ impl<'a> Aligner<'a> {
     fn settle(mut self) -> Vec<Pairing> {
         let (own, other) = (self.own, self.other);
         let mut takers: HashMap<usize, Vec<usize>> = HashMap::default();
-        for (&index, proposals) in &self.proposals {
+        for (&index, proposals) in &mut self.proposals {
+            // Beside its own anchor, it owes nothing to a run that has come from elsewhere by chance.
+            if self.near_anchors.contains(&index) {
+                proposals.retain(|own| own.is_firm);
+            }
             proposals.iter().for_each(|own| takers.entry(own.other).or_default().push(index));
         }
         let pairing = |index| {

@@ -8,12 +8,13 @@ use crate::report::phrase;
 use crate::text::unicode::{self, clean::drawn};
 
 impl Problem {
-    pub const KINDS: [&str; 13] = [
+    pub const KINDS: [&str; 14] = [
         "malformed",
         "lost",
         "mojibake",
         "escapes",
         "declaration",
+        "build",
         "table",
         "syntax",
         "invisible",
@@ -32,6 +33,7 @@ impl Problem {
             Self::Mojibake | Self::Doubtful => "mojibake",
             Self::Escaped => "escapes",
             Self::Declaration => "declaration",
+            Self::Build => "build",
             Self::Shape | Self::RepeatedHeader | Self::OpenQuote => "table",
             Self::Invisible
             | Self::InnerBom
@@ -56,6 +58,7 @@ impl Problem {
             Self::Doubtful => "Possibly garbled text",
             Self::MixedEncodings => "More than one encoding",
             Self::Declaration => "Declaration faults",
+            Self::Build => "What breaks a build",
             Self::Syntax => "Broken syntax",
             Self::Shape => "Rows that do not fit",
             Self::RepeatedHeader => "A repeated header",
@@ -88,6 +91,7 @@ impl Problem {
             Self::Mojibake | Self::Doubtful => "readers see nonsense, and a search misses it",
             Self::MixedEncodings => "no single encoding reads all of the file right",
             Self::Declaration => "programs that trust it can garble the text",
+            Self::Build => "the program is not built, or does not start",
             Self::OpenQuote => "the rows after it become one cell",
             Self::Syntax => "a program may refuse it, and garbled text near it may be missed",
             Self::RepeatedHeader => "joining files leaves one, and it is then taken for data",

@@ -218,7 +218,7 @@ impl Fixer {
             }
         }
         if plan.encoding != Charset::UTF_8 && fix.impediment.is_none() {
-            let is_required = rules.require_utf8 && !rules.skips(Problem::Declaration.kind());
+            let is_required = rules.require_utf8 && !rules.skips(Problem::Build.kind());
             let is_ascii = plan.opened.document.is_ascii() && fix.correction.is_none();
             fix.impediment = match self.to_utf8 {
                 _ if is_ascii => None,
