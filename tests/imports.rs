@@ -126,7 +126,7 @@ fn siblings_do_not_import_each_other_in_a_circle() {
         }
         reached.contains(module)
     };
-    let mut circling: Vec<_> =
+    let circling: Vec<_> =
         imports.keys().filter(is_in_circle).map(|module| module.join("/")).collect();
     println!("in a circle: {circling:?}");
     assert!(circling.is_empty(), "{circling:?}");
