@@ -1,5 +1,6 @@
 //! The command line beside its peers. Needs iconv, GNU time, and a `python3` with chardet, ftfy and plsfix.
 
+mod combining;
 mod fixing;
 mod shapes;
 #[path = "../support/mod.rs"]
@@ -232,6 +233,9 @@ fn main() {
     }
     if is_wanted("shapes") {
         bench.shapes(&rows);
+    }
+    if is_wanted("combine") {
+        bench.combining(&rows);
     }
     if is_wanted("members") {
         bench.small_members(&rows);

@@ -264,12 +264,21 @@ pub enum To {
 pub struct ExportArgs {
     #[command(flatten)]
     pub read: Read,
-    /// The file or URL, or - for standard input. With --out-dir, also folders, and more than one
+    /// The file or URL, or - for standard input. With --out-dir or --combine, also folders, and more than one
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Write each text under this folder, by its own name
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "member", "table"])]
     pub out_dir: Option<PathBuf>,
+    /// Make one table of all the FILEs, matching their columns by heading
+    #[arg(long, conflicts_with = "out_dir")]
+    pub combine: bool,
+    /// With --combine: put the column with one heading into that with the other. May be repeated
+    #[arg(long = "match", value_name = "HEADING=HEADING", requires = "combine", value_parser = heading_pair)]
+    pub matches: Vec<(String, String)>,
+    /// With --combine: the decimal mark of numbers such as 1.250, where their file does not show it
+    #[arg(long, value_name = "MARK", requires = "combine", value_parser = decimal_mark())]
+    pub input_decimal: Option<DecimalMark>,
     /// Say what would be done, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -294,7 +303,7 @@ pub struct ExportArgs {
     /// Which of a page's tables to write as CSV or xlsx, from 1 [default: its largest]
     #[arg(long, value_name = "N", conflicts_with = "input_delimiter")]
     pub table: Option<std::num::NonZeroUsize>,
-    /// Leave mojibake as it is
+    /// Leave mojibake and broken rows as they are
     #[arg(long)]
     pub no_repair: bool,
     /// Leave invisible characters, odd spaces and normalisation as they are
@@ -327,10 +336,10 @@ pub struct ExportArgs {
     /// Write this encoding instead of UTF-8
     #[arg(long, value_name = "NAME", value_parser = output_encoding)]
     pub output_encoding: Option<OutputEncoding>,
-    /// For a workbook: the decimal mark of the table's numbers [default: detected]
-    #[arg(long, value_name = "MARK", value_parser = one_of([DecimalMark::Comma, DecimalMark::Point], |mark| if mark == DecimalMark::Comma { "comma" } else { "point" }))]
+    /// For a workbook: the decimal mark of the table's numbers. For a combined CSV: the one to write [default: detected]
+    #[arg(long, value_name = "MARK", value_parser = decimal_mark())]
     pub decimal: Option<DecimalMark>,
-    /// For a workbook: what comes first in a date such as 03/04/2025 [default: detected]
+    /// For a workbook or a combination: what comes first in a date such as 03/04/2025 [default: detected]
     #[arg(long, value_name = "ORDER", value_parser = one_of([DateOrder::DayFirst, DateOrder::MonthFirst], |order| if order == DateOrder::DayFirst { "day-first" } else { "month-first" }))]
     pub dates: Option<DateOrder>,
     /// Write U+FFFD for bytes that cannot be decoded and ? for what the output lacks, instead of refusing
@@ -356,6 +365,17 @@ fn output_encoding(name: &str) -> Result<OutputEncoding, String> {
         .can_be_written()
         .then_some(found)
         .ok_or(format!("Mojiscope reads {charset}, but does not write it"))
+}
+
+fn decimal_mark() -> impl TypedValueParser<Value = DecimalMark> {
+    one_of([DecimalMark::Comma, DecimalMark::Point], |mark| {
+        if mark == DecimalMark::Comma { "comma" } else { "point" }
+    })
+}
+
+fn heading_pair(value: &str) -> Result<(String, String), &'static str> {
+    let (one, other) = value.split_once('=').ok_or("name two headings, as in Email=E-Mail")?;
+    Ok((one.into(), other.into()))
 }
 
 fn separator(value: &str) -> Result<u8, &'static str> {

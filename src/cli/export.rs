@@ -45,6 +45,16 @@ pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Fa
     let preparation = Preparation { args, recipe, reference, destination: &destination };
     let results =
         if destination.path().is_some() { Results::ToFile } else { Results::ToStandardOutput };
+    let is_workbook_shown = matches!(args.to, Some(To::Xlsx)) && results != Results::ToFile;
+    if is_workbook_shown && args.out_dir.is_none() && io::stdout().is_terminal() {
+        return Err(usage("a workbook cannot be shown in a terminal. Name a file with -o"));
+    }
+    if args.combine
+        || args.out_dir.is_none()
+            && preparation.recipe.as_ref().and_then(Recipe::combining).is_some()
+    {
+        return super::combine::run(&preparation, out);
+    }
     let file = match (&args.out_dir, &args.files[..]) {
         (Some(folder), _) => return super::many::run(args, folder, &preparation),
         (None, [file]) if !file.is_dir() => file,
@@ -54,12 +64,8 @@ pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Fa
                 folder.display()
             )));
         }
-        (None, _) => return Err(usage("more than one FILE needs an --out-dir")),
+        (None, _) => return Err(usage("more than one FILE needs an --out-dir, or --combine")),
     };
-    if matches!(args.to, Some(To::Xlsx)) && results != Results::ToFile && io::stdout().is_terminal()
-    {
-        return Err(usage("a workbook cannot be shown in a terminal. Name a file with -o"));
-    }
     if args.table.is_some() && matches!(args.to, Some(To::Text)) {
         return Err(usage("--table writes CSV or xlsx, so leave out --to text"));
     }

@@ -4,6 +4,7 @@ mod args;
 mod chars;
 mod check;
 mod clients;
+mod combine;
 #[cfg(all(windows, feature = "gui"))]
 mod console;
 mod detect;

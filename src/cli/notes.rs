@@ -150,7 +150,9 @@ pub(super) fn failure(name: &str, error: DeliveryError) -> Failure {
         Stop::Refused(Refusal::Table(FlawKind::Page(_))) => {
             "To export the page itself, use --to text"
         }
-        Stop::Refused(Refusal::Table(_)) => "Mend that line, or export with --to text",
+        Stop::Refused(Refusal::Table(_)) => {
+            "Mend that line, as the window offers to, or export with --to text"
+        }
     };
     Failure::Refused(format!("{name} was not exported: {error}. {way_out}"))
 }

@@ -92,6 +92,7 @@ pub(super) fn choices(args: &args::ExportArgs, replayed: Choices) -> Choices {
         Some(steps) => choices.cleaning_only(steps.iter().copied().collect()),
         None => choices,
     };
+    choices.decisions.rows.skips_sure |= args.no_repair;
     choices.cleaning.extend(args.drop_titles.then_some((Step::TitleRows, true)));
     choices
 }

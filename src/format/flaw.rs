@@ -57,6 +57,14 @@ pub enum PageFault {
     TableTooLarge,
 }
 
+/// How a row has been mended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RowFix {
+    QuoteIsText,
+    Unwrapped,
+    Answered,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flaw {
     pub kind: FlawKind,

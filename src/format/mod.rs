@@ -26,7 +26,7 @@ mod value;
 mod yaml;
 
 use dyn_clone::DynClone;
-pub use flaw::{Flaw, FlawKind, PageFault, SyntaxFault};
+pub use flaw::{Flaw, FlawKind, PageFault, RowFix, SyntaxFault};
 pub use folded::escaped_for_java;
 pub use keys::{Equality, Key, KeyPart, quoted_keys};
 pub use lines::{Unsplit, by_lines};
@@ -35,7 +35,7 @@ pub use path::{DEEPEST, Path};
 pub use quoting::Leeway;
 pub use rewritten::{Replacement, RewrittenText, replaced};
 pub use seam::LONGEST_WHOLE;
-pub use segments::{RowSpan, Segments};
+pub use segments::{MendedRow, RowSpan, Segments};
 pub use sql::{CHOICES, OUTSIDE_ROWS};
 pub use structured::LONGEST_HELD;
 use table::Dialect;

@@ -8,7 +8,7 @@ use super::quoting::{EscapedPart, FIXED, Meaning};
 use super::seam::{LONGEST_PIECE, LONGEST_WHOLE};
 use super::value::Mapping;
 use super::{
-    Ending, Flaw, FlawKind, Key, KeyPart, Kin, Label, Place, Role, SyntaxFault, Value, seam,
+    Ending, Flaw, FlawKind, Key, KeyPart, Kin, Label, Place, Role, RowFix, SyntaxFault, Value, seam,
 };
 use crate::text::unicode::lines::LineEnds;
 
@@ -27,6 +27,14 @@ pub struct RowSpan {
     pub columns: usize,
     /// As where two files have been joined.
     pub repeats_header: bool,
+}
+
+/// Lines that are not taken as they are written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MendedRow {
+    pub written: Range<usize>,
+    pub after: String,
+    pub how: RowFix,
 }
 
 /// A number in the text that says how many bytes a later part has, and has to follow it.
@@ -87,6 +95,7 @@ pub struct Segments {
     /// The line ends before an index.
     counted: (LineEnds, usize),
     pub rows: Vec<RowSpan>,
+    pub mended: Vec<MendedRow>,
     pub flaws: Vec<Flaw>,
     /// Names of the encoding, each with what it has to be once the text is UTF-8.
     pub declarations: Vec<(Range<usize>, &'static str)>,

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::evidence::Circumstances;
 use crate::base::job::Progress;
 use crate::read::charset::{Charset, NamedCharset, Reader};
-use crate::read::container::{Container, Opener, Opening};
+use crate::read::container::{Container, Opener, Opening, dbase};
 use crate::read::error::ReadError;
 use crate::read::input::{self, Input, RequestHeader, USUAL_SIZE_LIMIT};
 use crate::read::source::{Origin, Source};
@@ -134,7 +134,7 @@ impl Request {
         if self.is_raw || is_done {
             Ok(input)
         } else {
-            input.unwrapped(self.size_limit(), progress)
+            dbase::unwrapped(input.unwrapped(self.size_limit(), progress)?, progress)
         }
     }
 

@@ -194,6 +194,24 @@ impl Members {
         if goes_on { listed } else { Ok(OtherRecords::default()) }
     }
 
+    /// The table of the one shapefile that an archive holds.
+    pub fn shapefile_table(&self, progress: &Progress) -> Option<ListedMember> {
+        let (mut shapes, mut tables) = (Vec::new(), Vec::new());
+        let sort = |member: ListedMember| {
+            match member.name.to_lowercase().rsplit_once('.') {
+                _ if member.name.starts_with("__MACOSX/") => {}
+                Some((stem, "shp")) => shapes.push(format!("{stem}.dbf")),
+                Some((_, "dbf" | "csv" | "tsv" | "xlsx")) => tables.push(member),
+                _ => {}
+            }
+            tables.len() < 2
+        };
+        (self.container.kind == MemberKind::File).then(|| self.each(progress, sort))?.ok()?;
+        tables
+            .pop()
+            .filter(|table| tables.is_empty() && shapes.contains(&table.name.to_lowercase()))
+    }
+
     /// By its number, or else by its name.
     pub fn find(&self, wanted: &str, progress: &Progress) -> Result<ListedMember, ReadError> {
         let (number, name) = (wanted.parse::<usize>().ok(), composed(wanted));

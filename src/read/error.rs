@@ -165,6 +165,8 @@ pub enum Damage {
         packing: Packing,
         after: u64,
     },
+    /// So many texts of a dBase table are in a memo file that is missing or damaged.
+    MissingMemos(u64),
     /// A sheet has formulas whose results were not saved. The first one's row and column count from 0.
     Uncalculated {
         cells: u64,

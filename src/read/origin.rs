@@ -59,6 +59,12 @@ impl Origin {
         }
     }
 
+    /// The file, for the one table that a dBase file has.
+    pub fn dbase_file(&self) -> Option<&Self> {
+        let Self::Member { container, kind: MemberKind::Sheet, .. } = self else { return None };
+        container.file_name()?.extension()?.eq_ignore_ascii_case("dbf").then_some(container)
+    }
+
     /// The name that tells the kind of text, so without a `.gz` or the like.
     pub fn file_name(&self) -> Option<&Path> {
         let name = Path::new(match self {

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::format::table::{self, Hazard, RowWriter};
-use crate::issues::Destination;
+use crate::issues::{Destination, RowContext};
 use crate::read::source::Origin;
 use crate::write::{ChangeList, Listed};
 
-const FIELDS: [&str; 5] = ["path", "place", "before", "after", "reason"];
+const FIELDS: [&str; 7] = ["path", "place", "before", "after", "reason", "column", "key"];
 
 /// One that is a CSV has semicolons if that is the export's `separator`.
 pub fn to(destination: Destination, separator: u8) -> ChangeList {
@@ -18,7 +18,12 @@ pub fn to(destination: Destination, separator: u8) -> ChangeList {
     let line = move |origin: &Origin, change: Listed| {
         let (path, [place, before, after, reason]) =
             (origin.path_for_scripts(), change.fields(origin));
-        let fields = [&path, &place, &before, &after, &reason].map(String::as_str);
+        let context = match change {
+            Listed::Value(issue) | Listed::InPart(_, issue) => issue.context.as_deref().cloned(),
+            Listed::Other(_) => None,
+        };
+        let RowContext { heading, key } = context.unwrap_or_default();
+        let fields = [&path, &place, &before, &after, &reason, &heading, &key].map(String::as_str);
         if is_json { json_line(fields) } else { csv_line(fields, separator) }
     };
     let heading =
@@ -26,11 +31,11 @@ pub fn to(destination: Destination, separator: u8) -> ChangeList {
     ChangeList { destination, heading, line: Box::new(line) }
 }
 
-fn json_line([path, place, before, after, reason]: [&str; 5]) -> String {
-    serde_json::json!({"path": path, "place": place, "before": before, "after": after, "reason": reason}).to_string() + "\n"
+fn json_line([path, place, before, after, reason, column, key]: [&str; 7]) -> String {
+    serde_json::json!({"path": path, "place": place, "before": before, "after": after, "reason": reason, "column": column, "key": key}).to_string() + "\n"
 }
 
-fn csv_line(fields: [&str; 5], separator: u8) -> String {
+fn csv_line(fields: [&str; 7], separator: u8) -> String {
     static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"([,;|\t\r\n]"*)([-=+@＝＋－＠])"#).expect("the pattern is valid")
     });

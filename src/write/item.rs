@@ -3,13 +3,16 @@
 use std::fs;
 use std::path::Path;
 
-use crate::base::job::INSTANT_BYTES;
+use crate::base::job::{INSTANT_BYTES, Progress};
 use crate::identify::detect::NotText;
 use crate::identify::request::{Request, Target};
-use crate::issues::members::ListedMember;
-use crate::read::container::{MemberKind, folder};
+use crate::issues::members::{ListedMember, Members};
+use crate::read::container::{MemberKind, OtherRecords, folder};
 use crate::read::error::ReadError;
 use crate::read::source::{Access, Origin};
+
+/// How many members of a container are listed before they are exported.
+const LISTED_AHEAD: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -64,22 +67,29 @@ pub fn items_of(request: &Request) -> impl Iterator<Item = Result<Item, ReadErro
             })
         })
     });
-    let name_of =
-        |origin: &Origin| origin.file_name().unwrap_or(Path::new("text")).to_string_lossy().into();
-    let name = match &request.target {
-        Target::File(path) if path == Path::new("-") => "standard-input".into(),
-        Target::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-        Target::Url(url) => path_of_url(url),
-        Target::Held(source) => name_of(source.origin()),
-        Target::Member(origin, _) => name_of(origin),
-    };
-    let size = match &request.target {
-        Target::File(path) if path != Path::new("-") => size_of_file(path),
-        _ => None,
-    };
-    let (is_hidden, reached) = (false, Reached::ByName);
-    let named = || Ok(Item { name, request: request.clone(), size, is_hidden, reached });
-    inside.chain(folder.is_none().then(named))
+    inside.chain(folder.is_none().then(|| Ok(Item::named(request.clone()))))
+}
+
+/// Gives `take` the members a few at a time, named to go `under` that name. It gives whether to go on.
+pub(super) fn in_batches(
+    members: &Members,
+    under: &str,
+    progress: &Progress,
+    mut take: impl FnMut(Vec<Item>) -> bool,
+) -> Result<OtherRecords, ReadError> {
+    let mut waiting = Vec::new();
+    let listed = members.each(progress, |member| {
+        let mut item = Item::of_member(member, members.container.kind);
+        if !under.is_empty() {
+            item.name = format!("{under}/{}", item.name);
+        }
+        // A large member may be held in memory until its turn.
+        let can_wait = item.is_small() && waiting.len() < LISTED_AHEAD;
+        waiting.push(item);
+        can_wait || take(std::mem::take(&mut waiting))
+    });
+    take(waiting);
+    listed
 }
 
 fn size_of_file(path: &Path) -> Option<u64> {
@@ -99,6 +109,25 @@ fn path_of_url(address: &str) -> String {
 }
 
 impl Item {
+    /// One that the user has named.
+    pub fn named(request: Request) -> Self {
+        let name_of = |origin: &Origin| {
+            origin.file_name().unwrap_or(Path::new("text")).to_string_lossy().into()
+        };
+        let name = match &request.target {
+            Target::File(path) if path == Path::new("-") => "standard-input".into(),
+            Target::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Target::Url(url) => path_of_url(url),
+            Target::Held(source) => name_of(source.origin()),
+            Target::Member(origin, _) => name_of(origin),
+        };
+        let size = match &request.target {
+            Target::File(path) if path != Path::new("-") => size_of_file(path),
+            _ => None,
+        };
+        Self { name, request, size, is_hidden: false, reached: Reached::ByName }
+    }
+
     pub fn of_member(member: ListedMember, kind: MemberKind) -> Self {
         let name = match (kind, member.name.split_once('/')) {
             (MemberKind::Response, _) => path_of_url(&member.name),
@@ -111,6 +140,13 @@ impl Item {
         };
         let ListedMember { request, size, is_hidden, .. } = member;
         Self { name, request, size: Some(size), is_hidden, reached: Reached::InContainer(kind) }
+    }
+
+    /// Whether its name says that it is a table, or may hold some.
+    pub fn is_named_as_table(&self) -> bool {
+        let tables = ["csv", "tsv", "tab", "dbf", "xls", "xlsx", "xlsm", "xlsb", "ods", "zip"];
+        let mut parts = self.name.rsplit('.').skip_while(|part| ["gz", "br", "zst"].contains(part));
+        parts.next().is_some_and(|own| tables.iter().any(|known| own.eq_ignore_ascii_case(known)))
     }
 
     /// That of each folder on the way to it, from the one that was named.

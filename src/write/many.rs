@@ -9,7 +9,7 @@ use super::columns::Censuses;
 use super::container::{ContainerWriter, Rewritten, WriteBack, writer_of};
 use super::delivery::DeliveryError;
 use super::draft::{self, WriteFault};
-use super::item::{Item, Reached, Skip};
+use super::item::{Item, Reached, Skip, in_batches};
 use super::paths::{Paths, split_extension};
 use super::ready::{Choose, Ready, each_ready};
 use super::remark::ExportRemark;
@@ -21,12 +21,9 @@ use crate::issues::members::Members;
 use crate::issues::recipe::Replay;
 use crate::issues::{Choices, Destination, Format, Plan, Refusal, Stop, Tally};
 use crate::read::charset::Charset;
-use crate::read::container::{Container, MemberKind, OtherRecords};
+use crate::read::container::{Container, MemberKind};
 use crate::read::error::ReadError;
 use crate::read::source::{Access, Origin, Source};
-
-/// How many members of a container are listed before they are exported.
-const LISTED_AHEAD: usize = 64;
 
 pub enum ItemOutcome {
     Text(Box<(Plan, Tally)>),
@@ -235,7 +232,10 @@ impl Folder<'_, '_> {
         state: &mut RunState,
         progress: &Progress,
     ) -> Report {
-        let own = if plan.opened.document.input.unannounced.is_some() {
+        let input = &plan.opened.document.input;
+        let own = if input.unannounced.is_some()
+            || input.language_byte().is_some() && plan.format == Format::Text
+        {
             split_extension(&item.name).0
         } else {
             &item.name
@@ -342,26 +342,4 @@ impl Folder<'_, '_> {
         }
         Ok(path.parent().map_or(Ok(()), fs::create_dir_all)?)
     }
-}
-
-/// Gives `take` the members a few at a time, named to go `under` that name. It gives whether to go on.
-fn in_batches(
-    members: &Members,
-    under: &str,
-    progress: &Progress,
-    mut take: impl FnMut(Vec<Item>) -> bool,
-) -> Result<OtherRecords, ReadError> {
-    let mut waiting = Vec::new();
-    let listed = members.each(progress, |member| {
-        let mut item = Item::of_member(member, members.container.kind);
-        if !under.is_empty() {
-            item.name = format!("{under}/{}", item.name);
-        }
-        // A large member may be held in memory until its turn.
-        let can_wait = item.is_small() && waiting.len() < LISTED_AHEAD;
-        waiting.push(item);
-        can_wait || take(std::mem::take(&mut waiting))
-    });
-    take(waiting);
-    listed
 }

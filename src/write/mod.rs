@@ -3,6 +3,7 @@
 mod changes;
 mod codes;
 mod columns;
+pub mod combine;
 mod container;
 mod delivery;
 mod draft;
@@ -16,8 +17,6 @@ mod paths;
 mod ready;
 mod remark;
 mod subject;
-#[cfg(test)]
-mod tests;
 mod text;
 mod workbook;
 

@@ -66,6 +66,9 @@ impl Wanted<'_> {
         {
             return Ok(Subject::Whole(members, writer));
         }
+        if let Some(table) = members.shapefile_table(progress) {
+            return self.subject(&table.request, progress);
+        }
         let is_named_as_crawl =
             ["har", "warc", "gz"].iter().any(|own| destination.has_extension(own));
         match container.kind {

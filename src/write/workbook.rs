@@ -8,7 +8,7 @@ use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 use super::delivery::HELD_BYTES;
 use super::draft::WriteFault;
 use crate::base::job::{self, Progress};
-use crate::format::table::{ColumnType, Date, Dialect, Number, Parser, Row};
+use crate::format::table::{Amount, ColumnType, Date, Dialect, Parser, Row};
 use crate::issues::{Plan, Recorder, Stop, Tally};
 use crate::text::unicode::lines::LineEnds;
 
@@ -31,7 +31,7 @@ pub(super) fn write(
     recorder: Option<&mut Recorder>,
     progress: &Progress,
 ) -> Result<Tally, Stop> {
-    let [mut csv, mut book] = [(); 2].map(|()| tempfile::spooled_tempfile(HELD_BYTES));
+    let mut csv = tempfile::spooled_tempfile(HELD_BYTES);
     let tally =
         plan.run_recording(&mut |text| csv.write_all(text.as_bytes()), recorder, progress)?;
     let types: Vec<_> = tally
@@ -41,16 +41,26 @@ pub(super) fn write(
         .map(|found| found.unwrap_or(ColumnType::Text))
         .collect();
     csv.rewind()?;
-    let filled = job::catch_quietly(|| {
-        fill(BufReader::new(csv), &types, &mut book, |rows| {
-            Ok(progress.report(rows.into(), tally.table.rows)?)
-        })
-    });
+    write_cells(BufReader::new(csv), &types, tally.table.rows, out, progress)?;
+    Ok(tally)
+}
+
+/// `csv` has commas, and so many `rows`.
+pub(super) fn write_cells(
+    csv: impl BufRead,
+    types: &[ColumnType],
+    rows: u64,
+    out: &mut dyn Write,
+    progress: &Progress,
+) -> Result<(), Stop> {
+    let mut book = tempfile::spooled_tempfile(HELD_BYTES);
+    let report = |done: u32| Ok(progress.report(done.into(), rows)?);
+    let filled = job::catch_quietly(|| fill(csv, types, &mut book, report));
     // The library panics where it cannot write its temporary file.
     filled.unwrap_or_else(|_| Err(WriteFault::Workbook.into()))?;
     book.rewind()?;
     io::copy(&mut book, out)?;
-    Ok(tally)
+    Ok(())
 }
 
 fn fill(
@@ -113,17 +123,7 @@ fn figure(cell: &str, kind: ColumnType) -> Option<(f64, String)> {
         ColumnType::Text => None,
         ColumnType::Date(order) => Date::read(cell, order).map(|date| (date.serial, date.pattern)),
         ColumnType::Number(mark) => {
-            Number::read(cell, mark).map(|Number { value, decimals, is_grouped, .. }| {
-                let whole = if is_grouped { "#,##0" } else { "0" };
-                (
-                    value,
-                    format!(
-                        "{whole}{}{}",
-                        if decimals > 0 { "." } else { "" },
-                        "0".repeat(decimals)
-                    ),
-                )
-            })
+            Amount::read(cell, mark).map(|own| (own.number.value, own.pattern()))
         }
     }
 }

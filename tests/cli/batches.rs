@@ -99,15 +99,3 @@ fn a_column_has_one_type_in_all_of_a_batch() {
     assert_eq!(values("out/a.xlsx"), ["0.5", "45385"]);
     assert!(values("out/standard-input.xlsx").is_empty());
 }
-
-#[test]
-fn a_dbase_table_is_refused_as_what_it_is() {
-    let mut table = vec![3, 124, 1, 9, 20, 0, 0, 0, 65, 0, 21, 0];
-    table.resize(32, 0);
-    table.extend(b"TOWN\0\0\0\0\0\0\0C\0\0\0\0\x14");
-    table.resize(64, 0);
-    table.extend([&b"\r"[..], &b" Saint-\xC9tienne       ".repeat(20)].concat());
-    let shell = Shell::with(&[("a.dbf", &table)]);
-    shell.run(&["export", "a.dbf"]).says(1, "a dBase table");
-    shell.run(&["export", "a.dbf", "--encoding", "cp1252"]).says(1, "a dBase table");
-}

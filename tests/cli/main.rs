@@ -2,7 +2,9 @@
 
 mod batches;
 mod check;
+mod combining;
 mod containers;
+mod dbase;
 mod encodings;
 mod evidence;
 mod export;
@@ -16,6 +18,7 @@ mod kinds;
 #[cfg(target_os = "linux")]
 mod landing;
 mod mail;
+mod mending;
 mod pages;
 mod projects;
 mod reading;

@@ -9,6 +9,7 @@ import csv
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -31,6 +32,11 @@ GERMAN_VALUES = [
 ]
 ACCOUNTS = "Konto;Monat;Betrag\n8100.30;11.2024;7,90\n8100.35;10.2020;12,00\n"
 ACCOUNTS_VALUES = [["8100.30", "11.2024", 7.9], ["8100.35", "10.2020", 12]]
+BRANCHES = {
+    "bonn.csv": "März\n\nWare;Preis;Steuer\nÖl;1.234,50 €;19 %\nMehl;1.250 €;7 %\n".encode("cp1252"),
+    "york.csv": b'steuer,PREIS,ware\n5.5%,"$1,200",tea\n0%,($45.25),refund\n',
+    "oslo.tsv": "Ware\tPreis\nlaks\t2 000,75\n".encode("utf-16"),
+}
 Cell = tuple[str, bool]
 
 
@@ -101,6 +107,23 @@ def main(binary: str, folder: Path) -> None:
         rows = [row[: len(expected[0])] for row in rows_in_calc(book)[1:3]]
         values = [[value_of(cell) for cell in row] for row in rows]
         require(f"the {name} table keeps its values", values, expected)
+    combined_total(binary, folder)
+
+
+def combined_total(binary: str, folder: Path) -> None:
+    """Calc works the sums out itself, from formulas that are added to the workbook."""
+    book, summed = folder / "month.xlsx", folder / "summed.xlsx"
+    for name, table in BRANCHES.items():
+        (folder / name).write_bytes(table)
+    command = [binary, "export", "--combine", *(str(folder / name) for name in BRANCHES)]
+    subprocess.run([*command, "-o", book], check=True, capture_output=True)
+    sums = "".join(f'<c r="{own}7"><f>SUM({own}2:{own}6)</f></c>' for own in "BC")
+    ending = f'<row r="7">{sums}</row></sheetData>'.encode()
+    with zipfile.ZipFile(book) as old, zipfile.ZipFile(summed, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", ending))
+    totals = [value_of(cell) for cell in rows_in_calc(summed)[6][1:3]]
+    require("the totals of a combined workbook", totals, [5640, 0.315])
 
 
 if __name__ == "__main__":

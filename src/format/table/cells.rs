@@ -1,6 +1,8 @@
 //! The cells of a table as values.
 
-use std::ops::Range;
+mod mended;
+
+use std::ops::{ControlFlow, Range};
 
 use super::parser::{leading_bom, simple_cell};
 use super::{Dialect, Parser, Quotes, Row};
@@ -10,6 +12,7 @@ use crate::format::{
     Value, keeps_reserved,
 };
 use crate::text::unicode::lines::{self, LineEnds};
+use mended::Resumption;
 
 pub const LONGEST_ROW: usize = 256 << 20;
 /// Text can be written without knowing its cells, so it need not wait as long for a row to end.
@@ -38,6 +41,8 @@ pub struct Cells {
     sheet_width: usize,
     /// In bytes. A longer row is left to the parser.
     longest_simple_row: usize,
+    /// Whether the table goes on after the last of the text that is given.
+    is_excerpt: bool,
 }
 
 pub(in crate::format) fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
@@ -57,12 +62,13 @@ impl Cells {
             syntax,
             sheet_width: 0,
             longest_simple_row: LONGEST_ROW_IN_TEXT / 2,
+            is_excerpt: false,
         }
     }
 
     /// For a text that starts with that row of the table.
     pub fn starting_at(mut self, row: u64, line: u64) -> Self {
-        self.row = row;
+        (self.row, self.is_excerpt) = (row, true);
         self.lines.line = line;
         self
     }
@@ -89,6 +95,7 @@ impl Cells {
             || line <= header_line.max(1)
             || self.sheet_width > columns
             || leading_bom(&text[start..]).is_some()
+            || self.may_be_answered(&text[start..])
         {
             return None;
         }
@@ -220,29 +227,36 @@ fn push_quoted(
     out.push_escaped(text, [written, inside], escapes, label);
 }
 
-impl Segmenter for Cells {
-    fn segment(&mut self, text: &str, ending: Ending, out: &mut Segments) -> usize {
-        if self.state == State::TakingLines {
-            return self.lines.segment(text, ending, out);
-        }
+impl Cells {
+    /// Gives how much of `text` is dealt with, or else where a new parser has to go on.
+    fn segment_from(
+        &mut self,
+        text: &str,
+        from: usize,
+        ending: Ending,
+        out: &mut Segments,
+    ) -> ControlFlow<usize, usize> {
         let body = if ending == Ending::Last { text.trim_end_matches('\x1a') } else { text };
         let is_lenient = self.state == State::Lenient;
         let longest = if is_lenient { LONGEST_ROW_IN_TEXT } else { LONGEST_ROW };
         let mut parser =
             Parser::new(&self.dialect, LineEnds::before_line(self.lines.line), LONGEST_ROW);
         // The start and line of the first row that is not taken.
-        let mut broken = None;
+        let (mut broken, mut restart) = (None, None);
         let mut take = |cells: &mut Self, row: &Row, out: &mut Segments| {
             let is_broken = row.unclosed_quote.is_some()
                 || row.is_cut
                 || (row.end() - row.start) as usize > longest;
             broken = broken.or((is_lenient && is_broken).then_some((row.start as usize, row.line)));
-            if broken.is_none() {
-                cells.take(body, row, out);
+            if broken.is_none() && restart.is_none() {
+                restart = cells.take_or_mend(body, row, ending, out).map(|restart| match restart {
+                    Resumption::At(next, line) => (next, line, true),
+                    Resumption::Later => (row.start as usize, row.line, false),
+                });
             }
-            broken.is_none()
+            broken.is_none() && restart.is_none()
         };
-        let (mut at, mut is_sound) = (0, true);
+        let (mut at, mut is_sound) = (from, true);
         while at < body.len() && is_sound {
             if parser.open_row().is_none() {
                 let mut line = parser.line();
@@ -273,6 +287,7 @@ impl Segmenter for Cells {
         }
         let unread = (at < body.len()).then(|| (at, parser.line()));
         let open = parser.open_row().map(|row| (row.start as usize, row.line)).or(unread);
+        let open = restart.map(|(next, line, _)| (next, line)).or(open);
         let (end, line) = broken.or(open).unwrap_or((body.len(), parser.line()));
         self.lines.line = line;
         for &(mark, line) in parser.dropped_boms.iter().filter(|(mark, _)| mark.end <= end as u64) {
@@ -282,16 +297,34 @@ impl Segmenter for Cells {
             let range = mark.start as usize..mark.end as usize;
             out.flaws.push(Flaw { kind: FlawKind::StrayMark, range, place });
         }
+        if let Some((next, _, true)) = restart {
+            return ControlFlow::Continue(next);
+        }
         out.flaws.sort_by_key(|flaw| flaw.range.start);
         if broken.is_some() {
             self.state = State::TakingLines;
-            return self.lines.segment_from(text, end, ending, out);
+            return ControlFlow::Break(self.lines.segment_from(text, end, ending, out));
         }
         if body.len() < text.len() {
             let (range, place) = (body.len()..text.len(), Place::Line(line));
             out.flaws.push(Flaw { kind: FlawKind::EndMark, range, place });
         }
-        if open.is_some() { end } else { text.len() }
+        ControlFlow::Break(if open.is_some() { end } else { text.len() })
+    }
+}
+
+impl Segmenter for Cells {
+    fn segment(&mut self, text: &str, ending: Ending, out: &mut Segments) -> usize {
+        if self.state == State::TakingLines {
+            return self.lines.segment(text, ending, out);
+        }
+        let mut from = 0;
+        loop {
+            match self.segment_from(text, from, ending, out) {
+                ControlFlow::Continue(next) => from = next,
+                ControlFlow::Break(taken) => return taken,
+            }
+        }
     }
 
     fn write(&self, value: &Value, new: &RewrittenText, out: &mut String) {

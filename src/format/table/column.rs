@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Date, DateOrder, DecimalMark, Number};
+use super::{Amount, Date, DateOrder, DecimalMark};
 
 /// From this many digits on, grouped numbers that are all as long are phone numbers or addresses.
 const SHORTEST_CODE: usize = 9;
@@ -22,9 +22,12 @@ const READINGS: [[ColumnType; 2]; 2] = [
 ];
 
 /// What the user has said of all of a table's columns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Conventions {
+    #[serde(rename = "decimal")]
     pub decimal_mark: Option<DecimalMark>,
+    #[serde(rename = "dates")]
     pub date_order: Option<DateOrder>,
 }
 
@@ -54,6 +57,10 @@ pub struct Census {
     codes: u64,
     code_digits: Option<[usize; 2]>,
     dotted: Dotted,
+    /// How many are such as `(2)`, which is an amount only among others.
+    only_bracketed: u64,
+    /// A bit for each way in which its dates are spelled.
+    date_signs: u8,
 }
 
 /// What speaks for cells such as `11.2020` and `1.10` being two numbers with a dot between.
@@ -106,18 +113,75 @@ impl Dotted {
 
 impl Census {
     pub fn add(&mut self, cell: &str) {
-        if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+        /// After so many that have no type, no later cell can give the column one.
+        const TELLING: u64 = 32;
+        if self.figures >= TELLING && self.fitting == [[0; 2]; 2] {
+            self.figures += 1;
+        } else if !cell.bytes().any(|byte| byte.is_ascii_digit()) || cell == "#DIV/0!" {
             self.words += u64::from(!cell.trim().is_empty());
-            return;
+        } else if self.add_usual(cell).is_none() {
+            self.add_figure(cell);
         }
-        let numbers = [DecimalMark::Point, DecimalMark::Comma].map(|mark| Number::read(cell, mark));
+    }
+
+    /// For a cell that a sheet stores as a number or a date, so that a point in it is the decimal mark.
+    pub fn add_stored(&mut self, cell: &str) {
+        let fitting_comma = self.fitting[0][1];
+        self.add(cell);
+        if cell.contains('.') {
+            (self.fitting[0][1], self.has_decimals) = (fitting_comma, self.fitting[0][0] > 0);
+            self.dotted.months = 0;
+        }
+    }
+
+    /// Does what [`Self::add_figure`] does, for a short bare number or a date of the usual shape.
+    fn add_usual(&mut self, cell: &str) -> Option<()> {
+        if let Some(day_first) = Date::of_usual_shape(cell, DateOrder::DayFirst) {
+            let month_first = Date::of_usual_shape(cell, DateOrder::MonthFirst)?;
+            day_first.or(month_first)?;
+            self.fitting[1][0] += u64::from(day_first.is_some());
+            self.fitting[1][1] += u64::from(month_first.is_some());
+            self.differs[1] |= day_first != month_first;
+            self.date_signs |= date_sign(cell);
+            self.has_dots |= cell.as_bytes()[2] == b'.';
+            self.figures += 1;
+            return Some(());
+        }
+        let unsigned = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
+        let (whole, rest) =
+            unsigned.split_at(unsigned.iter().take_while(|own| own.is_ascii_digit()).count());
+        let is_zero = whole == b"0" && (!rest.is_empty() || unsigned.len() == cell.len());
+        (unsigned.len() <= 11 && (is_zero || matches!(whole, [b'1'..=b'9', ..]))).then_some(())?;
+        match rest {
+            [] => self.fitting[0].iter_mut().for_each(|cells| *cells += 1),
+            [mark @ (b'.' | b','), decimals @ ..]
+                if !matches!(decimals.len(), 0 | 3) && decimals.iter().all(u8::is_ascii_digit) =>
+            {
+                self.fitting[0][usize::from(*mark == b',')] += 1;
+                (self.differs[0], self.has_decimals) = (true, true);
+                self.has_dots |= *mark == b'.';
+            }
+            _ => return None,
+        }
+        self.figures += 1;
+        if whole.len() <= 4 {
+            self.dotted.absorb(Dotted::of(cell));
+        }
+        Some(())
+    }
+
+    fn add_figure(&mut self, cell: &str) {
+        let amounts = [DecimalMark::Point, DecimalMark::Comma].map(|mark| Amount::read(cell, mark));
+        let numbers = amounts.map(|amount| Some(amount?.number));
+        let amount = amounts[0].or(amounts[1]);
+        let is_bare = amount.is_none_or(|own| own.before.is_empty() && own.after.is_empty());
         let number = numbers[0].or(numbers[1]);
         let dates = [DateOrder::DayFirst, DateOrder::MonthFirst]
             .map(|order| number.is_none().then(|| Date::read(cell, order)).flatten());
         let values =
             [numbers.map(|number| Some(number?.value)), dates.map(|date| Some(date?.serial))];
         let code = number.filter(|number| {
-            number.is_grouped && number.decimals == 0 && number.digits >= SHORTEST_CODE
+            is_bare && number.is_grouped && number.decimals == 0 && number.digits >= SHORTEST_CODE
         });
         self.absorb(&Self {
             figures: 1,
@@ -128,7 +192,8 @@ impl Census {
             has_decimals: number.is_some()
                 && numbers.iter().flatten().all(|number| number.decimals > 0),
             addresses: (cell.trim().parse::<std::net::Ipv4Addr>().is_ok()
-                || cell.trim().contains(' ')
+                || is_bare
+                    && cell.trim().contains(' ')
                     && number.is_some_and(|number| {
                         number.decimals == 0 && number.digits + 1 >= SHORTEST_CODE
                     }))
@@ -136,7 +201,39 @@ impl Census {
             codes: code.is_some().into(),
             code_digits: code.map(|code| [code.digits; 2]),
             dotted: Dotted::of(cell),
+            only_bracketed: amount.is_some_and(|own| own.is_only_bracketed()).into(),
+            date_signs: if values[1] == [None; 2] { 0 } else { date_sign(cell.trim()) },
         });
+    }
+
+    pub fn words(&self) -> u64 {
+        self.words
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.figures + self.words == 0
+    }
+
+    /// Whether its numbers have a decimal or a thousands mark.
+    pub fn has_marks(&self) -> bool {
+        self.differs[0] || self.has_decimals
+    }
+
+    /// Whether it matters to its dates if the day or the month is first.
+    pub fn has_order(&self) -> bool {
+        self.differs[1]
+    }
+
+    /// Equal for two columns whose dates have the same signs, and the year at the same end.
+    pub fn date_signs(&self) -> u8 {
+        self.date_signs
+    }
+
+    /// For a part of a larger column: a few `n/a` do not make it text if they do not make the `whole`.
+    pub fn excuse_words(&mut self, whole: &Self) {
+        if whole.figures >= whole.words {
+            self.words = 0;
+        }
     }
 
     /// It counts as a cell only if it is a code, since then the table has no header.
@@ -153,6 +250,8 @@ impl Census {
         self.figures += later.figures;
         self.words += later.words;
         self.codes += later.codes;
+        self.only_bracketed += later.only_bracketed;
+        self.date_signs |= later.date_signs;
         self.has_dots |= later.has_dots;
         self.has_decimals |= later.has_decimals;
         self.addresses += later.addresses;
@@ -187,10 +286,18 @@ impl Census {
         let is_text = is_codes
             || self.has_dots && self.dotted.explains(self.figures)
             || self.addresses == self.figures
+            || self.only_bracketed == self.figures
             || self.figures < self.words.max(1);
         let ways = (0..2).filter(|&way| !is_text && self.fitting[kind][way] == self.figures);
         ways.map(|way| READINGS[kind][way]).collect()
     }
+}
+
+/// A bit for the first sign in a date, and whether the year comes before it.
+fn date_sign(date: &str) -> u8 {
+    let digits = date.bytes().take_while(u8::is_ascii_digit).count();
+    let sign = b"-./".iter().position(|sign| date.as_bytes().get(digits) == Some(sign));
+    1 << (sign.unwrap_or(3) + if digits == 4 { 4 } else { 0 })
 }
 
 /// A column that can be read in two ways follows the `named` convention, or else the other columns.
@@ -279,6 +386,32 @@ mod tests {
         assert_eq!(types(&["8100.30|8100.35", "7,25|19", "3|4"]), [TEXT, comma, comma]);
         assert_eq!(types(&["9.2031|10.2031", "1999.01|1999.10", "2.8|2.9|2.10|3"]), [TEXT; 3]);
         assert_eq!(types(&["2.80|2.90", "2.5|3.10", "2.5|2.10|2.05", "1.2031|0.9876"]), [point; 4]);
+    }
+
+    #[test]
+    fn the_quick_way_counts_a_cell_as_the_full_way_does() {
+        let cells = "-?[0-9]{1,5}([.,][0-9]{0,5})?|[0-3][0-9][./-][0-3][0-9][./-](19|20)[0-9]{2}|(19|20)[0-9]{2}-[01][0-9]-[0-3][0-9]";
+        let run = crate::seeded(3_000).run(&cells, |cell| {
+            let [mut quick, mut full] = [(); 2].map(|()| Census::default());
+            quick.add(&cell);
+            full.add_figure(&cell);
+            let fits = |census: &Census| {
+                (
+                    census.fits(0),
+                    census.fits(1),
+                    census.ambiguity(),
+                    census.date_signs,
+                    census.differs,
+                    census.has_decimals,
+                    census.has_dots,
+                    census.dotted.months,
+                    census.dotted.versions,
+                )
+            };
+            proptest::prop_assert_eq!(fits(&quick), fits(&full));
+            Ok(())
+        });
+        run.unwrap();
     }
 
     #[test]

@@ -19,6 +19,8 @@ pub struct Date {
     /// In days, as a workbook counts them.
     pub serial: f64,
     pub pattern: String,
+    /// The year, the month and the day, and any time as it is written.
+    parts: (u16, u8, u8, Option<String>),
 }
 
 impl Date {
@@ -41,8 +43,8 @@ impl Date {
         let month_number =
             month_named(parts[month]).map(|month| month as u8).or(parts[month].parse().ok())?;
         let year_number = parts[year].parse().ok().filter(|&year| year > 1900 && is_regular)?;
-        let mut date =
-            ExcelDateTime::from_ymd(year_number, month_number, parts[day].parse().ok()?).ok()?;
+        let day_number = parts[day].parse().ok()?;
+        let mut date = ExcelDateTime::from_ymd(year_number, month_number, day_number).ok()?;
         let mut codes = [""; 3];
         codes[year] = "yyyy";
         codes[month] = ["m", "mm", "mmm", "mmmm"][parts[month].len().min(4) - 1];
@@ -60,7 +62,53 @@ impl Date {
                 .ok()?;
             pattern += if found.get(8).is_some() { " hh:mm:ss" } else { " hh:mm" };
         }
-        Some(Self { serial: date.to_excel(), pattern })
+        let time = found.get(6).map(|hour| cell.trim()[hour.start()..].into());
+        Some(Self {
+            serial: date.to_excel(),
+            pattern,
+            parts: (year_number, month_number, day_number, time),
+        })
+    }
+
+    /// The year, month and day of a `cell` such as `2024-01-31` or `31.01.2024`, as most are. It is
+    /// many times as quick as [`Self::read`]. `None` for any other shape, and `Some(None)` if it is no date.
+    pub(super) fn of_usual_shape(cell: &str, order: DateOrder) -> Option<Option<(u16, u8, u8)>> {
+        let (year, first, second, is_day_first) = match *cell.as_bytes() {
+            [a, b, c, d, b'-', e, f, b'-', g, h] => ([a, b, c, d], [e, f], [g, h], false),
+            [e, f, sign @ (b'.' | b'/' | b'-'), g, h, again, a, b, c, d] if sign == again => {
+                ([a, b, c, d], [e, f], [g, h], order == DateOrder::DayFirst)
+            }
+            _ => return None,
+        };
+        let number = |digits: &[u8]| {
+            digits.iter().try_fold(0, |sum: u16, digit| {
+                digit.is_ascii_digit().then(|| sum * 10 + u16::from(digit - b'0'))
+            })
+        };
+        let (year, first, second) = (number(&year)?, number(&first)? as u8, number(&second)? as u8);
+        let (month, day) = if is_day_first { (second, first) } else { (first, second) };
+        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let days = match month {
+            2 => 28 + u8::from(is_leap),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        Some(
+            (year > 1900 && (1..=12).contains(&month) && (1..=days).contains(&day))
+                .then_some((year, month, day)),
+        )
+    }
+
+    /// `cell` as year-month-day, with any time after it.
+    pub fn in_iso_form(cell: &str, order: DateOrder) -> Option<String> {
+        let (year, month, day, time) = match Self::of_usual_shape(cell, order) {
+            Some(found) => found.map(|(year, month, day)| (year, month, day, None))?,
+            None => Self::read(cell, order)?.parts,
+        };
+        Some(format!(
+            "{year}-{month:02}-{day:02}{}",
+            time.map(|time| format!(" {time}")).unwrap_or_default()
+        ))
     }
 }
 

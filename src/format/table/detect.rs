@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::dialect::{Dialect, SEPARATORS};
+use super::dialect::{Dialect, RowAnswers, SEPARATORS};
+use super::mending::{without_line_end, wrapped_text};
 use super::parser::BOMS;
 use super::{DecimalMark, Parser, Quotes, Row, number};
 use crate::base::span::Span;
@@ -15,6 +16,53 @@ const SEARCHED_BYTES: u64 = 2 << 20;
 const MOST_TITLE_ROWS: usize = 10;
 
 impl Dialect {
+    /// For reading the rows, which mends some of them.
+    pub fn for_rows(reader: &Reader, named: Option<u8>, answers: &RowAnswers) -> Self {
+        let plain = Self::detect(reader, named);
+        let answers = (!plain.is_sheet).then(|| answers.clone());
+        let mends = answers.as_ref().is_some_and(|answers| !answers.skips_sure);
+        let inner = mends.then(|| Self::inside_wrapped_rows(reader, named)).flatten();
+        Self {
+            answers,
+            ..inner
+                .filter(|inner| inner.columns > plain.columns || inner.is_wrapped)
+                .unwrap_or(plain)
+        }
+    }
+
+    /// Excel saves a row as one quoted cell if it has opened the file with another separator.
+    fn inside_wrapped_rows(reader: &Reader, named: Option<u8>) -> Option<Self> {
+        let text = reader.text(Span::at(0, JUDGED_BYTES)).text;
+        let is_cut = reader.source().len() > JUDGED_BYTES;
+        let text = &text[..text.rfind(['\r', '\n']).filter(|_| is_cut).unwrap_or(text.len())];
+        let lines = lines::split(text.trim_start_matches('\u{FEFF}')).map(without_line_end);
+        let lines: Vec<_> = lines.map(|line| (wrapped_text(line), line)).collect();
+        let inner = || lines.iter().map(|(inner, line)| inner.as_deref().unwrap_or(line));
+        let text = lines
+            .iter()
+            .any(|(inner, _)| inner.is_some())
+            .then(|| inner().collect::<Vec<_>>().join("\n"))?;
+        let scored = SEPARATORS.into_iter().filter_map(|own| Some((score(&text, own)?, own)));
+        let mut dialect = Self::plain(named.or_else(|| Some(scored.max()?.1))?);
+        dialect.find_header(&text);
+        let header = lines.get((dialect.header_line as usize).checked_sub(1)?)?;
+        dialect.is_wrapped = header.0.is_some();
+        // One column of addresses, of lists or of numbers splits evenly too.
+        let is_name = |heading: &String| {
+            !heading.starts_with(' ') && !heading.starts_with(|c: char| c.is_ascii_digit())
+        };
+        let is_header = dialect.titles.is_empty()
+            && lines.len() > 1
+            && header.1.contains(char::is_alphabetic)
+            && dialect.headings.iter().take(2).all(is_name);
+        let is_row = |(inner, line): &(Option<String>, &str)| {
+            inner.is_none() || dialect.unwrapped(line).is_some()
+        };
+        let fits = count_faults(&text, &dialect).0 == 0
+            && lines[dialect.header_line as usize..].iter().all(is_row);
+        (fits && (is_header || !dialect.is_wrapped)).then_some(dialect)
+    }
+
     pub fn detect(reader: &Reader, named: Option<u8>) -> Self {
         let text = reader.text(Span::at(0, JUDGED_BYTES)).text;
         if reader.source().origin().sheet().is_some() {
@@ -79,9 +127,11 @@ impl Dialect {
 
     fn find_header(&mut self, text: &str) {
         let (mut widths, mut first_rows) = (BTreeMap::<usize, usize>::new(), Vec::new());
-        let mut starts = Vec::new();
+        let (mut starts, mut filled_ends) = (Vec::new(), 0);
         parse(text, self, |row| {
             starts.push(row.line);
+            let last = row.cells().last().filter(|_| row.len() > 1);
+            filled_ends += usize::from(last.is_some_and(|(cell, _)| !cell.is_empty()));
             if row.len() > 0 {
                 *widths.entry(row.len()).or_default() += 1;
             }
@@ -120,6 +170,10 @@ impl Dialect {
             (self.header_line, self.titles) =
                 (header.line, titles.iter().map(first_words).collect());
             self.headings = header.cells().map(|(cell, _)| cell.into()).collect();
+            // The last row of a sample can be cut short.
+            self.has_trailing_separator = !self.is_sheet
+                && filled_ends <= usize::from(starts.len() > 50)
+                && self.headings.last().is_some_and(String::is_empty);
             self.header_row = starts.partition_point(|&line| line < header.line) as u64;
         }
     }

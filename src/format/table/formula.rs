@@ -16,7 +16,7 @@ pub fn looks_like_formula(cell: &str) -> bool {
 fn starts_with_sign(cell: &str) -> bool {
     static NUMBER_OR_LONE_SIGN: LazyLock<Regex> = LazyLock::new(|| {
         let digits = r"[0-9]+([., '\u{A0}\u{202F}][0-9]{2,3})*([.,][0-9]*)?|[.,][0-9]+";
-        Regex::new(&format!(r"^ *[+-](({digits})([eE][+-]?[0-9]+)? ?%?)? *$"))
+        Regex::new(&format!(r"^ *[+-](\p{{Sc}}?({digits})([eE][+-]?[0-9]+)? ?[%\p{{Sc}}]?)? *$"))
             .expect("the pattern is valid")
     });
     cell.starts_with(['\t', '\r', '\n'])

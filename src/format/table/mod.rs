@@ -1,5 +1,6 @@
 //! Tables: their dialect, their cells, and writing them so that cells stay text.
 
+mod amount;
 mod cells;
 mod column;
 mod date;
@@ -8,19 +9,23 @@ mod dialect;
 mod formula;
 pub mod hazard;
 mod marks;
+mod mending;
 mod number;
 mod parser;
 mod quotes;
 mod write;
 
+pub use super::RowFix;
+pub use amount::Amount;
 pub(super) use cells::recognise;
 pub use cells::{Cells, LONGEST_ROW};
 pub use column::{Ambiguity, Census, ColumnType, Conventions, column_types};
 pub use date::{Date, DateOrder};
-pub use dialect::{Dialect, SEPARATORS};
+pub use dialect::{Dialect, RowAnswers, SEPARATORS};
 pub use formula::looks_like_formula;
 pub use hazard::{Hazard, Limit, hazard, marked_hazard};
 pub use marks::Marks;
+pub use mending::{BrokenRow, MendingWay, split_rows};
 pub use number::{DecimalMark, Number};
 pub use parser::{Parser, Row};
 pub use quotes::Quotes;

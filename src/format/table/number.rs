@@ -16,7 +16,7 @@ pub enum DecimalMark {
 
 impl DecimalMark {
     /// Its own sign, and the one that marks thousands beside it.
-    fn signs(self) -> [char; 2] {
+    pub fn signs(self) -> [char; 2] {
         match self {
             Self::Point => ['.', ','],
             Self::Comma => [',', '.'],

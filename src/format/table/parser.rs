@@ -69,6 +69,8 @@ pub struct Row {
     text: Vec<u8>,
     /// Where each cell ends in `text`, and where it came from.
     cells: Vec<(usize, Span)>,
+    /// For a mended row, which goes on after its last cell.
+    written_end: Option<u64>,
 }
 
 impl Row {
@@ -81,6 +83,10 @@ impl Row {
         }
         row.start = row.cells.first().map_or(0, |(_, span)| span.start);
         row
+    }
+
+    pub fn written_at(self, span: Span) -> Self {
+        Self { start: span.start, written_end: Some(span.end), ..self }
     }
 
     pub fn len(&self) -> usize {
@@ -109,7 +115,7 @@ impl Row {
 
     /// Where its last cell ends.
     pub fn end(&self) -> u64 {
-        self.cells.last().map_or(self.start, |(_, span)| span.end)
+        self.written_end.or(self.cells.last().map(|(_, span)| span.end)).unwrap_or(self.start)
     }
 
     pub fn filled(&self) -> usize {

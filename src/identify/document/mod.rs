@@ -334,7 +334,12 @@ fn ladder(input: &Input, given: &Circumstances) -> Ladder {
                 Origin::Url(_) | Origin::Member { kind: container::MemberKind::Response, .. }
             )
     });
-    Ladder::climb(&head, &Circumstances { content_type, ..given.clone() }, name)
+    Ladder::climb_with(
+        evidence::in_dbase(input, &head),
+        &head,
+        &Circumstances { content_type, ..given.clone() },
+        name,
+    )
 }
 
 fn contradicts(sample: &Sample, guess: &Guess, declared: Charset) -> bool {

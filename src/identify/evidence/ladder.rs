@@ -44,6 +44,16 @@ pub struct Ladder {
 
 impl Ladder {
     pub fn climb(head: &[u8], circumstances: &Circumstances, file_name: Option<&Path>) -> Self {
+        Self::climb_with(Vec::new(), head, circumstances, file_name)
+    }
+
+    /// With the declarations of what the text was in, which are the weakest.
+    pub fn climb_with(
+        outer: Vec<Evidence>,
+        head: &[u8],
+        circumstances: &Circumstances,
+        file_name: Option<&Path>,
+    ) -> Self {
         let header = circumstances.content_type.as_deref().map(header::parse).unwrap_or_default();
         let media = header
             .media
@@ -65,7 +75,7 @@ impl Ladder {
             ),
             Media::Json | Media::Table | Media::Plain => {}
         }
-        evidence.extend(out_of_place(head, media));
+        evidence.extend(out_of_place(head, media).into_iter().chain(outer));
         for item in
             evidence.iter_mut().filter(|item| circumstances.switched_off.contains(&item.kind))
         {

@@ -2,6 +2,7 @@
 
 mod bom;
 mod css;
+mod dbase;
 mod discouraged;
 mod header;
 mod ladder;
@@ -18,6 +19,7 @@ mod xml;
 use serde::Serialize;
 
 pub use bom::signature;
+pub(super) use dbase::in_dbase;
 pub use discouraged::Discouraged;
 pub use header::{split_values, without_name};
 pub use ladder::{Circumstances, Ladder};
@@ -47,6 +49,10 @@ pub enum EvidenceKind {
     Script,
     /// The encoding of the page that loads a script or a style sheet.
     Page,
+    /// The file beside a dBase table that names its encoding.
+    Cpg,
+    #[serde(rename = "language-byte")]
+    LanguageByte,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -13,6 +13,7 @@ pub enum Remark {
     Misspelt(Charset),
     Unsupported(Charset),
     UnknownLabel,
+    UnknownCodePage,
     WideMeansUtf8,
     UserDefinedMeansWestern,
     WrittenIn(Charset),

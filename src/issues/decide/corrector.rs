@@ -26,6 +26,12 @@ use crate::text::unicode::clean::{self, Cleaning, Step, Steps};
 const LONGEST_NAME: usize = 48;
 const SIGNS: &str = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~\r\n";
 
+/// An odd space after a letter beyond ASCII may be the last byte of a garbled one, and stays.
+fn trimmed(cell: &str) -> &str {
+    let bare = cell.trim();
+    if bare.ends_with(|c: char| !c.is_ascii()) { cell.trim_start().trim_ascii_end() } else { bare }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Export,
@@ -95,6 +101,11 @@ impl Corrector {
     /// How many symptoms of one issue are kept.
     pub(in crate::issues) fn most_symptoms(&self) -> usize {
         if self.purpose == Purpose::Check { usize::MAX } else { MOST_SYMPTOMS }
+    }
+
+    /// Whether it does or counts the work of that `step`.
+    pub(in crate::issues) fn counts(&self, step: Step) -> bool {
+        self.counted.has(step)
     }
 
     /// Whether it changes and counts nothing in any value.
@@ -375,6 +386,16 @@ impl Corrector {
         let mut cell = self
             .correct_as(site, answer, tally)
             .map_or(site.value.text.into(), |new| Cow::Owned(new.text));
+        if self.counts(Step::Trim)
+            && matches!(answer, None | Some(Answer::Seen))
+            && trimmed(&cell).len() < cell.len()
+        {
+            tally.cleaning[Step::Trim] += 1;
+            if self.plan.cleaning.has(Step::Trim) {
+                self.note(tally, || Cause::Cleaning(Step::Trim));
+                cell = trimmed(&cell).to_owned().into();
+            }
+        }
         if !cell.is_ascii()
             && tally.losses.count_unfit(self.plan.encoding, &cell, |_| site.place())
             && self.plan.choices.allows_loss

@@ -148,7 +148,15 @@ impl Examiner<'_> {
         } else {
             Status::left_unless(changes)
         };
-        self.add((problem, None), status, range.clone(), Some(place), || Detail::Flaw(*kind));
+        let (block, is_survey) = (self.block, self.corrector.purpose == Purpose::Survey);
+        let detail = || {
+            let mendable = plan.rows().filter(|dialect| is_survey && dialect.answers.is_some());
+            let row = mendable.zip(lines_to_mend(block, *kind, range.start));
+            row.map_or(Detail::Flaw(*kind), |(dialect, lines)| {
+                Detail::Row(*kind, dialect.broken_row(&block.text, lines).into())
+            })
+        };
+        self.add((problem, None), status, range.clone(), Some(place), detail);
     }
 
     /// In a table, only those of the rows have to agree.
@@ -206,6 +214,21 @@ impl Examiner<'_> {
             }
         }
     }
+}
+
+/// The text that an answer would replace, for a flaw at `index`.
+fn lines_to_mend(block: &Block, kind: FlawKind, index: usize) -> Option<Range<usize>> {
+    const LONGEST: usize = 16 << 10;
+    let rows = &block.segments.rows;
+    let row = rows[..rows.partition_point(|row| row.written.start <= index)].last()?;
+    let end = match kind {
+        FlawKind::Ragged { .. } => row.written.end,
+        FlawKind::UnclosedQuote { .. } | FlawKind::SwallowedRows { .. } => {
+            block.text[index..].find(['\r', '\n']).map_or(block.text.len(), |len| index + len)
+        }
+        _ => return None,
+    };
+    Some(row.written.start..end).filter(|lines| lines.len() <= LONGEST)
 }
 
 fn line_end_at(text: &str) -> Option<&'static str> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::format::table::RowAnswers;
 use crate::issues::{Answer, Fillings, FoundText};
 use crate::issues::{AnswerContext, Answers};
 use crate::read::source::Source;
@@ -34,6 +35,7 @@ pub struct Decisions {
     pub by_chain: BTreeMap<Chain, Ruling>,
     pub taken_offers: BTreeSet<Offers>,
     pub answers: Answers,
+    pub rows: RowAnswers,
     /// What another copy has. Those that are sure are among the answers too.
     pub fillings: Arc<Fillings>,
     /// The chain that leads to the word that the user expects.

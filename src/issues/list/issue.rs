@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::span::Span;
+use crate::format::table::RowFix;
 use crate::format::{Place, RewrittenText};
 use crate::issues::{Detail, Hold, Problem, Site, Symptom};
 use crate::repair::{self, Chain, Repair};
@@ -30,6 +31,8 @@ pub enum Cause {
     /// The user has said what the value is to be.
     Answer,
     Repair(Chain),
+    /// Of a whole row.
+    Mending(RowFix),
     /// The format's own escapes are written out.
     Unescaped,
     Cleaning(Step),
@@ -66,12 +69,31 @@ pub struct Issue {
     pub hold: Option<Hold>,
     /// How many cells or places it stands for.
     pub count: u64,
+    /// For a cell in the list of changes.
+    pub context: Option<Box<RowContext>>,
+}
+
+/// What a person finds a cell by, once the rows have been sorted or combined.
+#[derive(Clone, Debug, Default)]
+pub struct RowContext {
+    pub heading: String,
+    /// The first cell of its row that has any text, as it is exported.
+    pub key: String,
 }
 
 impl Issue {
     pub fn changing(change: ValueChange, causes: Vec<Cause>) -> Self {
         let (status, span) = (Status::WillChange, Span::at(change.start, 0));
-        Self { status, change, span, causes, symptoms: Vec::new(), hold: None, count: 1 }
+        Self {
+            status,
+            change,
+            span,
+            causes,
+            symptoms: Vec::new(),
+            hold: None,
+            count: 1,
+            context: None,
+        }
     }
 
     /// One that belongs to no single value.

@@ -225,6 +225,7 @@ impl Issues {
         let is_bare_utf8 = plan.reader().charset() == Charset::UTF_8
             && !plan.had_bom
             && tally.table.in_page.is_none()
+            && plan.opened.document.input.language_byte().is_none()
             && !plan.opened.document.input.is_decoded();
         let is_for_excel = plan.has_bom || plan.format == Format::Xlsx;
         let no_bom = (plan.rows().is_some() && is_bare_utf8 && self.has_non_ascii && is_for_excel)

@@ -34,6 +34,7 @@ impl ValueNotes {
             Cause::Repair(_) => (Problem::Mojibake..=Problem::Doubtful).contains(&problem),
             Cause::Unescaped => problem == Problem::SplitPair,
             Cause::Cleaning(Step::EmptyRows | Step::TitleRows | Step::RepeatedHeaders) => true,
+            Cause::Mending(_) => true,
             Cause::Cleaning(step) => problem.remedy() == Some(*step),
             Cause::Undecodable => problem == Problem::Malformed,
             Cause::Answer | Cause::Guard | Cause::StoredAsText | Cause::Unfit => false,

@@ -1,7 +1,7 @@
 //! What shows that something is wrong, and where.
 
 use crate::base::span::Span;
-use crate::format::table::{Hazard, Limit};
+use crate::format::table::{BrokenRow, Hazard, Limit, RowFix};
 use crate::format::{FlawKind, Place};
 use crate::repair::Chain;
 use crate::text::unicode::clean::Step;
@@ -49,6 +49,9 @@ pub enum Detail {
         usual: &'static str,
     },
     Flaw(FlawKind),
+    /// For the window, which offers the ways to mend it.
+    Row(FlawKind, Box<BrokenRow>),
+    Mended(RowFix),
     Limit(Limit),
     /// It was known before the run, and comes with its words.
     Note(String),

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::format::table::RowFix;
 use crate::format::{Flaw, FlawKind, Place, SyntaxFault};
 use crate::issues::list::counts::{
     DecisionCounts, LossCounts, Occurrences, RepairCounts, SyntaxCounts, TableCounts,
@@ -22,6 +23,7 @@ pub enum Caveat {
     /// A binary string that the conversion alters.
     Spoiled,
     Ragged,
+    Mended(RowFix),
     SwallowedRows,
     StrayQuotes,
     RepeatedHeader,

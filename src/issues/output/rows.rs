@@ -4,9 +4,13 @@ use std::borrow::Cow;
 
 use super::copier::Copier;
 use crate::format::table::{self, Census, Dialect, Marks, Quotes, RowWriter};
-use crate::format::{FlawKind, Place, Role, RowSpan};
+use crate::format::{FlawKind, MendedRow, Place, Role, RowSpan};
 use crate::issues::output::Done;
-use crate::issues::{Answer, Block, Cause, Corrector, Format, Purpose, Refusal, Site, Tally};
+use crate::issues::{
+    Answer, Block, Cause, Caveat, Corrector, Detail, Format, Issue, Problem, Purpose, Refusal,
+    RowContext, Site, Tally,
+};
+use crate::text::misreading::without_classic;
 use crate::text::unicode::clean::Step;
 
 pub(super) fn as_rows(block: &Block, dialect: &Dialect, corrector: &Corrector) -> Done {
@@ -29,7 +33,11 @@ fn write_rows(block: &Block, dialect: &Dialect, corrector: &Corrector, skips_pla
         )
     });
     let is_sound = |row: &&RowSpan| fatal.is_none_or(|fatal| row.written.end <= fatal.range.start);
+    let mut mended = block.segments.mended.iter().peekable();
     for row in block.segments.rows.iter().take_while(is_sound) {
+        if let Some(mended) = mended.next_if(|mended| mended.written.start == row.written.start) {
+            list_mending(block, row, mended, corrector, &mut tally);
+        }
         write_row(block, row, dialect, corrector, skips_plain, &mut tally, &mut out);
     }
     let text = Some(std::mem::take(out.text()));
@@ -40,6 +48,40 @@ fn write_rows(block: &Block, dialect: &Dialect, corrector: &Corrector, skips_pla
         corrected(block, index, corrector, &mut tally);
     }
     Done { text, tally, refusal: fatal.map(|flaw| Refusal::Table(flaw.kind)) }
+}
+
+fn list_mending(
+    block: &Block,
+    row: &RowSpan,
+    mended: &MendedRow,
+    corrector: &Corrector,
+    tally: &mut Tally,
+) {
+    let (place, written) =
+        (Place::Cell { row: row.number, column: 0, line: row.line }, &mended.written);
+    tally.add(Caveat::Mended(mended.how), || Place::Line(row.line));
+    if corrector.purpose == Purpose::Export {
+        return;
+    }
+    if corrector.purpose.examines() {
+        *tally.record.problems.entry(Problem::Shape).or_default() += 1;
+        let found = (Problem::Shape, Detail::Mended(mended.how));
+        let symptom = tally.record.symptom(block, found, written.clone(), Some(&place));
+        tally.record.notes.symptoms.push(symptom);
+    }
+    tally.record.note(Cause::Mending(mended.how));
+    let (start, before) = (block.offset_of(written.start), &block.text[written.clone()]);
+    tally.record.close(corrector.change(place, start, before, &mended.after));
+}
+
+/// Gives each change that has been `listed` in a row what a person finds it by.
+fn add_context(listed: &mut [Issue], dialect: &Dialect, key: &str) {
+    for issue in listed {
+        let Place::Cell { column, .. } = issue.change.place else { continue };
+        let heading = dialect.headings.get(column).cloned().unwrap_or_default();
+        let heading = without_classic(&heading).unwrap_or(heading);
+        issue.context = Some(RowContext { heading, key: key.into() }.into());
+    }
 }
 
 fn write_row(
@@ -54,8 +96,10 @@ fn write_row(
     let (plan, segments, width) = (&corrector.plan, &block.segments, row.cells.len() + row.omitted);
     let writer = RowWriter::new(plan.separator).for_columns(row.columns);
     let (start, listed, mut has_content) = (out.len(), tally.record.issues.len(), false);
-    let is_counted =
-        plan.format == Format::Xlsx && row.number >= dialect.header_row && !row.repeats_header;
+    let (trims, mut key) = (corrector.counts(Step::Trim), None);
+    let is_counted = (plan.format == Format::Xlsx || plan.choices.combining.is_some())
+        && row.number >= dialect.header_row
+        && !row.repeats_header;
     if is_counted {
         tally.table.censuses.resize(tally.table.censuses.len().max(width), Census::default());
     }
@@ -63,21 +107,32 @@ fn write_row(
         let (mut cell, mut written) = segments.text(&block.text, index);
         let mut marks = Marks::of(cell);
         let changed;
-        if !(skips_plain && marks.is_plain(cell, plan.separator))
+        let is_stored =
+            dialect.is_sheet && written.as_ref().is_some_and(|own| own.len() == cell.len());
+        if !(skips_plain
+            && marks.is_plain(cell, plan.separator)
+            && !(trims && cell.trim_ascii().len() < cell.len()))
             && let Some(new) = corrected(block, index, corrector, tally)
         {
             changed = new;
             (cell, written, marks) = (&changed, None, Marks::of(&changed));
         }
         has_content = has_content || !cell.trim_start().is_empty();
+        if has_content && key.is_none() && corrector.purpose == Purpose::RecordedExport {
+            key = Some(cell.to_owned());
+        }
         if let Some(hazard) = table::marked_hazard(cell, marks, plan.separator) {
             tally.table.hazards.entry(hazard).or_default().add(1, || segments.label(index).place);
         }
         if is_counted {
             let is_heading =
                 row.number == dialect.header_row || segments.label(index).role == Role::Heading;
-            let add = if is_heading { Census::add_heading } else { Census::add };
-            add(&mut tally.table.censuses[column], cell);
+            let census = &mut tally.table.censuses[column];
+            match (is_heading, is_stored) {
+                (true, _) => census.add_heading(cell),
+                (false, true) => census.add_stored(cell),
+                (false, false) => census.add(cell),
+            }
         }
         if column > 0 {
             out.push(plan.separator);
@@ -88,6 +143,9 @@ fn write_row(
             None if is_quoted => Quotes::Doubled.write(cell, out.text()),
             None => out.text().push_str(cell),
         }
+    }
+    if let Some(key) = key {
+        add_context(&mut tally.record.issues[listed..], dialect, &key);
     }
     let step = match has_content {
         false => (row.columns > 1).then_some(Step::EmptyRows),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::format::table::{ColumnType, Conventions};
-use crate::issues::{Decisions, Destination};
+use crate::issues::{Combining, Decisions, Destination};
 use crate::read::charset::Charset;
 use crate::text::unicode::clean::{Step, Steps};
 
@@ -52,6 +52,8 @@ pub struct Choices {
     pub allows_loss: bool,
     /// Only damage changes, by the smallest edits, and not on a line that is marked to be ignored.
     pub is_in_place: bool,
+    /// For a table that is combined with others.
+    pub combining: Option<Box<Combining>>,
     pub decisions: Decisions,
 }
 
@@ -90,6 +92,7 @@ impl Choices {
     pub fn for_reading(&self) -> Self {
         let mut decisions = Decisions::default();
         decisions.expected.clone_from(&self.decisions.expected);
+        decisions.rows.clone_from(&self.decisions.rows);
         Self { input_separator: self.input_separator, decisions, ..Self::default() }
     }
 }

@@ -81,7 +81,13 @@ impl Plan {
             Format::Text => clues.segmenter().into(),
             Format::Csv | Format::Xlsx if is_page => Arc::new(TableOfPage::new(choices.table)),
             Format::Csv | Format::Xlsx => {
-                let detect = || Dialect::detect(&opened.reader, choices.input_separator);
+                let detect = || {
+                    Dialect::for_rows(
+                        &opened.reader,
+                        choices.input_separator,
+                        &choices.decisions.rows,
+                    )
+                };
                 Arc::new(Cells::new(dialect.cloned().unwrap_or_else(detect)))
             }
         };
@@ -159,6 +165,7 @@ impl Plan {
     /// For the same reading. It shares the evidence if the values are the same.
     pub fn with(&self, choices: Choices, destination: Destination) -> Self {
         let is_split_alike = choices.input_separator == self.choices.input_separator
+            && choices.decisions.rows == self.choices.decisions.rows
             && !self.opened.document.is_page();
         let dialect = self.rows().filter(|_| is_split_alike);
         let mut other = Self::knowing(dialect, self.opened.clone(), choices, destination);

@@ -6,10 +6,11 @@ mod tests;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::identify::evidence::Circumstances;
 use stored::{
-    Applied, ChainStep, RecipeVersion, Separator, StoredExport, StoredReading, ValueStep,
+    Applied, ChainStep, RecipeVersion, RowStep, Separator, StoredExport, StoredReading, ValueStep,
     column_key,
 };
 pub use stored::{Recipe, VERSION};
@@ -19,7 +20,8 @@ use crate::base::span::Span;
 use crate::format::table::Dialect;
 use crate::identify::request::Opened;
 use crate::issues::{
-    Among, AnswerContext, Choices, Corrector, Issues, Offers, Plan, Purpose, Ruling, Stop,
+    Among, AnswerContext, Choices, Combining, Corrector, Issues, Offers, Plan, Purpose, Ruling,
+    Stop,
 };
 use crate::read::charset::Charset;
 use crate::read::error::ReadError;
@@ -77,6 +79,26 @@ pub struct Replay {
     pub mismatches: Vec<Mismatch>,
 }
 
+impl StoredExport {
+    fn of(choices: &Choices) -> Self {
+        Self {
+            format: choices.format,
+            encoding: choices.encoding,
+            bom: choices.bom,
+            separator: choices.separator.map(Separator),
+            repair: choices.skips_repair.then_some(false),
+            mend: choices.decisions.rows.skips_sure.then_some(false),
+            guard: choices.skips_guard.then_some(false),
+            unescape: choices.unescapes.then_some(true),
+            keep_declaration: choices.keeps_declaration.then_some(true),
+            decimal: choices.conventions.decimal_mark,
+            dates: choices.conventions.date_order,
+            clean: choices.cleaning.clone(),
+            types: choices.column_types.clone(),
+        }
+    }
+}
+
 impl Recipe {
     /// Consent to loss is never part of one.
     pub fn of(plan: &Plan, progress: &Progress) -> Result<Self, Stop> {
@@ -107,6 +129,7 @@ impl Recipe {
             at: Some(starts),
             ..ValueStep::new(&before, &AnswerContext::default(), &answer)
         });
+        let rows = decisions.rows.by_text.as_ref().clone().into_iter();
         let is_in_one_encoding =
             reader.mix().is_none() && document.sample.fit(reader.charset()).non_ascii > 0;
         Ok(Self {
@@ -123,23 +146,41 @@ impl Recipe {
                 font: document.ladder.circumstances.font,
                 expected: decisions.expected.clone(),
             },
-            export: StoredExport {
-                format: choices.format,
-                encoding: choices.encoding,
-                bom: choices.bom,
-                separator: choices.separator.map(Separator),
-                repair: choices.skips_repair.then_some(false),
-                guard: choices.skips_guard.then_some(false),
-                unescape: choices.unescapes.then_some(true),
-                keep_declaration: choices.keeps_declaration.then_some(true),
-                decimal: choices.conventions.decimal_mark,
-                dates: choices.conventions.date_order,
-                clean: choices.cleaning.clone(),
-                types: choices.column_types.clone(),
-            },
+            export: StoredExport::of(choices),
             chains: ruled.chain(taken).collect(),
             values: anywhere.chain(here).collect(),
+            rows: rows.map(|(before, after)| RowStep { before, after }).collect(),
+            combine: None,
         })
+    }
+
+    /// For a combination with these `choices`. Of the recipes of its `tables`, it keeps the answers
+    /// that can reach no other row. How each is read is left to its own bytes.
+    pub fn of_combination(choices: &Choices, tables: Vec<Self>) -> Self {
+        let mut recipe = Self {
+            version: VERSION,
+            source: None,
+            read: StoredReading::default(),
+            export: StoredExport::of(choices),
+            chains: Vec::new(),
+            values: Vec::new(),
+            rows: Vec::new(),
+            combine: Some(*choices.combining.clone().unwrap_or_default()),
+        };
+        for table in tables {
+            let values = table
+                .values
+                .into_iter()
+                .filter(|step| step.at.is_none() && !recipe.values.contains(step));
+            recipe.values.extend(values.collect::<Vec<_>>());
+            let rows = table.rows.into_iter().filter(|step| !recipe.rows.contains(step));
+            recipe.rows.extend(rows.collect::<Vec<_>>());
+        }
+        recipe
+    }
+
+    pub fn combining(&self) -> Option<&Combining> {
+        self.combine.as_ref()
     }
 
     pub fn encoding(&self) -> Option<Charset> {
@@ -223,8 +264,8 @@ impl Recipe {
             .separator
             .filter(|_| choices.input_separator.is_none() && !opened.document.is_page())
         {
-            let [own, detected] =
-                [Some(separator), None].map(|named| Dialect::detect(&opened.reader, named));
+            let [own, detected] = [Some(separator), None]
+                .map(|named| Dialect::for_rows(&opened.reader, named, &choices.decisions.rows));
             let is_possible = detected.separator == separator
                 || detected.rival.is_some_and(|(rival, _)| rival == separator)
                 || own.columns >= detected.columns.max(2);
@@ -249,7 +290,8 @@ impl Recipe {
         None
     }
 
-    fn added_to(&self, mut choices: Choices) -> Choices {
+    /// Without the steps that depend on an input.
+    pub fn added_to(&self, mut choices: Choices) -> Choices {
         let (export, decisions) = (&self.export, &mut choices.decisions);
         for ChainStep { column, apply, layers } in &self.chains {
             match apply {
@@ -266,6 +308,9 @@ impl Recipe {
         for step in self.values.iter().filter(|step| step.at.is_none()) {
             decisions.answers.give_for(step.before.clone(), step.context(), step.answer());
         }
+        let rows = self.rows.iter().map(|step| (step.before.clone(), step.after.clone()));
+        Arc::make_mut(&mut decisions.rows.by_text).extend(rows);
+        decisions.rows.skips_sure = export.mend.map_or(decisions.rows.skips_sure, |is_on| !is_on);
         decisions.expected = self.read.expected.clone().or(decisions.expected.take());
         choices.cleaning.extend(&export.clean);
         choices

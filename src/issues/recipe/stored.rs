@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::format::table::{ColumnType, DateOrder, DecimalMark};
-use crate::issues::{Answer, AnswerContext, Format, RowKey};
+use crate::issues::{Answer, AnswerContext, Combining, Format, RowKey};
 use crate::read::charset::Charset;
 use crate::repair::{Chain, ExpectedWord};
 use crate::text::unicode::clean::Step;
@@ -18,7 +18,7 @@ pub(super) struct RecipeVersion {
     pub version: u32,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
     /// Version 2 only adds fields, so one type reads both.
@@ -33,9 +33,19 @@ pub struct Recipe {
     pub(super) chains: Vec<ChainStep>,
     #[serde(default, rename = "value", skip_serializing_if = "Vec::is_empty")]
     pub(super) values: Vec<ValueStep>,
+    #[serde(default, rename = "row", skip_serializing_if = "Vec::is_empty")]
+    pub(super) rows: Vec<RowStep>,
+    pub(super) combine: Option<Combining>,
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RowStep {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct StoredReading {
     pub encoding: Option<Charset>,
@@ -47,7 +57,7 @@ pub(super) struct StoredReading {
     pub expected: Option<ExpectedWord>,
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct StoredExport {
     pub format: Option<Format>,
@@ -56,6 +66,7 @@ pub(super) struct StoredExport {
     pub bom: Option<bool>,
     pub separator: Option<Separator>,
     pub repair: Option<bool>,
+    pub mend: Option<bool>,
     pub guard: Option<bool>,
     pub unescape: Option<bool>,
     pub keep_declaration: Option<bool>,
@@ -87,7 +98,7 @@ impl TryFrom<char> for Separator {
     }
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ChainStep {
     pub column: Option<String>,
@@ -103,7 +114,7 @@ pub(super) enum Applied {
     Never,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ValueStep {
     pub column: Option<String>,

@@ -1,15 +1,15 @@
 //! Reaching any row of a table, by way of an index that grows in the background.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use crate::base::job::{self, Crashed, Job, Progress, lock};
 use crate::base::span::Span;
-use crate::format::table::{Cells, Dialect, Parser, Row};
-use crate::format::{Ending, FlawKind, Segmenter};
+use crate::format::table::{Cells, Dialect, Row};
+use crate::format::{Ending, FlawKind, RowSpan, Segmenter, Segments};
 use crate::issues::table::rows::{Rows, correct_cells};
-use crate::issues::{Block, Corrector, Tally, Walk};
+use crate::issues::{Block, Choices, Corrector, Tally, Walk};
 use crate::read::charset::Reader;
-use crate::text::unicode::lines::LineEnds;
 
 /// A row is marked when it starts this far past the last mark.
 const MARK_GAP: usize = 4 << 10;
@@ -32,8 +32,8 @@ pub(in crate::issues) struct RowIndex {
 }
 
 impl RowIndex {
-    pub fn start(reader: &Reader, separator: Option<u8>) -> Self {
-        let dialect = Dialect::detect(reader, separator);
+    pub fn start(reader: &Reader, choices: &Choices) -> Self {
+        let dialect = Dialect::for_rows(reader, choices.input_separator, &choices.decisions.rows);
         let marks = Arc::default();
         let (shared, own_reader, own_dialect) =
             (Arc::clone(&marks), reader.clone(), dialect.clone());
@@ -56,12 +56,21 @@ impl RowIndex {
             marks.starts.get(mark + 1).copied().unwrap_or((marks.rows, u64::MAX, 0));
         drop(marks);
         let passage = self.reader.passage(Span::new(start, end.min(start + SHOWN_BYTES)));
-        let mut rows = Vec::new();
-        let mut keep = |row: &Row| rows.push(row.clone());
-        let mut parser = Parser::new(&self.dialect, LineEnds::before_line(line), usize::MAX);
-        let text = passage.text.trim_end_matches('\x1a');
-        parser.feed(text, |index| passage.offset_of(index), &mut keep);
-        parser.finish(passage.offset_of(text.len()), &mut keep);
+        let (text, mut found) = (&passage.text, Segments::default());
+        Cells::new(self.dialect.clone()).starting_at(number, line).segment(
+            text,
+            Ending::Last,
+            &mut found,
+        );
+        let span = |range: Range<usize>| {
+            Span::new(passage.offset_of(range.start), passage.offset_of(range.end))
+        };
+        let row = |row: &RowSpan| {
+            let cells = row.cells.clone().map(|index| found.value(text, index));
+            Row::of_cells(row.line, cells.map(|cell| (cell.text, span(cell.written))))
+                .written_at(span(row.written.clone()))
+        };
+        let mut rows: Vec<_> = found.rows.iter().map(row).collect();
         rows.truncate((next - number) as usize);
         Some((number, rows))
     }
@@ -84,7 +93,19 @@ impl Rows for RowIndex {
         };
         let mut segmenter = Cells::new(self.dialect.clone()).starting_at(number, row.line);
         segmenter.segment(&block.text, Ending::Last, &mut block.segments);
-        correct_cells(&block, 0..block.segments.len(), corrector, most)
+        // One answer can make several rows.
+        let own = block.segments.rows.iter().find(|own| {
+            own.cells
+                .clone()
+                .map(|index| block.segments.text(&block.text, index).0)
+                .eq(row.cells().map(|(cell, _)| cell))
+        });
+        correct_cells(
+            &block,
+            own.map_or(0..block.segments.len(), |own| own.cells.clone()),
+            corrector,
+            most,
+        )
     }
 
     fn poll(&mut self) -> Result<Option<f32>, Crashed> {
@@ -172,7 +193,8 @@ mod tests {
     fn any_row_is_reached_and_its_cells_know_their_bytes() {
         let text: String = (0..3000).map(|n| format!("{n};\"é\n{n}\"\r\n")).collect();
         let source = crate::read::source::of(encode(&text, Charset::UTF_16BE));
-        let mut index = RowIndex::start(&Reader::new(source.clone(), Charset::UTF_16BE), None);
+        let mut index =
+            RowIndex::start(&Reader::new(source.clone(), Charset::UTF_16BE), &Choices::default());
         assert_eq!((index.poll().unwrap(), index.len()), (None, 3000));
         let rows = index.rows(1234, 500);
         assert_eq!(rows.len(), 500);

@@ -13,6 +13,6 @@ pub(super) mod rows;
 pub fn rows_of(plan: &Plan) -> Box<dyn Rows> {
     match plan.choices.table {
         Some(number) => Box::new(PageRows::start(plan.reader(), number)),
-        None => Box::new(RowIndex::start(plan.reader(), plan.choices.input_separator)),
+        None => Box::new(RowIndex::start(plan.reader(), &plan.choices)),
     }
 }

@@ -112,6 +112,7 @@ fn any_table_survives_being_written_and_read() {
             uncleaned(choices);
             choices.skips_guard = true;
             choices.input_separator = Some(b',');
+            choices.decisions.rows.skips_sure = true;
         });
         prop_assert_eq!(cells_of(&again.unwrap()), rows);
         Ok(())

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "export")]
 pub mod archive;
+pub mod dbase;
 #[cfg(feature = "export")]
 pub mod folder;
 #[cfg(feature = "export")]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tempfile::SpooledTempFile;
 
-use super::member::Opener;
+use super::member::{Opener, Opening};
 use crate::read::error::{Damage, ReadCause};
 use crate::read::input::{CellFonts, Input, Unwrapping};
 use crate::read::source::Source;
@@ -26,8 +26,6 @@ pub struct Records {
     table: BufWriter<SpooledTempFile>,
     /// Whether the container has decoded the text. If not, its encoding is detected as a file's is.
     pub is_decoded: bool,
-    /// The encoding that the container declares for text that is not decoded.
-    pub declared: Option<String>,
     pub fonts: CellFonts,
     /// How many cells are the stored results of formulas.
     pub formulas: u64,
@@ -35,6 +33,26 @@ pub struct Records {
 }
 
 impl Records {
+    pub(super) fn new() -> Self {
+        let table = BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES));
+        Self { table, is_decoded: false, fonts: CellFonts::new(), formulas: 0, damage: None }
+    }
+
+    pub(super) fn into_input(
+        self,
+        container: &Source,
+        opening: &Opening,
+    ) -> Result<Input, ReadCause> {
+        let Self { mut table, is_decoded, fonts, formulas, damage } = self;
+        table.rewind()?;
+        Ok(Input {
+            steps: Vec::from_iter(is_decoded.then_some(Unwrapping::SheetAsTable)),
+            cell_fonts: Arc::new(fonts),
+            formulas,
+            ..opening.keep(container, table.get_mut(), damage)?
+        })
+    }
+
     pub fn push<'a>(&mut self, row: impl IntoIterator<Item = RecordCell<'a>>) -> io::Result<()> {
         for (column, cell) in row.into_iter().enumerate() {
             if column > 0 {
@@ -64,24 +82,9 @@ impl Opener {
     ) -> Self {
         let container = container.clone();
         Self::new(move |opening| {
-            let mut records = Records {
-                table: BufWriter::new(tempfile::spooled_tempfile(HELD_BYTES)),
-                is_decoded: false,
-                declared: None,
-                fonts: CellFonts::new(),
-                formulas: 0,
-                damage: None,
-            };
+            let mut records = Records::new();
             read(&mut records)?;
-            let Records { mut table, is_decoded, declared, fonts, formulas, damage } = records;
-            table.rewind()?;
-            Ok(Input {
-                steps: Vec::from_iter(is_decoded.then_some(Unwrapping::SheetAsTable)),
-                part_type: declared.map(|label| format!("text/csv; charset={label}")),
-                cell_fonts: Arc::new(fonts),
-                formulas,
-                ..opening.keep(&container, table.get_mut(), damage)?
-            })
+            records.into_input(&container, opening)
         })
     }
 }

@@ -72,6 +72,8 @@ pub struct Input {
     pub unannounced: Option<Packing>,
     /// The `Content-Type` that its container gives it, as a message does for a part.
     pub part_type: Option<String>,
+    /// The encoding that a file beside a dBase table names.
+    pub cpg: Option<String>,
     pub cell_fonts: Arc<CellFonts>,
     /// How many of its cells are the stored results of formulas.
     pub formulas: u64,
@@ -95,6 +97,14 @@ pub enum Unwrapping {
     DecodedByBrowser,
     /// The bytes are ours: a sheet's cells as CSV.
     SheetAsTable,
+    /// A dBase table's records as CSV, in their own encoding. So many are deleted, so many texts end
+    /// in half a character, and so many values are no text.
+    Dbase {
+        language: u8,
+        deleted: u64,
+        cut: u64,
+        binary: u64,
+    },
     Mended(WideFault),
 }
 
@@ -109,6 +119,7 @@ impl Input {
             is_unwrapped: false,
             unannounced: None,
             part_type: None,
+            cpg: None,
             cell_fonts: Arc::default(),
             formulas: 0,
             dump: None,
@@ -183,6 +194,14 @@ impl Input {
         self.steps
             .iter()
             .any(|step| matches!(step, Unwrapping::DecodedByBrowser | Unwrapping::SheetAsTable))
+    }
+
+    /// That of a dBase table.
+    pub fn language_byte(&self) -> Option<u8> {
+        self.steps.iter().find_map(|step| match step {
+            Unwrapping::Dbase { language, .. } => Some(*language),
+            _ => None,
+        })
     }
 
     /// With what it defines, if it is an SQL dump. That takes a pass over all of it.

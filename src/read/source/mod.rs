@@ -41,6 +41,8 @@ struct SharedBytes {
     damage: Option<Damage>,
     access: Access,
     fault: OnceLock<ReadError>,
+    /// For a member of an archive: those that belong to it, by their extensions.
+    companions: OnceLock<Vec<(&'static str, Source)>>,
 }
 
 /// Cheap to clone and to send to a worker.
@@ -100,6 +102,7 @@ impl Source {
             damage: None,
             access,
             fault: OnceLock::new(),
+            companions: OnceLock::new(),
         }))
     }
 
@@ -136,7 +139,22 @@ impl Source {
             damage,
             access,
             fault: OnceLock::new(),
+            companions: OnceLock::new(),
         })))
+    }
+
+    pub fn accompany(&self, companions: Vec<(&'static str, Self)>) {
+        self.0.companions.get_or_init(|| companions);
+    }
+
+    /// The file beside it that has its name with another `extension`, in either case.
+    pub fn companion(&self, extension: &str) -> Result<Option<Self>, ReadError> {
+        let Origin::File(path) = self.origin() else {
+            let mut known = self.0.companions.get().into_iter().flatten();
+            return Ok(known.find(|(own, _)| *own == extension).map(|(_, source)| source.clone()));
+        };
+        let names = [path.with_extension(extension), path.with_extension(extension.to_uppercase())];
+        names.iter().find(|name| name.is_file()).map(|name| Self::open(name)).transpose()
     }
 
     /// Why these bytes are only a part of what was sent, if they are.

@@ -46,7 +46,9 @@ pub(super) fn first_that_applies(
 fn subject(document: &Document) -> &'static str {
     match (document.ladder.media, document.source().origin()) {
         (Media::Html, _) => "This page",
-        _ if document.source().origin().sheet().is_some() => "This sheet",
+        _ if document.source().origin().sheet().is_some() && document.input.is_decoded() => {
+            "This sheet"
+        }
         _ if document.is_table() => "This table",
         (_, Origin::File(_)) => "This file",
         _ => "This text",
@@ -194,6 +196,7 @@ impl Situation<'_> {
             Some(weaker) => {
                 format!("The {by} outranks the {}, so browsers garble it.", weaker.kind.noun())
             }
+            None if self.document.is_table() => format!("Programs that trust the {by} garble it."),
             None => format!("Browsers and programs that trust the {by} garble it."),
         };
         let name = self.charset.name().to_lowercase();
@@ -230,7 +233,7 @@ impl Situation<'_> {
         Some(Verdict::new(
             Tone::Damaged,
             headline,
-            "The rows after it would become one cell, so it cannot be exported as a table until that line is mended.",
+            "The rows after it would become one cell, so it cannot be exported as a table until you mend that line, under Issues.",
         ))
     }
 

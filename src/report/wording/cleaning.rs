@@ -72,6 +72,13 @@ impl Step {
                 "simplified by NFKC",
                 "Turns ﬁ into fi and m² into m2. This can change the meaning.",
             ),
+            Self::Trim => words(
+                "trim",
+                "Trim the cells",
+                "cell",
+                "trimmed",
+                "Drops the spaces at either end of a table's cells.",
+            ),
             Self::LineEnds => words(
                 "line-ends",
                 "End every line with LF",

@@ -19,6 +19,10 @@ impl fmt::Display for Damage {
         formatter.write_str(&match self {
             Self::CutShort => "only the start of it was saved".into(),
             &Self::Uncalculated { cells, first } => super::workbooks::uncalculated(cells, first),
+            Self::MissingMemos(texts) => format!(
+                "its memo file (.dbt or .fpt) is missing or damaged, and with it {}",
+                count(*texts, "text")
+            ),
             Self::MissingChunk => "the body breaks off before its last chunk".into(),
             Self::BrokenPacking { packing, after } => {
                 format!("the {packing} data is damaged or cut short after {}", phrase::size(*after))
@@ -195,6 +199,9 @@ impl Origin {
 impl Place {
     /// Like [`Self::key`], with any sheet before it.
     pub fn key_in(&self, origin: &Origin) -> String {
-        origin.sheet().map_or_else(|| self.key(), |sheet| format!("{sheet}!{}", self.key()))
+        origin
+            .sheet()
+            .filter(|_| origin.dbase_file().is_none())
+            .map_or_else(|| self.key(), |sheet| format!("{sheet}!{}", self.key()))
     }
 }

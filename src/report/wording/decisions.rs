@@ -21,6 +21,7 @@ impl fmt::Display for Cause {
         formatter.write_str(&match self {
             Self::Answer => "corrected in review".into(),
             Self::Repair(chain) => format!("repaired: it was {chain}"),
+            Self::Mending(how) => format!("row {}", how.fate()),
             Self::Unescaped => "escapes written out".into(),
             Self::Cleaning(step) => step.done(),
             Self::Guard => "given a leading ' so that it does not run as a formula".into(),

@@ -17,6 +17,8 @@ impl EvidenceKind {
             Self::Css => "@charset rule",
             Self::Script => "script's charset attribute",
             Self::Page => "page's encoding",
+            Self::Cpg => ".cpg file",
+            Self::LanguageByte => "language byte",
         }
     }
 
@@ -30,6 +32,8 @@ impl EvidenceKind {
             Self::Css => "The style sheet does not start with @charset.",
             Self::Script => "Type the charset attribute of the <script> element, if it has one.",
             Self::Page => "Type the encoding of the page that loads this file.",
+            Self::Cpg => "No .cpg file lies beside the table.",
+            Self::LanguageByte => "The table's language byte names no code page.",
         }
     }
 }
@@ -86,6 +90,7 @@ Skipped(name) => format!("Browsers do not support {name}: they skip this label a
 Misspelt(meant) => format!("{UNKNOWN} Did you mean {meant}?"),
 Unsupported(meant) => format!("Browsers do not support {meant}, so it declares nothing. Convert the text to UTF-8."),
 UnknownLabel => UNKNOWN.into(),
+UnknownCodePage => "It names no encoding that Mojiscope knows.".into(),
 WideMeansUtf8 => "Inside the text, a UTF-16 label means UTF-8.".into(),
 UserDefinedMeansWestern => "In a meta tag, this label means windows-1252.".into(),
 WrittenIn(charset) => format!("It is itself written in {charset}."),

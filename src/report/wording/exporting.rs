@@ -105,12 +105,19 @@ impl Tally {
             "meta tag",
             &format!("added to declare {label}"),
         );
+        changes.extend(self.caveats.iter().filter_map(|(caveat, rows)| {
+            let Caveat::Mended(how) = caveat else { return None };
+            rows.said(|amount| format!("{} {}", count(amount, "row"), how.fate()))
+        }));
         let steps = Step::ALL
             .into_iter()
             .filter(|&step| plan.cleaning.has(step) && self.cleaning[step] > 0);
         changes.extend(steps.map(|step| step.change(self.cleaning[step])));
         let has_bom = plan.has_bom || self.syntax.rewrite.added_mark;
-        if plan.had_bom != has_bom && plan.format != Format::Xlsx {
+        if plan.had_bom != has_bom
+            && plan.format != Format::Xlsx
+            && plan.choices.combining.is_none()
+        {
             changes.push(format!("byte order mark {}", if has_bom { "added" } else { "dropped" }));
         }
         if plan.need == Some(Need::OwnEncoding) {
@@ -135,6 +142,10 @@ impl Tally {
             changes.extend(dialect.quotes_note().map(Into::into));
             if !plan.cleaning.has(Step::TitleRows) {
                 changes.extend(dialect.title_note().map(|title| format!("{title} kept")));
+            }
+            changes.extend(dialect.habits(plan.cleaning.has(Step::Trim)).map(Into::into));
+            if plan.choices.combining.is_some() {
+                return changes;
             }
             let (read, written) =
                 (separator_name(dialect.separator), separator_name(plan.separator));

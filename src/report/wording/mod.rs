@@ -2,6 +2,7 @@
 
 mod charsets;
 mod cleaning;
+mod combining;
 mod containers;
 mod decisions;
 mod declarations;

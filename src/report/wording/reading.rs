@@ -15,6 +15,7 @@ use crate::report::phrase;
 impl Origin {
     pub fn full_name(&self) -> String {
         match self {
+            _ if let Some(file) = self.dbase_file() => file.full_name(),
             Self::File(path) => path.display().to_string(),
             // A query or a parameter can hold a token.
             Self::Url(url) => url.split(['?', '#', ';']).next().unwrap_or_default().into(),
@@ -30,6 +31,7 @@ impl Origin {
 
     pub fn short_name(&self) -> String {
         match self {
+            _ if let Some(file) = self.dbase_file() => file.short_name(),
             Self::File(path) => path.file_name().unwrap_or_default().display().to_string(),
             Self::Member { name, kind: MemberKind::Response, .. } => {
                 Self::Url(name.clone()).full_name()
@@ -150,6 +152,16 @@ impl fmt::Display for Unwrapping {
             Self::Mended(WideFault::LineEndsAdded) => "This UTF-16 had a byte added before each line feed, as by a transfer in text mode. It is read without those bytes.".into(),
             Self::Mended(WideFault::ReadAsBytes(console)) => format!("This UTF-16 was read byte by byte as {console} and saved again, as PowerShell does. It is read as the UTF-16 that it was."),
             Self::TrailerSkipped(len) => format!("{} after the end of the gzip stream were skipped, as browsers skip them.", phrase::size(*len)),
+            &Self::Dbase { deleted, cut, binary, .. } => {
+                let notes = [
+                    (deleted, "deleted record", "left out"),
+                    (cut, "letter", "lost, since the width of a field cuts it in half"),
+                    (binary, "binary value", "left out, as a picture or the like"),
+                ];
+                let notes = notes.iter().filter(|(amount, ..)| *amount > 0);
+                let said = notes.map(|(amount, noun, fate)| format!(" {} {fate}.", phrase::count(*amount, noun)));
+                "The dBase records are read as a table.".to_owned() + &said.collect::<String>()
+            }
             Self::Joined => "The body's chunks were joined.".into(),
             Self::AlreadyJoined => "The body was sent in chunks, and is already joined.".into(),
             Self::Unpacked { packing, before, after } => format!(

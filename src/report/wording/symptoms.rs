@@ -166,7 +166,8 @@ impl Symptom {
                 "an i has a combining dot above (U+0307)".into()
             }
             (Detail::Characters { found, .. }, _) => named(found),
-            (Detail::Flaw(flaw), _) => flaw.to_string(),
+            (Detail::Flaw(flaw) | Detail::Row(flaw, _), _) => flaw.to_string(),
+            (Detail::Mended(how), _) => how.fault().into(),
             (Detail::QuestionMark, _) => "a question mark seems to stand for a letter".into(),
             (Detail::Remains(text), _) => format!("“{text}” is what is left of a lost character"),
             (Detail::Damaged(text), _) => {

@@ -6,9 +6,11 @@ use crate::format::table::hazard::{
     MONTHS, MOST_CHARACTERS, MOST_COLUMNS, MOST_ROWS, date, short_date,
 };
 use crate::format::table::{
-    Ambiguity, ColumnType, DateOrder, DecimalMark, Dialect, Hazard, Limit, Quotes,
+    Ambiguity, ColumnType, DateOrder, DecimalMark, Dialect, Hazard, Limit, MendingWay, Quotes,
+    RowFix, column_name,
 };
 use crate::report::phrase;
+use crate::text::unicode::shortened;
 
 pub fn separator_name(separator: u8) -> String {
     match separator {
@@ -35,6 +37,19 @@ impl Dialect {
         }
     }
 
+    /// The habits that leave something in the cells. With `is_trimmed`, the spaces are gone.
+    pub fn habits(&self, is_trimmed: bool) -> impl Iterator<Item = &'static str> {
+        let spaced =
+            "a space follows each separator, and stays in the cell unless the cells are trimmed";
+        let trailing = "each row ends in a separator, which makes an empty last column";
+        [
+            (self.has_spaced_cells() && !is_trimmed).then_some(spaced),
+            self.has_trailing_separator.then_some(trailing),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
     pub fn doubt(&self) -> Option<String> {
         let (other, line) = self.rival?;
         let chosen =
@@ -43,6 +58,47 @@ impl Dialect {
             "the separator is unclear: it is read as {chosen}, but line {line} and the rest split as evenly at {}",
             separator_name(other)
         ))
+    }
+}
+
+impl RowFix {
+    /// What was wrong with the row.
+    pub fn fault(self) -> &'static str {
+        match self {
+            Self::QuoteIsText => "a quote in this row is never closed, and is only text",
+            Self::Unwrapped => "this whole row is in quotes, as one cell",
+            Self::Answered => "this row is mended as you decided",
+        }
+    }
+
+    /// To follow "row" or "rows".
+    pub fn fate(self) -> &'static str {
+        match self {
+            Self::QuoteIsText => "mended by taking a quote that is never closed as text",
+            Self::Unwrapped => "taken out of the quotes that made one cell of it",
+            Self::Answered => "mended as you decided",
+        }
+    }
+}
+
+impl MendingWay {
+    pub fn title(self, headings: &[String]) -> String {
+        match self {
+            Self::QuoteIsText => "Keep the quote as text".into(),
+            Self::CloseQuote => "Close the quote".into(),
+            Self::Unwrap => "Split the cell".into(),
+            Self::JoinLines => "Join the lines".into(),
+            Self::JoinCells(column) => {
+                let heading =
+                    headings.get(column).map(|own| own.trim()).filter(|own| !own.is_empty());
+                format!(
+                    "Join in {}",
+                    heading.map_or(column_name(column), |own| format!("“{}”", shortened(own)))
+                )
+            }
+            Self::DropEmptyCells => "Drop the empty cells".into(),
+            Self::Pad => "Pad with empty cells".into(),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ pub enum Step {
     Lookalikes,
     Nfc,
     Nfkc,
+    Trim,
     LineEnds,
     EmptyRows,
     TitleRows,
@@ -25,7 +26,7 @@ pub enum Step {
 
 impl Step {
     /// In the order in which they run: dropping a character can bring a mark to its letter.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Invisible,
         Self::SoftHyphens,
         Self::BidiMarks,
@@ -34,6 +35,7 @@ impl Step {
         Self::Lookalikes,
         Self::Nfc,
         Self::Nfkc,
+        Self::Trim,
         Self::LineEnds,
         Self::EmptyRows,
         Self::TitleRows,

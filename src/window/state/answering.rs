@@ -4,6 +4,7 @@ use super::editing::{Editor, Intent};
 use super::review::ReviewCommand;
 use super::{Inspector, Session, TableMode, View};
 use crate::base::job::{Crashed, Job};
+use crate::format::table::RowFix;
 use crate::issues::{Answer, Candidates, Cause, Corrector, Decisions, Purpose, Ruling};
 use crate::report::phrase;
 
@@ -100,6 +101,8 @@ impl Session {
         match cause {
             Cause::Answer => choices.decisions.answers.drop_texts(),
             Cause::Repair(chain) => choices.decisions.rule(&chain, Ruling::Rejected),
+            Cause::Mending(RowFix::Answered) => choices.decisions.rows.by_text = Default::default(),
+            Cause::Mending(_) => choices.decisions.rows.skips_sure = true,
             Cause::Unescaped => choices.unescapes = false,
             Cause::Cleaning(step) => _ = choices.cleaning.insert(step, false),
             Cause::Guard => choices.skips_guard = true,

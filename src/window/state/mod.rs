@@ -40,7 +40,7 @@ mod view;
 mod watch;
 
 pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, FileStanding, Grade, ListedFile};
-pub use batch::{MainCause, Sorting, Summary};
+pub use batch::{CombineCommand, CombineSheet, MainCause, Sorting, Summary};
 pub use command::{Command, LessonCommand};
 pub use copy::CopyAs;
 pub use editing::Editor;
@@ -107,6 +107,8 @@ pub struct Inspector {
     /// Where the originals of fixed files are kept.
     pub originals: Originals,
     pub notice: Option<Notice>,
+    /// The recipe that was last used for a table like the open one.
+    pub offered_recipe: Option<std::path::PathBuf>,
     /// A passing word on the last command.
     pub remark: Option<String>,
     /// Work in the background, and how far it has come.
@@ -237,6 +239,7 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
         self.previous = left.or(self.previous.take());
         (self.shows_playground, self.failed_lesson) = (false, None);
         self.openings += 1;
+        self.offer_recipe();
         (self.unfolded, self.refolded) = Default::default();
         (self.opening, self.seeking, self.notice) = (None, None, warning);
     }

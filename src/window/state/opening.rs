@@ -11,7 +11,8 @@ use crate::window::state::Tone;
 
 enum Arrived {
     Text(Input),
-    Members(Members),
+    /// With the place of the one to open on, if that is known.
+    Members(Members, Option<usize>),
 }
 
 pub(super) struct PendingInput {
@@ -38,7 +39,9 @@ impl Inspector {
                 OnArrival::TakesOver => match wanted.contents(progress)? {
                     Contents::Text(input) => Arrived::Text(input),
                     Contents::Members(container) => {
-                        Arrived::Members(Members::of(container, &wanted, progress))
+                        let members = Members::of(container, &wanted, progress);
+                        let table = members.shapefile_table(progress).map(|table| table.index - 1);
+                        Arrived::Members(members, table)
                     }
                 },
                 OnArrival::IsListed | OnArrival::Reloads => Arrived::Text(wanted.input(progress)?),
@@ -56,9 +59,9 @@ impl Inspector {
         let PendingInput { request, arrival, .. } = self.opening.take()?;
         let is_reload = arrival == OnArrival::Reloads;
         match (result, self.session.as_mut().filter(|_| is_reload)) {
-            (Ok(Ok(Arrived::Members(members))), _) => {
+            (Ok(Ok(Arrived::Members(members, first))), _) => {
                 self.remember(&request);
-                self.list(Some(Batch::of_members(members)));
+                self.list(Some(Batch::of_members(members).opening_on(first)));
             }
             (Ok(Ok(Arrived::Text(input))), Some(session)) => {
                 if session.output.choices.decisions.answers.placed() > 0

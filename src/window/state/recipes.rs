@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Inspector, Notice, Session, TableMode};
+use super::settings::RecipeFit;
+use super::{Batch, Inspector, Notice, Session, TableMode};
 use crate::base::job::Job;
 use crate::issues::Decisions;
 use crate::issues::recipe::{LARGEST, Mismatch, Recipe};
@@ -54,12 +55,44 @@ impl Inspector {
             .map(|session| session.source().origin().short_name())
     }
 
-    pub(super) fn save_recipe(&mut self, path: PathBuf) {
-        let Some(plan) = self.session.as_ref().map(|session| session.output.plan.clone()) else {
-            return;
+    /// The list, while it is being combined.
+    fn combined(&self) -> Option<&Batch> {
+        self.batch.as_ref().filter(|batch| batch.combining.is_open)
+    }
+
+    /// The tables that a recipe would be for now.
+    fn recipe_fits(&self) -> Vec<RecipeFit> {
+        let Some(batch) = self.combined() else {
+            let dialect = self.session.as_ref().and_then(|session| session.output.plan.rows());
+            let headings = dialect.map(|dialect| &dialect.headings).filter(|own| !own.is_empty());
+            return Vec::from_iter(headings.map(|headings| RecipeFit::of(headings, false)));
         };
+        [batch.combining.fits(), vec![RecipeFit::of_any_combination()]].concat()
+    }
+
+    pub(super) fn offer_recipe(&mut self) {
+        let is_untouched = self.session.as_ref().is_some_and(|session| !session.has_choices());
+        self.offered_recipe =
+            is_untouched.then(|| self.settings.recipe_for(&self.recipe_fits())).flatten();
+    }
+
+    fn remember_recipe(&mut self, path: &Path) {
+        let fits = self.recipe_fits();
+        self.change_settings(|settings| settings.remember_recipe(&fits, path));
+        self.offered_recipe = None;
+    }
+
+    pub(super) fn save_recipe(&mut self, path: PathBuf) {
+        let plan = self.session.as_ref().map(|session| session.output.plan.clone());
+        let combination =
+            self.combined().map(|batch| batch.combination_recipe(self.session.as_ref()));
         self.saving = Some(Job::spawn(move |progress| {
-            let recipe = Recipe::of(&plan, progress).map_err(Notice::failure)?;
+            let recipe = match (combination, &plan) {
+                (Some(make), _) => make(progress),
+                (None, Some(plan)) => Recipe::of(plan, progress),
+                (None, None) => return Err(Notice::failure("nothing is open to make a recipe of")),
+            };
+            let recipe = recipe.map_err(Notice::failure)?;
             let text = Some(recipe.text()).filter(|text| text.len() as u64 <= LARGEST);
             let text = text.ok_or_else(|| {
                 Notice::failure(format!(
@@ -67,20 +100,33 @@ impl Inspector {
                     phrase::size(LARGEST)
                 ))
             })?;
-            write::save(text.as_bytes(), &path, [plan.reader().source()].into_iter())
+            write::save(text.as_bytes(), &path, plan.iter().map(|plan| plan.reader().source()))
                 .map_err(Notice::failure)?;
-            Ok((path, plan.choices.decisions))
+            Ok((path, plan.map(|plan| plan.choices.decisions).unwrap_or_default()))
         }));
     }
 
     pub(super) fn replay_recipe(&mut self, path: &Path) {
-        let Some(session) = &mut self.session else { return };
         let recipe = match Recipe::open(path) {
             Ok(recipe) => recipe,
-            Err(error) => return self.notice = Some(Notice::failure(error)),
+            Err(error) => return self.tell_of_recipe(Notice::failure(error)),
         };
-        session.output.replayed = Some(session.replay(&recipe));
-        session.display.table_mode = TableMode::Exported;
+        let combines = |batch: &&mut Batch| batch.combining.is_open || recipe.combining().is_some();
+        if let Some(batch) = self.batch.as_mut().filter(combines) {
+            batch.combine_by(recipe, path);
+        } else if let Some(session) = &mut self.session {
+            session.output.replayed = Some(session.replay(&recipe));
+            session.display.table_mode = TableMode::Exported;
+        }
+        self.remember_recipe(path);
+    }
+
+    /// The dialog of a combination covers the window's own notices.
+    fn tell_of_recipe(&mut self, notice: Notice) {
+        match self.batch.as_mut().filter(|batch| batch.combining.is_open) {
+            Some(batch) => batch.combining.outcome = Some(notice),
+            None => self.notice = Some(notice),
+        }
     }
 
     pub(super) fn poll_recipes(&mut self) -> Option<(&'static str, f32)> {
@@ -91,15 +137,16 @@ impl Inspector {
                 self.session
                     .iter_mut()
                     .for_each(|session| session.output.saved = decisions.clone());
-                self.notice = Some(Notice {
+                self.remember_recipe(&path);
+                self.tell_of_recipe(Notice {
                     tone: Tone::Fine,
                     text: format!(
-                        "Saved the recipe as {}. File › Apply a recipe uses it on another file.",
+                        "Saved the recipe as {}. It is offered for tables with the same headings, and File › Apply a recipe uses it on any file.",
                         path.display()
                     ),
                 });
             }
-            Some(Err(notice)) => self.notice = Some(notice),
+            Some(Err(notice)) => self.tell_of_recipe(notice),
             None => {}
         }
         self.notice = self.session.as_mut().and_then(replay_outcome).or(self.notice.take());

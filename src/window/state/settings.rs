@@ -7,11 +7,12 @@ use std::{fs, mem};
 use serde::{Deserialize, Serialize};
 
 use crate::identify::request::Request;
-use crate::issues::Preset;
+use crate::issues::{Combining, Preset};
 
 pub const ZOOMS: [f32; 8] = [0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 const VERSION: u32 = 1;
 const MOST_RECENT: usize = 10;
+const MOST_RECIPES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -40,6 +41,31 @@ pub struct TableExport {
     pub separator: Option<char>,
 }
 
+/// The kind of table that a recipe has been used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct RecipeFit {
+    /// Their checksum, in whatever case and order they are.
+    headings: u32,
+    combined: bool,
+}
+
+impl RecipeFit {
+    pub fn of(headings: &[String], combined: bool) -> Self {
+        let (mut keys, mut sum) = (
+            headings.iter().map(|own| Combining::key(own)).collect::<Vec<_>>(),
+            flate2::Crc::new(),
+        );
+        keys.sort();
+        sum.update(keys.join("\n").as_bytes());
+        Self { headings: sum.sum(), combined }
+    }
+
+    /// For when the headings are not known.
+    pub fn of_any_combination() -> Self {
+        Self::of(&[], true)
+    }
+}
+
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -56,6 +82,8 @@ pub struct Settings {
     pub size_limit: u64,
     /// Newest first. URLs are not kept, since they can hold tokens.
     pub recent: Vec<PathBuf>,
+    /// Those that have been saved or applied, newest first.
+    recipes: Vec<(RecipeFit, PathBuf)>,
     /// Where to save, if anywhere.
     #[serde(skip)]
     file: Option<PathBuf>,
@@ -73,6 +101,7 @@ impl Default for Settings {
             table_export: None,
             size_limit: crate::read::input::USUAL_SIZE_LIMIT,
             recent: Vec::new(),
+            recipes: Vec::new(),
             file: None,
         }
     }
@@ -110,6 +139,24 @@ impl Settings {
         let Some(path) = std::path::absolute(path).ok().filter(is_storable) else { return };
         let older = mem::take(&mut self.recent).into_iter().filter(|older| *older != path);
         self.recent = [path.clone()].into_iter().chain(older).take(MOST_RECENT).collect();
+    }
+
+    pub(super) fn remember_recipe(&mut self, fits: &[RecipeFit], path: &Path) {
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+        else {
+            return;
+        };
+        for &fit in fits {
+            self.recipes.retain(|(own, _)| *own != fit);
+            self.recipes.insert(0, (fit, path.clone()));
+        }
+        self.recipes.truncate(MOST_RECIPES);
+    }
+
+    /// The last that was used for one of these, if it is still there.
+    pub(super) fn recipe_for(&self, fits: &[RecipeFit]) -> Option<PathBuf> {
+        let found = self.recipes.iter().find(|(fit, path)| fits.contains(fit) && path.is_file());
+        found.map(|(_, path)| path.clone())
     }
 
     /// Changes the file as it is now, since another window may have written to it.

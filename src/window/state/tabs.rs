@@ -44,7 +44,8 @@ impl View {
             Self::Page => document.is_page(),
             Self::Table => !session.is_data(),
             Self::Response => {
-                session.supply.input.is_wrapped() && document.source().origin().sheet().is_none()
+                let input = &session.supply.input;
+                input.is_wrapped() && input.raw.origin().sheet().is_none()
             }
             Self::Clients => !document.input.is_decoded(),
             Self::Bytes | Self::Text | Self::Issues | Self::Chart => true,

@@ -12,10 +12,11 @@ use super::frame::{self, WindowFrame};
 use super::layout::Layout;
 use super::panels::toolbar::MenuFocus;
 use super::{Action, Outbox, fonts, input, theme, views};
+use crate::read::container::MemberKind;
 use crate::read::search::{Direction, Sought};
 use crate::window::state::{
-    BatchCommand, Command, FixCommand, Inspector, LessonCommand, Notice, Reach, ReviewCommand,
-    Session, View, ZOOMS,
+    BatchCommand, CombineCommand, Command, FixCommand, Inspector, LessonCommand, Notice, Reach,
+    ReviewCommand, Session, View, ZOOMS,
 };
 
 pub struct App {
@@ -154,10 +155,16 @@ impl App {
             ),
             Action::Edit => send(Command::Review(ReviewCommand::Edit)),
             Action::OpenFolder => dialogs.path.browse(&*self.desktop, PathUse::Folder),
-            Action::SaveContainer => dialogs.path.browse(
-                &*self.desktop,
-                PathUse::Container { suggested: inspector.batch.as_ref()?.container_copy()?.1 },
-            ),
+            Action::SaveContainer => {
+                let batch = inspector.batch.as_ref()?;
+                let is_archive = batch.members.as_ref()?.container.kind == MemberKind::File;
+                dialogs.path.ask(PathUse::Container {
+                    suggested: batch.container_copy()?.1,
+                    is_archive,
+                    lists_changes: false,
+                })
+            }
+            Action::Combine => send(Command::Batch(BatchCommand::Combine(CombineCommand::Prepare))),
             Action::FixFile => send(Command::Fix(FixCommand::PrepareOne)),
             Action::FixAll => send(Command::Fix(FixCommand::PrepareAll)),
             Action::UndoFix => send(Command::Fix(FixCommand::Undo)),

@@ -98,6 +98,8 @@ impl Palette {
     pub fn evidence(&self, kind: EvidenceKind) -> Tint {
         match kind {
             EvidenceKind::Bom => self.teal,
+            EvidenceKind::Cpg => self.purple,
+            EvidenceKind::LanguageByte => self.green,
             EvidenceKind::Header | EvidenceKind::Script | EvidenceKind::Page => self.purple,
             EvidenceKind::Meta | EvidenceKind::Xml | EvidenceKind::Css => self.green,
         }

@@ -8,7 +8,8 @@ use std::io::Read;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::member::{Opener, StoredMember, StoredName};
+use super::dbase::COMPANIONS;
+use super::member::{Opener, Opening, StoredMember, StoredName};
 use super::{ContainerFormat, Fault, Listing, MOST_MEMBERS, MemberKind, Probe, SIZE_LIMITS_IN_ALL};
 use crate::base::span::Span;
 use crate::read::error::{ReadCause, damage_or};
@@ -128,6 +129,15 @@ impl DirectoryEntry {
     }
 }
 
+fn unpacked(
+    source: &Source,
+    archive: &ZipArchive<SourceCursor>,
+    index: usize,
+    opening: &Opening,
+) -> Result<Source, ReadCause> {
+    Ok(opening.keep(source, archive.clone().by_index(index)?, None)?.raw)
+}
+
 /// The directory is walked here too, since the library hides the flags and all but the last of one name.
 fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
     let mut archive = match open(source) {
@@ -149,6 +159,8 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
         );
     }
     let names: BTreeSet<_> = known.values().map(|(_, name, ..)| name.clone()).collect();
+    let by_name = known.values().map(|(index, name, ..)| (name.to_ascii_lowercase(), *index));
+    let by_name: BTreeMap<_, _> = by_name.collect();
     let mut directory = source.cursor(archive.central_directory_start());
     let shared = std::sync::Arc::new(archive);
     loop {
@@ -165,6 +177,12 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
             continue;
         };
         let (source, archive) = (source.clone(), shared.clone());
+        let name = read.to_ascii_lowercase();
+        let companion = |extension: &'static str| {
+            let wanted = [name.strip_suffix(b".dbf")?, b".", extension.as_bytes()].concat();
+            Some((extension, *by_name.get(&wanted)?))
+        };
+        let companions: Vec<_> = COMPANIONS.into_iter().filter_map(companion).collect();
         let content = Opener::new(move |opening| {
             if is_encrypted {
                 return Err(Fault::Encrypted.into());
@@ -180,6 +198,10 @@ fn list(source: &Source, listing: &mut Listing) -> Result<(), ReadCause> {
                 None,
                 mode,
             )?;
+            let unpack = |&(extension, index): &(&'static str, usize)| {
+                Ok((extension, unpacked(&source, &archive, index, opening)?))
+            };
+            input.raw.accompany(companions.iter().map(unpack).collect::<Result<_, ReadCause>>()?);
             if input.raw.len() == size { Ok(input) } else { Err(Fault::Damaged.into()) }
         });
         if !read.ends_with(b"/") {

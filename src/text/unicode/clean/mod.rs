@@ -185,7 +185,9 @@ pub fn fixes(step: Step, text: &str, writing: Writing) -> Vec<Fix> {
             .grapheme_indices(true)
             .filter_map(|(index, old)| Some((index..index + old.len(), normalise(step, old)?)))
             .collect(),
-        Step::LineEnds | Step::EmptyRows | Step::TitleRows | Step::RepeatedHeaders => Vec::new(),
+        Step::Trim | Step::LineEnds | Step::EmptyRows | Step::TitleRows | Step::RepeatedHeaders => {
+            Vec::new()
+        }
     }
 }
 

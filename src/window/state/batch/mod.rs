@@ -1,6 +1,7 @@
 //! The files or members that were opened together. Each is judged in the background, and the window
 //! shows one of them or an overview of all.
 
+mod combining;
 mod judging;
 mod names;
 mod order;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
+pub use combining::{CombineCommand, CombineSheet};
 pub use judging::FileStanding;
 pub use order::{Order, Sorting};
 pub use overview::{CauseGroup, Grade, MainCause};
@@ -52,10 +54,12 @@ pub enum BatchCommand {
     Share,
     PrepareExport,
     /// Into a folder, with the form that tables get unless the user has chosen one for them.
-    Export(PathBuf, Preset),
+    /// With `true`, a list of the changes goes beside it.
+    Export(PathBuf, Preset, bool),
+    Combine(CombineCommand),
     CancelExport,
     /// Writes the archive with UTF-8 names, or the workbook or the mail repaired.
-    SaveContainer(PathBuf),
+    SaveContainer(PathBuf, bool),
 }
 
 /// What the list says of a file before it is judged.
@@ -93,6 +97,7 @@ pub struct Batch {
     pub omission: Option<String>,
     pub order: Order,
     pub exporting: Option<ExportAll>,
+    pub combining: CombineSheet,
     /// Where its exports are suggested to go, without an extension.
     base: PathBuf,
     /// `None` once it has been shown.
@@ -170,6 +175,7 @@ impl Batch {
             omission: None,
             order: Order::default(),
             exporting: None,
+            combining: CombineSheet::default(),
             base: base.unwrap_or_else(|| {
                 super::exporting::documents_folder().unwrap_or_default().join("texts")
             }),
@@ -244,6 +250,11 @@ impl Batch {
             first_shown: Some(FirstShown::of(&members.container)),
             ..Self::new(Some(members.container.source.origin().clone()), list)
         }
+    }
+
+    pub(super) fn opening_on(mut self, place: Option<usize>) -> Self {
+        self.first_shown = place.map(FirstShown::File).or(self.first_shown);
+        self
     }
 
     pub fn is_whole(&self) -> bool {
@@ -368,11 +379,16 @@ impl Inspector {
             BatchCommand::ShowNames => self.show_names(),
             BatchCommand::Share => self.session.iter().for_each(|session| batch.share(session)),
             BatchCommand::PrepareExport => batch.prepare_export(),
-            BatchCommand::Export(folder, tables) => {
-                batch.export(folder, tables, self.session.as_ref(), &self.settings)
+            BatchCommand::Combine(command) => {
+                batch.combine(command, self.session.as_ref(), &self.settings)
+            }
+            BatchCommand::Export(folder, tables, lists_changes) => {
+                batch.export(folder, tables, lists_changes, self.session.as_ref(), &self.settings)
             }
             BatchCommand::CancelExport => batch.cancel_export(),
-            BatchCommand::SaveContainer(path) => batch.save_container(path, self.session.as_ref()),
+            BatchCommand::SaveContainer(path, lists_changes) => {
+                batch.save_container(path, lists_changes, self.session.as_ref())
+            }
         }
     }
 
@@ -394,6 +410,9 @@ impl Inspector {
             batch.current = place;
             batch.adopt_verdict(place, session);
         }
+        if batch.poll_combining(self.session.as_ref(), &self.settings) {
+            batch.mark_saved(self.session.as_mut());
+        }
         self.notice = batch
             .poll_sharing()
             .or_else(|| batch.poll_writing(self.session.as_mut()))
@@ -405,6 +424,7 @@ impl Inspector {
             .as_ref()
             .and_then(ExportAll::progress)
             .or(batch.saving.as_ref().map(Job::fraction))
+            .or(batch.combining.progress())
             .map(|fraction| ("Exporting", fraction));
         let listing = batch
             .lister

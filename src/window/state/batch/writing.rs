@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Batch;
 use super::sharing::prepared;
@@ -16,9 +16,12 @@ use crate::read::container::MemberKind;
 use crate::read::source::Source;
 use crate::report::phrase::{self, capitalised};
 use crate::report::verdict::Tone;
-use crate::report::warnings;
-use crate::window::state::{Notice, Session, Settings};
-use crate::write::{self, ChangeLog, ExportRemark, Folder, Item, ItemOutcome, Report, WriteBack};
+use crate::report::{change_list, warnings};
+use crate::window::state::{Notice, Session, Settings, changes_path};
+use crate::write::{
+    self, ChangeList, ChangeLog, DeliveryError, ExportRemark, Folder, Item, ItemOutcome, Report,
+    WriteBack,
+};
 
 /// The counts go on.
 const MOST_NOTES: usize = 2_000;
@@ -49,6 +52,10 @@ impl ExportAll {
 /// Members can share a name, as the bodies in a mailbox do.
 fn likeness(source: &Source) -> (String, u64, Vec<u8>) {
     (source.origin().full_name(), source.len(), source.peek(Span::at(0, 4 << 10)))
+}
+
+pub(super) fn list_beside(export: &Path, is_wanted: bool) -> Option<ChangeList> {
+    is_wanted.then(|| change_list::to(Destination::File(changes_path(export)), b','))
 }
 
 /// A notice has room for no more.
@@ -102,7 +109,7 @@ impl Summary {
 }
 
 impl Batch {
-    fn suggested(&self, suffix: &str) -> PathBuf {
+    pub(super) fn suggested(&self, suffix: &str) -> PathBuf {
         let mut name = self.base.clone().into_os_string();
         name.push(suffix);
         name.into()
@@ -126,10 +133,10 @@ impl Batch {
     }
 
     /// A file that the user has worked on has its own choices, and the rest any that are shared.
-    fn preparation(
+    pub(super) fn preparation(
         &self,
         shown: Option<&Session>,
-    ) -> impl Fn(Opened) -> (Opened, Choices) + Send + use<> {
+    ) -> impl Fn(Opened) -> (Opened, Choices) + Send + Sync + use<> {
         let own = |session: &Session| {
             (
                 likeness(session.source()),
@@ -156,6 +163,7 @@ impl Batch {
         &mut self,
         path: PathBuf,
         tables: Preset,
+        lists_changes: bool,
         shown: Option<&Session>,
         settings: &Settings,
     ) {
@@ -181,29 +189,37 @@ impl Batch {
         exporting.job = Some(Job::spawn(move |progress| {
             let summary =
                 RefCell::new(Summary { folder: path.clone(), notes, ..Summary::default() });
-            let (changes, report) = (&mut ChangeLog::default(), &mut |report| {
+            let report = &mut |report| {
                 if progress.for_a_part().report(0, 1).is_ok() {
                     summary.borrow_mut().add(report)
                 }
-            });
-            Folder {
-                path: &path,
-                is_dry_run: false,
-                splits_workbooks: false,
-                splits_mail: false,
-                compares_columns,
-                takes_error_pages: false,
-                skips_repair: false,
-                allows_loss: false,
-                name_charset: None,
-                choose: &choose,
-                remark: &|remark| summary.borrow_mut().remark(&remark),
-                changes,
-                progress,
-                report,
-            }
-            .export(&items);
+            };
+            let listed =
+                ChangeLog::listing(list_beside(&path, lists_changes).as_ref(), |changes| {
+                    Folder {
+                        path: &path,
+                        is_dry_run: false,
+                        splits_workbooks: false,
+                        splits_mail: false,
+                        compares_columns,
+                        takes_error_pages: false,
+                        skips_repair: false,
+                        allows_loss: false,
+                        name_charset: None,
+                        choose: &choose,
+                        remark: &|remark| summary.borrow_mut().remark(&remark),
+                        changes,
+                        progress,
+                        report,
+                    }
+                    .export(&items);
+                    Ok::<_, DeliveryError>(())
+                });
             let mut summary = summary.into_inner();
+            if let Err(error) = listed {
+                (summary.written, summary.refused) = (0, summary.written + summary.refused);
+                summary.notes.push(Notice::failure(error));
+            }
             summary.was_cancelled = progress.report(1, 1).is_err();
             summary
                 .notes
@@ -220,12 +236,18 @@ impl Batch {
         }
     }
 
-    pub(super) fn save_container(&mut self, path: PathBuf, shown: Option<&Session>) {
+    pub(super) fn save_container(
+        &mut self,
+        path: PathBuf,
+        lists_changes: bool,
+        shown: Option<&Session>,
+    ) {
         let (Some(members), prepare) = (self.members.clone(), self.preparation(shown)) else {
             return;
         };
         let Some(writer) = write::writer_of(&members.container) else { return };
         self.saving = Some(Job::spawn(move |progress| {
+            let list = list_beside(&path, lists_changes);
             let (destination, sink) = (Destination::File(path), &mut std::io::sink());
             let warnings = RefCell::new(Vec::new());
             let job = WriteBack {
@@ -236,10 +258,12 @@ impl Batch {
                 remark: &|remark| warnings.borrow_mut().extend(remark.sentences()),
                 progress,
             };
-            let saved =
-                job.run(writer, &destination, &mut ChangeLog::default(), sink).map(|done| {
-                    [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
-                });
+            let saved = ChangeLog::listing(list.as_ref(), |changes| {
+                job.run(writer, &destination, changes, sink)
+            })
+            .map(|done| {
+                [vec![done.summary()], done.warnings(), first_few(warnings.take())].concat()
+            });
             saved.map_or_else(Notice::failure, |notes| Notice {
                 tone: if notes.len() > 1 { Tone::Fixable } else { Tone::Fine },
                 text: format!("Saved as {destination}: {}.", notes.join("; ")),
@@ -262,12 +286,17 @@ impl Batch {
             exporting.summary = done.map_err(|crash| notice = Some(Notice::failure(crash))).ok();
         }
         if is_saved {
-            for session in
-                self.files.iter_mut().filter_map(|file| file.kept.as_deref_mut()).chain(shown)
-            {
-                session.output.saved = session.output.choices.decisions.clone();
-            }
+            self.mark_saved(shown);
         }
         notice
+    }
+
+    /// Once what the user has decided in each file is in an export.
+    pub(super) fn mark_saved(&mut self, shown: Option<&mut Session>) {
+        for session in
+            self.files.iter_mut().filter_map(|file| file.kept.as_deref_mut()).chain(shown)
+        {
+            session.output.saved = session.output.choices.decisions.clone();
+        }
     }
 }

@@ -46,7 +46,7 @@ pub fn all() -> &'static [Menu] {
             group(&[Open, OpenFolder, OpenPath, OpenUrl, TypeText]),
             MenuPart::RecentFiles,
             group(&[Reload, ReopenPrevious]),
-            group(&[Export, ExportAll, SaveContainer]),
+            group(&[Export, ExportAll, Combine, SaveContainer]),
             group(&[FixFile, FixAll, UndoFix]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
             group(&[SavePicture(CaptureArea::View), SavePicture(CaptureArea::Window), SaveHandout]),

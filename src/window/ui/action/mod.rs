@@ -26,6 +26,7 @@ pub enum Action {
     Overview,
     Export,
     ExportAll,
+    Combine,
     SaveContainer,
     FixFile,
     FixAll,
@@ -84,6 +85,7 @@ impl Action {
             Open => "Open…".into(),
             OpenFolder => "Open a folder…".into(),
             ExportAll => "Export all…".into(),
+            Combine => "Combine into one table…".into(),
             FixFile => "Fix this file…".into(),
             FixAll => "Fix these files…".into(),
             UndoFix => "Undo the last fix".into(),
@@ -175,7 +177,7 @@ impl Action {
             Show(view) => {
                 inspector.session.as_ref().is_some_and(|session| view.applies_to(session))
             }
-            ExportAll => inspector.batch.is_some(),
+            ExportAll | Combine => inspector.batch.is_some(),
             FixFile => shown.is_some_and(|session| session.fixable_file().is_some()),
             FixAll => inspector.batch.as_ref().is_some_and(|batch| !batch.places.is_empty()),
             UndoFix => inspector.can_undo_fix(),

@@ -8,7 +8,8 @@ use crate::issues::Preset;
 use crate::report::phrase::{self, count};
 use crate::text::unicode::inert;
 use crate::window::state::{
-    Batch, BatchCommand, Command, ExportAll, FileStanding, Grade, Inspector, Summary, typed,
+    Batch, BatchCommand, Command, ExportAll, FileStanding, Grade, Inspector, Summary, changes_path,
+    typed,
 };
 use crate::window::ui::desktop::{Desktop, WantedPath};
 use crate::window::ui::theme::Palette;
@@ -21,6 +22,7 @@ pub struct ExportAllDialog {
     pub browsing: Browsing,
     /// `None` while the user has not chosen their form.
     tables: Option<Preset>,
+    lists_changes: bool,
 }
 
 impl ExportAllDialog {
@@ -103,6 +105,13 @@ impl ExportAllDialog {
         if has_files && exporting.progress().is_none() {
             ui.colored_label(Palette::of(ui).amber.ink, "That folder has files in it. Those with the same names will be replaced. An export never changes the files that you opened.");
         }
+        let list = changes_path(&folder);
+        let title = format!(
+            "Also list every change in {}, beside the folder",
+            inert(&list.file_name().unwrap_or_default().to_string_lossy())
+        );
+        ui.checkbox(&mut self.lists_changes, title);
+        let has_files = has_files || self.lists_changes && list.is_file();
         let is_ready =
             batch.is_whole() && !text.trim().is_empty() && exporting.progress().is_none();
         ui.horizontal(|ui| {
@@ -113,7 +122,7 @@ impl ExportAllDialog {
             if ui.add_enabled(is_ready, button).clicked()
                 || is_ready && !has_files && widgets::submitted(ui, &field)
             {
-                out.send(Command::Batch(BatchCommand::Export(folder, tables)));
+                out.send(Command::Batch(BatchCommand::Export(folder, tables, self.lists_changes)));
             }
             if ui.button("Cancel").clicked() {
                 ui.close();

@@ -2,6 +2,7 @@
 
 mod about;
 mod browsing;
+mod combine;
 mod compare;
 mod edit;
 mod export;
@@ -41,6 +42,7 @@ pub struct Dialogs {
     pub help: Option<Help>,
     export: export::ExportDialog,
     export_all: export_all::ExportAllDialog,
+    combine: combine::CombineDialog,
     edit: edit::EditDialog,
     leaving: leaving::LeavingDialog,
 }
@@ -54,7 +56,10 @@ impl Dialogs {
             || self.help.is_some()
             || inspector.exporting.is_some()
             || inspector.fixing.is_some()
-            || inspector.batch.as_ref().is_some_and(|batch| batch.exporting.is_some())
+            || inspector
+                .batch
+                .as_ref()
+                .is_some_and(|batch| batch.exporting.is_some() || batch.combining.is_open)
             || self.leaving == leaving::LeavingDialog::Asking
             || inspector.session.as_ref().is_some_and(|session| session.editing.editor.is_some())
     }
@@ -64,6 +69,7 @@ impl Dialogs {
         self.path.is_waiting()
             || self.export.browsing.is_waiting()
             || self.export_all.browsing.is_waiting()
+            || self.combine.browsing.is_waiting()
     }
 
     pub fn show(
@@ -73,7 +79,12 @@ impl Dialogs {
         desktop: &dyn Desktop,
         out: &mut Outbox,
     ) {
-        self.path.show(ctx, out);
+        self.path.show(ctx, desktop, out);
+        if !self.path.is_showing()
+            && let Some(purpose) = self.combine.show(ctx, inspector.batch.as_ref(), desktop, out)
+        {
+            self.path.browse(desktop, purpose);
+        }
         self.export.show(ctx, inspector, desktop, out);
         self.url.show(ctx, out);
         self.compare.show(ctx);

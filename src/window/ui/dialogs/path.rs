@@ -6,7 +6,10 @@ use std::sync::Arc;
 use egui::{Context, Id, Modal, Ui};
 
 use crate::base::job::Job;
-use crate::window::state::{BatchCommand, Command, LessonCommand, RecordingCommand, typed};
+use crate::text::unicode::inert;
+use crate::window::state::{
+    BatchCommand, Command, LessonCommand, RecordingCommand, changes_path, typed,
+};
 use crate::window::ui::desktop::{Desktop, NO_DIALOG, Picked, WantedPath};
 use crate::window::ui::{Outbox, text_box, widgets};
 
@@ -18,6 +21,8 @@ pub enum PathUse {
     /// An archive or a workbook, saved whole.
     Container {
         suggested: PathBuf,
+        is_archive: bool,
+        lists_changes: bool,
     },
     Lesson,
     NewLesson {
@@ -68,7 +73,7 @@ impl PathUse {
             Self::Picture { suggested, .. }
             | Self::NewLesson { suggested }
             | Self::NewRecipe { suggested }
-            | Self::Container { suggested } => Some(suggested),
+            | Self::Container { suggested, .. } => Some(suggested),
             Self::File | Self::Folder | Self::Lesson | Self::Recipe | Self::Reference => None,
         }
     }
@@ -91,7 +96,9 @@ impl PathUse {
     fn command(&self, mut paths: Vec<PathBuf>) -> Option<Command> {
         Some(match self {
             Self::File | Self::Folder => Command::open_all(paths),
-            Self::Container { .. } => Command::Batch(BatchCommand::SaveContainer(paths.pop()?)),
+            Self::Container { lists_changes, .. } => {
+                Command::Batch(BatchCommand::SaveContainer(paths.pop()?, *lists_changes))
+            }
             Self::Lesson => Command::Lesson(LessonCommand::Load(paths.pop()?)),
             Self::NewLesson { .. } => Command::Record(RecordingCommand::Save(paths.pop()?)),
             Self::Reference => Command::FillFrom(paths.pop()?),
@@ -130,7 +137,7 @@ impl PathDialog {
             PathUse::Picture { suggested, .. }
             | PathUse::NewLesson { suggested }
             | PathUse::NewRecipe { suggested }
-            | PathUse::Container { suggested } => WantedPath::Destination(suggested.clone()),
+            | PathUse::Container { suggested, .. } => WantedPath::Destination(suggested.clone()),
         };
         self.browsing.get_or_insert_with(|| (purpose, Some(desktop.pick(wanted))));
     }
@@ -143,7 +150,7 @@ impl PathDialog {
             (purpose, true, true, false);
     }
 
-    pub fn show(&mut self, ctx: &Context, out: &mut Outbox) {
+    pub fn show(&mut self, ctx: &Context, desktop: &dyn Desktop, out: &mut Outbox) {
         if let Some(picked) = self.browsing.as_mut().and_then(|(_, job)| Job::finish(job))
             && let Some((purpose, _)) = self.browsing.take()
         {
@@ -158,11 +165,11 @@ impl PathDialog {
         }
         if self.is_showing {
             let modal = Modal::new(Id::unique("path")).frame(widgets::dialog_frame(ctx));
-            self.is_showing = !modal.show(ctx, |ui| self.contents(ui, out)).should_close();
+            self.is_showing = !modal.show(ctx, |ui| self.contents(ui, desktop, out)).should_close();
         }
     }
 
-    fn contents(&mut self, ui: &mut Ui, out: &mut Outbox) {
+    fn contents(&mut self, ui: &mut Ui, desktop: &dyn Desktop, out: &mut Outbox) {
         let ([title, name, hint], typed) =
             (self.purpose.words(), &mut self.typed[self.purpose.slot()]);
         ui.set_width(480.0);
@@ -177,7 +184,26 @@ impl PathDialog {
         }
         let (is_ready, path) = (!typed.trim().is_empty(), self.purpose.path(typed.trim()));
         let saves = self.purpose.suggested().is_some();
-        let replaces = saves && path.is_file();
+        let mut replaces = saves && path.is_file();
+        let is_container = matches!(self.purpose, PathUse::Container { .. });
+        if let PathUse::Container { is_archive, lists_changes, .. } = &mut self.purpose {
+            let list = changes_path(&path);
+            ui.checkbox(
+                lists_changes,
+                format!(
+                    "Also list every change in {}",
+                    inert(&list.file_name().unwrap_or_default().to_string_lossy())
+                ),
+            );
+            replaces |= *lists_changes && list.is_file();
+            if *is_archive {
+                ui.label("Only the names become UTF-8. The contents stay as they are, with any garbled text.");
+                if ui.button("Repair the contents too, into a folder…").clicked() {
+                    out.send(Command::Batch(BatchCommand::PrepareExport));
+                    ui.close();
+                }
+            }
+        }
         ui.horizontal(|ui| {
             let verb = if replaces {
                 "Replace the existing file"
@@ -195,6 +221,10 @@ impl PathDialog {
                 ui.close();
             } else if is_submitted {
                 field.request_focus();
+            }
+            if is_container && !self.has_no_dialog && ui.button("Browse…").clicked() {
+                self.browse(desktop, self.purpose.clone());
+                ui.close();
             }
             if ui.button("Cancel").clicked() {
                 ui.close();

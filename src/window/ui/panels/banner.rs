@@ -3,6 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui};
 
+use crate::read::search::Direction;
 use crate::report::verdict::{PasteAnswer, Tone, Verdict};
 use crate::text::unicode::inert;
 use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
@@ -65,6 +66,20 @@ pub fn notices(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
             Tone::Neutral,
             ["", &format!("{activity}…")],
             Some(("Cancel", Command::CancelOpening)),
+            out,
+        );
+    }
+    let is_untouched =
+        inspector.shown().is_some_and(|session| !session.output.can_retrace(Direction::Backward));
+    if let Some(recipe) = inspector.offered_recipe.as_ref().filter(|_| is_untouched) {
+        let name = recipe.file_name().unwrap_or_default().display();
+        let text = format!("For a table with these headings, you last used the recipe {name}.");
+        band(
+            ui,
+            "recipe",
+            Tone::Neutral,
+            ["", &text],
+            Some(("Apply it", Command::ReplayRecipe(recipe.clone()))),
             out,
         );
     }

@@ -41,6 +41,7 @@ pub fn list(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox)
     egui::Panel::bottom("list").frame(foot).show(ui, |ui| close_button(ui, out));
     name_controls(ui, batch, out);
     order_controls(ui, batch, out);
+    combine_button(ui, batch, out);
     if batch.files.len() > 1 && Action::Share.is_possible(inspector) {
         let share = ui.add(Button::new("Use as a recipe for all like it"));
         let hint = "Makes a recipe of what you have done to the one that is shown, and applies it to all with the same headings or of the same kind.";
@@ -68,6 +69,12 @@ pub fn list(ui: &mut Ui, inspector: &Inspector, batch: &Batch, out: &mut Outbox)
 pub(super) fn omission(ui: &mut Ui, batch: &Batch) {
     if let Some(omission) = &batch.omission {
         ui.label(muted(format!("{}.", capitalised(omission))));
+    }
+}
+
+pub(super) fn combine_button(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
+    if batch.has_several_tables() {
+        Action::Combine.plain_button(ui, out);
     }
 }
 

@@ -224,6 +224,7 @@ fn heading(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
     };
     egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
         files::close_button(ui, out);
+        files::combine_button(ui, batch, out);
         ui.label(muted(phrase::count(batch.files.len() as u64, batch.noun())));
     });
     files::omission(ui, batch);

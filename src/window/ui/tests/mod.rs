@@ -1,6 +1,7 @@
 //! The window, driven through AccessKit with no display.
 
 mod batches;
+mod combining;
 mod containers;
 mod explaining;
 pub mod exporting;

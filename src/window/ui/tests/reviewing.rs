@@ -198,7 +198,11 @@ fn a_reverted_change_is_listed_as_left_and_restored() {
 
 #[test]
 fn a_quote_that_stops_the_export_needs_you() {
-    let mut window = Window::with_file("a.csv", "id,note\n1,fine\n2,fine\n3,\"open\n4,fine\n");
+    let mut window = Window::with_file("a.csv", "id,note\n1,fine\n2,fine\n3,\"open\nand cut sh");
     window.key(Key::F9);
-    window.assert_shows(&["Needs you: 1", "A quote that is never closed (1)", "Mend that line"]);
+    window.assert_shows(&[
+        "Needs you: 1",
+        "A quote that is never closed (1)",
+        "Until that line is mended",
+    ]);
 }

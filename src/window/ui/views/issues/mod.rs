@@ -1,5 +1,6 @@
 //! The Issues tab: what needs the user, what an export changes, and what it leaves as it is.
 
+mod broken_rows;
 mod chain;
 pub mod question;
 mod rows;
@@ -22,7 +23,7 @@ const CLEANING_IS_OFF: &str =
     "Cleaning starts off for markup and code, where it can change the meaning.";
 const ABOUT_STRAY_BYTES: &str = "Choose another encoding, or accept the loss when you export.";
 const ABOUT_BROKEN_ROWS: &str =
-    "Mend that line in the source, and reload. Until then it can be exported only as text.";
+    "Until that line is mended, the table can be exported only as text.";
 
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     question::card(ui, session, out);
@@ -171,6 +172,9 @@ fn show_topic(
     rows::list(ui, [listed.first.len() as u64, listed.count], 0, |ui, number| {
         rows::issue(ui, session, &listed.first[number], out)
     });
+    if matches!(topic, Topic::Problem(Problem::Shape | Problem::OpenQuote)) {
+        broken_rows::show(ui, session, listed, out);
+    }
     if let Topic::Change(Cause::Repair(chain)) | Topic::Unrepaired(_, chain) = topic {
         chain::show(ui, session, chain, out);
     }

@@ -142,7 +142,9 @@ pub fn issue(ui: &mut Ui, session: &Session, issue: &Issue, out: &mut Outbox) {
                 true => (&change.before, Cause::StoredAsText.to_string()),
                 false => (&change.after, issue.reason()),
             };
+            // A row is no value, so it is taken back with Undo or with all of its kind.
             if !is_stored_as_text
+                && !matches!(issue.causes[..], [Cause::Mending(_)])
                 && ui.button(small("Revert")).accessible_name(format!("Revert {place}")).clicked()
             {
                 out.send(Command::Review(ReviewCommand::Revert(change.start)));

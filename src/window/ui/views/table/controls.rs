@@ -42,6 +42,12 @@ pub fn show(
     for warning in rows.flaw().map(|flaw| flaw.to_string()).into_iter().chain(dialect.doubt()) {
         ui.colored_label(Palette::of(ui).red.ink, phrase::capitalised(&warning) + ".");
     }
+    let input = &session.document().input;
+    let records =
+        input.steps.last().filter(|_| input.language_byte().is_some()).map(ToString::to_string);
+    let habits =
+        dialect.habits(plan.cleaning.has(Step::Trim)).map(|habit| phrase::capitalised(habit) + ".");
+    records.into_iter().chain(habits).for_each(|note| drop(ui.label(widgets::muted(note))));
     match mode.legend() {
         Some(_) if plan.format == Format::Xlsx => drop(ui.label(widgets::muted(
             "The export is a workbook, so Excel shows each cell as it is written.",
