@@ -33,7 +33,9 @@ GERMAN_VALUES = [
 ACCOUNTS = "Konto;Monat;Betrag\n8100.30;11.2024;7,90\n8100.35;10.2020;12,00\n"
 ACCOUNTS_VALUES = [["8100.30", "11.2024", 7.9], ["8100.35", "10.2020", 12]]
 BRANCHES = {
-    "bonn.csv": "März\n\nWare;Preis;Steuer\nÖl;1.234,50 €;19 %\nMehl;1.250 €;7 %\n".encode("cp1252"),
+    "bonn.csv": "März\n\nWare;Preis;Steuer\nÖl;1.234,50 €;19 %\nMehl;1.250 €;7 %\n".encode(
+        "cp1252"
+    ),
     "york.csv": b'steuer,PREIS,ware\n5.5%,"$1,200",tea\n0%,($45.25),refund\n',
     "oslo.tsv": "Ware\tPreis\nlaks\t2 000,75\n".encode("utf-16"),
 }
