@@ -3,8 +3,9 @@
 //! These are the four jobs of the `mojiscope` program, with the same results:
 //! [`detect()`], [`repair()`], [`clean()`] and [`export()`].
 //! [`members()`] lists what a container holds, and [`changes()`] what an export would change.
+//! [`repair_all()`] takes a column, and [`decode()`] and [`open()`] give bytes as repaired text.
 //!
-//! With `default-features = false` there are only the first three, which build quickly. The feature
+//! With `default-features = false` there is only what needs no file, which builds quickly. The feature
 //! `export` adds the rest of the library, `cli` the command line too, and `gui` its window.
 //!
 //! ```
@@ -51,12 +52,14 @@ mod window;
 mod write;
 
 pub use api::*;
+#[cfg(feature = "cli")]
+pub use cli::{export_flags, export_with_flags, run_command};
 
 /// For `main.rs`. No part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn run() -> std::process::ExitCode {
-    cli::run()
+    run_command(std::env::args_os().skip(1)).into()
 }
 
 /// A property test runner that tries the same cases every time.

@@ -1,15 +1,20 @@
 //! The library's public face. Programs rely on it, so it stays small.
 
+mod cancellation;
+mod codecs;
 #[cfg(feature = "export")]
 mod files;
+mod strings;
 mod text;
 
+pub use cancellation::Cancellation;
 #[cfg(feature = "export")]
 pub use files::*;
+pub use strings::{Explained, explain, repair_all, repaired};
 pub use text::{Cleaned, Repaired, clean, repair};
 
 use crate::base::job::Progress;
-use crate::identify::evidence::Circumstances;
+use crate::identify::evidence::{self, Circumstances};
 use crate::identify::request::{Request, Target};
 use crate::read::source::{Origin, Source};
 
@@ -27,6 +32,8 @@ pub struct Detection {
     pub conflict: bool,
     /// Whether parts of the bytes are in another encoding. [`export()`] converts each part.
     pub mixed: bool,
+    /// Whether the bytes start with a byte order mark of that encoding.
+    pub has_bom: bool,
 }
 
 /// Finds the encoding of `bytes`, given the `Content-Type` header if there was one.
@@ -57,5 +64,6 @@ pub fn detect(bytes: &[u8], content_type: Option<&str>) -> Option<Detection> {
         declared: document.declared().map(|charset| charset.name()),
         conflict: document.conflict,
         mixed: document.mix.is_some(),
+        has_bom: evidence::signature(bytes).map(|(marked, _)| marked) == document.best,
     })
 }

@@ -5,6 +5,7 @@
 //! costs half as much CPU again on small tasks. And `par_bridge` has no bound on how far it runs ahead
 //! of a slow writer: 831 of 1,000 blocks waited in memory.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
@@ -23,11 +24,38 @@ pub struct Cancelled;
 #[derive(Debug, thiserror::Error)]
 pub struct Crashed;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: Arc<AtomicBool>,
+}
+
+thread_local!(static CANCELLATION: RefCell<Option<Arc<AtomicBool>>> = const { RefCell::new(None) });
+
+/// Every [`Progress`] that `work` makes on this thread is cancelled once the `flag` is set.
+pub fn cancelled_by<T>(flag: Option<Arc<AtomicBool>>, work: impl FnOnce() -> T) -> T {
+    let before = CANCELLATION.replace(flag);
+    let result = catch_unwind(AssertUnwindSafe(work));
+    CANCELLATION.set(before);
+    result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// The flag that this thread works under, to be handed on to another.
+pub fn current_cancellation() -> Option<Arc<AtomicBool>> {
+    CANCELLATION.with_borrow(Clone::clone)
+}
+
+/// For work that has no [`Progress`].
+pub fn is_cancelled() -> bool {
+    CANCELLATION.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Relaxed)))
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        let cancelled = current_cancellation().unwrap_or_default();
+        Self { done: 0.into(), total: 0.into(), cancelled }
+    }
 }
 
 impl Progress {

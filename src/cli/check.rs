@@ -68,7 +68,7 @@ impl Failures {
     /// Passes on only what leaves no use in going on.
     fn settle(&mut self, outcome: Result<(), Failure>) -> Result<(), Failure> {
         match outcome {
-            Err(Failure::Unusable(cause)) => note(&cause),
+            Err(Failure::Unusable(cause) | Failure::System(cause, _)) => note(&cause),
             Err(Failure::Reported) => {}
             other => return other,
         }

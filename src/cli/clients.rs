@@ -24,6 +24,7 @@ struct ClientRecord<'a> {
     text: Option<&'a String>,
     error: Option<&'a String>,
     fix: &'a str,
+    package_fix: Option<String>,
     version: &'a str,
     rule: &'a str,
     guessed: bool,
@@ -60,6 +61,7 @@ fn record(row: &Prediction) -> ClientRecord<'_> {
         text: row.result.as_ref().ok(),
         error: row.result.as_ref().err(),
         fix: &row.fix,
+        package_fix: row.package_fix(),
         version: row.client.version,
         rule: &row.rule,
         guessed: row.is_guess,
@@ -72,6 +74,7 @@ fn print(predictions: &Predictions, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "\n{} ({}): {}", row.client.title, row.client.version, row.outcome())?;
         writeln!(out, "  {}\n  gives: {}", inert(&row.explanation()), inert(&row.excerpt))?;
         if row.needs_fix() {
+            row.package_fix().iter().try_for_each(|fix| writeln!(out, "  fix:   {fix}"))?;
             writeln!(out, "  fix:   {}", inert(&row.fix))?;
         }
     }

@@ -95,7 +95,7 @@ fn print(
     let members = match described {
         Ok(Detected::Text(text)) => return Ok(out.write_all(&text).map(|()| true)?),
         Ok(Detected::Members(members)) => members,
-        Err(Failure::Unusable(cause)) => {
+        Err(Failure::Unusable(cause) | Failure::System(cause, _)) => {
             note(&cause);
             return Ok(false);
         }

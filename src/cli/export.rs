@@ -10,10 +10,11 @@ use super::notes::{
 use super::preparation::Preparation;
 use super::terminal::{Results, with_progress};
 use super::{Failure, note};
+use crate::api::SystemFault;
 use crate::base::job::Progress;
 use crate::identify::request::Opened;
 use crate::issues::members::Members;
-use crate::issues::recipe::Recipe;
+use crate::issues::recipe::{Recipe, RecipeFault};
 use crate::issues::{Choices, Destination, Format, Plan};
 use crate::read::charset::Charset;
 use crate::read::container::MemberKind;
@@ -23,12 +24,15 @@ use crate::write::{
 };
 
 pub(super) fn run(args: &args::ExportArgs, out: &mut dyn Write) -> Result<(), Failure> {
-    let recipe = args
-        .recipe
-        .as_deref()
-        .map(Recipe::open)
-        .transpose()
-        .map_err(|error| Failure::Unusable(error.to_string()))?;
+    let recipe =
+        args.recipe.as_deref().map(Recipe::open).transpose().map_err(|error| {
+            match &error.fault {
+                RecipeFault::Unreadable(cause) => {
+                    Failure::System(error.to_string(), SystemFault::new(Some(&error.path), cause))
+                }
+                _ => Failure::Unusable(error.to_string()),
+            }
+        })?;
     let destination =
         args.output.as_deref().map_or(Destination::StandardOutput, Destination::typed);
     for (input, role) in [(&args.recipe, "recipe"), (&args.reference, "reference")] {

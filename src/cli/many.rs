@@ -141,9 +141,9 @@ impl FileCounts {
                 };
                 let (count, message) = match failure {
                     Failure::Refused(message) => (&mut self.refused, message),
-                    Failure::Unusable(message) | Failure::Unwritten(message) => {
-                        (&mut self.failed, message)
-                    }
+                    Failure::Unusable(message)
+                    | Failure::Unwritten(message)
+                    | Failure::System(message, _) => (&mut self.failed, message),
                     Failure::Found | Failure::Reported | Failure::ClosedPipe => {
                         (&mut self.failed, format!("{name} was not exported"))
                     }

@@ -8,6 +8,7 @@ mod combine;
 #[cfg(all(windows, feature = "gui"))]
 mod console;
 mod detect;
+mod embedded;
 mod export;
 mod findings;
 mod fix;
@@ -24,12 +25,13 @@ mod terminal;
 #[cfg(all(test, feature = "gui"))]
 mod tests;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::api::SystemFault;
 use crate::base::job::Progress;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Inquiry, Opened, Request, Target};
@@ -39,6 +41,7 @@ use crate::read::error::ReadError;
 use crate::read::input;
 use crate::report::phrase;
 use args::{Cli, Subcommands};
+pub use embedded::{export_flags, export_with_flags};
 use terminal::note;
 
 #[derive(Debug)]
@@ -49,6 +52,8 @@ enum Failure {
     Found,
     /// Exit code 2: wrong usage, or a file could not be read or written.
     Unusable(String),
+    /// The same, where the system has given the cause.
+    System(String, SystemFault),
     /// Exit code 2, with the causes already printed.
     Reported,
     /// Exit code 2: standard output cannot be written, so there is no use in going on.
@@ -57,9 +62,18 @@ enum Failure {
     ClosedPipe,
 }
 
+impl Failure {
+    fn with_file(error: &impl ToString, fault: Option<SystemFault>) -> Self {
+        match fault {
+            Some(fault) => Self::System(error.to_string(), fault),
+            None => Self::Unusable(error.to_string()),
+        }
+    }
+}
+
 impl From<ReadError> for Failure {
     fn from(error: ReadError) -> Self {
-        Self::Unusable(error.to_string())
+        Self::with_file(&error, SystemFault::in_reading(&error))
     }
 }
 
@@ -74,12 +88,19 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub fn run() -> ExitCode {
+/// Runs the `mojiscope` program with `arguments`, and gives its exit code.
+///
+/// It is for a program's `main`: it uses the standard streams, and sets how the process takes signals.
+pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     memory::return_large_buffers();
     signals::survive_size_limit();
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::try_parse_from(std::iter::once("mojiscope".into()).chain(arguments)) {
         Ok(cli) => cli,
-        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(usage) if usage.use_stderr() => {
+            // With standard error closed there is nobody left to tell.
+            let _ = usage.print();
+            return exit(Err(Failure::Reported));
+        }
         // The help or the version, which clap would call printed even if it were not.
         Err(answer) => {
             return exit(answer.print().and_then(|()| io::stdout().flush()).map_err(Into::into));
@@ -110,18 +131,23 @@ pub fn run() -> ExitCode {
     })
 }
 
-fn exit(done: Result<(), Failure>) -> ExitCode {
+fn exit(done: Result<(), Failure>) -> u8 {
     if let Err(
-        Failure::Refused(message) | Failure::Unusable(message) | Failure::Unwritten(message),
+        Failure::Refused(message)
+        | Failure::Unusable(message)
+        | Failure::Unwritten(message)
+        | Failure::System(message, _),
     ) = &done
     {
         note(message);
     }
-    ExitCode::from(match done {
+    match done {
         Ok(()) | Err(Failure::ClosedPipe) => 0,
         Err(Failure::Refused(_) | Failure::Found) => 1,
-        Err(Failure::Unusable(_) | Failure::Unwritten(_) | Failure::Reported) => 2,
-    })
+        Err(
+            Failure::Unusable(_) | Failure::Unwritten(_) | Failure::System(..) | Failure::Reported,
+        ) => 2,
+    }
 }
 
 impl args::Read {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Failure;
 use super::terminal::note;
+use crate::api::SystemFault;
 use crate::base::job::Progress;
 use crate::format::table::Ambiguity;
 use crate::format::{FlawKind, PageFault};
@@ -119,7 +120,10 @@ pub(super) fn failure(name: &str, error: DeliveryError) -> Failure {
         Stop::Refused(Refusal::OntoSource | Refusal::OntoExport | Refusal::OtherWorkbook)
         | Stop::Read(_)
         | Stop::Write(_)
-        | Stop::Cancelled(_) => return Failure::Unusable(error.to_string()),
+        | Stop::Cancelled(_) => {
+            let fault = SystemFault::behind(&error.stop, error.destination.path());
+            return Failure::with_file(&error, fault);
+        }
         Stop::Refused(Refusal::NotText(data)) => {
             let (what, advice) = (data.what(), data.advice());
             let if_text =

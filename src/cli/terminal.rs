@@ -1,5 +1,6 @@
 //! Keeping the user's text from driving their terminal.
 
+use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc;
 use std::thread;
@@ -8,9 +9,22 @@ use std::time::Duration;
 use crate::base::job::Progress;
 use crate::text::unicode;
 
+thread_local!(static KEPT_NOTES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) });
+
 pub fn note(message: &str) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "mojiscope: {}", unicode::inert(message));
+    let message = unicode::inert(message);
+    KEPT_NOTES.with_borrow_mut(|kept| match kept {
+        Some(kept) => kept.push(message.to_string()),
+        // With standard error closed there is nobody left to tell.
+        None => drop(writeln!(io::stderr(), "mojiscope: {message}")),
+    });
+}
+
+/// Gives the notes of `work` in place of printing them, and shows no progress.
+pub fn keeping_notes<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    KEPT_NOTES.set(Some(Vec::new()));
+    let result = work();
+    (result, KEPT_NOTES.take().unwrap_or_default())
 }
 
 /// Where the results of a command go.
@@ -23,7 +37,8 @@ pub enum Results {
 /// Shows on a terminal how far `work` has come, unless its results go there too.
 pub fn with_progress<T>(activity: &str, results: Results, work: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
-    if !io::stderr().is_terminal()
+    if KEPT_NOTES.with_borrow(Option::is_some)
+        || !io::stderr().is_terminal()
         || results == Results::ToStandardOutput && io::stdout().is_terminal()
     {
         return work(progress);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::job;
 use crate::repair::column::settled;
 use crate::repair::edit::{self, Edit, Fidelity};
 use crate::repair::propose::{dropped, legacy, mangled};
@@ -40,7 +41,8 @@ pub(in crate::repair) fn explanations(text: &str, options: Options) -> Diagnosis
         return diagnose_part(text, options);
     }
     let judge = |options: Options| {
-        parts(text).map(|(start, part)| (start, diagnose_part(part, options))).collect::<Vec<_>>()
+        let wanted = parts(text).take_while(|_| !job::is_cancelled());
+        wanted.map(|(start, part)| (start, diagnose_part(part, options))).collect::<Vec<_>>()
     };
     let mut judged = judge(options);
     let has_sure = judged.iter().any(|(_, diagnosis)| diagnosis.sure.is_some());
@@ -76,12 +78,12 @@ pub(in crate::repair) fn explanations(text: &str, options: Options) -> Diagnosis
     Diagnosis { offers, damage: damage.collect(), sure }
 }
 
-fn is_one_part(text: &str) -> bool {
+pub(in crate::repair) fn is_one_part(text: &str) -> bool {
     text.len() <= PART && !text.trim_ascii_end().contains('\n')
 }
 
 /// Lines, and pieces of long ones that end where no sequence can go on.
-fn parts(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(in crate::repair) fn parts(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &text.as_bytes()[start..];

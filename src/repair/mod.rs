@@ -12,6 +12,7 @@ mod layers;
 mod outcome;
 mod propose;
 mod score;
+mod sure;
 #[cfg(test)]
 mod tests;
 mod triage;
@@ -33,6 +34,7 @@ pub use propose::fonts::FontEvidence;
 #[cfg(feature = "internals")]
 pub use score::fitting::{MEASURE_NAMES, describe_candidates};
 pub use score::search::Effort;
+pub use sure::{ColumnEvidence, sure_result};
 pub use triage::is_plain;
 
 pub use crate::text::misreading::Misreading;

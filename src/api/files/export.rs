@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
+use super::system::SystemFault;
 use crate::base::job::Progress;
 use crate::identify::evidence::Circumstances;
 use crate::identify::request::{Request, Target};
@@ -43,7 +44,7 @@ pub struct ExportOptions {
     skips_repair: bool,
     skips_cleaning: bool,
     allows_loss: bool,
-    allows_error_page: bool,
+    pub(super) allows_error_page: bool,
     member: Option<usize>,
 }
 
@@ -90,6 +91,16 @@ impl ExportOptions {
         Self { member: Some(index), ..self }
     }
 
+    pub(super) fn request(&self, target: Target) -> Result<Request, ExportError> {
+        let encoding = self.encoding.as_deref().map(NamedCharset::parse);
+        let circumstances = self.content_type.as_deref().map(Circumstances::with_header);
+        Ok(Request {
+            encoding: encoding.transpose().map_err(because(Usage))?,
+            circumstances: circumstances.unwrap_or_default(),
+            ..Request::new(target)
+        })
+    }
+
     pub(super) fn subject(
         &self,
         source: &Path,
@@ -97,30 +108,19 @@ impl ExportOptions {
         format: Option<Format>,
     ) -> Result<Subject, ExportError> {
         let progress = Progress::default();
-        let mut request = Request {
-            encoding: self
-                .encoding
-                .as_deref()
-                .map(NamedCharset::parse)
-                .transpose()
-                .map_err(because(Usage))?,
-            circumstances: self
-                .content_type
-                .as_deref()
-                .map(Circumstances::with_header)
-                .unwrap_or_default(),
-            ..Request::new(Target::File(source.into()))
-        };
+        let mut request = self.request(Target::File(source.into()))?;
         if let Some(index) = self.member {
             let member = Members::open(&request, &progress)
                 .and_then(|members| members.find(&index.to_string(), &progress));
-            request = member.map_err(because(Read))?.request;
+            request = member.map_err(|error| ExportError::unread(&error))?.request;
         }
         let takes_error_pages = self.allows_error_page;
         let wanted = Wanted { destination, format, takes_error_pages, name_charset: None };
         wanted.subject(&request, &progress).map_err(|unfit| match unfit {
-            Unfit::Unreadable(error) => because(Read)(error),
-            Unfit::Refused(error) => refusal(source, &error),
+            Unfit::Unreadable(error) => ExportError::unread(&error),
+            Unfit::Refused(error) => {
+                refusal(&format!("{} was not exported", source.display()), &error)
+            }
         })
     }
 
@@ -182,6 +182,7 @@ pub struct Exported {
 pub struct ExportError {
     kind: ExportErrorKind,
     message: String,
+    system_fault: Option<SystemFault>,
 }
 
 /// What a program can do about an [`ExportError`].
@@ -203,6 +204,8 @@ pub enum ExportErrorKind {
     Write,
     /// The source is an error or a redirect. [`ExportOptions::allow_error_page`] asks for its body.
     ErrorPage,
+    /// From `export_with_flags`, for all that the command line refuses. The message names the way out.
+    Refused,
 }
 
 impl ExportError {
@@ -211,30 +214,56 @@ impl ExportError {
         self.kind
     }
 
+    /// What the system said, if that is the cause.
+    pub fn system_fault(&self) -> Option<&SystemFault> {
+        self.system_fault.as_ref()
+    }
+
+    pub(crate) fn new(
+        kind: ExportErrorKind,
+        message: String,
+        system_fault: Option<SystemFault>,
+    ) -> Self {
+        Self { kind, message, system_fault }
+    }
+
+    pub(super) fn unread(error: &ReadError) -> Self {
+        Self::new(Read, error.to_string(), SystemFault::in_reading(error))
+    }
+
     pub(super) fn of(source: &Path, error: &writing::DeliveryError) -> Self {
-        match &*error.stop {
-            Stop::Refused(Refusal::NotText(data)) => {
-                because(NotText)(format!("{} is {}, not text", source.display(), data.what()))
-            }
-            stop => because(kind_of(stop))(error),
-        }
+        Self::stopped(&source.display().to_string(), &error.stop, error, error.destination.path())
+    }
+
+    /// For the source called `name`, with the `stop` as it is `told`.
+    pub(super) fn stopped(
+        name: &str,
+        stop: &Stop,
+        told: &impl ToString,
+        destination: Option<&Path>,
+    ) -> Self {
+        let message = match stop {
+            Stop::Refused(Refusal::NotText(data)) => format!("{name} is {}, not text", data.what()),
+            _ => told.to_string(),
+        };
+        Self::new(kind_of(stop), message, SystemFault::behind(stop, destination))
     }
 }
 
-pub(super) fn because<E: ToString>(kind: ExportErrorKind) -> impl Fn(E) -> ExportError {
-    move |cause| ExportError { kind, message: cause.to_string() }
+fn because<E: ToString>(kind: ExportErrorKind) -> impl Fn(E) -> ExportError {
+    move |cause| ExportError::new(kind, cause.to_string(), None)
 }
 
-fn refusal(source: &Path, error: &ReadError) -> ExportError {
+pub(super) fn refusal(outcome: &str, error: &ReadError) -> ExportError {
     let kind = match error.cause {
         ReadCause::ErrorPage(_) => ErrorPage,
         ReadCause::Container(Fault::NoText(_)) => NotText,
         ReadCause::Container(Fault::SeveralTexts(_) | Fault::AllHidden | Fault::NotWritten(_)) => {
             Usage
         }
-        _ => return because(Read)(error),
+        _ => return ExportError::unread(error),
     };
-    because(kind)(format!("{} was not exported: {}", source.display(), error.cause))
+    because(kind)(format!("{outcome}: {}", error.cause))
 }
 
 fn kind_of(stop: &Stop) -> ExportErrorKind {

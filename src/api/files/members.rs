@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::export::{ExportError, ExportErrorKind, because};
+use super::export::ExportError;
 use crate::base::job::Progress;
 use crate::identify::request::{Request, Target};
 use crate::issues::members::Members;
@@ -23,7 +23,7 @@ pub struct Member {
 ///
 /// # Errors
 ///
-/// [`ExportErrorKind::Read`] if the file cannot be read to its end, or is no container.
+/// [`ExportErrorKind::Read`](crate::ExportErrorKind::Read) if the file cannot be read to its end, or is no container.
 ///
 /// ```
 /// use mojiscope::{ExportFormat, ExportOptions};
@@ -49,5 +49,5 @@ pub fn members(source: impl AsRef<Path>) -> Result<Vec<Member>, ExportError> {
             true
         })
     });
-    listed.map(|_| found).map_err(because(ExportErrorKind::Read))
+    listed.map(|_| found).map_err(|error| ExportError::unread(&error))
 }

@@ -3,7 +3,11 @@
 mod changes;
 mod export;
 mod members;
+mod reading;
+mod system;
 
 pub use changes::{Change, changes};
 pub use export::{ExportError, ExportErrorKind, ExportFormat, ExportOptions, Exported, export};
 pub use members::{Member, members};
+pub use reading::{TextPieces, decode, open};
+pub use system::SystemFault;

@@ -15,8 +15,6 @@ use crate::repair::{
 };
 use crate::text::unicode::clean::Steps;
 
-/// Up to this size, a text gets the attention of one that is asked about alone.
-const THOROUGH_BYTES: u64 = 1 << 10;
 /// Tables repeat their values, so this many diagnoses of short texts are remembered.
 const MOST_REMEMBERED: usize = 20_000;
 const LONGEST_REMEMBERED: usize = 512;
@@ -50,12 +48,12 @@ pub struct Diagnoser {
 impl Diagnoser {
     /// Judges each value alone.
     pub fn new(plan: &Plan, escapes: Escapes) -> Self {
-        let is_short = plan.reader().source().len() <= THOROUGH_BYTES;
+        let effort = Effort::for_bytes(plan.reader().source().len());
         Self {
-            effort: if is_short { Effort::Thorough } else { Effort::Bulk },
+            effort,
             escapes,
             is_pasted: plan.reader().source().is_pasted_text(),
-            is_asked_about: plan.reader().source().is_pasted_text() && is_short,
+            is_asked_about: plan.reader().source().is_pasted_text() && effort == Effort::Thorough,
             is_plain_text: plan.is_plain_text(),
             named_font: plan.opened.document.ladder.circumstances.font,
             cell_fonts: Arc::clone(&plan.opened.document.input.cell_fonts),

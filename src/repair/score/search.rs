@@ -38,6 +38,13 @@ pub enum Effort {
     Bulk,
 }
 
+impl Effort {
+    /// A short file or column gets the attention of a text that is asked about alone.
+    pub fn for_bytes(bytes: u64) -> Self {
+        if bytes <= 1 << 10 { Self::Thorough } else { Self::Bulk }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::repair) struct Query<'a> {
     pub effort: Effort,
@@ -145,17 +152,23 @@ pub(in crate::repair) fn obvious_classic(text: &str) -> Option<Attempt> {
 
 /// The classic, if it explains all of `text` and clean text could not look so.
 pub(in crate::repair) fn classic_by_structure(text: &str) -> Option<Attempt> {
-    let attempt = sequences::attempt(text, Charset::WINDOWS_1252, 0.0)?;
-    // Western text has no sequence but a letter before closing signs, and never several in a row.
+    whole_classic(text).filter(|attempt| is_beyond_chance(text, attempt))
+}
+
+/// The classic, if it explains all of `text` exactly.
+pub(in crate::repair) fn whole_classic(text: &str) -> Option<Attempt> {
+    let is_exact = |edit: &Edit| edit.fidelity == Fidelity::Exact;
+    sequences::attempt(text, Charset::WINDOWS_1252, 0.0)
+        .filter(|attempt| attempt.strays == 0 && attempt.edits.iter().all(is_exact))
+}
+
+/// Western text has no sequence but a letter before closing signs, and never several in a row.
+pub(in crate::repair) fn is_beyond_chance(text: &str, classic: &Attempt) -> bool {
     let is_telling = |edit: &Edit| {
         let after_small = text[..edit.range.start].ends_with(|c: char| c.is_ascii_lowercase());
         edit.recovered() > 2 || after_small && text[edit.range.start..].starts_with('Ã')
     };
-    let is_usual = |edit: &Edit| edit.fidelity == Fidelity::Exact && edit.is_usual();
-    let is_obvious = attempt.strays == 0
-        && attempt.edits.iter().all(is_usual)
-        && attempt.edits.iter().any(is_telling);
-    is_obvious.then_some(attempt)
+    classic.edits.iter().all(Edit::is_usual) && classic.edits.iter().any(is_telling)
 }
 
 fn misread_utf8(text: &str) -> Vec<Attempt> {

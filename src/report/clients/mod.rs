@@ -36,6 +36,27 @@ impl Prediction {
         self.fate != Fate::Right || self.is_guess
     }
 
+    /// A line for a Python client that has Mojiscope's package. It holds for any page.
+    pub fn package_fix(&self) -> Option<String> {
+        let decoded =
+            |body| format!("mojiscope.decode({body}, response.headers.get(\"Content-Type\"))");
+        let code = match self.client.key {
+            "requests" | "httpx" => format!("text = {}", decoded("response.content")),
+            "aiohttp" => format!("text = {}", decoded("await response.read()")),
+            "urllib" => format!("text = {}", decoded("response.read()")),
+            "scrapy" => format!(
+                "response = response.replace(body={}, encoding=\"utf-8\")",
+                decoded("response.body")
+            ),
+            "beautifulsoup" => {
+                "soup = BeautifulSoup(mojiscope.decode(body), \"html.parser\")".into()
+            }
+            "python-open" => "file = mojiscope.open(path)".into(),
+            _ => return None,
+        };
+        Some(code + "  # with the mojiscope package")
+    }
+
     pub fn outcome(&self) -> String {
         format!("{}{}", if self.is_guess { "probably " } else { "" }, self.fate.words())
     }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::read::font::{Font, UnknownFont};
-use crate::repair::{Alteration, Chain, Escape, Layer, Mangling, Misreading};
+use crate::repair::{Alteration, Chain, Escape, Layer, Mangling, Misreading, Outcome};
+use crate::text::unicode;
 
 impl fmt::Display for Layer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -73,6 +74,24 @@ impl Chain {
         let events: Vec<_> =
             self.0.chunk_by(|one, other| one == other).rev().map(describe).collect();
         events.join(", then ")
+    }
+}
+
+impl Outcome {
+    /// For someone who asks about this very text.
+    pub fn sentence(&self) -> String {
+        const LONGEST_QUOTED: usize = 200;
+        let found = match self.suggestions[..self.believable].first() {
+            _ if !self.steps.0.is_empty() => format!("It was {}.", self.steps),
+            Some(other) if other.len() <= LONGEST_QUOTED => {
+                format!("No repair is sure, but it may be “{}”.", unicode::inert(other.trim_end()))
+            }
+            Some(_) => "No repair is sure, but there is a suggestion.".into(),
+            None if self.lossy => "Nothing in it can be repaired.".into(),
+            None => "Nothing was found to repair.".into(),
+        };
+        found
+            + if self.lossy { " It has lost characters, which only the original has." } else { "" }
     }
 }
 
