@@ -214,6 +214,10 @@ def main(binary: str, files: list[str]) -> None:
     more = (line for file in files for line in Path(file).read_text("utf-8").split("\n"))
     clean = [*CLEAN, *more]
     check(binary, "python", in_python, clean)
+    # python/tests runs these lines, since they need the wheel.
+    offered = ask(binary, "python", garble(SAMPLE, "utf-8>cp1252")).stdout
+    if "mojiscope.repair_all(" not in offered.partition("import re\n")[0]:
+        sys.exit(f"the package is not offered first:\n{offered}")
     code = ask(binary, "python", SURROGATES).stdout
     expect(in_python, code, [(SURROGATES, "tea 🍵"), *((text, text) for text in clean)])
     with mariadb() as client:

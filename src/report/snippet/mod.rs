@@ -39,6 +39,12 @@ impl CodeLanguage {
 }
 
 pub const SHORTFALL: &str = "the code will not give the same result, because the text is garbled only in part, has lost bytes or could pass for clean. An export will";
+/// A comment, so that the code does the same wherever it is run.
+const WITH_PACKAGE: &str = "\
+# With Mojiscope's Python package, which repairs more, this is all that it takes:
+#     import mojiscope
+#     column = mojiscope.repair_all(column)
+# Without it:";
 const SCOPE: &str = "A value that is not clearly garbled, or only in part, stays as it is.";
 
 /// MySQL's names, for the encodings that code is given for. Its `greek` is not ISO-8859-7 in every byte.
@@ -69,15 +75,15 @@ fn steps(chain: &Chain, spell: PatternSpelling) -> Result<Vec<SnippetStep>, Stri
         Layer::Misread(misreading) => match telltales(misreading, spell) {
             Some(telltales) => Ok(SnippetStep { misreading, telltales }),
             None => Err(format!(
-                "No short code can tell clean text from text that was {layer}, so it would garble clean values. Use mojiscope export, or call mojiscope repair --jsonl from a script"
+                "No short code can tell clean text from text that was {layer}, so it would garble clean values. In Python, use mojiscope.repair_all(column). Elsewhere use mojiscope export, or call mojiscope repair --jsonl from a script"
             )),
         },
         Layer::Escaped { escaped_as } => Err(format!(
-            "Clean values can have {} on purpose, and code would change those too. To undo them everywhere, use mojiscope export --unescape, or call mojiscope repair --jsonl --unescape from a script",
+            "Clean values can have {} on purpose, and code would change those too. To undo them everywhere, use mojiscope.export(source, destination, unescape=True) in Python or mojiscope export --unescape, or call mojiscope repair --jsonl --unescape from a script",
             escaped_as.title()
         )),
         Layer::Font { .. } | Layer::Altered { .. } | Layer::Mangled { .. } => Err(format!(
-            "No short code undoes text that was {layer}. A script can call mojiscope repair --jsonl"
+            "No short code undoes text that was {layer}. Python can call mojiscope.explain(text), and any script mojiscope repair --jsonl"
         )),
     };
     chain.0.iter().map(step).collect()
@@ -86,7 +92,7 @@ fn steps(chain: &Chain, spell: PatternSpelling) -> Result<Vec<SnippetStep>, Stri
 /// The code, or why there is none in that language.
 pub fn code(chain: &Chain, language: CodeLanguage) -> Result<String, String> {
     Ok(match language {
-        CodeLanguage::Python => python(&steps(chain, escaped)?),
+        CodeLanguage::Python => format!("{WITH_PACKAGE}\n{}", python(&steps(chain, escaped)?)),
         CodeLanguage::MySql => {
             let updates: Result<Vec<_>, _> = steps(chain, for_mysql)?.iter().map(mysql).collect();
             format!(

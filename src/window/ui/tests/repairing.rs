@@ -52,7 +52,8 @@ fn the_repair_is_offered_as_code() {
     let mut window = Window::with_file("a.txt", "cafÃ©\n");
     window.click("Show the issues");
     window.click("The same repair as code");
-    assert!(window.copy_with("Copy the code").contains("def repair("));
+    let code = window.copy_with("Copy the code");
+    assert!(code.find("mojiscope.repair_all(").unwrap() < code.find("def repair(").unwrap());
     window.click("MySQL");
     assert!(window.copy_with("Copy the code").contains("USING latin1"));
 }
