@@ -24,6 +24,8 @@ fn a_saved_response_gives_its_headers_its_cause_and_a_fix() {
         window.copy_with("Copy the fix for Requests"),
         r#"response.encoding = "utf-8"; text = response.text"#
     );
+    let with_package = window.copy_with("Copy the fix for the package with Requests");
+    assert!(with_package.starts_with("text = mojiscope.decode(response.content, "));
     let report = window.copy_with("Copy report");
     assert!(report.contains("names no charset") && !report.contains("SECRET"), "{report}");
     window.click("Response");

@@ -149,6 +149,9 @@ fn group(ui: &mut Ui, rows: &[&Prediction], out: &mut Outbox) -> egui::Rect {
             muted(inert(&format!("{} (As of {word}{version})", row.explanation()))).size(12.0),
         );
         if row.needs_fix() {
+            if let Some(fix) = row.package_fix() {
+                copyable(ui, &fix, &format!("the package with {}", row.client.title), out);
+            }
             copyable(ui, &row.fix, row.client.title, out);
         }
     });
