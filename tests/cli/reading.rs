@@ -147,6 +147,7 @@ fn data_with_no_signature_is_not_text() {
         b"\x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07",
         &[0xF0, 0xE8, 0xD7, 0xFF].repeat(400),
         &icon,
+        &[&[0xFF; 200][..], b" ,"].concat(),
     ] {
         Shell::with(&[("a.bin", bytes)]).run(&["export", "a.bin"]).says(1, "not text");
     }

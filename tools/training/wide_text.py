@@ -3,7 +3,8 @@
 Each source, such as one file or one translation, belongs as a whole to one part:
     model   trains the model of characters
     fit     fits the weights of the rule for "sure"
-    score   plays no part in either
+    score   plays no part in either, but its misses are looked at
+    fresh   is from other packages, and is only ever scored
 """
 
 import gzip
@@ -199,7 +200,24 @@ def dealt(cache: Path) -> Iterator[Document]:
             )
 
 
+def fresh(cache: Path) -> Iterator[Document]:
+    for package in packages.used_as("fresh"):
+        kind, _, tag = package.replace("-l10n", "").partition("-")
+        if genre := {"libreoffice": "interfaces", "hunspell": "words", "fortunes": "prose"}.get(
+            kind
+        ):
+            text = "\n".join(path.read_text("utf-8") for path in packages.texts(package, cache))
+            lines = re.sub(r"(?m)[/\t].*$|[~_]|%\S*|\$\S*", "", text).split("\n")
+            yield from cut(
+                genre,
+                "fresh",
+                (package, {"br": "pt"}.get(tag, tag) if genre == "prose" else tag, lines),
+            )
+
+
 def documents(cache: Path, part: str) -> list[Document]:
+    if part == "fresh":
+        return [*fresh(cache)]
     file = cache / "wide.json"
     if not file.exists():
         file.write_text(json.dumps([*map(asdict, dealt(cache))], ensure_ascii=False), "utf-8")

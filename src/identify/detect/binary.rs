@@ -119,5 +119,8 @@ pub(super) fn is_no_writing(head: &[u8], best: Charset) -> bool {
             && language::identify(&best.decode(&bytes).text).1
                 > bytes.len() as f32 * MOST_LIKE_NOISE
     };
-    (has_controls || is_unbroken) && reads_as_noise()
+    // White pixels are a cheap run of one character to the model.
+    let is_blank =
+        start.first_chunk::<64>().is_some_and(|first| first.iter().all(|&byte| byte == 0xFF));
+    is_blank || (has_controls || is_unbroken) && reads_as_noise()
 }

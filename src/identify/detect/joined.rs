@@ -299,29 +299,26 @@ fn repeated_headers(source: &Source) -> Vec<u64> {
     if found.len() > MOST_HEADERS { Vec::new() } else { found }
 }
 
-/// The cheap test: whether `lines` have only the letters of the language, and signs where signs belong.
+/// The cheap test: whether `lines` have the letters of the language, and signs where signs belong. Any
+/// text has a foreign name now and then, but a mix of languages has too many letters to tell.
 fn is_written_in(lines: &[Line], (charset, language): PartReading) -> bool {
-    let is_usual = |(before, c): (char, char)| match language::is_letter(c) {
-        true => {
-            let changes_script =
-                language::is_letter(before) && (before < '\u{370}') != (c < '\u{370}');
-            language.has_letter(c)
-                && !changes_script
-                && !(before.is_lowercase() && c.is_uppercase())
+    const ODD_ONE_IN: usize = 10;
+    let is_odd = |&&[before, c, after]: &&[char; 3]| match language::is_letter(c) {
+        true if c >= '\u{370}' && before.is_ascii() && after.is_ascii() => {
+            before.is_ascii_alphabetic() || after.is_ascii_alphabetic()
         }
+        true => !language.has_letter(c) || before.is_lowercase() && c.is_uppercase(),
         false => {
-            c.is_ascii()
-                || matches!(c, '\u{A0}' | '«' | '»' | '°' | '€' | '£' | '\u{2010}'..='…' | '\u{3000}'..'\u{FFF0}')
-                || before == ' ' && c != '\u{FFFD}'
+            let is_sign =
+                matches!(c, '\u{A0}' | '«' | '»' | '°' | '\u{2010}'..='…' | '\u{3000}'..'\u{FFF0}');
+            c == '\u{FFFD}' || !is_sign && language::is_letter(before) && language::is_letter(after)
         }
     };
-    let is_plain = |(_, line): &Line| {
-        let text = charset.decode(line).text;
-        let text = text.trim_end_matches('\u{FFFD}');
-        [' '].into_iter().chain(text.chars()).zip(text.chars()).all(is_usual)
-    };
-    // Any text has a foreign name now and then, but a mix of languages has too many letters to tell.
-    !language.is_mix() && lines.iter().filter(|line| !is_plain(line)).count() * 8 <= lines.len()
+    let bytes: Vec<u8> =
+        lines.iter().flat_map(|(_, line)| line.iter().chain(b" ")).copied().collect();
+    let chars: Vec<char> = [' '].into_iter().chain(charset.decode(&bytes).text.chars()).collect();
+    let telling = || chars.array_windows().filter(|[_, c, _]| !c.is_ascii());
+    !language.is_mix() && telling().filter(is_odd).count() * ODD_ONE_IN <= telling().count()
 }
 
 /// The whole lines in `span` that are `wanted`, each cut to what is judged of it.

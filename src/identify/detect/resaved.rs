@@ -8,7 +8,7 @@ use super::scored::{Costs, Rendering, Scored};
 use crate::read::charset::Charset;
 use crate::text::language::{self, Prepared, RoughCosts};
 use crate::text::meta_keys;
-use crate::text::misreading::{Misreading, without_classic};
+use crate::text::misreading::without_classic;
 
 /// In bits: against a file holding mojibake at all.
 const RARITY: f32 = 6.0;
@@ -30,19 +30,24 @@ pub(super) fn explanations(excerpt: &Excerpt, cheapest: &Scored) -> Vec<Scored> 
     let classic =
         HOLDERS.into_iter().filter_map(|holder| Some((holder, repaired(excerpt, holder)?)));
     let mut results: Vec<_> = classic.collect();
-    if !cheapest.charsets.contains(&western) {
-        let shown: String = excerpt
-            .words
-            .iter()
-            .flat_map(|word| [western.decode(word.trim_ascii_end()).text, " ".into()])
-            .collect();
+    // Western words have plain letters beside their accents.
+    let is_mixed = |word: &&Vec<u8>| word.iter().any(u8::is_ascii_alphabetic);
+    if !cheapest.charsets.contains(&western)
+        && excerpt.words.iter().filter(is_mixed).count() * 2 > excerpt.words.len()
+    {
         let most = RoughCosts::of(&cheapest.text).lowest() + SLACK;
-        let undo = |read_as| {
-            // Saving turns what windows-1252 lacks into signs that it has.
-            let swap = Misreading { written_as: western, read_as };
-            let each = |c: char| swap.undo(c.encode_utf8(&mut [0; 4])).unwrap_or(c.into());
-            let text: String =
-                shown.chars().map(|c| if c.is_ascii() { c.into() } else { each(c) }).collect();
+        let undo = |read_as: Charset| {
+            let meant = |&byte: &u8| {
+                let shown = western.char_for(byte).unwrap_or(byte.into());
+                // Saving turns what windows-1252 lacks into signs that it has.
+                let own = read_as.origins().of(shown).and_then(|mut bytes| bytes.next());
+                own.and_then(|own| western.char_for(own)).unwrap_or(shown)
+            };
+            let bytes =
+                excerpt.words.iter().flat_map(|word| word.trim_ascii_end().iter().chain(b" "));
+            let text: String = bytes
+                .map(|byte| if byte.is_ascii() { (*byte).into() } else { meant(byte) })
+                .collect();
             (RoughCosts::of(&text).lowest() < most).then_some((western, text))
         };
         results.extend(WESTERN_READERS.into_iter().filter_map(undo));

@@ -44,7 +44,8 @@ const LEAST_CHANGED_AS_AN_EXCEPTION: usize = 3;
 const ENOUGH_FOR_ONE_IDEOGRAPH: f32 = 7.0;
 /// In bits a character beyond usual writing. A swap whose result costs more has yielded no words.
 const MOST_EXCESS_OF_WORDS: f32 = 4.0;
-const MOST_STRAYS_AN_EDIT: usize = 30;
+/// With this many characters unexplained, two that are explained are too few.
+const MOST_STRAYS: usize = 12;
 /// With this many clean values, a column speaks for itself.
 const TELLING_CLEAN: f32 = 2.5;
 
@@ -253,8 +254,7 @@ impl Precedents {
             // Packed data spells a character or two in some code page by chance.
             true => {
                 candidate.family() == Some(Misreading::CLASSIC)
-                    || candidate.attempt.strays
-                        < MOST_STRAYS_AN_EDIT * candidate.attempt.edits.len()
+                    || candidate.attempt.strays < MOST_STRAYS
                     || candidate.added.len() > 2
             }
             false => {
