@@ -109,9 +109,29 @@ fn characters_that_stand_alone_are_never_swapped() {
         ("a.py", table('¡', 'ÿ')),
         ("a.txt", table('짖', '쨌') + &table('ﬀ', 'ﬆ')),
         ("a.jsonl", controls),
+        ("a.py", r#"overrides = "\u202d\u202e""#.into()),
         ("a.conf", "key2 = a;b;c;à;á;â;ã;ä;å;æ;ç\nkey3 = d;e;f;è;é;ê;ë;ð\n".into()),
     ] {
         assert_eq!(export(name, &text, &[]), text);
+    }
+}
+
+#[test]
+fn markup_and_codes_among_clean_text_are_no_font_and_no_mojibake() {
+    let macros = [
+        ".SH",
+        ".TP",
+        ".if  \\n(zY=1 .ig zY",
+        "\\fBkettle\\fP [\\fB\\-t\\fP] \\fItemp\\fP",
+        ".ds ]X \\&\\\\*(]B",
+    ];
+    let page: String =
+        (0..40).map(|n| format!("{} {n}\n第{n}章 お湯を沸かす\n", macros[n % 5])).collect();
+    let words: String = (0..60).map(|n| format!("añejo{n}/S\n")).collect();
+    let quoted = "# ‘Ђ’\n# ‘Љ’\n# ‘Ћ’\n# ‘џ’\n".to_owned();
+    for text in [page, quoted, words + "medir/REDÁñò\nsoplar/REDÁñò\npeinar/REDÁñò\n194Â Latin\n"]
+    {
+        assert_eq!(export("a.txt", &text, &[]), text);
     }
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Write files in legacy encodings like those that people have, as a folder for score_detection.py.
 
-usage: legacy_files.py CACHE_FOLDER fit|score|fresh FOLDER
+usage: legacy_files.py CACHE_FOLDER fit|score|other FOLDER
 They are tables, labels and paragraphs. Most cells of a table are English, and a few have signs,
 names, a legacy font, or mojibake that was saved once more.
 """

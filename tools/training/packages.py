@@ -1,9 +1,10 @@
 """The pinned packages in packages.tsv, fetched on demand, and the text files in them.
 
 Each package has one use:
-    genres  wide_text.py takes one kind of text from it
-    seen    its files as they are play a part in fitting, and in choosing the method
-    fresh   its files are only scored. Whoever mends a fault that they show has to replace them.
+    genres   wide_text.py takes one kind of text from it
+    seen     its files as they are play a part in fitting
+    studied  they play none, but the faults that they showed have been mended
+    fresh    they are only scored. To mend a fault that they show, make them studied and find others.
 """
 
 import gettext

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """List the lines that an export changes in the files of real packages, which are nearly all sound.
 
-usage: score_harm.py BINARY CACHE_FOLDER seen|fresh
+usage: score_harm.py BINARY CACHE_FOLDER seen|studied|fresh
 Some packages have mojibake of their own, so read the list before you call a change harm.
 """
 

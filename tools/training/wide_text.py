@@ -4,7 +4,7 @@ Each source, such as one file or one translation, belongs as a whole to one part
     model   trains the model of characters
     fit     fits the weights of the rule for "sure"
     score   plays no part in either, but its misses are looked at
-    fresh   is from other packages, and is only ever scored
+    other   is from the studied packages. It scores detection, and those misses are not looked at.
 """
 
 import gzip
@@ -200,8 +200,8 @@ def dealt(cache: Path) -> Iterator[Document]:
             )
 
 
-def fresh(cache: Path) -> Iterator[Document]:
-    for package in packages.used_as("fresh"):
+def other(cache: Path) -> Iterator[Document]:
+    for package in packages.used_as("studied"):
         kind, _, tag = package.replace("-l10n", "").partition("-")
         if genre := {"libreoffice": "interfaces", "hunspell": "words", "fortunes": "prose"}.get(
             kind
@@ -210,14 +210,14 @@ def fresh(cache: Path) -> Iterator[Document]:
             lines = re.sub(r"(?m)[/\t].*$|[~_]|%\S*|\$\S*", "", text).split("\n")
             yield from cut(
                 genre,
-                "fresh",
+                "other",
                 (package, {"br": "pt"}.get(tag, tag) if genre == "prose" else tag, lines),
             )
 
 
 def documents(cache: Path, part: str) -> list[Document]:
-    if part == "fresh":
-        return [*fresh(cache)]
+    if part == "other":
+        return [*other(cache)]
     file = cache / "wide.json"
     if not file.exists():
         file.write_text(json.dumps([*map(asdict, dealt(cache))], ensure_ascii=False), "utf-8")

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::read::font::Font;
 use crate::repair::column::spellings::quick_fingerprint;
 use crate::repair::propose::mangled;
-use crate::repair::score::search::{self, Effort, FurtherKinds, Query};
+use crate::repair::score::search::{self, Effort, FurtherKinds, Query, SURE_WITH_STRUCTURE};
 use crate::repair::{FontEvidence, triage};
 use crate::text::fonts;
 
@@ -61,15 +62,8 @@ impl DisguiseSample {
         let mut first = self.kept.values().take(FIRST_ASKED).filter(|text| !is_ordinary(text));
         let is_suspected =
             first.any(|text| fonts::likeliest(text).is_some_and(|(_, evidence)| evidence > 0.0));
-        let spoken: Vec<_> = self
-            .kept
-            .values()
-            .filter(|_| is_suspected)
-            .map(|text| {
-                fonts::likeliest(text).filter(|found| found.1 <= 0.0 || !is_likelier_misread(text))
-            })
-            .collect();
-        let font = FontEvidence::among(&spoken);
+        let spoken = self.kept.values().filter(|_| is_suspected).map(|text| font_spoken_for(text));
+        let font = FontEvidence::among(&Vec::from_iter(spoken));
         let mangled = self.kept.values().take(FIRST_ASKED / 2).filter(|text| {
             !font.is_sure()
                 && mangled::may_be_likely(text, has_only_usual_words(text))
@@ -94,10 +88,15 @@ fn is_likely_mangled(text: &str) -> bool {
     found.first().is_some_and(|best| best.odds > 0.0)
 }
 
-/// A font for Vietnamese makes letters of the signs that a swap leaves in Western words.
-fn is_likelier_misread(text: &str) -> bool {
+/// With its evidence, and whether its odds make it sure. `None` if a misreading is likelier: a font for
+/// Vietnamese makes letters of the signs that a swap leaves in Western words.
+fn font_spoken_for(text: &str) -> Option<(Font, f32, bool)> {
+    let (font, evidence) = fonts::likeliest(text).filter(|found| found.1 > 0.0)?;
     let mut found = search::candidates(text, Query { effort: Effort::Thorough, ..Query::USUAL });
     let kinds = FurtherKinds { altered: false, mangled: false, font: FontEvidence::Unknown };
     search::add_further(text, kinds, &mut found);
-    found.first().is_some_and(|best| best.odds > 0.0 && best.family().is_some())
+    match found.first().filter(|best| best.odds > 0.0) {
+        Some(best) if best.family().is_some() => None,
+        best => Some((font, evidence, best.is_some_and(|best| best.odds >= SURE_WITH_STRUCTURE))),
+    }
 }

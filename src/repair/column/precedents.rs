@@ -16,7 +16,7 @@ use crate::repair::column::spellings::Spellings;
 use crate::repair::score::measures::Candidate;
 use crate::repair::score::search::{self, Query};
 use crate::repair::score::weights::Kind;
-use crate::repair::{Misreading, mixups};
+use crate::repair::{Fidelity, Misreading, mixups};
 use crate::text::language::fold;
 use crate::text::unicode::general_category;
 
@@ -46,8 +46,9 @@ const ENOUGH_FOR_ONE_IDEOGRAPH: f32 = 7.0;
 const MOST_EXCESS_OF_WORDS: f32 = 4.0;
 /// With this many characters unexplained, two that are explained are too few.
 const MOST_STRAYS: usize = 12;
-/// With this many clean values, a column speaks for itself.
+/// With this many clean values a column speaks for itself, and with this many a fault is an exception.
 const TELLING_CLEAN: f32 = 2.5;
+const MANY_CLEAN: f32 = 40.0;
 
 /// A misreading is settled if it explains this many values, and this share of all that are explained.
 const LEAST_SETTLING: f32 = 8.0;
@@ -246,21 +247,36 @@ impl Precedents {
             Some(_) => LEAST_CHANGED_AS_AN_EXCEPTION,
             None => LEAST_CHANGED_ALONE,
         };
+        let is_an_exception = self.clean >= MANY_CLEAN;
         let is_enough_alone = match candidate.has_structure() {
             true if candidate.rests_on_one_ending => {
                 candidate.kind == Kind::Utf8AsDoubleByte
                     && candidate.odds > ENOUGH_FOR_ONE_IDEOGRAPH
             }
-            // Packed data spells a character or two in some code page by chance.
+            // A capital before a space spells a character in any list of letters.
+            true if candidate.family() == Some(Misreading::CLASSIC) => {
+                !is_an_exception
+                    || candidate
+                        .attempt
+                        .edits
+                        .iter()
+                        .any(|edit| edit.fidelity != Fidelity::Restored)
+                    || candidate.added != ['\u{A0}']
+            }
+            // Codes and packed data spell a character or two in some code page by chance.
             true => {
-                candidate.family() == Some(Misreading::CLASSIC)
-                    || candidate.attempt.strays < MOST_STRAYS
-                    || candidate.added.len() > 2
+                candidate.measures.result_junk == 0.0
+                    && (!is_an_exception
+                        || candidate.added.len() > 1
+                        || candidate.kind == Kind::Controls
+                        || candidate.measures.result_words > 0.0)
+                    && (candidate.attempt.strays < MOST_STRAYS || candidate.added.len() > 2)
             }
             false => {
                 candidate.removed.len() >= least
                     && candidate.measures.result_excess_each < MOST_EXCESS_OF_WORDS
                     || candidate.attempt.is_wide()
+                        && candidate.result.contains(char::is_alphanumeric)
                     || candidate.removed.iter().any(|c| c.is_control())
             }
         };

@@ -1,7 +1,5 @@
 //! Text that was typed in a legacy font: which of its words are, and whether that is sure.
 
-use std::collections::BTreeMap;
-
 use crate::read::font::Font;
 use crate::repair::edit::{self, Edit, Fidelity};
 use crate::repair::propose::attempt::Attempt;
@@ -17,8 +15,7 @@ const FOR_A_SUPPOSED_FONT: f32 = 5.0;
 const TURN: f32 = 4.0;
 /// That is for names, which read badly either way. A word that reads as English gets this share of it.
 const SHARE_FOR_ENGLISH: f32 = 0.25;
-/// In bits: the evidence at which one value is enough to suspect a font of its kin, several are, and it is tried at all.
-const LIKELY: f32 = 30.0;
+/// In bits: the evidence at which a font is suspected of many values, and is tried at all.
 const POSSIBLE: f32 = 18.0;
 const FAINTEST: f32 = -9.0;
 /// In bits: a value with this much speaks for a font.
@@ -26,8 +23,10 @@ const SPEAKING: f32 = 4.0;
 /// A font is established by this many such values, with this much evidence in all.
 const LEAST_SPEAKING: usize = 3;
 const LEAST_EVIDENCE: f32 = 70.0;
-/// They have to be this share of their kin, unless each is likely by itself.
+/// They have to be this share of their kin, or a smaller one if each is sure by itself. Markup and
+/// code have a few lines that read well in some font.
 const LEAST_SHARE: f32 = 0.5;
+const LEAST_SURE_SHARE: f32 = 0.2;
 
 /// What is known about the font of a value, apart from its own text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,29 +46,24 @@ pub enum FontEvidence {
 }
 
 impl FontEvidence {
-    /// `values` are a fair sample of distinct kin, and what each speaks for.
-    pub(in crate::repair) fn among(values: &[Option<(Font, f32)>]) -> Self {
-        let mut speaking: BTreeMap<Font, Vec<f32>> = BTreeMap::new();
-        for &(font, evidence) in
-            values.iter().flatten().filter(|(_, evidence)| *evidence >= SPEAKING)
-        {
-            speaking.entry(font).or_default().push(evidence);
-        }
-        let total = |evidence: &[f32]| evidence.iter().sum::<f32>();
-        let Some((&font, evidence)) =
-            speaking.iter().max_by(|one, other| total(one.1).total_cmp(&total(other.1)))
+    /// `values` are a fair sample of distinct kin: what each speaks for, how much, and whether it is
+    /// sure by itself.
+    pub(in crate::repair) fn among(values: &[Option<(Font, f32, bool)>]) -> Self {
+        let speaking = |font: Font| {
+            values.iter().flatten().filter(move |own| own.0 == font && own.1 >= SPEAKING)
+        };
+        let total = |font: Font| speaking(font).map(|own| own.1).sum::<f32>();
+        let Some(font) = Font::all().max_by(|&one, &other| total(one).total_cmp(&total(other)))
         else {
             return Self::Absent;
         };
-        let likely = evidence.iter().filter(|&&evidence| evidence >= LIKELY).count();
-        let is_common = evidence.len() as f32 >= LEAST_SHARE * values.len() as f32;
-        match likely >= LEAST_SPEAKING
-            || is_common && evidence.len() >= LEAST_SPEAKING && total(evidence) >= LEAST_EVIDENCE
+        let (count, sure) = (speaking(font).count(), speaking(font).filter(|own| own.2).count());
+        let is_common = count as f32 >= LEAST_SHARE * values.len() as f32;
+        match sure >= LEAST_SPEAKING && sure as f32 >= LEAST_SURE_SHARE * values.len() as f32
+            || is_common && count >= LEAST_SPEAKING && total(font) >= LEAST_EVIDENCE
         {
             true => Self::Established(font),
-            false if likely > 0 || is_common && total(evidence) >= POSSIBLE => {
-                Self::Suspected(font)
-            }
+            false if sure > 0 || is_common && total(font) >= POSSIBLE => Self::Suspected(font),
             false => Self::Absent,
         }
     }

@@ -111,6 +111,13 @@ pub(in crate::repair) fn rests_on_one_ending(text: &str, attempt: &Attempt) -> b
 pub(in crate::repair) fn is_in_writing(text: &str, edit: &Edit) -> bool {
     let gives_signs = !edit.text.contains(|c: char| !c.is_ascii() && is_letter(c));
     let is_company = |c: char| c.is_ascii_alphabetic() || !c.is_ascii();
+    let quoted = text[edit.range.clone()].strip_prefix(['‘', '“', '„', '«']);
+    if quoted
+        .and_then(|rest| rest.strip_suffix(['’', '”', '“', '»']))
+        .is_some_and(|one| one.chars().count() == 1)
+    {
+        return false;
+    }
     let mut changed = text[edit.range.clone()].char_indices().filter(|(_, c)| !c.is_ascii());
     let joins_words =
         edit.fidelity == Fidelity::Restored && text[edit.range.end..].starts_with(is_letter);

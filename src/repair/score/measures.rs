@@ -6,7 +6,8 @@ use crate::read::charset::Charset;
 use crate::repair::edit::{self, Edit, Fidelity};
 use crate::repair::propose::sequences;
 use crate::repair::propose::words::{
-    ChangedWord, changed_words, ends_in_signs, is_in_writing, rests_on_one_ending, usual_cost,
+    ChangedWord, changed_words, ends_in_signs, is_far_from_latin, is_in_writing,
+    rests_on_one_ending, usual_cost,
 };
 use crate::repair::score::weights::{Kind, Measures};
 use crate::repair::{Attempt, Layer, Mangling, Misreading};
@@ -73,10 +74,13 @@ impl Candidate {
             .map(Misreading::family)
     }
 
-    /// Whether it changes more than characters that stand alone.
+    /// Whether it changes more than characters that stand alone, and gives more than one such character.
     pub fn is_in_writing(&self) -> bool {
-        self.measures.input_stands_alone == 0.0
-            || self.attempt.has_structure() && self.attempt.was_read_bytewise()
+        let is_spelled = self.attempt.has_structure() && self.attempt.was_read_bytewise();
+        let gives_a_stray_ideograph = matches!(self.added[..], [only] if is_far_from_latin(only))
+            && self.new_words.contains(|c: char| c.is_ascii_alphabetic())
+            && self.family() != Some(Misreading::CLASSIC);
+        (self.measures.input_stands_alone == 0.0 || is_spelled) && !gives_a_stray_ideograph
     }
 
     /// Whether clean text could hardly have its bytes. No text has the controls of Latin-1.
