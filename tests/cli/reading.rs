@@ -233,3 +233,22 @@ fn those_faults_have_fixes() {
         (Some(true), Some("Wrocław"))
     );
 }
+
+#[test]
+fn sound_text_that_only_resembles_a_fault_is_passed() {
+    for text in
+        ["25 mM-phosphate buffer\n", "Lag ÖM-2019\n", "let nyÄgare = 1;\n", "RIFF 24\nthen words\n"]
+    {
+        assert_eq!(findings("a.txt", text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_word_from_a_pdf_leaves_the_typed_words_beside_it() {
+    for (text, expected) in
+        [("िदन शनिवार", "दिन शनिवार"), ("مرحبا بكم \u{FE90}\u{FE98}\u{FEDB}", "مرحبا بكم كتب")]
+    {
+        let shell = Shell::with(&[("a.txt", text.as_bytes())]);
+        assert_eq!(shell.run(&["export", "--clean=pdf", "a.txt"]).ok().out, expected);
+    }
+}

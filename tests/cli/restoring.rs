@@ -114,3 +114,18 @@ fn the_reference_has_to_be_text_and_is_never_written() {
         .run(&["export", "a.txt", "--reference", "old.txt", "-o", "old.txt"])
         .says(2, "it is the reference");
 }
+
+#[test]
+fn what_the_rest_of_a_record_contradicts_is_left() {
+    let older = "no,who,desk\n1,Jörg,A\n2,Günther,B\n3,Sören,C\n4,Käthe,D\n";
+    let form = |[b, c, d]: [&str; 3]| format!("no,who,desk\n2,{b},B\n3,{c},C\n4,{d},D\n7,J?rg,A\n");
+    let [damaged, expected] =
+        [["G?nther", "S?ren", "K?the"], ["Günther", "Sören", "Käthe"]].map(form);
+    assert_restored("csv", [&damaged, older, &expected]);
+    let form = |[who, town]: [&str; 2]| format!("who,town\nB?hm,L?beck\n{who},{town}\n");
+    let older = "who,town\nBöhm,Gießen\nJäger,Fürth\n";
+    assert_restored("csv", [&form(["J?ger", "F?rth"]), older, &form(["Jäger", "Fürth"])]);
+    let older = "INSERT INTO t VALUES (1,'Böhm');\nINSERT INTO t VALUES (2,'Lang');\n";
+    let damaged = format!("{older}INSERT INTO t VALUES (31,'B?hm');\n");
+    assert_restored("sql", [&damaged, older, &damaged]);
+}

@@ -45,8 +45,8 @@ pub(super) fn known_format(head: &[u8]) -> Option<NotText> {
         | [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => NotText::Image,
         [0, 0, 1 | 2, 0, 1..=0xFF, 0, _, _, _, 0, 0 | 1, 0, ..] => NotText::Image,
         _ if is_any(&[image::is_tiff, image::is_cr2]) => NotText::Media,
-        [b'R', b'I', b'F', b'F', _, _, _, 0..=0x1F, ..]
-        | [0, 0, _, _, b'f', b't', b'y', b'p', ..] => NotText::Media,
+        [b'R', b'I', b'F', b'F', _, _, _, 0..=0x1F, ..] if head.contains(&0) => NotText::Media,
+        [0, 0, _, _, b'f', b't', b'y', b'p', ..] => NotText::Media,
         _ if is_any(&[archive::is_7z, archive::is_xz, archive::is_rar]) => NotText::OtherArchive,
         [b'B', b'Z', b'h', _, 0x31, 0x41, 0x59, ..] => NotText::OtherArchive,
         _ if head.starts_with(b"SQLite format 3\0") => NotText::Sqlite,

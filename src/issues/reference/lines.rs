@@ -271,6 +271,7 @@ impl<'a> Aligner<'a> {
         for Pairing { index, texts, is_sure } in pairings.iter_mut().filter(|own| !own.is_sure) {
             let text = own.text(*index);
             let all = rivals(text.trim(), ANY_COLUMN).indexes;
+            let has_context = !texts.is_empty() || loss::is_distinctive(text);
             for &theirs in &all {
                 let new = self.fit(*index, theirs).map(|(new, _)| (new, theirs));
                 texts.extend(new.filter(|(new, _)| texts.iter().all(|(known, _)| known != new)));
@@ -279,7 +280,9 @@ impl<'a> Aligner<'a> {
             *is_sure = all.len() == 1
                 && texts.len() == 1
                 && loss::is_legible(text)
-                && !own.all[*index].has_path;
+                && has_context
+                && !own.all[*index].has_path
+                && !self.new_records.contains(&record(own, *index));
         }
         pairings
     }

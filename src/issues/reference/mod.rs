@@ -44,6 +44,16 @@ impl OtherCopy {
 
     /// What it has for each value of `plan` that has lost letters.
     pub fn fillings(&self, plan: &Plan, progress: &Progress) -> Result<Fillings, Stop> {
+        self.fillings_beyond(&Fillings::new(), plan, progress)
+    }
+
+    /// Without the values that are `settled`, whose losses say nothing about this copy.
+    pub fn fillings_beyond(
+        &self,
+        settled: &Fillings,
+        plan: &Plan,
+        progress: &Progress,
+    ) -> Result<Fillings, Stop> {
         let (own, mut fillings) = (HeldValues::of(plan, None, progress)?, BTreeMap::new());
         let is_table = |text: &HeldValues| text.header_row.is_some();
         let has_same_form = self.texts.iter().any(|text| is_table(text) == is_table(&own));
@@ -52,7 +62,10 @@ impl OtherCopy {
         for other in usable.take_while(|_| own.damaged().next().is_some()) {
             progress.report(0, 1)?;
             let pair = if is_table(&own) && is_table(other) { rows::pair } else { lines::pair };
-            let pairings = pair(&own, other);
+            let mut pairings = pair(&own, other);
+            pairings.retain(|pairing| {
+                own.all[pairing.index].damaged_at.is_none_or(|start| !settled.contains_key(&start))
+            });
             let shows_loss = pairings.iter().any(|pairing| {
                 pairing.is_sure && !loss::may_be_typed(own.text(pairing.index), &pairing.texts[0].0)
             });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::loss::{self, Losses};
 use super::values::{ANY_COLUMN, HeldValues, Pairing, borne_out};
@@ -11,6 +11,8 @@ use super::values::{ANY_COLUMN, HeldValues, Pairing, borne_out};
 const SAMPLED_ROWS: usize = 500;
 /// A key that more rows share says nothing about any of them.
 const MOST_ALIKE: usize = 32;
+/// Of the columns whose headings differ, the key is sought among so many.
+const MOST_UNNAMED: usize = 16;
 
 /// The values of one row.
 type RowCells = Range<usize>;
@@ -39,6 +41,10 @@ impl<'a> Grid<'a> {
 
     fn cell(&self, row: &RowCells, column: usize) -> &'a str {
         row.clone().nth(column).map_or("", |index| self.values.text(index).trim())
+    }
+
+    fn row_of(&self, index: usize) -> &RowCells {
+        &self.rows[self.rows.partition_point(|row| row.end <= index)]
     }
 
     fn damaged_in(&self, row: &RowCells) -> impl Iterator<Item = usize> {
@@ -105,7 +111,10 @@ impl Join<'_> {
         let any = (0..is_whole.len())
             .filter(|&own| is_whole[own] && self.columns.get(own).is_none_or(Option::is_none));
         let any: Vec<_> = any
-            .flat_map(|own| (0..self.other.header.len()).map(move |other| (own, other)))
+            .take(MOST_UNNAMED)
+            .flat_map(|own| {
+                (0..self.other.header.len().min(MOST_UNNAMED)).map(move |other| (own, other))
+            })
             .collect();
         let best = self.best_of(&named).or_else(|| self.best_of(&any));
         best.map_or(named, |best| vec![best])
@@ -172,6 +181,22 @@ impl Join<'_> {
             .collect()
     }
 
+    /// The columns before the key that name rows too: they never repeat, and most paired rows agree in them.
+    fn other_keys(&self, key: &[ColumnPair], paired: &[(&RowCells, &RowCells)]) -> Vec<ColumnPair> {
+        let (&[(chosen, _)], is_whole) = (key, self.own.whole_columns()) else { return Vec::new() };
+        let names_rows = |&(own, other): &ColumnPair| {
+            let mut seen = HashSet::default();
+            let agree = |(row, theirs): &&(&RowCells, &RowCells)| {
+                self.own.cell(row, own) == self.other.cell(theirs, other)
+            };
+            is_whole[own]
+                && paired.iter().filter(agree).count() * 2 > paired.len()
+                && self.own.rows.iter().all(|row| seen.insert(self.own.cell(row, own)))
+        };
+        let before = self.columns.iter().take(chosen).enumerate();
+        before.filter_map(|(own, other)| Some((own, (*other)?))).filter(names_rows).collect()
+    }
+
     /// A value is sure if it is the only one of its row that fits, and its neighbours fit too.
     /// One that its row contradicts is left out.
     fn by_key(&self, key: &[ColumnPair]) -> Vec<Pairing> {
@@ -180,7 +205,15 @@ impl Join<'_> {
         let has_same_header =
             key.iter().all(|&(own, other)| self.columns.get(own) == Some(&Some(other)));
         let (mut pairings, mut fits, mut numbers) = (Vec::new(), Vec::<Losses>::new(), Vec::new());
-        for (row, mut theirs) in rows().zip(self.rows_by_key(key, rows())) {
+        let found = self.rows_by_key(key, rows());
+        let paired = rows().zip(&found).filter_map(|(row, theirs)| Some((row, *theirs.first()?)));
+        let other_keys = self.other_keys(key, &paired.collect::<Vec<_>>());
+        for (row, mut theirs) in rows().zip(found) {
+            theirs.retain(|theirs| {
+                other_keys
+                    .iter()
+                    .all(|&(own, other)| self.own.cell(row, own) == self.other.cell(theirs, other))
+            });
             if *row == self.own.header && has_same_header && !key.is_empty() {
                 theirs = vec![&self.other.header];
             }
@@ -218,6 +251,17 @@ impl Join<'_> {
         pairings
     }
 
+    /// Whether the other damaged cells of a cell's row fit the row of its `counterpart`.
+    fn rows_agree(&self, index: usize, counterpart: usize) -> bool {
+        let (row, theirs) = (self.own.row_of(index), self.other.row_of(counterpart));
+        self.own.damaged_in(row).all(|index| {
+            let text = self.own.values.text(index);
+            let mut cells =
+                self.counterparts(index, theirs).map(|cell| self.other.values.text(cell));
+            cells.any(|sound| sound == text || loss::explaining(text, sound) != 0)
+        })
+    }
+
     /// By all of their column. With no row to go by, a value has to be legible and have no rival.
     fn settle_the_rest(&self, pairings: &mut [Pairing], has_no_key: bool) {
         let (own, other) = (self.own.values, self.other.values);
@@ -227,8 +271,12 @@ impl Join<'_> {
         let rivals = other.rivals(&mut open.map(|pairing| wanted(pairing.index)), |text| text);
         for pairing in pairings.iter_mut().filter(|pairing| !pairing.is_sure) {
             let (text, column) = wanted(pairing.index);
-            let all = rivals(text, column).indexes;
-            let has_row = has_no_key || pairing.texts.len() == 1;
+            let found = rivals(text, column);
+            let all = found.indexes;
+            let has_row = match all[..] {
+                [cell] if has_no_key => found.is_repeated || self.rows_agree(pairing.index, cell),
+                _ => pairing.texts.len() == 1,
+            };
             if pairing.texts.is_empty() {
                 let fitting =
                     all.iter().filter(|&&cell| loss::explaining(text, other.text(cell)) != 0);

@@ -45,7 +45,7 @@ const ENOUGH_FOR_ONE_IDEOGRAPH: f32 = 7.0;
 /// In bits a character beyond usual writing. A swap whose result costs more has yielded no words.
 const MOST_EXCESS_OF_WORDS: f32 = 4.0;
 /// With this many characters unexplained, two that are explained are too few.
-const MOST_STRAYS: usize = 12;
+const MOST_STRAYS: usize = 40;
 /// With this many clean values a column speaks for itself, and with this many a fault is an exception.
 const TELLING_CLEAN: f32 = 2.5;
 const MANY_CLEAN: f32 = 40.0;
@@ -265,10 +265,11 @@ impl Precedents {
             }
             // Codes and packed data spell a character or two in some code page by chance.
             true => {
-                candidate.measures.result_junk == 0.0
+                (candidate.measures.result_junk == 0.0 || candidate.measures.result_goes_on > 0.0)
                     && (!is_an_exception
                         || candidate.added.len() > 1
                         || candidate.kind == Kind::Controls
+                        || candidate.measures.result_goes_on > 0.0
                         || candidate.measures.result_words > 0.0)
                     && (candidate.attempt.strays < MOST_STRAYS || candidate.added.len() > 2)
             }

@@ -255,9 +255,11 @@ fn has_tags(text: &str) -> bool {
 fn drop_key_names(text: &str, edits: &mut Vec<Edit>) {
     let is_meant = |edit: &Edit| {
         let (before, written) = (&text[..edit.range.start], &text[edit.range.clone()]);
+        let small_letters = before.bytes().rev().take(2).filter(u8::is_ascii_lowercase).count();
         Charset::LATIN_1.encode(written).is_some_and(|bytes| meta_keys::is_utf8(&bytes))
-            || before.ends_with(|c: char| c.is_ascii_lowercase())
-                && edit.text.chars().all(|c| ('à'..='ÿ').contains(&c))
+            && !text[edit.range.end..]
+                .starts_with(|c: char| c.is_ascii_digit() && !written.is_ascii())
+            || small_letters == 2 && edit.text.chars().all(|c| ('à'..='ÿ').contains(&c))
     };
     if !edits.iter().any(is_meant) {
         edits.clear();

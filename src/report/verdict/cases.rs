@@ -379,8 +379,10 @@ impl Situation<'_> {
             !matches!(problem, Problem::NoBom | Problem::Declaration | Problem::Doubtful)
         });
         let titles: Vec<_> = problems
-            .map(|problem| problem.title())
-            .map(|title| title[..1].to_lowercase() + &title[1..])
+            .map(|problem| match (problem, problem.title()) {
+                (Problem::ArabicInPersian, title) => title.into(),
+                (_, title) => title[..1].to_lowercase() + &title[1..],
+            })
             .collect();
         if !titles.is_empty() {
             let more = if titles.len() > 3 { " and more" } else { "" };

@@ -157,10 +157,10 @@ impl Symptom {
                 _ if found.contains(drawn::is_thai_glyph) => {
                     "a Thai mark is stored as a font's private glyph".into()
                 }
-                _ if found.contains(drawn::is_arabic_form) => {
-                    format!("“{found}” is stored as the shapes of its letters")
+                _ if found.contains(drawn::is_drawn_first) => {
+                    "a vowel sign is stored before the consonant that it follows".into()
                 }
-                _ => "a vowel sign is stored before the consonant that it follows".into(),
+                _ => "Arabic words are stored as the shapes of their letters".into(),
             },
             (Detail::Characters { .. }, Problem::SecondDot) => {
                 "an i has a combining dot above (U+0307)".into()

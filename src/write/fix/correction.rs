@@ -164,7 +164,12 @@ impl Fixer {
         if head == glance::BINARY_HEAD {
             file.read_to_end(&mut bytes)?;
         }
-        let seeks_letters = !matches!(self.recovery, Recovery::None) && bytes.contains(&b'?');
+        // In a table, a column can show that even `Jos?` has lost a letter.
+        let is_table = path.extension().is_some_and(|own| {
+            ["csv", "tsv", "tab"].iter().any(|table| own.eq_ignore_ascii_case(table))
+        });
+        let seeks_letters =
+            (is_table || !matches!(self.recovery, Recovery::None)) && bytes.contains(&b'?');
         let may_be_declared_otherwise = self.to_utf8 && !bytes.is_ascii();
         Ok(!seeks_letters && !may_be_declared_otherwise && glance::is_surely_sound(&bytes))
     }

@@ -163,18 +163,25 @@ impl Originals {
     }
 
     /// Gives back the files of the last run that changed one under any of the `places`, or anywhere.
+    /// Places that are back already go back one more run.
     pub fn undo_last(&self, places: &[PathBuf]) -> Result<Vec<Undone>, KeepFault> {
         if self.0.as_ref().is_some_and(|folder| !folder.exists()) {
             return Ok(Vec::new());
         }
         let (_lock, runs) = self.lock()?;
+        let mut back_already = Vec::new();
         for (_, run) in runs.iter().rev() {
             let undone = undo(run, places)?;
-            if !undone.is_empty() {
-                return Ok(undone);
+            let is_back = undone.iter().all(|file| matches!(file, Undone::AsItWas(_)));
+            let has_given = undone.iter().any(|file| matches!(file, Undone::GivenBack(_)));
+            match undone.is_empty() {
+                true => {}
+                false if is_back && !places.is_empty() => back_already = undone,
+                false if has_given || back_already.is_empty() => return Ok(undone),
+                false => break,
             }
         }
-        Ok(Vec::new())
+        Ok(back_already)
     }
 
     /// For the folder of one run.

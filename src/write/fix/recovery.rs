@@ -67,8 +67,7 @@ impl Recovery {
                         continue;
                     };
                     // A later version knows better, even where it leaves a doubt.
-                    let mut found = copy.fillings(plan, progress)?;
-                    found.retain(|start, _| !all.contains_key(start));
+                    let mut found = copy.fillings_beyond(&all, plan, progress)?;
                     let supplier =
                         version.commit.map_or(Supplier::LastCommit, Supplier::BeforeCommit);
                     supplies.push((supplier, sure(&found)));

@@ -18,7 +18,7 @@ pub fn is_arabic_form(c: char) -> bool {
 }
 
 /// Whether it is an Indic vowel sign that is drawn before the consonant that it follows.
-pub(super) fn is_drawn_first(c: char) -> bool {
+pub fn is_drawn_first(c: char) -> bool {
     matches!(c, '\u{93F}' | '\u{9BF}' | '\u{9C7}' | '\u{9C8}' | '\u{A3F}' | '\u{ABF}' | '\u{B47}' | '\u{BC6}'..='\u{BC8}' | '\u{D46}'..='\u{D48}')
 }
 
@@ -39,8 +39,8 @@ fn thai(text: &str) -> Vec<Fix> {
     let is_thai = |c: char| matches!(c, '\u{E01}'..='\u{E4E}');
     let fix = |(index, glyph): (usize, &str)| {
         let (before, after) = (&text[..index], &text[index + glyph.len()..]);
-        let is_among_thai =
-            before.trim_end_matches(is_thai_glyph).ends_with(is_thai) || after.starts_with(is_thai);
+        // A letter carries three marks at most.
+        let is_among_thai = before.chars().rev().take(4).any(is_thai) || after.starts_with(is_thai);
         let meant =
             THAI.chars().nth(glyph.chars().next()? as usize - 0xF700).filter(|_| is_among_thai)?;
         Some((index..index + glyph.len(), meant.to_string().into()))
@@ -52,7 +52,7 @@ fn thai(text: &str) -> Vec<Fix> {
 fn arabic(text: &str) -> Vec<Fix> {
     let is_letter =
         |c: char| is_arabic_form(c) || matches!(c, '\u{621}'..='\u{652}' | '\u{671}'..='\u{6D3}');
-    let runs = text.split(|c| !is_letter(c) && c != ' ').map(|run| run.trim_matches(' '));
+    let runs = text.split(|c| !is_letter(c) && c != ' ').flat_map(between_typed_words);
     // A form that stands alone is being shown, as in a table of them.
     let has_word = |run: &&str| {
         run.split(' ').any(|word| word.contains(is_arabic_form) && word.chars().nth(1).is_some())
@@ -73,6 +73,23 @@ fn arabic(text: &str) -> Vec<Fix> {
     runs.iter().map(fix).collect()
 }
 
+/// A word whose letters join, yet are no forms, was typed. It is in order already.
+fn between_typed_words(run: &str) -> Vec<&str> {
+    let joins_on = |c: &char| matches!(c, '\u{626}' | '\u{628}' | '\u{62A}'..='\u{62E}' | '\u{633}'..='\u{647}' | '\u{64A}' | '\u{67E}' | '\u{686}' | '\u{6A9}' | '\u{6AF}' | '\u{6CC}');
+    let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);
+    for word in run.split_inclusive(' ') {
+        let is_typed = !word.contains(is_arabic_form)
+            && word.trim_end().chars().rev().skip(1).any(|c| joins_on(&c));
+        if is_typed {
+            parts.push(run[start..end].trim_matches(' '));
+            start = end + word.len();
+        }
+        end += word.len();
+    }
+    parts.push(run[start..].trim_matches(' '));
+    parts
+}
+
 /// The forms of a letter lie side by side: alone, final, initial and medial. No word starts with the second or fourth.
 fn joins_backwards(form: char) -> bool {
     let letters = |c: char| [c].into_iter().nfkc();
@@ -82,24 +99,38 @@ fn joins_backwards(form: char) -> bool {
     is_arabic_form(form) && earlier.count() % 2 == 1
 }
 
-/// A sign between two consonants could belong to either, so the others decide for all.
+/// A sign between two consonants could belong to either. It moves if its word has one that is adrift,
+/// or if the text has several such words and no sign that is surely in its place.
 fn vowel_signs(text: &str) -> Vec<Fix> {
-    let signs = || {
-        text.match_indices(is_drawn_first)
-            .map(|(index, sign)| (index, sign, cluster(&text[index + sign.len()..])))
+    struct Sign {
+        fix: Fix,
+        is_adrift: bool,
+        has_cluster: bool,
+    }
+    let signs_of = |word: &str| -> Vec<Sign> {
+        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let sign = |(index, sign): (usize, &str)| {
+            let cluster = cluster(&word[index + sign.len()..]);
+            let before = word[..index].trim_end_matches(['\u{200C}', '\u{200D}']);
+            let range = start + index..start + index + sign.len() + cluster.len();
+            Sign {
+                fix: (range, [cluster, sign].concat().into()),
+                // A sign that was typed twice has not come adrift.
+                is_adrift: !before.ends_with(is_consonant) && !before.ends_with(sign),
+                has_cluster: !cluster.is_empty(),
+            }
+        };
+        word.match_indices(is_drawn_first).map(sign).collect()
     };
-    let is_adrift = |index: usize| {
-        !text[..index].trim_end_matches(['\u{200C}', '\u{200D}']).ends_with(is_consonant)
+    let words: Vec<_> = text.split_whitespace().map(signs_of).collect();
+    let is_sound = |word: &[Sign]| word.iter().any(|sign| !sign.is_adrift && !sign.has_cluster);
+    let is_drawn = |word: &[Sign]| {
+        word.iter().any(|sign| sign.is_adrift && sign.has_cluster) && !is_sound(word)
     };
-    let drawn =
-        signs().filter(|&(index, _, cluster)| is_adrift(index) && !cluster.is_empty()).count();
-    let sound =
-        signs().filter(|&(index, _, cluster)| !is_adrift(index) && cluster.is_empty()).count();
-    let fix = |(index, sign, cluster): (usize, &str, &str)| {
-        (!cluster.is_empty())
-            .then(|| (index..index + sign.len() + cluster.len(), [cluster, sign].concat().into()))
-    };
-    signs().filter(|_| drawn > sound).filter_map(fix).collect()
+    let is_all_drawn = words.iter().filter(|word| is_drawn(word)).count() > 1
+        && !words.iter().any(|word| is_sound(word));
+    let moved = words.into_iter().filter(|word| is_all_drawn || is_drawn(word)).flatten();
+    moved.filter(|sign| sign.has_cluster).map(|sign| sign.fix).collect()
 }
 
 /// The consonants at the start of `text` that are drawn as one. Tamil draws each by itself.
