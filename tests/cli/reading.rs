@@ -252,3 +252,10 @@ fn a_word_from_a_pdf_leaves_the_typed_words_beside_it() {
         assert_eq!(shell.run(&["export", "--clean=pdf", "a.txt"]).ok().out, expected);
     }
 }
+
+#[test]
+fn a_list_of_signs_is_not_taken_for_utf16() {
+    let code =
+        "MARKS = \"\\u2061\\u2062\\u2063\\u2064\"\nDOTS = \"\\u2024\\u2025\\u202f\\u2027\"\n";
+    assert_eq!(export("marks.py", code, &[]), code);
+}

@@ -273,12 +273,15 @@ impl Precedents {
                         || candidate.measures.result_words > 0.0)
                     && (candidate.attempt.strays < MOST_STRAYS || candidate.added.len() > 2)
             }
+            false if candidate.removed.iter().any(|c| c.is_control()) => true,
+            // Half of each sign from U+2000 on is a space, so any run of them gives single letters.
+            false if candidate.attempt.is_wide() => {
+                let mut words = candidate.result.split(|c: char| !c.is_alphanumeric());
+                words.any(|word| word.len() > 1)
+            }
             false => {
                 candidate.removed.len() >= least
                     && candidate.measures.result_excess_each < MOST_EXCESS_OF_WORDS
-                    || candidate.attempt.is_wide()
-                        && candidate.result.contains(char::is_alphanumeric)
-                    || candidate.removed.iter().any(|c| c.is_control())
             }
         };
         // Beside clean text beyond ASCII, one ending is likelier as it was written, whatever the kin have.
