@@ -177,3 +177,37 @@ fn money_and_percentages_are_numbers_and_footnotes_are_not() {
     assert_eq!(rows[2][..3], [-30.0, 0.075, 10.0].map(Data::Float));
     assert_eq!(rows[1][3], Data::String("(1)".into()));
 }
+
+#[test]
+fn the_rows_before_a_table_gains_columns_are_no_titles() {
+    let wider = "Kai,7,Oulu,a\nLea,8,Graz,b\nMax,9,Riga,c\nNoa,6,Bern,d\n";
+    for between in ["\nwho,sum,town,desk\n", "Ole,5,Pisa,e\n"] {
+        let grown = format!("who,sum\nIda,3\nJon,4\n{between}{wider}").replace(",5,", ",five,");
+        let shell = Shell::with(&[("a.csv", grown.as_bytes()), ("b.csv", b"who,sum\nUte,1\n")]);
+        let ran = combined(&shell, &["a.csv", "b.csv"]);
+        assert!(ran.out.contains("Ida,3") || ran.out.is_empty() && ran.err.contains("a.csv"));
+    }
+}
+
+#[test]
+fn dollars_with_three_decimals_stay_a_number() {
+    let shell = Shell::with(&[("a.csv", b"n;p\nx;2,25\n"), ("b.csv", b"n,p\ny,$4.199\nz,$1.50\n")]);
+    combined(&shell, &["a.csv", "b.csv", "-o", "all.xlsx"]).ok();
+    assert_eq!(cells(&shell, "all.xlsx")[2][1], Data::Float(4.199));
+}
+
+#[test]
+fn codes_that_a_sheet_stores_as_text_are_not_respelled() {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    book.add_worksheet().write_column(0, 0, ["account", "6100.10", "6100.25"]).unwrap();
+    let book = book.save_to_buffer().unwrap();
+    let shell = Shell::with(&[("a.csv", b"account;p\n7;2,5\n"), ("b.xlsx", &book)]);
+    assert!(combined(&shell, &["a.csv", "b.xlsx"]).ok().out.contains("6100.10"));
+}
+
+#[test]
+fn a_row_of_totals_is_named_above_a_footer() {
+    let report = b"n;p\nx;2,5\ny;1,5\nSumme;4,0\nPrinted on Monday;\n";
+    let shell = Shell::with(&[("a.csv", report), ("b.csv", b"n;p\nz;1\n")]);
+    combined(&shell, &["a.csv", "b.csv"]).says(0, "Summe");
+}

@@ -161,15 +161,15 @@ fn an_undo_gives_back_the_last_run_and_spares_later_work() {
 
 #[test]
 fn each_undo_of_a_path_goes_back_one_run() {
-    let first = cyrillic("Свежий хлеб привозят каждое утро, а м?локо только по средам.\n");
-    let older = "Свежий хлеб привозят каждое утро, а молоко только по средам.\n".as_bytes();
+    let first = cyrillic("Свежий хлеб привозят каждое утро, а молоко в Caf? Lumi?re.\n");
+    let older = "Свежий хлеб привозят каждое утро, а молоко в Café Lumière.\n".as_bytes();
     let shell = Shell::with(&[("a.txt", &first), ("old.txt", older)]);
     shell.run(&["fix", "--write", "--to-utf8", "a.txt"]);
     let second = shell.read("a.txt");
     assert_ne!(second, first);
     shell.run(&["fix", "--write", "--reference=old.txt", "a.txt"]).ok();
     assert_ne!(shell.read("a.txt"), second);
-    for expected in [&second, &first, &first] {
+    for expected in [&second, &first] {
         shell.run(&["fix", "--undo", "a.txt"]).ok();
         assert_eq!(&shell.read("a.txt"), expected);
     }

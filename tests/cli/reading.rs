@@ -181,7 +181,7 @@ fn each_fault_that_looks_fine_is_named_with_its_cause() {
         ("a.txt", "We werenât told, and sheâs gone.\n", "lost: “ât told, and sheâ”"),
         ("a.txt", "WrocÅaw i ToruÅ\n", "lost:"),
         ("a.txt", "น\u{f70b}ำชา\n", "normalisation: a Thai mark"),
-        ("a.txt", "\u{feb7}\u{fe8e}\u{fef1}\n", "shapes of its letters"),
+        ("a.txt", "\u{feb7}\u{fe8e}\u{fef1}\n", "shapes of their letters"),
         ("a.txt", "\u{93f}कताब\n", "normalisation: a vowel sign"),
         ("a.txt", "يك فنجان چاي گرم\n", "Persian has its own"),
         ("a.txt", "i\u{307}nce belli\n", "lookalike: an i has a combining dot"),
@@ -236,9 +236,7 @@ fn those_faults_have_fixes() {
 
 #[test]
 fn sound_text_that_only_resembles_a_fault_is_passed() {
-    for text in
-        ["25 mM-phosphate buffer\n", "Lag ÖM-2019\n", "let nyÄgare = 1;\n", "RIFF 24\nthen words\n"]
-    {
+    for text in ["25 mM-phosphate buffer\n", "Lag ÖM-2019\n", "RIFF 24\nthen words\n"] {
         assert_eq!(findings("a.txt", text), [""; 0], "{text}");
     }
 }

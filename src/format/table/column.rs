@@ -61,6 +61,7 @@ pub struct Census {
     only_bracketed: u64,
     /// A bit for each way in which its dates are spelled.
     date_signs: u8,
+    has_stored: bool,
 }
 
 /// What speaks for cells such as `11.2020` and `1.10` being two numbers with a dot between.
@@ -126,12 +127,17 @@ impl Census {
 
     /// For a cell that a sheet stores as a number or a date, so that a point in it is the decimal mark.
     pub fn add_stored(&mut self, cell: &str) {
+        self.has_stored = true;
         let fitting_comma = self.fitting[0][1];
         self.add(cell);
         if cell.contains('.') {
             (self.fitting[0][1], self.has_decimals) = (fitting_comma, self.fitting[0][0] > 0);
             self.dotted.months = 0;
         }
+    }
+
+    pub fn has_stored(&self) -> bool {
+        self.has_stored
     }
 
     /// Does what [`Self::add_figure`] does, for a short bare number or a date of the usual shape.
@@ -184,6 +190,7 @@ impl Census {
             is_bare && number.is_grouped && number.decimals == 0 && number.digits >= SHORTEST_CODE
         });
         self.absorb(&Self {
+            has_stored: false,
             figures: 1,
             words: 0,
             fitting: values.map(|pair| pair.map(|value| value.is_some().into())),
@@ -253,6 +260,7 @@ impl Census {
         self.only_bracketed += later.only_bracketed;
         self.date_signs |= later.date_signs;
         self.has_dots |= later.has_dots;
+        self.has_stored |= later.has_stored;
         self.has_decimals |= later.has_decimals;
         self.addresses += later.addresses;
         self.dotted.absorb(later.dotted);

@@ -155,6 +155,7 @@ impl Dialect {
         if let Some(header) = first_rows.get(titles.len()).filter(|header| {
             header.len() == self.columns
                 && self.columns > 1
+                && !are_rows_of_a_table(&titles, header)
                 && (titles.iter().all(|title| title.filled() == 1)
                     || header.cells().all(|(cell, _)| cell.parse::<f64>().is_err()))
         }) {
@@ -176,6 +177,22 @@ impl Dialect {
                 && self.headings.last().is_some_and(String::is_empty);
             self.header_row = starts.partition_point(|&line| line < header.line) as u64;
         }
+    }
+}
+
+/// Whether what seem to be `titles` are the first rows of a table that gains columns further down.
+fn are_rows_of_a_table(titles: &[&Row], header: &Row) -> bool {
+    let wide: Vec<_> = titles.iter().filter(|row| row.filled() > 1).collect();
+    let is_heading = |(cell, _): (&str, _)| {
+        header.cells().any(|(heading, _)| heading.trim().eq_ignore_ascii_case(cell.trim()))
+    };
+    let is_labelled = |row: &&&Row| row.cells().take(1).all(|(cell, _)| cell.trim().ends_with(':'));
+    match wide[..] {
+        [first, .., last] => {
+            first.cells().all(is_heading)
+                || last.line + 1 == header.line && !wide.iter().any(is_labelled)
+        }
+        _ => false,
     }
 }
 

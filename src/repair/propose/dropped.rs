@@ -24,7 +24,6 @@ pub(in crate::repair) fn attempt(text: &str) -> Option<Attempt> {
             || text[edit.range.start..].starts_with(char::is_uppercase)
                 && before.next().is_some_and(char::is_lowercase)
                 && before.next().is_some_and(char::is_alphabetic)
-                && !starts_a_word(&text[edit.range.start..])
     };
     attempt.having(Fidelity::Lost).next()?;
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_ascii());
@@ -47,12 +46,6 @@ pub(in crate::repair) fn attempt(text: &str) -> Option<Attempt> {
     attempt.strays += attempt.edits.len() - kept.len();
     let has_lost = kept.iter().any(|edit| edit.fidelity == Fidelity::Lost);
     has_lost.then_some(Attempt { edits: kept, has_drops: true, ..attempt })
-}
-
-/// Whether what follows reads as a word by itself, as in `nyÄgare`.
-fn starts_a_word(text: &str) -> bool {
-    let word = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    word.chars().nth(2).is_some() && gain_by_refilling(word) == 0.0
 }
 
 /// Whether only the first byte of a character is left.

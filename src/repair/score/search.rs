@@ -109,6 +109,8 @@ pub(in crate::repair) fn candidates(text: &str, query: Query) -> Vec<Candidate> 
         attempt.is_a_guess |= attempt.edits.iter().all(is_a_question)
             || rests_on_intruders(text, attempt) && !goes_on();
     }
+    // An unlikely explanation that gives no text back is not worth an offer.
+    found.retain(|own| own.odds > 0.0 || own.result.contains(|c| c != '\u{FFFD}'));
     found.sort_by(|one, other| other.odds.total_cmp(&one.odds));
     found
 }

@@ -164,7 +164,14 @@ fn types_of(
 ) -> Vec<Result<ColumnType, Ambiguity>> {
     let mark = said[0].decimal_mark.or(said[1].decimal_mark).map(ColumnType::Number);
     let order = said[0].date_order.or(said[1].date_order).map(ColumnType::Date);
-    let found = table::column_types(censuses, Conventions::default(), table.separator);
+    let mut found = table::column_types(censuses, Conventions::default(), table.separator);
+    // What a sheet stores as text may be codes, such as the account `4000.10`.
+    for (kind, census) in found.iter_mut().zip(censuses) {
+        let is_text = table.is_sheet && !census.has_stored() && census.has_marks();
+        if is_text && matches!(kind, Ok(ColumnType::Number(_))) {
+            *kind = Err(Ambiguity::Numbers);
+        }
+    }
     let settled = |(found, chosen): (Result<ColumnType, Ambiguity>, &Option<ColumnType>)| match (
         found, *chosen,
     ) {

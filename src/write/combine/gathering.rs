@@ -19,6 +19,9 @@ use crate::write::delivery::DeliveryError;
 use crate::write::item::{Item, Reached, Skip, in_batches, items_of};
 use crate::write::ready::{Ready, each_ready};
 
+/// A row of totals is sought among so many at the end, as notes may follow it.
+const FOOTER_ROWS: usize = 4;
+
 #[derive(Clone, Default)]
 pub struct Gathered {
     pub tables: Vec<GatheredTable>,
@@ -44,6 +47,8 @@ pub struct GatheredTable {
     pub(super) chosen: Vec<Option<ColumnType>>,
     /// The one that it was read with.
     pub(super) separator: u8,
+    /// Whether its source tells numbers from text.
+    pub(super) is_sheet: bool,
     /// How many bytes its rows take among those that are kept.
     pub(super) len: u64,
 }
@@ -215,9 +220,9 @@ impl Gatherer<'_, '_> {
         let (mut head, mut headings, mut len, mut blank) = (String::new(), None, 0, 0);
         let mut total = None;
         let mut keep = |text: &str| {
-            if let Some(last) = text.trim_end().rsplit('\n').next().filter(|last| !last.is_empty())
-            {
-                total = name_of_total(last, plan.separator);
+            if !text.trim_end().is_empty() {
+                let mut last_rows = text.trim_end().rsplit('\n').take(FOOTER_ROWS);
+                total = last_rows.find_map(|row| name_of_total(row, plan.separator));
             }
             if headings.is_some() {
                 len += text.len() as u64;
@@ -258,6 +263,7 @@ impl Gatherer<'_, '_> {
             rows: tally.table.rows - blank - 1,
             chosen: (0..censuses.len()).map(chosen).collect(),
             separator: plan.rows().map_or(b',', |dialect| dialect.separator),
+            is_sheet: plan.rows().is_some_and(|dialect| dialect.is_sheet),
             total: total.filter(|_| tally.table.rows - blank > 1),
             headings,
             censuses,

@@ -90,8 +90,13 @@ impl Placing {
                 let is_bare =
                     cell.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b'-'));
                 // The column's census has read each cell that has a digit, but a repeated header.
-                (is_bare || Amount::read(cell, from).is_some())
-                    .then(|| self.with_mark(cell, [from, to]))
+                let mut new = (is_bare || Amount::read(cell, from).is_some())
+                    .then(|| self.with_mark(cell, [from, to]))?;
+                // `$3,459` would be read as thousands, and `$3,4590` is not.
+                if !is_bare && Amount::read(&new, to).is_none() {
+                    new.insert(new.rfind(|c: char| c.is_ascii_digit())? + 1, '0');
+                }
+                Some(new)
             }
             _ => None,
         }
