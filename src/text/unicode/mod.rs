@@ -198,7 +198,9 @@ mod tests {
     #[test]
     fn properties_come_in_words() {
         assert_eq!(category_name('₹'), "CURRENCY SYMBOL");
-        assert_eq!((script_name('ब').as_str(), block('₹')), ("Devanagari", "Currency Symbols"));
+        assert_eq!(script_name('ब'), "Devanagari");
+        #[cfg(feature = "gui")]
+        assert_eq!(block('₹'), "Currency Symbols");
         assert_eq!(decomposition('è'), Some(("e\u{300}".into(), false)));
         assert_eq!(decomposition('ﬁ'), Some(("fi".into(), true)));
     }
