@@ -105,6 +105,13 @@ fn ensure_sources_are_safe(
     let used = fs::canonicalize(out)
         .ok()
         .filter(|out| out.read_dir().is_ok_and(|mut files| files.next().is_some()));
+    let reference = args.reference.as_ref().and_then(|own| fs::canonicalize(own).ok());
+    if used.as_ref().zip(reference).is_some_and(|(out, reference)| reference.starts_with(out)) {
+        return Err(Failure::Unusable(format!(
+            "cannot write into {}: the reference is in it, and could be replaced. Name another folder",
+            out.display()
+        )));
+    }
     let holds_it = |place: &&PathBuf| {
         used.as_ref()
             .zip(fs::canonicalize(place).ok())

@@ -129,3 +129,12 @@ fn what_the_rest_of_a_record_contradicts_is_left() {
     let damaged = format!("{older}INSERT INTO t VALUES (31,'B?hm');\n");
     assert_restored("sql", [&damaged, older, &damaged]);
 }
+
+#[test]
+fn a_folder_that_holds_the_reference_is_not_exported_into() {
+    let older = "Jörg\nonly here\n".as_bytes();
+    let shell = Shell::with(&[("new/a.txt", b"J?rg\n"), ("old/a.txt", older)]);
+    let ran = shell.run(&["export", "new", "--out-dir", "old", "--reference", "old/a.txt"]);
+    ran.says(2, "the reference is in it");
+    assert_eq!(shell.read("old/a.txt"), older);
+}
