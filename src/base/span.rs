@@ -1,5 +1,10 @@
 //! Byte ranges, in `u64` so that they reach past 4 GiB on every platform.
 
+/// Where `part`, which is a slice of `whole`, starts in it.
+pub fn start_in(whole: &str, part: &str) -> usize {
+    part.as_ptr() as usize - whole.as_ptr() as usize
+}
+
 /// The bytes from `start` up to, and without, `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::span::start_in;
 use crate::text::language::{Language, Prepared};
 use crate::text::memo;
 
@@ -36,7 +37,7 @@ pub fn question_gaps(text: &str) -> Vec<Range<usize>> {
     let has_blanks =
         text.split_ascii_whitespace().filter(is_blank).map(str::len).sum::<usize>() > 3;
     for word in text.split_ascii_whitespace() {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, word);
         let letters = word.trim_end_matches([',', '.', '!', '?']);
         let is_word = letters.chars().all(|c| c.is_ascii_alphabetic() || c == '?')
             && letters.starts_with(char::is_alphabetic);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::language::{self, Language, Prepared};
 use super::memo;
+use crate::base::span::start_in;
 use crate::read::font::Font;
 
 /// In bits: what the model of characters spends on the two ends of a line, which a word does not have.
@@ -25,7 +26,7 @@ pub struct Redrawn {
 
 pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.split([' ', '\t', '\r', '\n', '\u{A0}']).filter(|word| !word.is_empty()).map(move |word| {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, word);
         start..start + word.len()
     })
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::span::start_in;
 use crate::format::Kin;
 use crate::issues::Suggestion;
 
@@ -123,7 +124,7 @@ pub(in crate::issues) fn respelled<'a>(
     spellings: impl IntoIterator<Item = &'a str>,
 ) -> String {
     let place = |(damaged, spelling): (&str, &str)| {
-        let start = damaged.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, damaged);
         (start..start + damaged.len(), spelling.to_owned())
     };
     crate::format::replaced(

@@ -1,6 +1,6 @@
 //! A block's new text as the smallest edits to its bytes, for a file that is changed in place.
 
-use crate::base::span::Span;
+use crate::base::span::{Span, start_in};
 use crate::format::{Replacement, RewrittenText, replaced};
 use crate::issues::{Block, IgnoredLines};
 use crate::read::dump::MASK;
@@ -36,7 +36,7 @@ pub(super) fn narrow(
     }
     let lines = paired(&block.text, text, &['\n', '\r']);
     for (old, new) in lines.flat_map(|(old, new)| paired(old, new, &STAND_INS)) {
-        let start = old.as_ptr() as usize - block.text.as_ptr() as usize;
+        let start = start_in(&block.text, old);
         for [before, after] in RewrittenText::between(old, new.into()).changes {
             let (range, new) = (start + before.start..start + before.end, &new[after]);
             let next_fault =

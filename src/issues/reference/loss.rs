@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::span::start_in;
 use crate::read::charset::Charset;
 
 const GAP: char = char::REPLACEMENT_CHARACTER;
@@ -138,7 +139,7 @@ pub(super) fn plain_words(text: &str) -> impl Iterator<Item = &str> {
 pub(super) fn phrases(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     for word in words(text).filter(|word| is_marked(word)) {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, word);
         match found.last_mut().filter(|last| &text[last.end..start] == " ") {
             Some(last) => last.end = start + word.len(),
             None => found.push(start..start + word.len()),

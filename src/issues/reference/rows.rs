@@ -66,11 +66,14 @@ struct Join<'a> {
     other: Grid<'a>,
     /// For each column, the one that has its heading.
     columns: Vec<Option<usize>>,
+    /// For each column, whether it could be a key.
+    is_whole: Vec<bool>,
 }
 
 pub(super) fn pair(own: &HeldValues, other: &HeldValues) -> Vec<Pairing> {
     let (own, other) = (Grid::of(own), Grid::of(other));
-    let join = Join { columns: same_headings(&own, &other), own, other };
+    let join =
+        Join { columns: same_headings(&own, &other), is_whole: own.whole_columns(), own, other };
     let key = join.key();
     let mut pairings = join.by_key(&key);
     join.settle_the_rest(&mut pairings, key.is_empty());
@@ -104,7 +107,7 @@ impl Join<'_> {
 
     /// The one column that pairs most rows rightly, or else all those that are whole in both.
     fn key(&self) -> Vec<ColumnPair> {
-        let is_whole = self.own.whole_columns();
+        let is_whole = &self.is_whole;
         let named =
             self.columns.iter().enumerate().filter_map(|(own, other)| Some((own, (*other)?)));
         let named: Vec<_> = named.filter(|&(own, _)| is_whole[own]).collect();
@@ -183,13 +186,13 @@ impl Join<'_> {
 
     /// The columns before the key that name rows too: they never repeat, and most paired rows agree in them.
     fn other_keys(&self, key: &[ColumnPair], paired: &[(&RowCells, &RowCells)]) -> Vec<ColumnPair> {
-        let (&[(chosen, _)], is_whole) = (key, self.own.whole_columns()) else { return Vec::new() };
+        let &[(chosen, _)] = key else { return Vec::new() };
         let names_rows = |&(own, other): &ColumnPair| {
             let mut seen = HashSet::default();
             let agree = |(row, theirs): &&(&RowCells, &RowCells)| {
                 self.own.cell(row, own) == self.other.cell(theirs, other)
             };
-            is_whole[own]
+            self.is_whole[own]
                 && paired.iter().filter(agree).count() * 2 > paired.len()
                 && self.own.rows.iter().all(|row| seen.insert(self.own.cell(row, own)))
         };

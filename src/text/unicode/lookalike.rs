@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use icu_properties::props::Script;
 
 use super::script;
+use crate::base::span::start_in;
 
 const ALPHABETS: [(Script, [std::ops::RangeInclusive<char>; 2]); 3] = [
     (Script::Latin, ['A'..='Z', 'a'..='z']),
@@ -46,7 +47,7 @@ pub fn intruders(text: &str) -> Vec<(usize, char, char)> {
         if counts.iter().filter(|&&count| count > 0).count() < 2 {
             continue;
         }
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, word);
         let all_as = |place: usize| {
             let others =
                 word.char_indices().filter(|&(_, c)| alphabet(c).is_some_and(|own| own != place));

@@ -40,7 +40,7 @@ pub struct GatheredTable {
     pub rows: u64,
     /// As they are exported.
     pub headings: Vec<String>,
-    /// The first text of its last row, if that calls it a total.
+    /// The first text of a row near its end, if that calls the row a total.
     pub total: Option<String>,
     pub(super) censuses: Vec<Census>,
     /// What the user has said of each column.

@@ -10,6 +10,7 @@ use super::recovery::{Recovery, Supplier};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::format::{Clues, Need};
+use crate::identify::evidence::Media;
 use crate::identify::request::{Contents, Opened, Request, Target};
 use crate::issues::{
     Choices, Corrector, Decisions, Destination, Detail, Filling, Format, Hold, IgnoredLines, Issue,
@@ -165,9 +166,7 @@ impl Fixer {
             file.read_to_end(&mut bytes)?;
         }
         // In a table, a column can show that even `Jos?` has lost a letter.
-        let is_table = path.extension().is_some_and(|own| {
-            ["csv", "tsv", "tab"].iter().any(|table| own.eq_ignore_ascii_case(table))
-        });
+        let is_table = Media::of_file(path) == Some(Media::Table);
         let seeks_letters =
             (is_table || !matches!(self.recovery, Recovery::None)) && bytes.contains(&b'?');
         let may_be_declared_otherwise = self.to_utf8 && !bytes.is_ascii();

@@ -4,6 +4,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Fix;
+use crate::base::span::start_in;
 
 /// What Thai fonts have from U+F700 on: the same marks, moved aside or down, and two letters without their tails.
 const THAI: &str = "\u{E10}\u{E34}\u{E35}\u{E36}\u{E37}\u{E48}\u{E49}\u{E4A}\u{E4B}\u{E4C}\u{E48}\u{E49}\u{E4A}\u{E4B}\u{E4C}\u{E0D}\u{E31}\u{E4D}\u{E47}\u{E48}\u{E49}\u{E4A}\u{E4B}\u{E4C}\u{E38}\u{E39}\u{E3A}";
@@ -65,7 +66,7 @@ fn arabic(text: &str) -> Vec<Fix> {
     let is_reversed =
         joined_at(|word| word.chars().next()) > joined_at(|word| word.chars().next_back());
     let fix = |run: &&str| {
-        let start = run.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, run);
         let letters: String =
             if is_reversed { run.chars().rev().nfkc().collect() } else { run.nfkc().collect() };
         (start..start + run.len(), letters.into())
@@ -108,7 +109,7 @@ fn vowel_signs(text: &str) -> Vec<Fix> {
         has_cluster: bool,
     }
     let signs_of = |word: &str| -> Vec<Sign> {
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = start_in(text, word);
         let sign = |(index, sign): (usize, &str)| {
             let cluster = cluster(&word[index + sign.len()..]);
             let before = word[..index].trim_end_matches(['\u{200C}', '\u{200D}']);
