@@ -4,6 +4,7 @@ pub mod build;
 pub mod change_list;
 pub mod clients;
 pub mod explanations;
+pub mod html;
 pub mod markdown;
 pub mod phrase;
 pub mod snippet;
