@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the program for each platform and drafts a release of it.
+# A tag such as v0.1.0 builds the program and the Python wheel for each platform, and drafts a release.
 name: Release
 
 on:
@@ -18,10 +18,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # Debian 12, so that the program needs no newer C library than that has.
+          - { os: ubuntu-24.04, container: "rust:1.95-bookworm" }
+          - { os: windows-2025 }
+          - { os: macos-26 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: cargo build --release --locked
 
@@ -42,6 +47,7 @@ jobs:
 
       - if: runner.os == 'Linux'
         run: |
+          git config --global --add safe.directory "$PWD"
           tools/packaging/deb.sh target/release/mojiscope
           cp target/debian/*.deb dist
           cp target/release/mojiscope mojiscope
@@ -64,22 +70,60 @@ jobs:
           codesign --force --sign - mojiscope/Mojiscope.app
           ditto -c -k --keepParent mojiscope "dist/mojiscope-macos-$RUNNER_ARCH.zip"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
-          name: ${{ runner.os }}
+          name: program-${{ matrix.os }}
           path: dist
+          if-no-files-found: error
+
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, macos-26, macos-26-intel]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --profile wheel --out dist
+          manylinux: "2_28"
+          rust-toolchain: "1.95"
+
+      - name: Do the main job
+        run: |
+          python -m pip install --no-index dist/*.whl
+          python -c 'import mojiscope; assert mojiscope.repair("caf\xc3\xa9") == "caf\xe9"'
+          mojiscope export assets/samples/orders.csv -o "$RUNNER_TEMP/clean.csv"
+          grep -q 'José' "$RUNNER_TEMP/clean.csv"
+
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist
+          if-no-files-found: error
 
   draft:
     if: github.ref_type == 'tag'
-    needs: build
-    runs-on: ubuntu-latest
+    needs: [build, wheel]
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
+
+      - name: Tag the pre-commit hooks that install these wheels
+        run: |
+          downloads=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME
+          tools/packaging/hooks.sh "hooks-$GITHUB_REF_NAME" "$downloads" dist/*.whl
+          git push origin "refs/tags/hooks-$GITHUB_REF_NAME"
