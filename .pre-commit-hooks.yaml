@@ -1,8 +1,9 @@
+# At a tag hooks-vX.Y.Z, pip installs that release's wheel for these. At any other, it builds one.
 - id: mojiscope-fix
   name: mojiscope fix
   description: Repair mojibake in place. The originals are kept for `mojiscope fix --undo`.
   entry: mojiscope fix --write
-  language: rust
+  language: python
   types: [text]
   # One run, so that one undo takes all of it back.
   require_serial: true
@@ -10,7 +11,7 @@
   name: mojiscope check
   description: Find mojibake, lost letters, hidden characters and encodings that break a build.
   entry: mojiscope check
-  language: rust
+  language: python
   types: [text]
 - id: mojiscope-fix-installed
   name: mojiscope fix
