@@ -9,11 +9,11 @@ use super::terminal::note;
 use super::{Failure, args};
 use crate::base::job::Progress;
 use crate::identify::request::Target;
-use crate::issues::{Format, Stop};
+use crate::issues::{Destination, Format, Stop};
 use crate::read::container::folder;
 use crate::read::error::ReadCause;
 use crate::report::phrase::number;
-use crate::write::{ChangeLog, Folder, Item, ItemOutcome, Report, Skip, is_same_file, items_of};
+use crate::write::{ChangeLog, Folder, ItemOutcome, Report, Skip, items_of};
 
 #[derive(Default)]
 struct FileCounts {
@@ -29,7 +29,7 @@ pub(super) fn run(
     path: &Path,
     preparation: &Preparation,
 ) -> Result<(), Failure> {
-    let (mut counts, mut items) = (FileCounts::default(), Vec::new());
+    let (mut counts, mut items, mut left_out) = (FileCounts::default(), Vec::new(), Vec::new());
     for place in &args.files {
         for (path, kind) in place.is_dir().then(|| folder::left_out(place)).into_iter().flatten() {
             let what = match () {
@@ -39,6 +39,7 @@ pub(super) fn run(
             };
             counts.skipped += 1;
             note(&format!("skipped {}: it is {what}. To export it, name it", path.display()));
+            left_out.push(path);
         }
         for found in items_of(&args.read.request(Target::typed(place))) {
             match found {
@@ -50,9 +51,10 @@ pub(super) fn run(
             }
         }
     }
-    ensure_sources_are_safe(args, path, &items)?;
+    ensure_folder_is_apart(args, path)?;
     let usual = preparation.usual_choices();
     ChangeLog::listing(preparation.list(b',').as_ref(), |changes| {
+        changes.ensure_spared(&items, &left_out, &Destination::Undecided)?;
         Folder {
             path,
             is_dry_run: args.dry_run,
@@ -85,22 +87,7 @@ pub(super) fn run(
     }
 }
 
-fn ensure_sources_are_safe(
-    args: &args::ExportArgs,
-    out: &Path,
-    items: &[Item],
-) -> Result<(), Failure> {
-    let is_source = |list: &&Path| {
-        items.iter().any(
-            |item| matches!(&item.request.target, Target::File(file) if is_same_file(file, list)),
-        )
-    };
-    if let Some(list) = args.changes.as_deref().filter(|list| list.is_file()).filter(is_source) {
-        return Err(Failure::Unusable(format!(
-            "cannot write {}: it is one of the sources, which an export never changes",
-            list.display()
-        )));
-    }
+fn ensure_folder_is_apart(args: &args::ExportArgs, out: &Path) -> Result<(), Failure> {
     // Nothing tells an earlier run's files from the user's own.
     let used = fs::canonicalize(out)
         .ok()

@@ -20,6 +20,7 @@ pub fn to(destination: Destination, separator: u8) -> ChangeList {
             (origin.path_for_scripts(), change.fields(origin));
         let context = match change {
             Listed::Value(issue) | Listed::InPart(_, issue) => issue.context.as_deref().cloned(),
+            Listed::Respelled(cell) => Some(cell.context.clone()),
             Listed::Other(_) => None,
         };
         let RowContext { heading, key } = context.unwrap_or_default();

@@ -2,14 +2,18 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::SpooledTempFile;
 
 use super::delivery::{DeliveryError, HELD_BYTES, deliver};
 use super::draft::{self, is_same_file};
+use super::item::Item;
 use super::landing::Together;
-use crate::issues::{Destination, Issue, Recorder, Refusal, Stop};
+use crate::format::Place;
+use crate::format::table::ColumnType;
+use crate::identify::request::Target;
+use crate::issues::{Destination, Issue, Recorder, Refusal, RowContext, Stop};
 use crate::read::charset::Charset;
 use crate::read::source::{Access, Origin, Source};
 use crate::repair::Chain;
@@ -23,6 +27,17 @@ pub enum Listed<'a> {
     /// In the part of a message that has this number.
     InPart(usize, &'a Issue),
     Other(ContainerChange<'a>),
+    Respelled(&'a Respelling),
+}
+
+/// A number or a date that a combination writes in the way of its column.
+pub struct Respelling {
+    /// In the combination.
+    pub place: Place,
+    pub before: String,
+    pub after: String,
+    pub kind: ColumnType,
+    pub context: RowContext,
 }
 
 /// A change to a container itself.
@@ -162,13 +177,39 @@ impl<'a> ChangeLog<'a> {
         refusal.map_or(Ok(()), |refusal| Err(DeliveryError::at(destination)(refusal)))
     }
 
+    pub(super) fn is_wanted(&self) -> bool {
+        self.kept.is_some() || self.lister.is_some()
+    }
+
+    /// Neither the list nor the `export` may take the place of a file among the `items`, read or not, or of
+    /// one that was `left_out` of their folders.
+    pub fn ensure_spared(
+        &self,
+        items: &[Item],
+        left_out: &[PathBuf],
+        export: &Destination,
+    ) -> Result<(), DeliveryError> {
+        let files = items.iter().filter_map(|item| match &item.request.target {
+            Target::File(path) => Some(path),
+            _ => None,
+        });
+        let files = files.chain(left_out);
+        let list = self.kept.iter().map(|(list, _)| &list.destination);
+        let is_onto = |written: &&Destination| {
+            let path = written.path().filter(|path| path.is_file());
+            path.is_some_and(|path| files.clone().any(|file| is_same_file(file, path)))
+        };
+        let onto = list.chain([export]).find(is_onto);
+        onto.map_or(Ok(()), |onto| Err(DeliveryError::at(onto)(Refusal::OntoSource)))
+    }
+
     /// What `work` records of the text from `origin` is taken back if it fails.
     pub(super) fn recording<T>(
         &mut self,
         origin: &Origin,
         work: impl FnOnce(Option<&mut Recorder>) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        if self.kept.is_none() && self.lister.is_none() {
+        if !self.is_wanted() {
             return work(None);
         }
         self.noting(|list| work(Some(&mut |entry| list(origin, Listed::Value(entry)))))

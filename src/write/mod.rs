@@ -21,7 +21,8 @@ mod text;
 mod workbook;
 
 pub use changes::{
-    ChangeList, ChangeLog, ChangeReason, ContainerChange, ContainerPlace, Listed, Unlanded,
+    ChangeList, ChangeLog, ChangeReason, ContainerChange, ContainerPlace, Listed, Respelling,
+    Unlanded,
 };
 pub use container::book::{Hindrance, MacroFault, RepairedWorkbook};
 pub use container::{ContainerWriter, Rewritten, WriteBack, mail, writer_of};

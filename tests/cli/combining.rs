@@ -211,3 +211,64 @@ fn a_row_of_totals_is_named_above_a_footer() {
     let shell = Shell::with(&[("a.csv", report), ("b.csv", b"n;p\nz;1\n")]);
     combined(&shell, &["a.csv", "b.csv"]).says(0, "Summe");
 }
+
+#[test]
+fn the_list_of_changes_has_each_cell_that_is_respelled() {
+    let shell = Shell::with(&[
+        ("a.csv", b"id,kg,day\nA1,2.5,2025-03-31\n"),
+        ("b.csv", b"id;kg;day\nB1;7;30.03.2025\nB2;0,75;29.03.2025\n"),
+    ]);
+    combined(&shell, &["a.csv", "b.csv", "--changes", "list.csv"]).ok();
+    let list = String::from_utf8(shell.read("list.csv")).unwrap();
+    let lines = [
+        "b.csv,C3 of the combination,30.03.2025,2025-03-30,written as year-month-day,day,B1",
+        "b.csv,B4 of the combination,\"0,75\",0.75,given the decimal point of its column,kg,B2",
+        "b.csv,C4 of the combination,29.03.2025,2025-03-29,written as year-month-day,day,B2",
+    ];
+    assert_eq!(list.lines().skip(1).collect::<Vec<_>>(), lines);
+}
+
+#[test]
+fn a_column_of_text_whose_figures_are_spelled_in_two_ways_is_pointed_out() {
+    let shell = Shell::with(&[
+        ("a.csv", b"kg,day,code\n2.5,03/31/25,1-A\n1.5,03/04/25,2-B\nup to 3,03/05/25,3\n"),
+        ("b.csv", b"kg;day;code\n2,5;31/03/25;7/C\n4,5;04/03/25;8\nca. 4;05/03/25;9\n"),
+    ]);
+    let ran = combined(&shell, &["a.csv", "b.csv"])
+        .says(
+            0,
+            "“kg” stays text, as each table writes it, since in b.csv its numbers have another",
+        )
+        .says(0, "“day” stays text, as each table writes it, since in b.csv its dates are spelled");
+    assert!(!ran.err.contains("“code”"), "{}", ran.err);
+}
+
+#[test]
+fn a_minus_after_an_amount_is_its_sign() {
+    let shell = Shell::with(&[("a.csv", b"id,sum\n1,2.25\n"), ("b.csv", b"id;sum\n2;3,50-\n")]);
+    combined(&shell, &["a.csv", "b.csv", "-o", "all.xlsx"]).ok();
+    assert_eq!(cells(&shell, "all.xlsx")[2][1], Data::Float(-3.5));
+}
+
+#[test]
+fn a_match_that_cannot_be_made_is_named() {
+    let shell = Shell::with(&[("a.csv", b"id,Tel\n1,x\n"), ("b.csv", b"id,Fax,Tel\n2,y,z\n")]);
+    combined(&shell, &["a.csv", "b.csv", "--match", "Fax=Tel"]).says(1, "b.csv has both");
+    combined(&shell, &["a.csv", "b.csv", "--match", "Fxa=Tel"])
+        .says(0, "no table has a column “Fxa”");
+}
+
+#[test]
+fn nothing_in_the_folder_is_replaced_even_if_it_is_left_out() {
+    let kept =
+        [("in/notes.md", &b"Hello"[..]), ("in/.old.csv", b"id\n9\n"), ("in/a.csv", b"id\n1\n")];
+    let shell = Shell::with(&kept);
+    for (name, bytes) in kept {
+        combined(&shell, &["in", "-o", name]).says(2, "it is the source");
+        combined(&shell, &["in", "--changes", name]).says(2, "it is the source");
+        shell
+            .run(&["export", "in", "--out-dir", "out", "--changes", name])
+            .says(2, "it is the source");
+        assert_eq!(shell.read(name), bytes);
+    }
+}

@@ -116,7 +116,7 @@ fn neither_the_list_of_changes_nor_a_folder_inside_takes_a_source_s_place() {
     let shell = Shell::with(&[("in/a.txt", b"one"), ("in/old/a.txt", b"two")]);
     shell
         .run(&["export", "in", "--out-dir", "out", "--changes", "in/a.txt"])
-        .says(2, "one of the sources");
+        .says(2, "it is the source");
     shell.run(&["export", "in", "--out-dir", "in/old"]).says(2, "has files in it");
     assert_eq!([shell.read("in/a.txt"), shell.read("in/old/a.txt")], [b"one", b"two"]);
 }

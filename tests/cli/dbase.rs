@@ -106,3 +106,19 @@ fn the_language_byte_has_its_place_and_the_file_is_never_fixed_in_place() {
     shell.run(&["fix", "--write", "--to-utf8", "a.dbf"]);
     assert_eq!(shell.read("a.dbf"), bytes);
 }
+
+#[test]
+fn dbase_iii_ends_a_memo_with_a_mark_and_dbase_iv_states_its_length() {
+    let fields = [("NO", b'C', 1), ("NOTE", b'M', 10)];
+    let records = [&b" a         1"[..], b" b"];
+    let mut marked = vec![0; 512];
+    marked.extend(b"K\x94ln\x1A\x1Aleft over");
+    let mut counted = vec![0; 64];
+    counted[20] = 64;
+    counted.extend(b"\xFF\xFF\x08\0\x0C\0\0\0K\x94lnleft over");
+    for (version, memos) in [(0x83, marked), (0x8B, counted)] {
+        let ran =
+            exported(&[("a.dbf", &table(version, 0x02, &fields, &records)), ("a.dbt", &memos)]);
+        assert_eq!(ran.ok().out, "NO,NOTE\r\na,Köln\r\nb,\r\n");
+    }
+}

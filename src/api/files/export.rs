@@ -91,6 +91,10 @@ impl ExportOptions {
         Self { member: Some(index), ..self }
     }
 
+    pub(super) fn has_member(&self) -> bool {
+        self.member.is_some()
+    }
+
     pub(super) fn request(&self, target: Target) -> Result<Request, ExportError> {
         let encoding = self.encoding.as_deref().map(NamedCharset::parse);
         let circumstances = self.content_type.as_deref().map(Circumstances::with_header);

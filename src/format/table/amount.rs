@@ -23,6 +23,17 @@ impl<'a> Amount<'a> {
             return Some(Self { number, before: "", after: "", is_bracketed: false });
         }
         let cell = cell.trim();
+        // As SAP writes a negative amount. Without decimals it may mean "and more".
+        if let Some(number) = cell.strip_suffix('-').and_then(|rest| Number::read(rest, mark)) {
+            let is_negative = number.decimals > 0 && cell.starts_with(|c: char| c.is_ascii_digit());
+            let number = Number { value: -number.value, ..number };
+            return is_negative.then_some(Self {
+                number,
+                before: "",
+                after: "",
+                is_bracketed: false,
+            });
+        }
         let bracketed = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let unsigned = bracketed.or(cell.strip_prefix(['-', '−']));
         let (text, is_digit) = (unsigned.unwrap_or(cell), |c: char| c.is_ascii_digit());
@@ -97,6 +108,7 @@ mod tests {
             ("-£3.5", Point, -3.5, "\"£\"0.0"),
             ("CHF -7", Point, -7.0, "\"CHF \"0"),
             ("12,3 %", Comma, 0.123, "0.0\\ %"),
+            ("1.003,50-", Comma, -1003.5, "#,##0.00"),
             ("(45.00)", Point, -45.0, "0.00;\\(0.00\\)"),
         ] {
             let amount = Amount::read(cell, mark).unwrap();
@@ -106,9 +118,10 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_one_is_none() {
-        for cell in
-            ["$1,200", "5 kg", "EUR100", "(030)", "$5%", "(-5)", "--5 €", "5-7 %", "€", "A1"]
-        {
+        for cell in [
+            "$1,200", "5 kg", "60-", "-1,5-", "EUR100", "(030)", "$5%", "(-5)", "--5 €", "5-7 %",
+            "€", "A1",
+        ] {
             assert_eq!(Amount::read(cell, Comma), None, "{cell}");
         }
     }

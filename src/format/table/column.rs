@@ -62,6 +62,28 @@ pub struct Census {
     /// A bit for each way in which its dates are spelled.
     date_signs: u8,
     has_stored: bool,
+    /// How many would fit each order of dates if their year had four digits.
+    short_dates: [u64; 2],
+}
+
+/// How most of the numbers or the dates in a column of text are written, as far as its cells show.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spelling {
+    reading: Option<ColumnType>,
+    date_signs: Option<u8>,
+}
+
+impl Spelling {
+    /// Learns from `other` what it does not know yet, if the two agree.
+    pub fn take_on(&mut self, other: Self) -> bool {
+        let agrees = self.reading.zip(other.reading).is_none_or(|(own, other)| own == other)
+            && self.date_signs.zip(other.date_signs).is_none_or(|(own, other)| own == other);
+        if agrees {
+            self.reading = self.reading.or(other.reading);
+            self.date_signs = self.date_signs.or(other.date_signs);
+        }
+        agrees
+    }
 }
 
 /// What speaks for cells such as `11.2020` and `1.10` being two numbers with a dot between.
@@ -116,7 +138,7 @@ impl Census {
     pub fn add(&mut self, cell: &str) {
         /// After so many that have no type, no later cell can give the column one.
         const TELLING: u64 = 32;
-        if self.figures >= TELLING && self.fitting == [[0; 2]; 2] {
+        if self.figures >= TELLING && self.fitting == [[0; 2]; 2] && self.short_dates == [0; 2] {
             self.figures += 1;
         } else if !cell.bytes().any(|byte| byte.is_ascii_digit()) || cell == "#DIV/0!" {
             self.words += u64::from(!cell.trim().is_empty());
@@ -186,6 +208,9 @@ impl Census {
             .map(|order| number.is_none().then(|| Date::read(cell, order)).flatten());
         let values =
             [numbers.map(|number| Some(number?.value)), dates.map(|date| Some(date?.serial))];
+        let short_dates = [DateOrder::DayFirst, DateOrder::MonthFirst]
+            .map(|order| u64::from(number.is_none() && Date::has_short_year(cell, order)));
+        let has_date = values[1] != [None; 2] || short_dates != [0; 2];
         let code = number.filter(|number| {
             is_bare && number.is_grouped && number.decimals == 0 && number.digits >= SHORTEST_CODE
         });
@@ -209,7 +234,8 @@ impl Census {
             code_digits: code.map(|code| [code.digits; 2]),
             dotted: Dotted::of(cell),
             only_bracketed: amount.is_some_and(|own| own.is_only_bracketed()).into(),
-            date_signs: if values[1] == [None; 2] { 0 } else { date_sign(cell.trim()) },
+            date_signs: if has_date { date_sign(cell.trim()) } else { 0 },
+            short_dates,
         });
     }
 
@@ -234,6 +260,22 @@ impl Census {
     /// Equal for two columns whose dates have the same signs, and the year at the same end.
     pub fn date_signs(&self) -> u8 {
         self.date_signs
+    }
+
+    /// Nothing is known of it unless most of its cells with digits are of that `kind`.
+    pub fn spelling(&self, kind: Ambiguity) -> Spelling {
+        let (readings, [one, other], signs) = match kind {
+            Ambiguity::Numbers => (READINGS[0], self.fitting[0], None),
+            Ambiguity::Dates => {
+                let cells = [0, 1].map(|way| self.fitting[1][way] + self.short_dates[way]);
+                (READINGS[1], cells, Some(self.date_signs))
+            }
+        };
+        let is_usual = one.max(other) * 2 >= self.figures.max(1);
+        Spelling {
+            reading: (is_usual && one != other).then(|| readings[usize::from(other > one)]),
+            date_signs: signs.filter(|_| is_usual),
+        }
     }
 
     /// For a part of a larger column: a few `n/a` do not make it text if they do not make the `whole`.
@@ -265,6 +307,7 @@ impl Census {
         self.addresses += later.addresses;
         self.dotted.absorb(later.dotted);
         for kind in 0..2 {
+            self.short_dates[kind] += later.short_dates[kind];
             self.differs[kind] |= later.differs[kind];
             (0..2).for_each(|way| self.fitting[kind][way] += later.fitting[kind][way]);
         }

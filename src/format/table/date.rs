@@ -99,6 +99,20 @@ impl Date {
         )
     }
 
+    /// Whether `cell` is such as `31.03.25`. Its century is unknown, so it stays text.
+    pub(super) fn has_short_year(cell: &str, order: DateOrder) -> bool {
+        let Some(sign) = cell.chars().find(|c| "./-".contains(*c)) else { return false };
+        let mut parts = cell.trim().split(sign);
+        let numbers = [1, 1, 2].map(|shortest| {
+            let part = parts.next().filter(|part| (shortest..=2).contains(&part.len()))?;
+            part.parse::<u8>().ok()
+        });
+        let [Some(first), Some(second), Some(_)] = numbers else { return false };
+        let (day, month) =
+            if order == DateOrder::DayFirst { (first, second) } else { (second, first) };
+        parts.next().is_none() && (1..=31).contains(&day) && (1..=12).contains(&month)
+    }
+
     /// `cell` as year-month-day, with any time after it.
     pub fn in_iso_form(cell: &str, order: DateOrder) -> Option<String> {
         let (year, month, day, time) = match Self::of_usual_shape(cell, order) {

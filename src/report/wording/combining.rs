@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::format::table::{Ambiguity, ColumnType, DecimalMark};
 use crate::report::phrase::{self, count, number};
+use crate::write::Respelling;
 use crate::write::combine::{Arrangement, Gathered, JoinedColumn, Omission, Uncombined, Unsettled};
 
 impl fmt::Display for Uncombined {
@@ -14,6 +15,9 @@ impl fmt::Display for Uncombined {
             Self::NoTable => "there is no table to combine".into(),
             Self::NoHeader(name) => format!(
                 "the first row of {name} does not look like a header, and columns are matched by their headings. Give it a header, or leave it out"
+            ),
+            Self::BothMatched(name, [one, other]) => format!(
+                "“{one}” and “{other}” cannot be one column, since {name} has both. Do not match them, or leave it out"
             ),
         })
     }
@@ -53,6 +57,16 @@ impl Gathered {
     fn names(&self, mut tables: impl Iterator<Item = usize>) -> Option<String> {
         let first = &self.tables[tables.next()?].name;
         Some(format!("{first}{}", phrase::and_more(1 + tables.count() as u64)))
+    }
+}
+
+impl Respelling {
+    pub fn reason(&self) -> &'static str {
+        match self.kind {
+            ColumnType::Number(DecimalMark::Comma) => "given the decimal comma of its column",
+            ColumnType::Number(DecimalMark::Point) => "given the decimal point of its column",
+            _ => "written as year-month-day",
+        }
     }
 }
 
@@ -103,7 +117,11 @@ impl Arrangement {
         let mut warnings = Vec::new();
         for column in &self.columns {
             let ambiguities = [Ambiguity::Numbers, Ambiguity::Dates].map(Unsettled::Ambiguous);
-            for cause in ambiguities.into_iter().chain([Unsettled::OtherType]) {
+            for cause in ambiguities
+                .into_iter()
+                .chain([Unsettled::OtherType])
+                .chain([Ambiguity::Numbers, Ambiguity::Dates].map(Unsettled::OtherSpelling))
+            {
                 let tables = column.unsettled.iter().filter(|own| own.1 == cause).map(|own| own.0);
                 let Some(names) = gathered.names(tables) else { continue };
                 let (open, why) = match cause {
@@ -111,6 +129,14 @@ impl Arrangement {
                     Unsettled::OtherType => {
                         (None, "its cells are not all of the type that they have in the others")
                     }
+                    Unsettled::OtherSpelling(Ambiguity::Numbers) => (
+                        None,
+                        "its numbers have another decimal mark, and some of its cells are no numbers",
+                    ),
+                    Unsettled::OtherSpelling(Ambiguity::Dates) => (
+                        None,
+                        "its dates are spelled in another way, and some are no dates or have a year of two digits",
+                    ),
                 };
                 warnings.push((
                     open,
@@ -137,6 +163,9 @@ impl Arrangement {
         warnings.extend(gathered.tables.iter().filter_map(|table| {
             let (name, total) = (&table.name, table.total.as_ref()?);
             Some((None, format!("{name} ends in a row “{total}”, which is kept. If that is its total, a sum counts it twice")))
+        }));
+        warnings.extend(self.unknown_headings.iter().map(|heading| {
+            (None, format!("no table has a column “{heading}”, so its match does nothing"))
         }));
         let strangers = gathered.names(self.strangers.iter().copied());
         warnings.extend(

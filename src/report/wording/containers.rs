@@ -169,6 +169,12 @@ impl Listed<'_> {
                 let reasons: Vec<_> = reasons.iter().map(ChangeReason::to_string).collect();
                 [spot.to_string(), before.into(), after.into(), reasons.join("; ")]
             }
+            Self::Respelled(cell) => [
+                format!("{} of the combination", cell.place.key()),
+                cell.before.clone(),
+                cell.after.clone(),
+                cell.reason().into(),
+            ],
         }
     }
 }

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Gathered, GatheredTable, Uncombined};
 use crate::format::table::{
     self, Ambiguity, Amount, Census, ColumnType, Conventions, Date, DateOrder, DecimalMark,
+    Spelling,
 };
 use crate::issues::{Choices, Combining};
 
@@ -22,6 +23,8 @@ pub struct Arrangement {
     pub lookalikes: Vec<[usize; 2]>,
     /// The tables that have no heading in common with any other.
     pub strangers: Vec<usize>,
+    /// Those that the user has matched, and no table has.
+    pub unknown_headings: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -39,6 +42,8 @@ pub enum Unsettled {
     Ambiguous(Ambiguity),
     /// Another table has numbers or dates there, and this one does not.
     OtherType,
+    /// It is text in all of them, but has numbers or dates that this one spells in its own way.
+    OtherSpelling(Ambiguity),
 }
 
 impl JoinedColumn {
@@ -62,7 +67,7 @@ impl JoinedColumn {
 impl Arrangement {
     pub fn of(gathered: &Gathered, choices: &Choices) -> Result<Self, Uncombined> {
         let (tables, combining) = (&gathered.tables, choices.combining.clone().unwrap_or_default());
-        let mut columns = matched(tables, &combining);
+        let mut columns = matched(tables, &combining)?;
         let strangers = strangers(tables, &columns)?;
         let totals: Vec<_> = columns.iter().map(|column| column.census(tables)).collect();
         let mut censuses: Vec<_> = tables.iter().map(|table| table.censuses.clone()).collect();
@@ -91,15 +96,31 @@ impl Arrangement {
         let mut names =
             ["source".to_owned()].into_iter().chain((2..).map(|number| format!("source {number}")));
         let source_heading = names.find(|name| !is_taken(name)).unwrap_or_default();
-        Ok(Self { lookalikes: lookalikes(&columns), columns, source_heading, strangers })
+        let (lookalikes, unknown_headings) = (lookalikes(&columns), unknown(tables, &combining));
+        Ok(Self { columns, source_heading, lookalikes, strangers, unknown_headings })
     }
 }
 
+/// A heading that two others are matched with need not be in any table.
+fn unknown(tables: &[GatheredTable], combining: &Combining) -> Vec<String> {
+    let headings = tables.iter().flat_map(|table| &table.headings);
+    let known: BTreeSet<_> = headings.map(|heading| Combining::key(heading)).collect();
+    let named = || combining.matches.iter().flat_map(|(heading, target)| [heading, target]);
+    let is_unknown = |name: &&String| {
+        let key = Combining::key(name);
+        !known.contains(&key) && named().filter(|other| Combining::key(other) == key).count() == 1
+    };
+    named().filter(is_unknown).cloned().collect()
+}
+
 /// In the order in which they first appear. The second column with one heading goes with the second.
-fn matched(tables: &[GatheredTable], combining: &Combining) -> Vec<JoinedColumn> {
+fn matched(
+    tables: &[GatheredTable],
+    combining: &Combining,
+) -> Result<Vec<JoinedColumn>, Uncombined> {
     let (mut columns, mut places) = (Vec::<JoinedColumn>::new(), BTreeMap::new());
     for (number, table) in tables.iter().enumerate() {
-        let mut seen = BTreeMap::<String, usize>::new();
+        let mut seen = BTreeMap::<String, Vec<&str>>::new();
         for (own, census) in table.censuses.iter().enumerate() {
             let heading = table.headings.get(own).map_or("", |heading| heading.trim());
             // As a separator at the end of each row makes one.
@@ -107,8 +128,17 @@ fn matched(tables: &[GatheredTable], combining: &Combining) -> Vec<JoinedColumn>
                 continue;
             }
             let key = combining.column_of(heading);
-            let nth = *seen.entry(key.clone()).and_modify(|nth| *nth += 1).or_default();
-            let place = *places.entry((key, nth)).or_insert(columns.len());
+            let alike = seen.entry(key.clone()).or_default();
+            if let Some(&first) =
+                alike.first().filter(|first| Combining::key(first) != Combining::key(heading))
+            {
+                return Err(Uncombined::BothMatched(
+                    table.name.clone(),
+                    [first, heading].map(Into::into),
+                ));
+            }
+            alike.push(heading);
+            let place = *places.entry((key, alike.len())).or_insert(columns.len());
             if place == columns.len() {
                 let (parts, unsettled) = Default::default();
                 columns.push(JoinedColumn {
@@ -121,7 +151,7 @@ fn matched(tables: &[GatheredTable], combining: &Combining) -> Vec<JoinedColumn>
             columns[place].parts.insert(number, (own, None));
         }
     }
-    columns
+    Ok(columns)
 }
 
 /// One whose first row is data or a title is refused: it would lose that row, or all its columns.
@@ -218,6 +248,16 @@ impl JoinedColumn {
             Err(why) => Some((table, Unsettled::Ambiguous(why))),
             Ok(kind) => is_other(kind).then_some((table, Unsettled::OtherType)),
         }));
+        if first.is_none() && self.unsettled.is_empty() {
+            for kind in [Ambiguity::Numbers, Ambiguity::Dates] {
+                let spellings =
+                    parts.iter().map(|(table, _, census)| (*table, census.spelling(kind)));
+                let mut usual = Spelling::default();
+                let others = spellings.filter(|&(_, own)| !usual.take_on(own));
+                self.unsettled
+                    .extend(others.map(|(table, _)| (table, Unsettled::OtherSpelling(kind))));
+            }
+        }
         let Some(first) = first.filter(|_| self.unsettled.is_empty()) else { return };
         let is_number = matches!(first, ColumnType::Number(_));
         self.kind = if is_number { ColumnType::Number(mark) } else { first };

@@ -87,13 +87,11 @@ impl Combination<'_> {
     ) -> Result<Gathered, Uncombined> {
         let (files, gathered) = Default::default();
         let mut gatherer = Gatherer { combination: self, changes, rows, files, gathered };
-        let mut all = Vec::new();
+        let (mut all, mut hidden) = (Vec::new(), Vec::new());
         for item in items {
             match &item.request.target {
                 Target::File(path) if path.is_dir() => {
-                    let hidden = folder::left_out(path)
-                        .map(|(path, _)| (Origin::File(path), Omission::Hidden));
-                    gatherer.gathered.omitted.extend(hidden);
+                    hidden.extend(folder::left_out(path).map(|(path, _)| path));
                     for found in items_of(&item.request) {
                         all.push(found.map_err(DeliveryError::at(self.destination))?);
                     }
@@ -101,6 +99,9 @@ impl Combination<'_> {
                 _ => all.push(item.clone()),
             }
         }
+        gatherer.changes.ensure_spared(&all, &hidden, self.destination)?;
+        gatherer.gathered.omitted =
+            hidden.into_iter().map(|path| (Origin::File(path), Omission::Hidden)).collect();
         gatherer.items(&all, true)?;
         let mut gathered = gatherer.gathered;
         name_sources(&mut gathered.tables);

@@ -46,6 +46,8 @@ pub enum Uncombined {
     NoTable,
     /// The first row of the table with this name is no header.
     NoHeader(String),
+    /// The table with this name has two headings that the user has matched.
+    BothMatched(String, [String; 2]),
 }
 
 impl Uncombined {
@@ -94,13 +96,13 @@ impl Combination<'_> {
         let write = |out: &mut dyn Write| -> Result<(), Stop> {
             rows.rewind()?;
             if self.format() == Format::Csv {
-                return self.place(&gathered, &arrangement, &mut rows, out);
+                return self.place(&gathered, &arrangement, &mut rows, changes, out);
             }
             let (all, columns) = (gathered.rows() + 1, arrangement.columns.iter());
             Limit::exceeded_by(all, columns.len() + 1)
                 .map_or(Ok(()), |limit| Err(Refusal::BeyondWorkbook(limit)))?;
             let mut csv = tempfile::spooled_tempfile(HELD_BYTES);
-            self.place(&gathered, &arrangement, &mut rows, &mut csv)?;
+            self.place(&gathered, &arrangement, &mut rows, changes, &mut csv)?;
             csv.rewind()?;
             let types: Vec<ColumnType> = columns.map(|column| column.kind).collect();
             workbook::write_cells(BufReader::new(csv), &types, all, out, self.progress)

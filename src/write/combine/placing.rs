@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::ops::Range;
 
-use super::{Arrangement, Combination, Gathered};
+use super::{Arrangement, Combination, Gathered, JoinedColumn};
 use crate::base::job;
 use crate::format::Place;
 use crate::format::table::{self, Amount, ColumnType, Date, DecimalMark, RowWriter};
-use crate::issues::{Format, Refusal, Stop};
+use crate::issues::{Format, Refusal, RowContext, Stop};
 use crate::read::charset::Charset;
+use crate::write::{ChangeLog, Listed, Respelling};
 
 const BLOCK_BYTES: u64 = 256 << 10;
 
@@ -45,11 +46,28 @@ struct Placing {
     separator: u8,
     /// A workbook shows thousands marks by its format. In a CSV they would only be misread.
     keeps_grouping: bool,
+    lists_changes: bool,
+}
+
+#[derive(Default)]
+struct PlacedRows {
+    text: String,
+    count: u64,
+    /// The row among these and the column of each, its text before and after, and its row's key.
+    respelled: Vec<(u64, usize, [String; 3])>,
+}
+
+/// A cell of our own CSV as it reads.
+fn unquoted(written: &str) -> Cow<'_, str> {
+    match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) if inside.contains('"') => inside.replace("\"\"", "\"").into(),
+        inside => inside.unwrap_or(written).into(),
+    }
 }
 
 impl Placing {
-    /// Gives how many rows there were, too.
-    fn block(&self, rows: &str) -> (String, u64) {
+    fn block(&self, rows: &str) -> PlacedRows {
+        let mut respelled = Vec::new();
         let (mut out, mut cells) =
             (String::with_capacity(rows.len() * 3 / 2), Vec::<Range<usize>>::new());
         let (bytes, writer) = (rows.as_bytes(), RowWriter::new(self.separator));
@@ -64,12 +82,26 @@ impl Placing {
             if !is_last {
                 continue;
             }
-            for part in &self.columns {
+            for (column, part) in self.columns.iter().enumerate() {
                 let cell = part
                     .and_then(|(own, _)| cells.get(own))
                     .map_or("", |range| &rows[range.clone()]);
-                match part.and_then(|(_, types)| self.respelled(cell, types?)) {
-                    Some(new) => writer.write_cell(&new, 0, 2, &mut out),
+                match part
+                    .and_then(|(_, types)| types)
+                    .and_then(|types| self.respelled(&unquoted(cell), types))
+                {
+                    Some(new) => {
+                        writer.write_cell(&new, 0, 2, &mut out);
+                        if self.lists_changes && new != unquoted(cell) {
+                            let mut texts = cells.iter().map(|own| unquoted(&rows[own.clone()]));
+                            let key = texts.find(|own| !own.trim().is_empty()).unwrap_or_default();
+                            respelled.push((
+                                count,
+                                column,
+                                [unquoted(cell).into(), new, key.into()],
+                            ));
+                        }
+                    }
                     None => out += cell,
                 }
                 out.push(self.separator.into());
@@ -78,12 +110,10 @@ impl Placing {
             cells.clear();
             count += 1;
         }
-        (out, count)
+        PlacedRows { text: out, count, respelled }
     }
 
-    fn respelled(&self, written: &str, types: [ColumnType; 2]) -> Option<String> {
-        let cell =
-            written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(written);
+    fn respelled(&self, cell: &str, types: [ColumnType; 2]) -> Option<String> {
         match types {
             [ColumnType::Date(order), _] => Date::in_iso_form(cell, order),
             [ColumnType::Number(from), ColumnType::Number(to)] => {
@@ -127,6 +157,7 @@ impl Combination<'_> {
         gathered: &Gathered,
         arrangement: &Arrangement,
         rows: &mut impl Read,
+        changes: &mut ChangeLog,
         out: &mut dyn Write,
     ) -> Result<(), Stop> {
         let (is_csv, separator) = (self.format() == Format::Csv, gathered.separator);
@@ -171,18 +202,35 @@ impl Combination<'_> {
                 ending: ending + "\r\n",
                 separator,
                 keeps_grouping: !is_csv,
+                lists_changes: changes.is_wanted(),
             };
             let (mut own, mut left, expected) =
                 (rows.by_ref().take(table.len), Vec::new(), written + table.rows);
             let blocks = std::iter::repeat_with(|| next_block(&mut own, &mut left));
             let blocks = blocks.take_while(|block| !block.as_ref().is_ok_and(Vec::is_empty));
             let place = |block: io::Result<Vec<u8>>| -> io::Result<_> {
-                let (text, count) =
+                let mut placed =
                     placing.block(simdutf8::basic::from_utf8(&block?).map_err(io::Error::other)?);
-                Ok((encoded(text)?, count))
+                Ok((encoded(std::mem::take(&mut placed.text))?, placed))
             };
             job::in_order(blocks, place, |placed| -> Result<(), Stop> {
-                let (bytes, count) = placed?;
+                let (bytes, PlacedRows { count, respelled, .. }) = placed?;
+                let mut cells = respelled.into_iter().map(|(row, column, [before, after, key])| {
+                    let (row, JoinedColumn { heading, kind, .. }) =
+                        (written + row + 1, &arrangement.columns[column]);
+                    let (place, heading) =
+                        (Place::Cell { row, column, line: row + 1 }, heading.clone());
+                    Respelling {
+                        place,
+                        before,
+                        after,
+                        kind: *kind,
+                        context: RowContext { heading, key },
+                    }
+                });
+                changes.noting(|list| {
+                    cells.try_for_each(|cell| list(&table.origin, Listed::Respelled(&cell)))
+                })?;
                 written += count;
                 self.progress.report(written, all)?;
                 Ok(out.write_all(&bytes)?)

@@ -94,6 +94,7 @@ impl CombineDialog {
                             arranged.into_iter().for_each(|(read, arrangement)| {
                                 columns(ui, sheet, &read.gathered, arrangement, out)
                             });
+                            matches(ui, sheet, out);
                         });
                     scrolled = details.inner_rect.height();
                     ui.separator();
@@ -368,6 +369,9 @@ fn columns(
         ui.label(widgets::muted("Text"));
         ui.label(widgets::muted("where each row is from"));
     });
+}
+
+fn matches(ui: &mut Ui, sheet: &CombineSheet, out: &mut Outbox) {
     for (heading, target) in sheet.choices.combining.iter().flat_map(|combining| &combining.matches)
     {
         ui.horizontal_wrapped(|ui| {

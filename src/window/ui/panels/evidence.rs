@@ -2,8 +2,10 @@
 
 use egui::{Checkbox, Color32, RichText, Sides, Ui};
 
+use crate::base::span::Span;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Circumstances, EvidenceKind, EvidenceStatus};
+use crate::read::container::dbase::LANGUAGE_BYTE;
 use crate::read::source::Origin;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
@@ -97,7 +99,10 @@ fn rung(
             bold(format!("{number}  {}: {}", capitalised(item.title()), inert(&item.label)));
         let place =
             item.span.map(|span| capitalised(&phrase::bytes(span)) + ". ").unwrap_or_default();
-        let button_name = item.span.map(|_| format!("Go to the {}", item.title()));
+        // A dBase table is shown as its records, so its language byte is among the bytes as they came.
+        let is_unshown = item.span.is_none() && kind == EvidenceKind::LanguageByte;
+        let span = item.span.or(is_unshown.then_some(Span::at(LANGUAGE_BYTE as u64, 1)));
+        let button_name = span.map(|_| format!("Go to the {}", item.title()));
         let counts = !matches!(item.status, EvidenceStatus::Ignored | EvidenceStatus::Late);
         let fill =
             if counts { Palette::of(ui).evidence(kind).fill } else { Palette::of(ui).button };
@@ -116,7 +121,10 @@ fn rung(
                 );
             }
         });
-        if let (true, Some(span)) = (card.clicked(), item.span) {
+        if let (true, Some(span)) = (card.clicked(), span) {
+            if is_unshown {
+                out.send(Command::ShowRaw(true));
+            }
             out.send(Command::Reveal(span));
         }
     }

@@ -5,7 +5,7 @@ use egui::{Align, Key, Layout, MenuBar, Modifiers, Popup, Response, ScrollArea, 
 
 use crate::issues::Problem;
 use crate::text::unicode::inert;
-use crate::window::state::{Command, Inspector};
+use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::Action::{CopyReport, Export, Open, Paste};
 use crate::window::ui::action::Action::{ExportAll, FixAll, FixFile, SaveContainer};
 use crate::window::ui::action::menus::{self, Menu, MenuPart};
@@ -43,7 +43,9 @@ fn buttons(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
     let is_workbook =
         inspector.shown().is_some_and(|session| session.source().origin().sheet().is_some());
     let has_list = inspector.batch.is_some();
-    let is_page = inspector.shown().is_some_and(|session| session.has_evidence()) && !has_list;
+    let is_from_the_web =
+        |session: &Session| session.document().is_page() || !session.supply.input.hops.is_empty();
+    let is_page = inspector.shown().is_some_and(is_from_the_web) && !has_list;
     let main = match copy {
         _ if inspector.shown().is_none() => ExportAll,
         Some(_) if is_workbook => SaveContainer,

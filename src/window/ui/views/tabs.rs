@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
         (ui.available_width() - kept - widths.sum::<f32>()) / (2 * titles.len()) as f32 - 1.0
     };
     let counted: Vec<_> = views.iter().map(|&view| counted_title(view, session)).collect();
-    let plain: Vec<_> = views.iter().map(|&view| Action::Show(view).title()).collect();
+    let plain: Vec<_> = views.iter().map(|&view| title(view, session)).collect();
     let Some(titles) =
         [counted, plain].into_iter().find(|titles| spare(titles) >= LEAST_TAB_PADDING)
     else {
@@ -35,11 +35,11 @@ pub fn show(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
     let padding = spare(&titles).min(7.0).floor();
     ui.spacing_mut().item_spacing.x = 0.0;
     ui.spacing_mut().button_padding.x = padding;
-    for (view, title) in views.into_iter().zip(titles) {
+    for (view, shown) in views.into_iter().zip(titles) {
         let (action, is_current) = (Action::Show(view), view == current);
-        let title = if is_current { RichText::new(title) } else { RichText::new(title).weak() };
-        let tab = ui.add(Button::new(title).frame_when_inactive(false).min_size(vec2(0.0, 26.0)));
-        tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, action.title()));
+        let shown = if is_current { RichText::new(shown) } else { RichText::new(shown).weak() };
+        let tab = ui.add(Button::new(shown).frame_when_inactive(false).min_size(vec2(0.0, 26.0)));
+        tab.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_current, title(view, session)));
         if is_current {
             ui.painter().hline(
                 tab.rect.x_range().shrink(6.0),
@@ -57,13 +57,21 @@ pub fn show(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
             for view in more {
                 if ui
                     .button(counted_title(view, session))
-                    .accessible_name(Action::Show(view).title())
+                    .accessible_name(title(view, session))
                     .clicked()
                 {
                     out.act(Action::Show(view));
                 }
             }
         });
+    }
+}
+
+/// A packed file or a dBase table has the same view as a response, without the headers.
+fn title(view: View, session: &Session) -> String {
+    match view {
+        View::Response if session.supply.input.hops.is_empty() => "Unpacking".into(),
+        _ => Action::Show(view).title(),
     }
 }
 
@@ -78,18 +86,17 @@ fn counted_title(view: View, session: &Session) -> String {
     match (view, standing.count(Status::NeedsYou), tables) {
         (View::Issues, open @ 1.., _) => format!("Issues ({})", phrase::number(open)),
         (View::Table, _, Some(tables)) => format!("Tables ({tables})"),
-        _ => Action::Show(view).title(),
+        _ => title(view, session),
     }
 }
 
 /// For when the tabs do not fit.
 fn view_picker(ui: &mut Ui, current: View, session: &Session, out: &mut Outbox) {
-    let picker = egui::ComboBox::from_id_salt("view")
-        .height(300.0)
-        .selected_text(Action::Show(current).title());
+    let picker =
+        egui::ComboBox::from_id_salt("view").height(300.0).selected_text(title(current, session));
     let picker = picker.show_ui(ui, |ui| {
         for view in View::ALL.into_iter().filter(|view| view.applies_to(session)) {
-            if ui.selectable_label(view == current, Action::Show(view).title()).clicked() {
+            if ui.selectable_label(view == current, title(view, session)).clicked() {
                 out.act(Action::Show(view));
             }
         }
