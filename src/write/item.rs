@@ -163,8 +163,14 @@ impl Item {
         found
     }
 
-    /// Too small to share among cores, so that several are made ready at once.
-    pub(super) fn is_small(&self) -> bool {
+    /// Much of that work goes on one core. A file waits on the disk, where a member may wait in memory.
+    pub(super) fn can_be_ready_early(&self) -> bool {
+        const LARGEST_FILE: u64 = 8 << 20;
+        let is_file = matches!(self.request.target, Target::File(_));
+        self.is_small() || is_file && self.size.is_some_and(|size| size <= LARGEST_FILE)
+    }
+
+    fn is_small(&self) -> bool {
         self.size.is_some_and(|size| size <= INSTANT_BYTES)
     }
 }

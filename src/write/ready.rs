@@ -19,25 +19,27 @@ pub(super) enum Ready {
     Members(Container),
 }
 
-/// Gives `take` each of `items` in order, while the small ones after it are made ready on other cores.
+/// Gives `take` each of `items` in order, while those after it are made ready on other cores.
 pub(super) fn each_ready(
     items: &[Item],
     (choose, takes_error_pages): (&Choose, bool),
     progress: &Progress,
     mut take: impl FnMut(&Item, Result<Ready, ReadError>) -> Result<(), Cancelled>,
 ) -> Result<(), Cancelled> {
-    items.chunk_by(|one, next| one.is_small() && next.is_small()).try_for_each(|run| {
-        let make_ready = |item| {
-            progress.report(0, 1)?;
-            let work = || Ready::of(item, choose, takes_error_pages, progress);
-            Ok((item, if run.len() > 1 { job::on_one_core(work) } else { work() }))
-        };
-        job::in_order(run.iter(), make_ready, |made: Result<_, Cancelled>| {
-            let (item, ready) = made?;
-            progress.report(0, 1)?;
-            take(item, ready)
-        })
-    })
+    items.chunk_by(|one, next| one.can_be_ready_early() && next.can_be_ready_early()).try_for_each(
+        |run| {
+            let make_ready = |item| {
+                progress.report(0, 1)?;
+                let work = || Ready::of(item, choose, takes_error_pages, progress);
+                Ok((item, if run.len() > 1 { job::on_one_core(work) } else { work() }))
+            };
+            job::in_order(run.iter(), make_ready, |made: Result<_, Cancelled>| {
+                let (item, ready) = made?;
+                progress.report(0, 1)?;
+                take(item, ready)
+            })
+        },
+    )
 }
 
 impl Ready {

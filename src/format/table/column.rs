@@ -101,13 +101,16 @@ struct Dotted {
 
 impl Dotted {
     fn of(cell: &str) -> Self {
-        let (first, second) = cell.trim().split_once('.').unwrap_or((cell.trim(), "0"));
+        let cell = cell.trim();
+        let dot = cell.bytes().position(|byte| byte == b'.');
+        let (first, second) = dot.map_or((cell, "0"), |dot| (&cell[..dot], &cell[dot + 1..]));
         let (Ok(major), Ok(minor)) = (first.parse::<u32>(), second.parse::<u32>()) else {
             return Self::default();
         };
         let is_month = |month, year| (1..=12).contains(&month) && (1950..2100).contains(&year);
-        let is_version = major < 1000 && minor < 1000 && second == minor.to_string();
-        let bit = |is_set: bool| u64::from(is_set && cell.contains('.')) << (major % 64);
+        let is_version =
+            major < 1000 && minor < 1000 && (second == "0" || !second.starts_with(['0', '+']));
+        let bit = |is_set: bool| u64::from(is_set && dot.is_some()) << (major % 64);
         Self {
             months: (second.len() == 4 && is_month(major, minor)
                 || second.len() == 2 && is_month(minor, major))

@@ -33,7 +33,10 @@ pub struct Disguises {
 impl DisguiseSample {
     pub fn add(&mut self, text: &str) {
         let text = &text[..text.floor_char_boundary(KEPT_BYTES)];
-        self.keep(quick_fingerprint(text.as_bytes()), text);
+        // A column of numbers never fills the sample, so this is all that its cells cost.
+        if text.bytes().any(|byte| byte >= b'A') {
+            self.keep(quick_fingerprint(text.as_bytes()), text);
+        }
     }
 
     pub fn merge(&mut self, mut other: Self) {
