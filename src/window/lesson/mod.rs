@@ -1,5 +1,6 @@
 //! Lessons as data: samples, and steps that say something about them. `docs/lessons.md` has the format.
 
+mod caption;
 mod draft;
 mod file;
 mod sentence;
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+pub use caption::Caption;
 pub use draft::{LessonDraft, Recorded};
 pub use file::{LONGEST_SAMPLE, LONGEST_SENTENCE, LONGEST_TITLE, Mistake};
 pub use sentence::{Fact, Sentence};
@@ -20,7 +22,7 @@ pub use specimen::Specimen;
 use crate::read::charset::Charset;
 use crate::report::phrase;
 
-const LONGEST_FILE: u64 = 256 << 10;
+pub const LONGEST_FILE: u64 = 256 << 10;
 
 #[derive(Debug)]
 pub struct Lesson {
@@ -125,6 +127,13 @@ pub enum LoadError {
     Unreadable { name: String, cause: String },
     #[error("the lesson {name} has a mistake on line {}: {}", .mistake.line, .mistake.message)]
     Mistaken { name: String, mistake: Mistake },
+}
+
+/// Whether `text` has the outline of a lesson, though it may have a mistake.
+pub fn is_meant_as_one(text: &str) -> bool {
+    let has = |start| text.lines().any(|line| line.trim_start().starts_with(start));
+    // A manual can quote a lesson.
+    !has("```") && (has("[[steps]]") || has("steps = [")) && (has("[samples") || has("samples"))
 }
 
 pub fn load(path: &Path) -> Result<Lesson, LoadError> {

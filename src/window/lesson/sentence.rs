@@ -1,5 +1,6 @@
 //! What a step says, with blanks that the inspector fills in.
 
+use super::Caption;
 use crate::identify::clients;
 use crate::read::charset::Charset;
 
@@ -93,10 +94,10 @@ impl Sentence {
         Ok(Self(parts))
     }
 
-    pub fn filled(&self, value: impl Fn(Fact) -> String) -> String {
+    pub fn filled(&self, value: impl Fn(Fact) -> String) -> Caption {
         let part = |(words, fact): &(String, Option<Fact>)| {
-            words.clone() + &fact.map(&value).unwrap_or_default()
+            (words.clone(), fact.map(&value).unwrap_or_default())
         };
-        self.0.iter().map(part).collect()
+        Caption(self.0.iter().map(part).collect())
     }
 }

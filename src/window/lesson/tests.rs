@@ -44,7 +44,7 @@ fn a_part_of_a_sample_is_followed_through_its_garbling() {
     let step = &lesson.unwrap().steps[0];
     assert_eq!(step.sample.bytes(0), "nÃ©".as_bytes());
     assert_eq!(step.sample.span_of("é", 0), Some(Span::new(1, 5)));
-    assert_eq!(step.say.filled(|_| unreachable!()), "{x}");
+    assert_eq!(step.say.filled(|_| unreachable!()).to_string(), "{x}");
 }
 
 #[test]

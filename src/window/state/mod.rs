@@ -26,6 +26,7 @@ mod preview;
 mod recipes;
 mod recording;
 mod review;
+mod rungs;
 mod seeking;
 mod selection;
 mod session;
@@ -57,7 +58,7 @@ pub use selection::{Reach, Selection, cluster_at};
 pub use session::Session;
 pub use settings::{Settings, Theme, WindowState, ZOOMS};
 pub use sides::Side;
-pub use tour::{Answered, Tour};
+pub use tour::{Answered, LessonOffer, Tour};
 pub use view::{Chart, TableMode, View};
 
 use crate::base::span::Span;
@@ -109,6 +110,8 @@ pub struct Inspector {
     pub notice: Option<Notice>,
     /// The recipe that was last used for a table like the open one.
     pub offered_recipe: Option<std::path::PathBuf>,
+    /// If the open file is a lesson.
+    pub offered_lesson: Option<LessonOffer>,
     /// A passing word on the last command.
     pub remark: Option<String>,
     /// Work in the background, and how far it has come.
@@ -240,6 +243,7 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
         (self.shows_playground, self.failed_lesson) = (false, None);
         self.openings += 1;
         self.offer_recipe();
+        self.offer_lesson();
         (self.unfolded, self.refolded) = Default::default();
         (self.opening, self.seeking, self.notice) = (None, None, warning);
     }

@@ -71,6 +71,7 @@ impl Inspector {
                     self.notice = Some(Notice { tone: Tone::Fixable, text: text.into() });
                 }
                 session.replace_input(input);
+                self.offer_lesson();
                 self.remark = Some("Reloaded.".into());
             }
             (Ok(Ok(Arrived::Text(input))), None) => {

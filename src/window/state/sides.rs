@@ -3,7 +3,7 @@
 use super::{Inspector, Session, View};
 use crate::identify::evidence::{EvidenceKind, Media};
 use crate::read::charset::Charset;
-use crate::window::lesson::Pointed;
+use crate::window::lesson::{Goal, Pointed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -20,6 +20,11 @@ impl Inspector {
             _ => false,
         };
         let has_news = || match (side, &self.session) {
+            // What the panels say could be the answer.
+            (_, Some(session)) if session.display.is_quizzed => {
+                let goal = self.tour_on_path().and_then(|tour| tour.goal());
+                side == Side::Left && matches!(goal, Some(Goal::ReadAs(_)))
+            }
             (Side::Left, session) => {
                 self.batch.is_some()
                     || session.as_ref().is_some_and(|session| {

@@ -8,7 +8,7 @@ use super::{Command, Inspector, Notice, Session, TableMode, View, facts};
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
 use crate::read::source::Source;
-use crate::window::lesson::{self, Goal, Lesson, LessonStep, Pointed, Scene, Sentence};
+use crate::window::lesson::{self, Caption, Goal, Lesson, LessonStep, Pointed, Scene, Sentence};
 use crate::window::playground::Playground;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,11 +25,18 @@ enum Home {
     File(PathBuf),
 }
 
+/// A lesson file that has been opened as any other file.
+pub struct LessonOffer {
+    pub path: PathBuf,
+    /// The error is what keeps it from starting.
+    pub found: Result<(), String>,
+}
+
 pub struct Tour {
     pub lesson: Arc<Lesson>,
     pub index: usize,
     /// What the step says, with its facts as they were when it was set up.
-    pub said: String,
+    pub said: Caption,
     /// The same for the answer to its question.
     pub answer: String,
     pub answered: Answered,
@@ -87,7 +94,7 @@ impl Tour {
         }
     }
 
-    fn goal(&self) -> Option<&Goal> {
+    pub(super) fn goal(&self) -> Option<&Goal> {
         self.step().question.as_ref().map(|question| &question.goal)
     }
 
@@ -100,7 +107,7 @@ impl Tour {
                 .filled(|fact| facts::value(fact, session, about.unwrap_or(whole).within(whole)))
         };
         let answer = match self.goal() {
-            Some(Goal::Type { answer, about, .. }) => fill(answer, about),
+            Some(Goal::Type { answer, about, .. }) => fill(answer, about).to_string(),
             Some(Goal::ReadAs(charset)) => charset.to_string(),
             Some(Goal::Select(part)) => match part.chars().count() {
                 1 => part.chars().map(crate::text::unicode::name).collect(),
@@ -161,6 +168,17 @@ impl Inspector {
         }
     }
 
+    pub(super) fn offer_lesson(&mut self) {
+        self.offered_lesson = self.session.as_ref().and_then(|session| {
+            let (path, whole) = (session.fixable_file()?, session.source().whole());
+            let is_lesson = whole.len() <= lesson::LONGEST_FILE
+                && lesson::is_meant_as_one(&session.reader().text(whole).text);
+            let found = is_lesson.then(|| lesson::load(path))?;
+            let found = found.map(drop).map_err(|error| Notice::failure(error).text);
+            Some(LessonOffer { path: path.into(), found })
+        });
+    }
+
     pub(super) fn load_lesson(&mut self, path: PathBuf, index: usize) {
         match lesson::load(&path) {
             Ok(lesson) => self.begin(Tour::new(Arc::new(lesson), Home::File(path)), index),
@@ -202,9 +220,9 @@ impl Inspector {
             (LessonCommand::ShowAnswer, _) => self.show_answer(),
             (LessonCommand::Leave, _) => {
                 self.tour = None;
-                self.session
-                    .iter_mut()
-                    .for_each(|session| session.display.hides_characters = false);
+                if let Some(Session { display, .. }) = &mut self.session {
+                    (display.hides_characters, display.is_quizzed) = (false, false);
+                }
             }
             (_, None) => {}
         }
@@ -226,6 +244,7 @@ impl Inspector {
         if let Some(session) = &mut self.session {
             (session.supply.is_from_lesson, session.display.table_mode) = (true, table_mode);
             session.display.hides_characters = step.scene == Scene::BytesAlone;
+            session.display.is_quizzed = step.question.is_some();
             session.display.shows_stored = step.scene != Scene::OriginalBytes;
             select(session, &tour);
             tour.fill(session);
@@ -261,7 +280,7 @@ impl Inspector {
 
     pub(super) fn poll_tour(&mut self) {
         let on_path = self.tour.as_mut().filter(|tour| tour.opening == self.openings);
-        let (Some(tour), Some(session)) = (on_path, &self.session) else { return };
+        let (Some(tour), Some(session)) = (on_path, &mut self.session) else { return };
         if tour.is_unfilled && session.check.issues.is_complete {
             tour.fill(session);
         }
@@ -272,6 +291,9 @@ impl Inspector {
             tour.answered = Answered::Right;
         } else if tour.has_open_question() && has_tried {
             tour.answered = Answered::Wrong;
+        }
+        if session.display.is_quizzed && !tour.has_open_question() {
+            (session.display.hides_characters, session.display.is_quizzed) = (false, false);
         }
     }
 }

@@ -8,6 +8,8 @@ pub struct Display {
     pub table_mode: TableMode,
     /// A lesson can show the bytes alone.
     pub hides_characters: bool,
+    /// While a lesson's question is open, the window keeps its conclusions to itself.
+    pub is_quizzed: bool,
     /// Whether the Bytes view has the input's own bytes, even where it is garbled.
     pub shows_stored: bool,
     /// Made only once something shows it.

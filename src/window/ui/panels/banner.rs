@@ -6,7 +6,9 @@ use egui::{Align, FontId, Frame, Layout, Margin, Panel, RichText, TextFormat, Ui
 use crate::read::search::Direction;
 use crate::report::verdict::{PasteAnswer, Tone, Verdict};
 use crate::text::unicode::inert;
-use crate::window::state::{BatchCommand, Command, Inspector, Notice, Session, View};
+use crate::window::state::{
+    BatchCommand, Command, Inspector, LessonCommand, Notice, Session, View,
+};
 use crate::window::ui::theme::Palette;
 use crate::window::ui::typeset::Paragraph;
 use crate::window::ui::{Outbox, fonts, typeset, widgets};
@@ -14,6 +16,10 @@ use crate::window::ui::{Outbox, fonts, typeset, widgets};
 const SIZE: f32 = 14.0;
 
 pub fn verdict(ui: &mut Ui, inspector: &Inspector, session: &Session, out: &mut Outbox) {
+    if session.display.is_quizzed {
+        let text = "The verdict is hidden until the question is answered.";
+        return band(ui, "verdict", Tone::Neutral, ["", text], None, out);
+    }
     let (verdict, issues) = (&session.verdict(), &session.check.issues);
     if let Some(found) = &verdict.answer {
         return answer(ui, verdict, found, out);
@@ -82,6 +88,20 @@ pub fn notices(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
             Some(("Apply it", Command::ReplayRecipe(recipe.clone()))),
             out,
         );
+    }
+    if let Some(offer) = inspector.offered_lesson.as_ref().filter(|_| inspector.shown().is_some()) {
+        let start = ("Start the lesson", Command::Lesson(LessonCommand::Load(offer.path.clone())));
+        match &offer.found {
+            Ok(()) => band(
+                ui,
+                "lesson file",
+                Tone::Neutral,
+                ["", "This file is a lesson."],
+                Some(start),
+                out,
+            ),
+            Err(mistake) => band(ui, "lesson file", Tone::Fixable, ["", mistake], None, out),
+        }
     }
     if let Some(notice) = &inspector.notice {
         band(

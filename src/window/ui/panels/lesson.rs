@@ -1,14 +1,14 @@
 //! The bar that tells a lesson: what the step says, its slider or question, and the way on.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, Layout, Ui};
 
 use crate::read::search::Direction::{Backward, Forward};
 use crate::report::verdict::Tone;
-use crate::text::unicode::inert;
-use crate::window::lesson::{Goal, LessonStep, Quiz, Scene, Slider};
+use crate::window::lesson::{Caption, Goal, LessonStep, Quiz, Scene, Slider};
 use crate::window::state::{Answered, Command, Inspector, LessonCommand, Tour};
+use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::{self, bold};
-use crate::window::ui::{Action, Outbox, text_box};
+use crate::window::ui::{Action, Outbox, text_box, typeset};
 
 const SIZE: f32 = 16.0;
 /// The same for every step, so that the stage stays as it is.
@@ -39,17 +39,9 @@ impl LessonBar {
                 }
             });
         } else {
-            let said = match inspector.is_presenting {
-                true => {
-                    let room = egui::vec2(ui.available_width(), CAPTION_HEIGHT);
-                    let caption = ui.allocate_ui(room, |ui| {
-                        ui.set_min_size(room);
-                        widgets::fitted_label(ui, &inert(&tour.said), 22.0)
-                    });
-                    caption.inner
-                }
-                false => ui.label(RichText::new(inert(&tour.said)).size(SIZE)),
-            };
+            let (size, height) =
+                if inspector.is_presenting { (21.0, Some(CAPTION_HEIGHT)) } else { (SIZE, None) };
+            let said = typeset::wide_caption(ui, &tour.said, size, height, Palette::of(ui).text);
             ui.ctx().accesskit_node_builder(said.id, |node| {
                 node.set_live(egui::accesskit::Live::Polite)
             });
@@ -75,10 +67,14 @@ impl LessonBar {
 
     fn slide(&mut self, ui: &mut Ui, slider: &Slider, mut padding: u16) -> Option<LessonCommand> {
         let row = ui.horizontal(|ui| {
-            let label = ui.label(inert(&slider.label));
+            let label = typeset::caption(
+                ui,
+                &Caption::plain(&slider.label),
+                theme::BODY,
+                Palette::of(ui).text,
+            );
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).min(360.0);
-            ui.visuals_mut().widgets.inactive.bg_fill =
-                crate::window::ui::theme::Palette::of(ui).page;
+            ui.visuals_mut().widgets.inactive.bg_fill = Palette::of(ui).page;
             let handle = egui::Slider::new(&mut padding, slider.range.clone())
                 .suffix(" bytes")
                 .smart_aim(false);
@@ -90,12 +86,14 @@ impl LessonBar {
 
     fn ask(&mut self, ui: &mut Ui, tour: &Tour, question: &Quiz) -> Option<LessonCommand> {
         let mut command = None;
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
             if !tour.has_open_question() {
                 let is_right = tour.answered == Answered::Right;
                 widgets::tone_sign(ui, if is_right { Tone::Fine } else { Tone::Neutral });
                 let start = if is_right { "Right" } else { "The answer" };
-                ui.label(bold(inert(&format!("{start}: {}.", tour.answer))).size(SIZE));
+                let parts =
+                    vec![(format!("{start}: "), tour.answer.clone()), (".".into(), String::new())];
+                typeset::caption(ui, &Caption(parts), SIZE, Palette::of(ui).text);
                 return;
             }
             if matches!(question.goal, Goal::Type { .. }) {
@@ -118,7 +116,9 @@ impl LessonBar {
             if tour.answered == Answered::Wrong {
                 ui.label(bold("Not yet."));
             }
-            question.hint.iter().for_each(|hint| drop(ui.weak(inert(hint))));
+            if let Some(hint) = &question.hint {
+                typeset::caption(ui, &Caption::plain(hint), theme::BODY, Palette::of(ui).muted);
+            }
         });
         command
     }
@@ -152,13 +152,9 @@ fn controls(ui: &mut Ui, inspector: &Inspector, tour: &Tour, out: &mut Outbox) {
                 );
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let place = format!(
-                    "Step {} of {}  ·  {}",
-                    tour.index + 1,
-                    tour.lesson.steps.len(),
-                    inert(&tour.lesson.title)
-                );
-                ui.add(Label::new(bold(place).size(12.5).weak()).truncate());
+                let place = format!("Step {} of {}", tour.index + 1, tour.lesson.steps.len());
+                ui.label(bold(place).size(12.5).weak());
+                typeset::label(ui, &tour.lesson.title, 12.5, Palette::of(ui).muted);
             });
         });
     });

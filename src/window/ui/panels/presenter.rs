@@ -3,12 +3,11 @@
 use egui::accesskit::Role;
 use egui::{Align, Button, Label, Layout, Rect, RichText, Sense, Ui, WidgetInfo, vec2};
 
-use super::readings::ReadingList;
-use crate::identify::evidence::EvidenceStatus;
+use super::readings::{CHOICES, ReadingList};
 use crate::read::charset::Charset;
 use crate::report::{phrase, wording};
 use crate::text::unicode;
-use crate::text::unicode::{capitalised, inert};
+use crate::text::unicode::inert;
 use crate::window::lesson::Pointed;
 use crate::window::state::{Command, Inspector, Session, View};
 use crate::window::ui::theme::{self, Palette};
@@ -48,6 +47,7 @@ pub fn aside(
     out: &mut Outbox,
 ) {
     match inspector.pointed() {
+        Some(Pointed::Verdict) if session.display.is_quizzed => {}
         Some(Pointed::Verdict) => {
             let verdict = session.verdict();
             ui.horizontal_centered(|ui| {
@@ -103,10 +103,9 @@ fn cards(ui: &mut Ui, cards: &[([String; 2], bool)], sense: Sense) -> Option<usi
 }
 
 fn encodings(ui: &mut Ui, session: &Session, readings: &ReadingList, out: &mut Outbox) {
-    const SHOWN: usize = 5;
     let entries = readings.entries(session);
     let current = entries.iter().position(|entry| entry.charset == session.charset()).unwrap_or(0);
-    let shown = entries.chunks(SHOWN).nth(current / SHOWN).unwrap_or_default();
+    let shown = entries.chunks(CHOICES).nth(current / CHOICES).unwrap_or_default();
     let texts = shown.iter().map(|entry| {
         (
             [entry.charset.to_string(), entry.reading.preview.clone()],
@@ -118,18 +117,8 @@ fn encodings(ui: &mut Ui, session: &Session, readings: &ReadingList, out: &mut O
 }
 
 fn evidence(ui: &mut Ui, session: &Session) {
-    let document = session.document();
-    let declared = document.ladder.evidence.iter().take(3).map(|item| {
-        (
-            [format!("{}: {}", capitalised(item.title()), item.label), item.status.word().into()],
-            item.status == EvidenceStatus::Decides,
-        )
-    });
-    let mut rungs: Vec<_> = declared.collect();
-    if document.declared().is_none() {
-        rungs.push((["Nothing is declared".into(), "so readers guess".into()], true));
-    }
-    cards(ui, &rungs, Sense::hover());
+    let rungs = session.rungs().into_iter().map(|rung| ([rung.title, rung.finding], rung.decides));
+    cards(ui, &rungs.collect::<Vec<_>>(), Sense::hover());
 }
 
 fn selection(ui: &mut Ui, view: View, session: &Session) {

@@ -25,7 +25,8 @@ impl ReadingEntry<'_> {
             ui.allocate_exact_size(vec2(ui.available_width(), ENTRY_HEIGHT), Sense::CLICK);
         let is_current = self.charset == self.session.charset();
         response.widget_info(|| {
-            let name = format!("{} ({}): {}", self.charset, self.details(), self.preview().0);
+            let details = format!(" ({})", self.details()).replace(" ()", "");
+            let name = format!("{}{details}: {}", self.charset, self.preview().0);
             WidgetInfo::selected(Role::ListBoxOption, true, is_current, name)
         });
         if !ui.is_rect_visible(rect) {
@@ -120,6 +121,7 @@ impl ReadingEntry<'_> {
             .candidates
             .iter()
             .find(|candidate| self.reading.charsets.contains(&candidate.charset))
+            .filter(|_| !self.session.display.is_quizzed)
     }
 
     /// The count, and whether it is for the whole source.
@@ -133,6 +135,9 @@ impl ReadingEntry<'_> {
     }
 
     fn details(&self) -> String {
+        if self.session.display.is_quizzed {
+            return String::new();
+        }
         let is_declared = self
             .session
             .document()

@@ -13,7 +13,7 @@ use crate::window::state::{Command, Inspector, Session, Side, View};
 use crate::window::ui::action::Action;
 use crate::window::ui::spotlight::Spotlight;
 use crate::window::ui::theme::Palette;
-use crate::window::ui::{Outbox, reading_order, widgets};
+use crate::window::ui::{Outbox, reading_order, theme, typeset, widgets};
 
 const STRIP_WIDTH: f32 = 28.0;
 /// In points: a narrower window has too little room for both panels.
@@ -158,7 +158,11 @@ fn listed(inspector: &Inspector) -> Vec<LeftTab> {
     let session = inspector.session.as_ref();
     let lists = [
         (LeftTab::Files, inspector.batch.is_some() && inspector.overview().is_none()),
-        (LeftTab::Explanations, session.is_some_and(Session::has_explanations)),
+        (
+            LeftTab::Explanations,
+            session
+                .is_some_and(|session| session.has_explanations() && !session.display.is_quizzed),
+        ),
         (LeftTab::Encodings, session.is_some()),
     ];
     lists.into_iter().filter_map(|(listed, applies)| applies.then_some(listed)).collect()
@@ -252,12 +256,15 @@ fn right(
 ) {
     let top = ui.max_rect();
     ScrollArea::vertical().id_salt(inspector.openings).auto_shrink(false).show(ui, |ui| {
-        if View::Page.applies_to(session) || session.is_data() {
+        if (View::Page.applies_to(session) || session.is_data()) && !session.display.is_quizzed {
             issue::show(ui, session, out);
         }
         let mut parts = [
             (Pointed::Character, character::show as fn(&mut Ui, &Session, &mut Outbox)),
-            (Pointed::Evidence, evidence::show),
+            (
+                Pointed::Evidence,
+                if session.display.is_quizzed { bare_rungs } else { evidence::show },
+            ),
         ];
         if session.document().is_page() || !session.document().input.hops.is_empty() {
             parts.reverse();
@@ -282,4 +289,15 @@ fn right(
         Side::Right,
         out,
     );
+}
+
+/// The evidence during a question, without the conclusions.
+fn bare_rungs(ui: &mut Ui, session: &Session, _: &mut Outbox) {
+    widgets::heading(ui, "Evidence, strongest first");
+    for rung in session.rungs() {
+        widgets::card(ui, Palette::of(ui).page, None, |ui| {
+            ui.label(widgets::bold(rung.title));
+            typeset::label(ui, &rung.finding, theme::BODY, Palette::of(ui).muted);
+        });
+    }
 }

@@ -17,7 +17,7 @@ impl Window {
     }
 
     /// Every text that is drawn, with its ink and what clips it, in pixels.
-    fn drawn_texts(&self) -> Vec<(String, Rect, Rect)> {
+    pub(super) fn drawn_texts(&self) -> Vec<(String, Rect, Rect)> {
         let scale = self.harness.ctx.pixels_per_point();
         let texts =
             self.harness.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
@@ -85,7 +85,8 @@ fn every_step_of_every_lesson_is_one_sentence_and_fits_a_projector() {
                     number + 1,
                     step + 1
                 ));
-                let said = &window.harness.state().inspector.tour.as_ref().unwrap().said;
+                let said =
+                    &window.harness.state().inspector.tour.as_ref().unwrap().said.to_string();
                 assert!(!said.contains(". ") && !said.contains("? "), "{said}");
             }
         }

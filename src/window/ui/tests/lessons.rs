@@ -14,7 +14,7 @@ impl Window {
     #[track_caller]
     fn assert_claims(&mut self, claim: &str, proofs: &[&str]) {
         self.finish_checking();
-        let said = self.harness.state().inspector.tour.as_ref().unwrap().said.clone();
+        let said = self.harness.state().inspector.tour.as_ref().unwrap().said.to_string();
         let (sentence, rest): (Vec<_>, Vec<_>) =
             self.texts().into_iter().partition(|text| *text == said);
         assert!(sentence[0].contains(claim), "{claim:?} is not in {said:?}");
@@ -44,10 +44,27 @@ impl Window {
         }
     }
 
+    /// The lowest place where the text is drawn.
+    fn place_of(&self, text: &str) -> egui::Rect {
+        let all = self.drawn_texts().into_iter().filter(|drawn| drawn.0 == text);
+        let found = all.max_by_key(|drawn| drawn.1.top() as i32);
+        found.unwrap_or_else(|| panic!("{text} is not drawn")).1
+    }
+
+    fn click_drawn(&mut self, text: &str) {
+        let (pos, button) = (self.place_of(text).center(), egui::PointerButton::Primary);
+        self.harness.hover_at(pos);
+        for pressed in [true, false] {
+            let modifiers = Modifiers::NONE;
+            self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
+            self.settle();
+        }
+    }
+
     #[track_caller]
     fn go_on_to(&mut self, title: &str) {
         self.click("Next lesson");
-        assert!(name(&self.node("Step 1 of")).ends_with(title));
+        self.assert_shows(&["Step 1 of", title]);
     }
 }
 
@@ -63,7 +80,7 @@ fn characters_are_not_bytes() {
         &["Selected: byte 0", "LATIN CAPITAL LETTER A, byte 0"],
     );
     window.step(
-        "é is U+00E9, too large for one byte, so it takes 2 bytes: C3 A9",
+        "é is U+00E9, which is beyond ASCII, so in UTF-8 it takes 2 bytes: C3 A9",
         &["Selected: bytes 2–3", "Bytes here|C3 A9", "points at: Character"],
     );
     window.step(
@@ -98,7 +115,10 @@ fn how_mojibake_happens() {
         &["you see: ÃƒÂ©; bytes: C3 83 C2 A9; which said: Ã©; bytes: C3 A9; it said: é"],
     );
     window.assert_claims("read as windows-1252", &["ðÒÉ×ÅÔ"]);
-    window.assert_hides("Not yet.");
+    for giveaway in ["Not yet.", "best reading", "Russian ·", "KOI8-R ("] {
+        window.assert_hides(giveaway);
+    }
+    assert!(window.node("UTF-8").rect().top() < window.node("KOI8-R").rect().top());
     window.click("windows-1251");
     window.assert_shows(&["Not yet."]);
     window.click("KOI8-R");
@@ -128,8 +148,10 @@ fn when_it_cannot_be_undone() {
         ],
     );
     window.step("counts 3 characters as lost", &["3 characters are lost", "points at: Verdict"]);
-    window.assert_claims("how many characters", &["5 characters are lost"]);
+    window.assert_claims("how many characters", &["The verdict is hidden"]);
+    window.assert_hides("are lost");
     window.answer("15", "5", "Right: 5 characters.");
+    window.assert_shows(&["5 characters are lost"]);
     window.go_on_to("Who decides");
 }
 
@@ -152,16 +174,21 @@ fn who_decides() {
     );
     window.harness.get_by_role(Role::Slider).focus();
     // With 980 bytes of padding, the tag's > is the 1,024th byte.
-    (0..8).for_each(|_| window.key(Key::ArrowRight));
-    window
-        .assert_claims("says “decides”", &["Bytes 1,008–1,022", "Byte 1,024: a meta tag must end"]);
+    (0..2).for_each(|_| window.key(Key::ArrowRight));
+    window.assert_claims(
+        "marked “decides”",
+        &["Bytes 1,008–1,022", "Byte 1,024: a meta tag must end"],
+    );
     window.key(Key::ArrowRight);
-    window.step("says “too late”", &["too late|3  Meta tag: utf-8"]);
-    window
-        .assert_claims("disagree", &["decides|2  Header: koi8-r", "overruled|3  Meta tag: utf-8"]);
-
+    window.step("marked “too late”", &["too late|3  Meta tag: utf-8"]);
+    window.step("here the byte order mark", &["overruled|2  Header", "overruled|3  Meta tag"]);
+    window.assert_claims("disagree", &["2  Header|koi8-r|3  Meta tag|utf-8"]);
+    ["overruled", "outranks", "declared"].iter().for_each(|word| window.assert_hides(word));
     window.click("KOI8-R");
-    window.assert_claims("visitors", &["Right: KOI8-R.", "Zoц╚Б─≥s Shop"]);
+    window.assert_claims(
+        "visitors",
+        &["Right: KOI8-R.", "decides|2  Header: koi8-r", "Zoц╚Б─≥s Shop"],
+    );
     window.go_on_to("One response, many clients");
 }
 
@@ -192,8 +219,9 @@ fn one_response_many_clients() {
             "Byte 80: EURO SIGN in windows-1252; PADDING CHARACTER in ISO-8859-1. Used 1 time",
         ],
     );
-    window.assert_claims("Japanese page as Shift_JIS", &["お茶の店", "HTTPX: garbled, with loss"]);
-    window.answer("shift_jis", "UTF8", "Right: utf-8.");
+    window.assert_claims("Japanese page as Shift_JIS", &["お茶の店", "2  Header|none"]);
+    window.assert_hides("assumes");
+    window.answer("shift_jis", "latin1", "Right: ISO-8859-1.");
     window.go_on_to("A CSV in a spreadsheet");
 }
 
@@ -238,10 +266,11 @@ fn looks_the_same_is_not() {
         &["Bytes here|C2 A0", "odd space"],
     );
     window.step("ZERO WIDTH NON-JOINER is part of how the Persian word is spelt, so after cleaning it is still U+200C", &["Bytes here|E2 80 8C", "Fine|"]);
-    window.click("LATIN SMALL LETTER D, byte 7");
-    window.assert_hides("Right:");
-    window.click("ZERO WIDTH SPACE, bytes 8–10");
-    window.assert_claims("which character", &["Right: ZERO WIDTH SPACE."]);
+    for byte in ["20", "80"] {
+        window.assert_hides("ZERO WIDTH");
+        window.click_drawn(byte);
+    }
+    window.assert_claims("which character", &["Right: ZERO WIDTH SPACE.", "SPACE, bytes 8–10"]);
     window.click("Finish");
     window.assert_hides("Step 7");
 }
@@ -273,8 +302,68 @@ fn a_teachers_lesson_names_the_line_of_a_mistake_and_reloads() {
     window.assert_shows(&["mine.toml has a mistake on line 5"]);
     window.write("mine.toml", lesson("latin2", "It is"));
     window.press(Modifiers::COMMAND, Key::R);
-    window.assert_claims("It is F5", &["Step 1 of 1  ·  Mine"]);
+    window.assert_claims("It is F5", &["Step 1 of 1|Mine"]);
     window.write("mine.toml", lesson("utf-8", "Now it is"));
     window.press(Modifiers::COMMAND, Key::R);
     window.assert_claims("Now it is C5 91", &["2 bytes"]);
+}
+
+#[test]
+fn a_class_sees_the_order_of_the_evidence_with_its_empty_places() {
+    let mut window = Window::in_lesson("4. Who decides");
+    window.key(Key::F5);
+    let rungs = ["1  Byte order mark: none", "2  Header: utf-8: decides", "3  Meta tag: none"];
+    assert!(rungs.map(|rung| window.node(rung).rect().left()).is_sorted());
+    (0..7).for_each(|_| window.key(Key::PageDown));
+    window.assert_shows(&["Your turn", "2  Header: koi8-r"]);
+    window.assert_hides(": decides");
+    window.key(Key::PageDown);
+    window.assert_shows(&["2  Header: koi8-r: decides"]);
+}
+
+#[test]
+fn the_stage_does_not_show_the_reading_that_is_asked_for() {
+    let lesson = "version = 2\ntitle = 'T'\n[samples.a]\ntext = 'мир'\nencoding = 'koi8-r'\n\
+        [[steps]]\nsample = 'a'\nread_as = 'cp1252'\nsay = 'Which?'\nquestion.read_as = 'koi8-r'";
+    let mut window = Window::with_file("quiz.toml", lesson);
+    window.click("Start the lesson");
+    window.key(Key::F5);
+    window.assert_shows(&["bytes: CD; it says: Í"]);
+    window.assert_hides("м");
+}
+
+#[test]
+fn a_caption_runs_from_the_right_and_its_bytes_keep_their_order() {
+    let lesson = "version = 2\ntitle = 'שיעור ראשון'\n[samples.a]\ntext = '12'\n[[steps]]\n\
+        sample = 'a'\nsay = 'ASCII כותב אותם כך {hex} תמיד'\n\
+        question = { answer = 'x', hint = 'عد البايتات' }";
+    let mut window = Window::with_file("hebrew.toml", lesson);
+    window.click("Start the lesson");
+    for _ in ["in the window", "before a class"] {
+        let from_the_left: [&[&str]; 3] = [
+            &["תמיד", "31", "32", "כך", "אותם", "כותב", "ASCII"],
+            &["البايتات", "عد"],
+            &["ראשון", "שיעור"],
+        ];
+        for words in from_the_left {
+            assert!(words.iter().map(|word| window.place_of(word).left()).is_sorted(), "{words:?}");
+        }
+        assert!(window.place_of("ASCII").right() > 1200.0);
+        window.key(Key::F5);
+    }
+}
+
+#[test]
+fn a_lesson_that_is_opened_as_a_file_is_offered_as_a_lesson() {
+    let lesson = "\u{FEFF}version = 1\r\ntitle = 'Mine'\r\n[samples.a]\r\ntext = 'ő'\r\n\
+        [[steps]]\r\nsample = 'b'\r\nsay = 'It is {hex}'";
+    let mut window = Window::with_file("lesson.txt", lesson);
+    window.assert_shows(&["lesson.txt has a mistake on line 6"]);
+    window.write("lesson.txt", lesson.replace("'b'", "'a'"));
+    window.press(Modifiers::COMMAND, Key::R);
+    window.click("Start the lesson");
+    window.assert_claims("It is C5 91", &["Step 1 of 1"]);
+    window.assert_hides("This file is a lesson");
+
+    Window::with_file("build.toml", "version = 1\n[[steps]]\nrun = 'make'").assert_hides("lesson");
 }

@@ -5,6 +5,7 @@ mod cluster;
 mod line;
 mod memo;
 mod paragraph;
+mod prose;
 
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ use egui::{Color32, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, v
 pub use badge::{Badge, BadgeStyle};
 pub use line::TypesetLine;
 pub use paragraph::Paragraph;
+pub use prose::{caption, wide_caption};
 
 use super::theme::{Palette, Tint};
 use crate::issues::ChangeExcerpt;

@@ -9,6 +9,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::base::span::Span;
 use crate::read::charset::{Content, Reader};
 use crate::report::phrase;
+use crate::text::unicode::inert;
+use crate::window::lesson::Caption;
 use crate::window::ui::typeset::cluster::{Cluster, Ink, LONGEST_CLUSTER, Measured, first_ink};
 use crate::window::ui::typeset::memo::Memo;
 use crate::window::ui::typeset::{Badge, BadgeStyle, TypesetLine};
@@ -31,6 +33,21 @@ impl Paragraph {
                 && !text[..index].ends_with(|c: char| !c.is_ascii() && c != '\u{A0}')
         };
         Self::new(ui, text, size, Span::from, |index| is_space(index).then_some(Ink::Blank))
+    }
+
+    /// Marks of direction do their work here, and are not drawn.
+    pub fn of_caption(ui: &Ui, caption: &Caption, size: f32) -> Self {
+        let mut text =
+            String::from(if caption.is_right_to_left() { '\u{200F}' } else { '\u{200E}' });
+        for (words, value) in &caption.0 {
+            text += &format!("{}\u{2068}{}\u{2069}", inert(words), inert(value));
+        }
+        let is_at = |index: usize, marks: &[char]| text[index..].starts_with(marks);
+        let blank = |index| is_at(index, &['\u{A0}', '\u{202F}']).then_some(Ink::Blank);
+        let mut paragraph = Self::new(ui, &text, size, Span::from, blank);
+        let marks = ['\u{200E}', '\u{200F}', '\u{61C}', '\u{2068}', '\u{2069}'];
+        paragraph.clusters.retain(|cluster| !is_at(cluster.span.start as usize, &marks));
+        paragraph
     }
 
     /// A line of the source. Its line end takes a little room, so that it can be selected.

@@ -132,6 +132,7 @@ fn paint_prescan_flag(ui: &Ui, right_centre: egui::Pos2, text: &str) {
         ui.painter().layout_no_wrap(text.into(), egui::FontId::proportional(9.5), tint.ink);
     let rect =
         egui::Align2::RIGHT_CENTER.anchor_size(right_centre, vec2(galley.size().x + 8.0, 11.0));
+    let rect = rect.translate(vec2((ui.clip_rect().left() - rect.left()).max(0.0), 0.0));
     ui.painter().rect_filled(rect, 3.0, tint.fill);
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, tint.ink);
     widgets::describe(ui, rect, "prescan", || PRESCAN_LABEL.into());

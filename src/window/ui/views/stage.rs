@@ -25,8 +25,12 @@ pub fn show(
     session: &Session,
     out: &mut Outbox,
 ) {
-    let (explaining, room) = (&session.explaining, surface.rect.shrink(8.0));
+    let (explaining, mut room) = (&session.explaining, surface.rect.shrink(8.0));
     let (stored, span) = (stored_rows(inspector, session), shown_span(session));
+    let heading = room.left_top();
+    if span != session.source().whole() {
+        room.min.y += theme::SMALL + 6.0;
+    }
     let original =
         explaining.alignments.get(explaining.subject).filter(|_| session.shows_original());
     let alignment = original.unwrap_or(&stored);
@@ -47,7 +51,7 @@ pub fn show(
             phrase::number(session.source().len())
         ));
         ui.painter().text(
-            room.left_top(),
+            heading,
             egui::Align2::LEFT_TOP,
             place,
             egui::FontId::proportional(theme::SMALL),
@@ -73,7 +77,9 @@ fn stored_rows(inspector: &Inspector, session: &Session) -> Alignment {
     let meant = tour.map(|tour| tour.step().sample.encoding).or(session.document().best);
     let right = meant.map(|charset| Reader::new(session.source().clone(), charset));
     let right = right.filter(|right| {
-        session.decoding.pinned.is_none() && right.text(span).text != current.text(span).text
+        session.decoding.pinned.is_none()
+            && !session.display.is_quizzed
+            && right.text(span).text != current.text(span).text
     });
     let wrong = session.decoding.pinned.as_ref().or(right.as_ref().and(Some(current)));
     let mut alignment = Alignment::of_bytes(right.as_ref().unwrap_or(current), wrong, span);
