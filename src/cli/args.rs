@@ -121,9 +121,12 @@ pub struct ClientsArgs {
     /// Print one JSON object a client
     #[arg(long)]
     pub json: bool,
-    /// Print a Markdown report, without cookies or credentials
+    /// Print a report to hand on, as Markdown: each cause, its place, who must fix it and how
     #[arg(long, conflicts_with = "json")]
     pub report: bool,
+    /// Write the report to this file. It is a web page if the name ends in .html
+    #[arg(short, long, value_name = "FILE", requires = "report")]
+    pub output: Option<PathBuf>,
     /// Where the reader is, which decides what undeclared text falls back to
     #[arg(long, default_value = "western", value_parser = one_of(WindowsRegion::ALL, |region| region.key))]
     pub region: WindowsRegion,
@@ -156,6 +159,12 @@ pub struct CheckArgs {
     /// How to print the findings. github and sarif are for pull requests
     #[arg(long, default_value = "text")]
     pub format: FindingFormat,
+    /// Group a crawl or a folder by host and cause. With --json, print one object a text
+    #[arg(long, conflicts_with = "format")]
+    pub summary: bool,
+    /// With --summary, also write a CSV with one row for each URL or file
+    #[arg(short, long, value_name = "FILE", requires = "summary")]
+    pub output: Option<PathBuf>,
     /// In code too, list every place, and what seems to be there on purpose
     #[arg(long)]
     pub all: bool,

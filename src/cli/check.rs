@@ -1,15 +1,17 @@
 //! `mojiscope check`.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::args::FindingFormat;
-use super::findings::{Finding, FindingPrinter, Findings};
+use super::findings::{CheckResult, Finding, FindingPrinter, Findings};
+use super::summary::Summariser;
 use super::terminal::{Results, note, with_progress};
 use super::{Failure, args};
 use crate::base::job::{self, Progress};
 use crate::format::Place;
-use crate::identify::request::{Contents, Opened, Request};
+use crate::identify::request::{Contents, Opened, Request, Target};
 use crate::issues::members::Members;
 use crate::issues::{
     Choices, Corrector, Destination, IgnoredLines, Issue, Issues, Plan, Problem, Purpose, Stop,
@@ -17,14 +19,20 @@ use crate::issues::{
 };
 use crate::read::container::MemberKind;
 use crate::read::project::{self, ProjectFile, RuleBook};
+use crate::read::source::Origin;
 use crate::report::build;
+use crate::report::causes::RootCause;
+use crate::report::summary::{FileStanding, Grade, TextAddress};
+use crate::report::verdict::Verdict;
 use crate::write::fix::is_binary;
 
 const MEMBERS_AT_ONCE: usize = 64;
 
 pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Failure> {
     let format = if args.json { FindingFormat::Json } else { args.format };
+    let mut summary = args.summary.then(|| Summariser::new(args.json, args.output.as_deref()));
     let (mut printer, mut failures) = (FindingPrinter::begin(format, out)?, Failures::default());
+    let (mut has_found, mut sources) = (false, Vec::new());
     let book = Arc::new(RuleBook::new(&Problem::KINDS));
     let ended = args.files.iter().try_for_each(|place| {
         let mut is_empty = true;
@@ -33,8 +41,19 @@ pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Fai
             failures.settle(file.map_err(Failure::from).and_then(|file| {
                 let checker = Checker { args, format, path: super::shown_path(&file.path), file };
                 let request = args.read.request_for(&checker.file.path)?;
-                checker.request(&request, checker.file.is_named, &mut |finding| {
-                    if checker.skips(finding.kind) { Ok(()) } else { printer.print(&finding) }
+                sources.extend(args.output.iter().map(|_| checker.file.path.clone()));
+                checker.request(&request, checker.file.is_named, &mut |checked| match (
+                    checked,
+                    &mut summary,
+                ) {
+                    (CheckResult::Finding(finding), _) if checker.skips(finding.kind) => Ok(()),
+                    (CheckResult::Finding(finding), summary) => {
+                        has_found = true;
+                        if summary.is_some() { Ok(()) } else { printer.print(&finding) }
+                    }
+                    (CheckResult::Text(address, standing), summary) => summary
+                        .iter_mut()
+                        .try_for_each(|summary| summary.add(&address, &standing, printer.out)),
                 })
             }))?;
         }
@@ -46,15 +65,13 @@ pub(super) fn run(args: &args::CheckArgs, out: &mut dyn Write) -> Result<(), Fai
         }
         Ok(())
     });
-    let printed = printer.printed;
-    match ended.and_then(|()| Ok(printer.end()?)) {
+    let ended = ended.and_then(|()| Ok(printer.end()?));
+    match ended.and_then(|()| summary.map_or(Ok(()), |summary| summary.end(&sources, out))) {
         // Whoever stopped reading has seen a finding.
         Err(Failure::ClosedPipe) => Err(Failure::Found),
-        ended => ended.and(failures.outcome()).and(if printed > 0 {
-            Err(Failure::Found)
-        } else {
-            Ok(())
-        }),
+        ended => {
+            ended.and(failures.outcome()).and(if has_found { Err(Failure::Found) } else { Ok(()) })
+        }
     }
 }
 
@@ -102,6 +119,36 @@ impl Checker<'_> {
         is_named: bool,
         found: &mut Findings,
     ) -> Result<(), Failure> {
+        let checked = self.contents(request, is_named, found);
+        if let Err(Failure::Unusable(why) | Failure::System(why, _)) = &checked {
+            self.sum_up(request, || FileStanding::unreadable(why.clone()), found)?;
+        }
+        checked
+    }
+
+    fn sum_up(
+        &self,
+        request: &Request,
+        standing: impl FnOnce() -> FileStanding,
+        found: &mut Findings,
+    ) -> io::Result<()> {
+        let address = match &request.target {
+            _ if !self.args.summary => return Ok(()),
+            Target::Member(origin, _) => TextAddress::of(origin),
+            Target::Url(url) => TextAddress::of(&Origin::Url(url.clone())),
+            Target::File(_) | Target::Held(_) => {
+                TextAddress { name: self.path.clone(), host: None }
+            }
+        };
+        found(CheckResult::Text(address, standing()))
+    }
+
+    fn contents(
+        &self,
+        request: &Request,
+        is_named: bool,
+        found: &mut Findings,
+    ) -> Result<(), Failure> {
         let (progress, path) = (Progress::default(), &self.path);
         let input = match request.contents(&progress)? {
             Contents::Text(input) => input,
@@ -125,9 +172,10 @@ impl Checker<'_> {
                 note(&format!("skipped {path}: it is {}, not text", data.what()))
             }
             _ if !is_named && is_binary(&opened) => {}
-            _ => return self.text(opened, found),
+            _ => return self.text(request, opened, found),
         }
-        Ok(())
+        let standing = || FileStanding::without_text(Grade::NoText, "not text", String::new());
+        Ok(self.sum_up(request, standing, found)?)
     }
 
     fn members(&self, members: &Members, found: &mut Findings) -> Result<(), Failure> {
@@ -180,14 +228,14 @@ impl Checker<'_> {
         failures.outcome()
     }
 
-    fn text(&self, opened: Opened, found: &mut Findings) -> Result<(), Failure> {
+    fn text(&self, request: &Request, opened: Opened, found: &mut Findings) -> Result<(), Failure> {
         let choices = Choices { input_separator: self.args.input_delimiter, ..Choices::default() };
         let plan = Plan::new(opened, choices, Destination::Undecided);
         let is_one_of_many = !self.file.is_named && plan.rows().is_none();
         let is_quiet = (plan.segmenter.is_code() || is_one_of_many) && !self.args.all;
         // Such a file gets one finding of each kind.
-        let mut kinds = Vec::<Finding>::new();
-        let survey = with_progress("checking", Results::ToStandardOutput, |progress| {
+        let (mut kinds, mut problems) = (Vec::<Finding>::new(), BTreeSet::new());
+        let (survey, verdict) = with_progress("checking", Results::ToStandardOutput, |progress| {
             let (corrector, ignored) =
                 (Corrector::new(&plan, Purpose::Check), IgnoredLines::of(plan.reader()));
             let mut take = |symptom: &Symptom| {
@@ -198,11 +246,12 @@ impl Checker<'_> {
                 {
                     return Ok(());
                 }
+                problems.insert(symptom.problem);
                 // A script wants each place that has damage.
                 if !is_quiet
                     || self.format == FindingFormat::Json && symptom.problem <= Problem::Syntax
                 {
-                    return found(self.finding(symptom, &plan));
+                    return found(CheckResult::Finding(self.finding(symptom, &plan)));
                 }
                 match kinds.iter_mut().find(|first| first.kind == kind) {
                     Some(first) => first.count += 1,
@@ -219,17 +268,43 @@ impl Checker<'_> {
                 symptoms.sort_by_key(|symptom| (symptom.span.is_empty(), symptom.span.start));
                 symptoms.into_iter().try_for_each(&mut take)
             };
-            take_all(&Issues::known(&plan, usize::MAX).listed().collect::<Vec<_>>())?;
+            let known = Issues::known(&plan, usize::MAX);
+            take_all(&known.listed().collect::<Vec<_>>())?;
             let watcher = &mut |_: &Issues, new: &[&Issue]| Ok(take_all(new)?);
-            io::Result::Ok(corrector.survey_watched(Issues::default(), u64::MAX, progress, watcher))
+            let mut survey =
+                corrector.survey_watched(Issues::listing(1), u64::MAX, progress, watcher);
+            known.listed().for_each(|issue| survey.issues.add_known(issue.clone()));
+            let Opened { document, reader, .. } = &plan.opened;
+            let is_wanted =
+                self.args.summary || document.ladder.circumstances.content_type.is_some();
+            let verdict = is_wanted.then(|| Verdict::of(document, reader, &survey.issues));
+            // Only the text shows what a browser has misread, or that a header matters at all.
+            let causes = verdict.iter().flat_map(|verdict| &verdict.causes.list);
+            let labels =
+                causes.filter(|cause| cause.kind.is_of_a_label() && plan.opened.chosen.is_none());
+            for symptom in labels.map(RootCause::symptom) {
+                if !known.listed().any(|issue| issue.symptoms.contains(&symptom)) {
+                    take(&symptom)?;
+                }
+            }
+            io::Result::Ok((survey, verdict))
         })?;
-        kinds.into_iter().try_for_each(found)?;
+        kinds.into_iter().map(CheckResult::Finding).try_for_each(&mut *found)?;
         match survey.obstacle {
             // What would stop an export has been listed.
-            None | Some(Stop::Refused(_)) => Ok(()),
-            Some(Stop::Write(error)) => Err(error.into()),
-            Some(other) => Err(Failure::Unusable(other.to_string())),
+            None | Some(Stop::Refused(_)) => {}
+            Some(Stop::Write(error)) => return Err(error.into()),
+            Some(other) => return Err(Failure::Unusable(other.to_string())),
         }
+        let Some(verdict) = verdict else { return Ok(()) };
+        let counts = |problem: Problem| {
+            // Two encodings in a recording show as garbled text.
+            let is_recorded =
+                problem == Problem::MixedEncodings && verdict.causes.is_misread_by_browser;
+            problems.contains(&if is_recorded { Problem::Mojibake } else { problem })
+        };
+        let standing = || FileStanding::of(&plan.opened, &survey.issues, &verdict, 0, counts);
+        Ok(self.sum_up(request, standing, found)?)
     }
 
     fn finding(&self, symptom: &Symptom, plan: &Plan) -> Finding {

@@ -8,11 +8,14 @@ use super::terminal::{json_line, note};
 use super::{Failure, args};
 use crate::identify::clients::Fate;
 use crate::identify::request::Inquiry;
+use crate::issues::{Destination, Issues};
 use crate::read::container::Container;
+use crate::report::bug_report::{BugReport, MOST_EXAMPLES};
+use crate::report::causes::Causes;
 use crate::report::clients::{self, Prediction, Predictions};
-use crate::report::markdown;
 use crate::report::verdict::Verdict;
 use crate::text::unicode::inert;
+use crate::write;
 
 /// Each client's text is held in memory.
 const JUDGED_BYTES: u64 = 16 << 20;
@@ -40,16 +43,32 @@ pub(super) fn run(args: &args::ClientsArgs, out: &mut dyn Write) -> Result<(), F
         let (name, noun) = (super::shown_path(&args.file), container.kind.noun());
         return Err(Failure::Unusable(format!("{name} holds {noun}s, so name one with --member")));
     }
-    let verdict = Verdict::of_head(&opened);
-    let predictions = clients::predict(&opened, args.region, JUDGED_BYTES);
-    predictions.notes.iter().for_each(|text| note(text));
+    let issues = Issues::of_first(&opened, u64::MAX, MOST_EXAMPLES);
+    let verdict = Verdict::of(&opened.document, &opened.reader, &issues);
+    let predictions = clients::predict(&opened, &verdict.causes, args.region, JUDGED_BYTES);
+    predictions.notes.iter().filter(|_| !args.report).for_each(|text| note(text));
     if args.report {
-        out.write_all(markdown::markdown(&opened.document, &verdict, &predictions).as_bytes())?;
+        let report = BugReport {
+            opened: &opened,
+            issues: &issues,
+            verdict: &verdict,
+            predictions: &predictions,
+        };
+        let destination =
+            args.output.as_deref().map_or(Destination::StandardOutput, Destination::typed);
+        let text = report.text_for(&destination);
+        let Some(path) = destination.path() else { return Ok(out.write_all(text.as_bytes())?) };
+        write::save_about(
+            &mut text.as_bytes(),
+            path,
+            opened.reader.source().origin().file().into_iter(),
+        )?;
+        note(&format!("wrote the report to {destination}"));
     } else if args.json {
         predictions.rows.iter().try_for_each(|row| json_line(out, &record(row)))?;
     } else {
         writeln!(out, "{} {}", inert(&verdict.headline), inert(&verdict.advice))?;
-        print(&predictions, out)?;
+        print(&predictions, &verdict.causes, out)?;
     }
     Ok(())
 }
@@ -69,7 +88,12 @@ fn record(row: &Prediction) -> ClientRecord<'_> {
     }
 }
 
-fn print(predictions: &Predictions, out: &mut dyn Write) -> io::Result<()> {
+fn print(predictions: &Predictions, causes: &Causes, out: &mut dyn Write) -> io::Result<()> {
+    for cause in &causes.list {
+        writeln!(out, "\nCause: {}", inert(&cause.statement()))?;
+        writeln!(out, "  who:   {}\n  how:   {}", cause.party.noun(), inert(&cause.fix))?;
+        cause.code.iter().try_for_each(|code| writeln!(out, "  write: {}", inert(code)))?;
+    }
     for row in &predictions.rows {
         writeln!(out, "\n{} ({}): {}", row.client.title, row.client.version, row.outcome())?;
         writeln!(out, "  {}\n  gives: {}", inert(&row.explanation()), inert(&row.excerpt))?;
@@ -78,7 +102,9 @@ fn print(predictions: &Predictions, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "  fix:   {}", inert(&row.fix))?;
         }
     }
-    writeln!(out, "\nIf it is yours to fix at the source:")?;
+    if !predictions.owner_fixes.is_empty() {
+        writeln!(out, "\nIf it is yours to fix at the source:")?;
+    }
     predictions
         .owner_fixes
         .iter()

@@ -11,10 +11,17 @@ use super::terminal::json_line;
 use crate::issues::Problem;
 use crate::read::source::Origin;
 use crate::report::phrase;
+use crate::report::summary::{FileStanding, TextAddress};
 use crate::text::unicode::inert;
 
 /// Takes each as it is found.
-pub(super) type Findings<'a> = dyn FnMut(Finding) -> io::Result<()> + 'a;
+pub(super) type Findings<'a> = dyn FnMut(CheckResult) -> io::Result<()> + 'a;
+
+pub(super) enum CheckResult {
+    Finding(Finding),
+    /// For a summary: all of one text, after its findings.
+    Text(TextAddress, FileStanding),
+}
 
 /// Also one line of `--json`.
 #[derive(Default, Serialize)]
@@ -75,8 +82,8 @@ impl Finding {
 
 pub(super) struct FindingPrinter<'a> {
     format: FindingFormat,
-    out: &'a mut dyn Write,
-    pub printed: u64,
+    pub out: &'a mut dyn Write,
+    printed: u64,
 }
 
 impl<'a> FindingPrinter<'a> {

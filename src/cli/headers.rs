@@ -1,7 +1,7 @@
 //! For `mojiscope check`: the findings in the headers of mail, which are in no member.
 
 use super::Failure;
-use super::findings::{Finding, Findings};
+use super::findings::{CheckResult, Finding, Findings};
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::read::container::mail;
@@ -24,7 +24,7 @@ pub(super) fn check(source: &Source, path: &str, found: &mut Findings) -> Result
             for (kind, note) in findings {
                 let [start, end] =
                     [field.lines.start, field.range.end].map(|at| message.span.start + at as u64);
-                found(Finding {
+                found(CheckResult::Finding(Finding {
                     kind,
                     start,
                     end,
@@ -34,7 +34,7 @@ pub(super) fn check(source: &Source, path: &str, found: &mut Findings) -> Result
                     place: ContainerPlace::Header(messages, field.name).to_string(),
                     label: Some(field.name.to_string()),
                     ..Finding::in_file(path, source.origin())
-                })?;
+                }))?;
             }
         }
         Ok(())

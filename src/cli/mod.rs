@@ -21,6 +21,7 @@ mod notes;
 mod preparation;
 mod repair;
 mod signals;
+mod summary;
 mod terminal;
 #[cfg(all(test, feature = "gui"))]
 mod tests;

@@ -30,6 +30,7 @@ pub use flaw::{Flaw, FlawKind, PageFault, RowFix, SyntaxFault};
 pub use folded::escaped_for_java;
 pub use keys::{Equality, Key, KeyPart, quoted_keys};
 pub use lines::{Unsplit, by_lines};
+pub use markup::selector::selector_at;
 pub use needs::Need;
 pub use path::{DEEPEST, Path};
 pub use quoting::Leeway;

@@ -36,7 +36,8 @@ fn json_line([path, place, before, after, reason, column, key]: [&str; 7]) -> St
     serde_json::json!({"path": path, "place": place, "before": before, "after": after, "reason": reason, "column": column, "key": key}).to_string() + "\n"
 }
 
-fn csv_line(fields: [&str; 7], separator: u8) -> String {
+/// No cell of it runs as a formula.
+pub(super) fn csv_line<const N: usize>(fields: [&str; N], separator: u8) -> String {
     static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"([,;|\t\r\n]"*)([-=+@＝＋－＠])"#).expect("the pattern is valid")
     });

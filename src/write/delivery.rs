@@ -1,10 +1,11 @@
 //! Getting finished bytes to a file or a stream, whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::draft::WriteFault;
+use super::draft::{WriteFault, is_same_file};
 use super::landing;
 use crate::issues::{Destination, Refusal, Stop};
 use crate::read::source::{Access, Source};
@@ -93,4 +94,22 @@ pub fn save<'a>(
         _ => landing::replace(path, Access::default(), |draft| Ok(draft.write_all(bytes)?)),
     };
     written.map_err(|stop| DeliveryError { destination, stop: Box::new(stop) })
+}
+
+/// Writes a report or a summary, which is no more public than the files that it is about, and replaces none.
+pub fn save_about<'a>(
+    text: &mut dyn io::Read,
+    path: &Path,
+    sources: impl Iterator<Item = &'a Path>,
+) -> Result<(), DeliveryError> {
+    let (destination, mut access) = (Destination::typed(path), Access::default());
+    for source in sources.collect::<BTreeSet<_>>() {
+        if path.is_file() && is_same_file(source, path) {
+            return Err(DeliveryError::at(&destination)(Refusal::OntoSource));
+        }
+        access =
+            fs::metadata(source).map_or(access, |found| access.shared_with(Access::of(&found)));
+    }
+    let write = |out: &mut dyn Write| Ok(io::copy(text, out).map(drop)?);
+    deliver(&destination, access, &mut io::stdout(), write).map_err(DeliveryError::at(&destination))
 }

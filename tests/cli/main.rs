@@ -23,6 +23,7 @@ mod pages;
 mod projects;
 mod reading;
 mod released;
+mod reports;
 mod responses;
 mod restoring;
 mod signatures;

@@ -83,7 +83,7 @@ def serving(server: str, file: Path, setting: str) -> Iterator[str]:
 
 def fault_after_advice(binary: str, server: str, file: Path, text: str) -> str | None:
     with serving(server, file, "") as url:
-        printed = run(binary, "clients", url).decode().split("at the source:\n")[1]
+        printed = run(binary, "clients", url).decode().partition("at the source:\n")[2]
         advice = {line[:15].strip(): line[15:] for line in printed.splitlines()}
         if "The file" in advice:
             names = {"mojiscope": binary, "FILE": url, "OUT": "-"}
@@ -91,7 +91,7 @@ def fault_after_advice(binary: str, server: str, file: Path, text: str) -> str |
     if "In the text" in advice:
         bom, rest = re.findall(b"(?s)^(\xef\xbb\xbf)?(.*)", file.read_bytes())[0]
         file.write_bytes(bom + advice["In the text"].encode() + re.sub(b"<meta[^>]*>", b"", rest))
-    with serving(server, file, advice[server]) as url:
+    with serving(server, file, advice.get(server, "")) as url:
         verdict = run(binary, "clients", url).decode().splitlines()[0]
         rows = [json.loads(line) for line in run(binary, "clients", "--json", url).splitlines()]
     given = [row["text"] or "" for row in rows if row["client"] in ("browser", "requests")]

@@ -11,11 +11,28 @@ use crate::format::structured::{Handled, Syntax};
 use crate::format::{Clues, Ending, Key, Kin, Segmenter, Segments, SyntaxFault};
 use crate::identify::evidence::Media;
 
-const VOID: [&str; 14] = [
+pub(super) const VOID: [&str; 14] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
     "track", "wbr",
 ];
 const SECTIONS: &[&str] = &["thead", "tbody", "tfoot"];
+
+/// The open elements that a start tag ends, since their end tags may be left out, and those that it cannot reach past.
+pub(super) fn implied_ends(name: &str) -> (&'static [&'static str], &'static [&'static str]) {
+    match name {
+        "td" | "th" => (&["td", "th"], &["table"]),
+        "tr" => (&["tr"], &["table"]),
+        "thead" | "tbody" | "tfoot" => (SECTIONS, &["table"]),
+        "li" => (&["li"], &["ul", "ol", "table"]),
+        "dt" | "dd" => (&["dt", "dd"], &["dl", "table"]),
+        "option" => (&["option"], &["select"]),
+        "body" => (&["head"], &[]),
+        "p" | "div" | "table" | "ul" | "ol" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
+            (&["p"], &["table"])
+        }
+        _ => (&[], &[]),
+    }
+}
 
 pub fn recognise(clues: &Clues) -> Option<Box<dyn Segmenter>> {
     (clues.media() == Media::Html).then(|| Html::default().into_segmenter())
@@ -39,20 +56,7 @@ impl Html {
 
     /// Gives whether its element is now the innermost.
     fn start(&mut self, text: &str, tag: &StartTag, out: &mut Segments) -> bool {
-        // The end tags that may be left out.
-        let (ended, barriers): (&[&str], &[&str]) = match tag.name.as_str() {
-            "td" | "th" => (&["td", "th"], &["table"]),
-            "tr" => (&["tr"], &["table"]),
-            "thead" | "tbody" | "tfoot" => (SECTIONS, &["table"]),
-            "li" => (&["li"], &["ul", "ol", "table"]),
-            "dt" | "dd" => (&["dt", "dd"], &["dl", "table"]),
-            "option" => (&["option"], &["select"]),
-            "body" => (&["head"], &[]),
-            "p" | "div" | "table" | "ul" | "ol" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                (&["p"], &["table"])
-            }
-            _ => (&[], &[]),
-        };
+        let (ended, barriers) = implied_ends(&tag.name);
         if !ended.is_empty() {
             self.elements.close(ended, barriers);
         }

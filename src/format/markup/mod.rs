@@ -4,5 +4,6 @@ mod elements;
 pub(super) mod entities;
 mod faces;
 pub(super) mod html;
+pub(super) mod selector;
 pub(super) mod tokens;
 pub(super) mod xml;

@@ -68,12 +68,12 @@ pub struct Census {
 
 /// How most of the numbers or the dates in a column of text are written, as far as its cells show.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spelling {
+pub struct FigureSpelling {
     reading: Option<ColumnType>,
     date_signs: Option<u8>,
 }
 
-impl Spelling {
+impl FigureSpelling {
     /// Learns from `other` what it does not know yet, if the two agree.
     pub fn take_on(&mut self, other: Self) -> bool {
         let agrees = self.reading.zip(other.reading).is_none_or(|(own, other)| own == other)
@@ -266,7 +266,7 @@ impl Census {
     }
 
     /// Nothing is known of it unless most of its cells with digits are of that `kind`.
-    pub fn spelling(&self, kind: Ambiguity) -> Spelling {
+    pub fn spelling(&self, kind: Ambiguity) -> FigureSpelling {
         let (readings, [one, other], signs) = match kind {
             Ambiguity::Numbers => (READINGS[0], self.fitting[0], None),
             Ambiguity::Dates => {
@@ -275,7 +275,7 @@ impl Census {
             }
         };
         let is_usual = one.max(other) * 2 >= self.figures.max(1);
-        Spelling {
+        FigureSpelling {
             reading: (is_usual && one != other).then(|| readings[usize::from(other > one)]),
             date_signs: signs.filter(|_| is_usual),
         }

@@ -19,7 +19,7 @@ pub use super::RowFix;
 pub use amount::Amount;
 pub(super) use cells::recognise;
 pub use cells::{Cells, LONGEST_ROW};
-pub use column::{Ambiguity, Census, ColumnType, Conventions, Spelling, column_types};
+pub use column::{Ambiguity, Census, ColumnType, Conventions, FigureSpelling, column_types};
 pub use date::{Date, DateOrder};
 pub use dialect::{Dialect, RowAnswers, SEPARATORS};
 pub use formula::looks_like_formula;

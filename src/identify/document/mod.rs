@@ -3,6 +3,8 @@
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
+
 use crate::base::job::Progress;
 use crate::base::span::Span;
 use crate::identify::detect::{
@@ -233,6 +235,19 @@ impl Document {
                 "\u{FFFD}".as_bytes(),
             )
             .is_some()
+    }
+
+    /// Whether it is a body that a browser has decoded and then recorded, as in a HAR.
+    pub fn is_recorded_by_browser(&self) -> bool {
+        self.input.is_decoded() && !self.input.hops.is_empty()
+    }
+
+    /// With the declarations of a recorded body too, which are about the bytes that were sent.
+    pub fn ladder_as_sent(&self) -> Cow<'_, Ladder> {
+        match self.is_recorded_by_browser() {
+            true => Cow::Owned(ladder(&self.input, &self.ladder.circumstances)),
+            false => Cow::Borrowed(&self.ladder),
+        }
     }
 
     /// Whether the bytes leave room for reading all of them as `charset`.

@@ -107,6 +107,13 @@ impl Ladder {
         strong.or(late).or(self.declared())
     }
 
+    /// A media type that is safe in any snippet.
+    pub fn safe_essence(&self) -> &str {
+        let is_safe =
+            |own: &&str| own.chars().all(|c| c.is_ascii_alphanumeric() || "/+-._".contains(c));
+        self.essence.as_deref().filter(is_safe).unwrap_or(self.media.usual_type())
+    }
+
     /// Whether no declaration is overruled by another.
     pub fn is_unanimous(&self) -> bool {
         self.evidence.iter().all(|item| item.status != EvidenceStatus::Overruled)

@@ -85,6 +85,16 @@ impl Media {
         matches!(self, Self::Xml | Self::Json).then_some(Charset::UTF_8)
     }
 
+    /// The line with which such a text declares itself.
+    pub fn declaration(self, label: &str) -> Option<String> {
+        match self {
+            Self::Html => Some(format!("<meta charset=\"{label}\">")),
+            Self::Xml => Some(format!("<?xml version=\"1.0\" encoding=\"{label}\"?>")),
+            Self::Css => Some(format!("@charset \"{label}\";")),
+            _ => None,
+        }
+    }
+
     /// The type that a server usually sends for it.
     pub fn usual_type(self) -> &'static str {
         match self {

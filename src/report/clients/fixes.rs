@@ -49,13 +49,7 @@ impl Fixes {
                 other => other,
             },
             media: ladder.media,
-            essence: ladder
-                .essence
-                .clone()
-                .filter(|essence| {
-                    essence.chars().all(|c| c.is_ascii_alphanumeric() || "/+-._".contains(c))
-                })
-                .unwrap_or(ladder.media.usual_type().into()),
+            essence: ladder.safe_essence().into(),
             file_name: name.map_or("data.txt".into(), |name| name.display().to_string()),
             marked: evidence::signature(&exchange.body).map(|(charset, _)| charset),
             codec,
@@ -119,17 +113,8 @@ impl Fixes {
         let label = self.web_label().filter(|_| self.charset.code_unit() == 1);
         let needs_bom = self.media.own_declaration().is_none();
         label
-            .and_then(|label| self.declaration(&label))
+            .and_then(|label| self.media.declaration(&label))
             .unwrap_or_else(|| self.convert() + if needs_bom { " --bom" } else { "" })
-    }
-
-    pub fn declaration(&self, label: &str) -> Option<String> {
-        match self.media {
-            Media::Html => Some(format!("<meta charset=\"{label}\">")),
-            Media::Xml => Some(format!("<?xml version=\"1.0\" encoding=\"{label}\"?>")),
-            Media::Css => Some(format!("@charset \"{label}\";")),
-            _ => None,
-        }
     }
 
     /// Scrapy decodes as browsers do, so it takes their labels.

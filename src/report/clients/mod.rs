@@ -8,12 +8,12 @@ mod runtimes;
 mod tests;
 
 use fixes::Fixes;
-pub use owner::OwnerFix;
+pub use owner::{OwnerFix, server_settings};
 
 use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, WindowsRegion};
 use crate::identify::evidence::Media;
 use crate::identify::request::Opened;
-use crate::issues::{Issues, Problem};
+use crate::report::causes::{CauseKind, Causes};
 use crate::report::phrase;
 
 #[derive(Clone, Debug)]
@@ -105,15 +105,13 @@ enum BodyFault {
 }
 
 impl BodyFault {
-    fn of(opened: &Opened, limit: u64) -> Option<Self> {
-        let issues = Issues::of_first(opened, limit);
-        [
-            (opened.reader.mix().is_some(), Self::Mixed),
-            (issues.garbled > 0, Self::Mojibake),
-            (issues.lost + issues.showing(Problem::Malformed) > 0, Self::Losses),
-        ]
-        .into_iter()
-        .find_map(|(applies, fault)| applies.then_some(fault))
+    fn of(causes: &Causes) -> Option<Self> {
+        causes.list.iter().find_map(|cause| match cause.kind {
+            CauseKind::Mixed => Some(Self::Mixed),
+            CauseKind::Mojibake => Some(Self::Mojibake),
+            CauseKind::Malformed | CauseKind::Lost => Some(Self::Losses),
+            _ => None,
+        })
     }
 
     fn note(self) -> &'static str {
@@ -131,22 +129,23 @@ impl BodyFault {
     }
 }
 
-/// Judges the first `limit` bytes, taking the reading of `opened` to be the right one.
-pub fn predict(opened: &Opened, region: WindowsRegion, limit: u64) -> Predictions {
+/// Judges the first `limit` bytes, taking the reading of `opened` to be the right one. `causes` are
+/// those of all of it.
+pub fn predict(opened: &Opened, causes: &Causes, region: WindowsRegion, limit: u64) -> Predictions {
     let Opened { document, reader, .. } = opened;
-    if document.is_mangled_paste() {
-        let note = "What the clients would do cannot be told from this paste. Open the URL or a saved response.";
+    if document.is_mangled_paste() || document.input.is_decoded() {
+        let note = "What the clients would do cannot be told without the bytes that were sent. Open the URL or a saved response.";
         return Predictions { rows: Vec::new(), owner_fixes: Vec::new(), notes: vec![note.into()] };
     }
     let len = reader.boundary(limit);
     let exchange = Exchange::new(document, reader, region, len);
-    let fault = BodyFault::of(opened, len);
+    let fault = BodyFault::of(causes);
     let fixes = Fixes::new(&exchange, fault);
     let rows =
         exchange.behaviours().map(|(client, behaviour)| row(&exchange, client, behaviour, &fixes));
     Predictions {
         rows: rows.collect(),
-        owner_fixes: fixes.for_owner(),
+        owner_fixes: fixes.for_owner(&document.ladder, causes),
         notes: fault
             .map(|fault| fault.note().into())
             .into_iter()

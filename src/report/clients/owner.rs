@@ -2,7 +2,8 @@
 //! servers.
 
 use super::fixes::Fixes;
-use crate::identify::evidence::Media;
+use crate::identify::evidence::{Ladder, Media};
+use crate::report::causes::Causes;
 
 /// The types to which nginx adds a charset unless it is told of more.
 const NGINX_TYPES: [&str; 5] =
@@ -17,50 +18,59 @@ pub struct OwnerFix {
 
 impl Fixes {
     /// One change to the text, and one to any of the servers.
-    pub fn for_owner(&self) -> Vec<OwnerFix> {
+    pub fn for_owner(&self, ladder: &Ladder, causes: &Causes) -> Vec<OwnerFix> {
+        let has_label_fault = causes.list.iter().any(|cause| cause.kind.is_of_a_label());
+        // No setting is at fault, and the causes say what is.
+        if self.fault.is_some() && !has_label_fault {
+            return Vec::new();
+        }
         let fix = |place, fix, why| OwnerFix { place, fix, why };
         let kept = self.web_label().filter(|_| {
             self.has_safe_label && self.charset.code_unit() == 1 && !self.needs_export()
         });
         let own = match &kept {
-            Some(label) => self.declaration(label).map(|line| {
+            Some(label) => self.media.declaration(label).map(|line| {
                 fix("In the text", line, "At the very top, in place of any other declaration. A charset in the header overrides it, so correct the server too.")
             }),
             None => Some(fix("The file", self.convert(), "No label makes every program read it right, so convert it to UTF-8 first. Then correct the server.")),
         };
-        let (label, essence) = (kept.as_deref().unwrap_or("utf-8"), &self.essence);
-        let header = format!("Content-Type: {essence}; charset={label}");
-        let apache = match self.media {
-            Media::Html | Media::Plain => format!("AddDefaultCharset {label}"),
-            Media::Xml => format!("AddCharset {label} .xml .xhtml .svg .rss .atom"),
-            Media::Css => format!("AddCharset {label} .css"),
-            Media::Json => format!("AddCharset {label} .json"),
-            Media::Script => format!("AddCharset {label} .js .mjs"),
-            Media::Table => format!("AddCharset {label} .csv .tsv"),
-        };
-        let types = if NGINX_TYPES.contains(&essence.as_str()) {
-            String::new()
-        } else {
-            format!(" charset_types {essence};")
-        };
-        let servers = [
-            fix("The header", header.clone(), "Most HTTP libraries read nothing else."),
-            fix(
-                "Apache",
-                apache,
-                "In the configuration or .htaccess, in place of any other charset for these files.",
-            ),
-            fix(
-                "nginx",
-                format!("charset {label};{types}"),
-                "In the server or location block, in place of any other charset line.",
-            ),
-            fix(
-                "PHP",
-                format!("header('{header}');"),
-                "Before any output. Unless it is told otherwise, PHP says UTF-8 whatever the server's setting.",
-            ),
-        ];
-        own.into_iter().chain(servers).collect()
+        own.into_iter().chain(server_settings(ladder, kept.as_deref().unwrap_or("utf-8"))).collect()
     }
+}
+
+/// The header that names `label`, and then how each server is made to send it.
+pub fn server_settings(ladder: &Ladder, label: &str) -> [OwnerFix; 4] {
+    let (fix, essence) = (|place, fix, why| OwnerFix { place, fix, why }, ladder.safe_essence());
+    let header = format!("Content-Type: {essence}; charset={label}");
+    let apache = match ladder.media {
+        Media::Html | Media::Plain => format!("AddDefaultCharset {label}"),
+        Media::Xml => format!("AddCharset {label} .xml .xhtml .svg .rss .atom"),
+        Media::Css => format!("AddCharset {label} .css"),
+        Media::Json => format!("AddCharset {label} .json"),
+        Media::Script => format!("AddCharset {label} .js .mjs"),
+        Media::Table => format!("AddCharset {label} .csv .tsv"),
+    };
+    let types = if NGINX_TYPES.contains(&essence) {
+        String::new()
+    } else {
+        format!(" charset_types {essence};")
+    };
+    [
+        fix("The header", header.clone(), "Most HTTP libraries read nothing else."),
+        fix(
+            "Apache",
+            apache,
+            "In the configuration or .htaccess, in place of any other charset for these files.",
+        ),
+        fix(
+            "nginx",
+            format!("charset {label};{types}"),
+            "In the server or location block, in place of any other charset line.",
+        ),
+        fix(
+            "PHP",
+            format!("header('{header}');"),
+            "Before any output. Unless it is told otherwise, PHP says UTF-8 whatever the server's setting.",
+        ),
+    ]
 }

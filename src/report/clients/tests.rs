@@ -2,6 +2,11 @@ use super::*;
 use crate::identify::evidence::{Circumstances, EvidenceKind};
 use crate::read::charset::{encode, named};
 
+fn predict(opened: &Opened, region: WindowsRegion, limit: u64) -> Predictions {
+    let causes = crate::report::verdict::Verdict::of_head(opened).causes;
+    super::predict(opened, &causes, region, limit)
+}
+
 fn rows(
     body: impl AsRef<[u8]>,
     circumstances: &Circumstances,

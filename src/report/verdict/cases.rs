@@ -1,13 +1,13 @@
 //! What can be wrong with an input, the most pressing first.
 
 use super::{Standing, Tone, Verdict};
-use crate::identify::clients;
 use crate::identify::detect::Basis;
 use crate::identify::document::Document;
-use crate::identify::evidence::{Discouraged, Evidence, EvidenceKind, EvidenceStatus, Media};
+use crate::identify::evidence::{Discouraged, EvidenceKind, EvidenceStatus, Media};
 use crate::issues::{Issues, Problem};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::source::Origin;
+use crate::report::causes::{CauseKind, Causes, Party, RootCause};
 use crate::report::phrase::{self, count};
 use crate::report::wording::lost_warning;
 
@@ -15,6 +15,7 @@ pub(super) fn first_that_applies(
     document: &Document,
     reader: &Reader,
     issues: &Issues,
+    causes: &Causes,
     standing: Option<&Standing>,
 ) -> Verdict {
     let situation = Situation {
@@ -22,6 +23,7 @@ pub(super) fn first_that_applies(
         charset: reader.charset(),
         mix: reader.mix(),
         issues,
+        causes,
         standing,
         subject: subject(document),
     };
@@ -30,15 +32,9 @@ pub(super) fn first_that_applies(
     }
     let verdict = (situation.unsupported())
         .or_else(|| situation.open_quote())
-        .or_else(|| situation.mixed())
-        .or_else(|| situation.conflict())
-        .or_else(|| situation.mojibake())
-        .or_else(|| situation.damage())
+        .or_else(|| situation.by_causes())
         .or_else(|| situation.offer())
         .or_else(|| situation.decoded())
-        .or_else(|| situation.undeclared_page())
-        .or_else(|| situation.overruled())
-        .or_else(|| situation.header_misleads_code())
         .unwrap_or_else(|| situation.with_smaller_issues(situation.sound()));
     situation.with_offers(verdict)
 }
@@ -60,6 +56,7 @@ pub(super) struct Situation<'a> {
     pub charset: Charset,
     mix: Option<&'a Mix>,
     pub issues: &'a Issues,
+    pub causes: &'a Causes,
     /// With one, the verdict gives the numbers of the Issues tab, and no others.
     pub standing: Option<&'a Standing>,
     pub subject: &'static str,
@@ -131,94 +128,39 @@ impl Situation<'_> {
         })
     }
 
-    /// The page that browsers show right and code gets wrong.
-    fn header_misleads_code(&self) -> Option<Verdict> {
-        let ladder = &self.document.ladder;
-        let essence = ladder
-            .essence
-            .as_ref()
-            .filter(|_| self.issues.has_non_ascii && self.document.input.part_type.is_none())?;
-        let header = ladder
-            .evidence
-            .iter()
-            .find(|item| item.kind == EvidenceKind::Header && ladder.is_on(EvidenceKind::Header));
-        let name = self.charset.name().to_lowercase();
-        let (fault, victims) = match header {
-            None if essence.starts_with("text/") => {
-                ("its header names no charset".into(), "Requests, for one, then assumes ISO-8859-1")
-            }
-            None if self.charset != Charset::UTF_8 => (
-                "its header names no charset".into(),
-                "HTTPX and fetch, for two, then assume UTF-8",
-            ),
-            Some(header)
-                if !clients::python_reads_alike(self.document, &header.label, self.charset) =>
-            {
-                (
-                    format!("“{}” in its header does not mean that to Python", header.label),
-                    "Requests, HTTPX and aiohttp get it wrong",
-                )
-            }
-            _ => return None,
+    /// It leads with the most pressing, and names each other one.
+    fn by_causes(&self) -> Option<Verdict> {
+        let (first, others) = self.causes.list.split_first()?;
+        let verdict = match first.kind {
+            CauseKind::Mixed => self.mixed(first),
+            CauseKind::Mojibake => self.mojibake()?,
+            CauseKind::Malformed | CauseKind::Lost => self.damage(first)?,
+            _ if let Some(offer) = self.offer().filter(|_| first.kind > CauseKind::Lost) => offer,
+            _ => self.wrong_label(first),
         };
-        let browsers = match ladder.declared() {
-            Some((by, _)) if by.kind != EvidenceKind::Header => format!(
-                "Browsers read its {}, but most code reads only the header: ",
-                by.kind.noun()
-            ),
-            Some(_) => "Browsers show it right, but ".into(),
-            None => String::new(),
-        };
-        let in_code = format!(
-            "decode it as \"{}\" in Python",
-            clients::python_name(self.document, self.charset)
-        );
-        let can_send =
-            header.is_none() && clients::python_reads_alike(self.document, &name, self.charset);
-        let fix = if can_send { format!("send charset={name}, or {in_code}") } else { in_code };
-        let headline = format!("{} is {}, but {fault}.", self.subject, self.reading());
-        Some(Verdict::new(Tone::Fixable, headline, format!("{browsers}{victims}. Fix: {fix}.")))
+        // Those about the text itself have been told with the first.
+        let labels = others.iter().filter(|other| other.kind.is_of_a_label());
+        let also = labels.map(|other| match other.kind {
+            CauseKind::Undeclared => {
+                format!(" Also, nothing declares its encoding: {}.", other.fix)
+            }
+            _ => format!(" Also, {}: {}.", other.finding, other.fix),
+        });
+        let advice = verdict.advice.clone() + &also.collect::<String>();
+        Some(Verdict { advice: advice.trim_start().into(), ..verdict })
     }
 
-    fn conflict(&self) -> Option<Verdict> {
-        let (evidence, _) = self.document.ladder.declared().filter(|_| self.document.conflict)?;
-        // Pasted text has been decoded already, so its own declaration describes other bytes.
-        if self.is_pasted_text() && evidence.kind != EvidenceKind::Header {
-            return None;
-        }
-        let (by, label) = (evidence.kind.noun(), &evidence.label);
-        let headline =
-            format!("{} is {}, but its {by} says {label}.", self.subject, self.reading());
-        let is_right = |item: &&Evidence| {
-            item.status == EvidenceStatus::Overruled && item.charset == Some(self.charset)
-        };
-        let effect = match self.document.ladder.evidence.iter().find(is_right) {
-            Some(weaker) => {
-                format!("The {by} outranks the {}, so browsers garble it.", weaker.kind.noun())
-            }
-            None if self.document.is_table() => format!("Programs that trust the {by} garble it."),
-            None => format!("Browsers and programs that trust the {by} garble it."),
-        };
-        let name = self.charset.name().to_lowercase();
-        let fix = match evidence.kind {
-            EvidenceKind::Header if self.charset.code_unit() < 4 => format!("send charset={name}"),
-            EvidenceKind::Meta | EvidenceKind::Xml | EvidenceKind::Css
-                if self.charset.code_unit() == 1 =>
-            {
-                format!("change the label to {name}, or export it")
-            }
-            _ => "export it as UTF-8".into(),
-        };
+    fn wrong_label(&self, cause: &RootCause) -> Verdict {
+        let RootCause { finding, effect, fix, .. } = cause;
+        let headline = format!("{} is {}, but {finding}.", self.subject, self.reading());
         let (tone, rest) = match (self.losses(), self.garbled_values()) {
             (Some(losses), _) => (Tone::Damaged, losses),
-            (None, 0) => (Tone::Fixable, "Nothing is lost.".into()),
+            (None, 0) if cause.kind == CauseKind::WrongLabel => {
+                (Tone::Fixable, "Nothing is lost.".into())
+            }
             (None, _) => (Tone::Fixable, String::new()),
         };
-        Some(Verdict::new(
-            tone,
-            headline,
-            format!("{effect} Fix: {fix}. {}{rest}", self.also_garbled()),
-        ))
+        Verdict::new(tone, headline, format!("{effect} Fix: {fix}. {}{rest}", self.also_garbled()))
     }
 
     fn open_quote(&self) -> Option<Verdict> {
@@ -237,17 +179,18 @@ impl Situation<'_> {
         ))
     }
 
-    fn mixed(&self) -> Option<Verdict> {
-        let headline =
-            format!("{} is in more than one encoding: {}.", self.subject, self.mix?.names());
+    fn mixed(&self, cause: &RootCause) -> Verdict {
+        let names = self.mix.map(|mix| format!(": {}", mix.names())).unwrap_or_default();
+        let headline = format!("{} is in more than one encoding{names}.", self.subject);
         let fix = format!(
-            "No program reads all of it right, so export it: that writes each part as UTF-8. {}",
+            "{}. No program reads all of it right, so export it: that writes each part as UTF-8. {}",
+            phrase::capitalised(&cause.finding),
             self.also_garbled()
         );
-        Some(match self.losses() {
+        match self.losses() {
             Some(losses) => Verdict::new(Tone::Damaged, headline, format!("{fix} {losses}")),
             None => Verdict::new(Tone::Fixable, headline, fix),
-        })
+        }
     }
 
     /// Its bytes are ours, so there is no encoding to speak of.
@@ -257,7 +200,15 @@ impl Situation<'_> {
         self.document.input.is_decoded().then(|| self.with_smaller_issues(verdict))
     }
 
-    fn damage(&self) -> Option<Verdict> {
+    fn damage(&self, cause: &RootCause) -> Option<Verdict> {
+        if self.document.input.is_decoded() {
+            let headline = format!("{} is damaged.", self.subject);
+            let advice = match cause.party {
+                Party::StoredData => self.losses()?,
+                _ => format!("{} Fix: {}.", cause.effect, cause.fix),
+            };
+            return Some(Verdict::new(Tone::Damaged, headline, advice));
+        }
         let headline = format!("{} is {}, but it is damaged.", self.subject, self.reading());
         Some(Verdict::new(Tone::Damaged, headline, self.losses()?))
     }
@@ -272,52 +223,6 @@ impl Situation<'_> {
         });
         let lost = (self.issues.lost > 0).then(|| lost_warning(self.issues.lost) + ".");
         malformed.into_iter().chain(lost).reduce(|first, second| format!("{first} {second}"))
-    }
-
-    fn undeclared_page(&self) -> Option<Verdict> {
-        let ladder = &self.document.ladder;
-        let is_at_risk = ladder.media == Media::Html && self.issues.has_non_ascii;
-        if !is_at_risk || ladder.declared().is_some() || self.is_pasted_text() {
-            return None;
-        }
-        let is_late = ladder.evidence.iter().any(|item| item.status == EvidenceStatus::Late);
-        let fault = match ladder.evidence.first() {
-            _ if is_late => "its meta tag comes after the first 1,024 bytes".into(),
-            Some(item) if !ladder.is_on(item.kind) => "nothing says so".into(),
-            Some(item) if item.charset.is_none() => format!(
-                "its {} says “{}”, which browsers do not know",
-                item.kind.noun(),
-                item.label
-            ),
-            Some(item) => format!("its {} does not count as it stands", item.title()),
-            None => "nothing says so".to_owned(),
-        };
-        let headline = format!("This page is {}, but {fault}.", self.reading());
-        let fix = match ladder.essence {
-            Some(_) => format!(
-                "send charset={}, or decode it as \"{}\" in Python",
-                self.charset.name().to_lowercase(),
-                clients::python_name(self.document, self.charset)
-            ),
-            None => "export it, which writes UTF-8 and declares it at the top".into(),
-        };
-        let advice = format!("Programs have to guess, and may garble it. Fix: {fix}.");
-        Some(Verdict::new(Tone::Fixable, headline, advice))
-    }
-
-    fn overruled(&self) -> Option<Verdict> {
-        let ladder = &self.document.ladder;
-        let (decider, _) = ladder.declared().filter(|_| !self.is_pasted_text())?;
-        let wrong = ladder.evidence.iter().find(|item| item.status == EvidenceStatus::Overruled)?;
-        let (stronger, weaker) = (decider.kind.noun(), wrong.kind.noun());
-        let headline = format!(
-            "{} is {}, as its {stronger} says, but a {weaker} says {}.",
-            self.subject, self.charset, wrong.label
-        );
-        let advice = format!(
-            "Browsers get it right, but a program that trusts the wrong one garbles it. Fix: make that {weaker} agree."
-        );
-        Some(Verdict::new(Tone::Fixable, headline, advice))
     }
 
     fn sound(&self) -> Verdict {
@@ -399,6 +304,9 @@ impl Situation<'_> {
     /// The encoding's name, hedged if only statistics speak for it.
     fn reading(&self) -> String {
         match self.document.deciding_guess() {
+            _ if self.document.is_recorded_by_browser() => {
+                self.causes.charset.unwrap_or(self.charset).to_string()
+            }
             Some(guess) if guess.basis == Basis::Language && guess.best().confidence < 0.99 => {
                 format!("probably {}", self.charset)
             }

@@ -7,6 +7,7 @@ use super::{PasteAnswer, Tone, Verdict};
 use crate::identify::evidence::Media;
 use crate::issues::{Status, ValueChange};
 use crate::repair::{Chain, ExpectedWord};
+use crate::report::causes::CauseKind;
 use crate::report::explanations::{Explanation, Supposition};
 use crate::report::phrase::{count, number};
 
@@ -57,6 +58,9 @@ impl Situation<'_> {
     pub(super) fn also_garbled(&self) -> String {
         match self.garbled_values() {
             0 => String::new(),
+            _ if self.causes.of_kind(CauseKind::Mojibake).is_none() => {
+                format!("The recording has it garbled, as the browser read it. {} ", self.cure())
+            }
             _ => format!(
                 "It also has {}: {}. {} ",
                 self.garbled_amount(),
@@ -124,10 +128,12 @@ impl Situation<'_> {
         };
         Some((
             format!("{amount} {verb} garbled before {pronoun} reached this page."),
-            format!(
-                "The page itself is sound {}, so look at where its data is stored. ",
-                self.charset
-            ),
+            match self.causes.charset.filter(|_| self.causes.list.len() == 1) {
+                Some(charset) => format!(
+                    "The page itself is sound {charset}, so look at where its data is stored. "
+                ),
+                None => "No header or tag cures that, so look at where the data is stored. ".into(),
+            },
         ))
     }
 

@@ -14,6 +14,7 @@ use crate::issues::Issues;
 use crate::read::charset::Reader;
 use crate::read::input::Unwrapping;
 use crate::repair::Chain;
+use crate::report::causes::Causes;
 use crate::report::phrase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Verdict {
     pub headline: String,
     pub advice: String,
     pub answer: Option<PasteAnswer>,
+    /// What the words are about.
+    pub causes: Causes,
 }
 
 /// What pasted garbled text says, from its first garbled line.
@@ -59,8 +62,8 @@ impl Verdict {
         issues: &Issues,
         standing: Option<&Standing>,
     ) -> Self {
-        let (mut verdict, charset) =
-            (cases::first_that_applies(document, reader, issues, standing), reader.charset());
+        let (causes, charset) = (Causes::of(document, reader, issues), reader.charset());
+        let mut verdict = cases::first_that_applies(document, reader, issues, &causes, standing);
         if let Some(rival) = document
             .deciding_guess()
             .filter(|guess| guess.charset == charset && reader.mix().is_none())
@@ -124,10 +127,16 @@ impl Verdict {
             }
             verdict.advice += &format!(" (Only the first {} checked.)", phrase::size(issues.seen));
         }
-        verdict
+        Self { causes, ..verdict }
     }
 
     fn new(tone: Tone, headline: String, advice: impl Into<String>) -> Self {
-        Self { tone, headline, advice: advice.into().trim().to_owned(), answer: None }
+        Self {
+            tone,
+            headline,
+            advice: advice.into().trim().to_owned(),
+            answer: None,
+            causes: Causes::default(),
+        }
     }
 }

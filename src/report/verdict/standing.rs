@@ -66,7 +66,8 @@ impl Verdict {
     pub fn with_standing(opened: &Opened, issues: &Issues, standing: &Standing) -> Self {
         let verdict = Self::with(&opened.document, &opened.reader, issues, Some(standing));
         let headline = format!("{} {}", verdict.headline, standing.sentence()).trim_end().into();
-        match standing.doubts() {
+        let causes = verdict.causes.clone();
+        let told = match standing.doubts() {
             Some(doubts) if verdict.tone == Tone::Fine => {
                 Self::new(Tone::Fixable, headline, doubts)
             }
@@ -79,6 +80,7 @@ impl Verdict {
                 format!("{} You have answered every question.", verdict.advice),
             ),
             None => Self { headline, ..verdict },
-        }
+        };
+        Self { causes, ..told }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::identify::document::Document;
 use crate::identify::evidence::{
-    Evidence, EvidenceKind, EvidenceStatus, Form, LatePosition, Media, Remark,
+    Evidence, EvidenceKind, EvidenceStatus, Form, Ladder, LatePosition, Media, Remark,
 };
 use crate::read::charset::Charset;
 use crate::report::phrase;
@@ -26,7 +26,7 @@ impl EvidenceKind {
     pub fn absence(self) -> &'static str {
         match self {
             Self::Bom => "The first bytes are not a byte order mark.",
-            Self::Header => "No Content-Type header names a charset.",
+            Self::Header => "The Content-Type header names no charset.",
             Self::Meta => "No meta tag names a charset.",
             Self::Xml => "No XML declaration names an encoding.",
             Self::Css => "The style sheet does not start with @charset.",
@@ -34,6 +34,20 @@ impl EvidenceKind {
             Self::Page => "Type the encoding of the page that loads this file.",
             Self::Cpg => "No .cpg file lies beside the table.",
             Self::LanguageByte => "The table's language byte names no code page.",
+        }
+    }
+}
+
+impl Ladder {
+    /// For a rung that is empty: its status, and why.
+    pub fn absence(&self, kind: EvidenceKind) -> [&'static str; 2] {
+        match (kind, self.circumstances.content_type.as_deref().map(str::trim)) {
+            (EvidenceKind::Header, None) => {
+                ["not known", "These bytes came without their headers."]
+            }
+            (EvidenceKind::Header, Some("")) => ["not sent", "There is no Content-Type header."],
+            (EvidenceKind::Header, _) => ["no charset", kind.absence()],
+            _ => ["none", kind.absence()],
         }
     }
 }
@@ -137,6 +151,9 @@ fn late(excess: u64, position: LatePosition) -> String {
 impl Document {
     /// The ways in which the encoding itself is against the format's rules.
     pub fn nonconformities(&self) -> Vec<String> {
+        if self.input.is_decoded() {
+            return Vec::new();
+        }
         let media = self.ladder.media;
         let discouraged = self.ladder.discouraged().filter(|_| media.is_code());
         let discouraged = discouraged.map(|(_, encoding)| {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::identify::detect::{Backing, Guess, NotText, Reason};
 use crate::identify::document::Document;
+use crate::read::source::Origin;
 use crate::report::phrase;
 use crate::text::language::Language;
 use crate::text::unicode;
@@ -82,7 +83,34 @@ fn drawable(text: &str) -> String {
 }
 
 impl Document {
-    /// How the guess stands to the declarations, for the last rung of the ladder.
+    /// What the bytes alone say, how that stands to the declarations, and why.
+    pub fn last_rung(&self) -> [String; 3] {
+        let (status, reason) = (self.guess_status(), self.guess_reason().unwrap_or_default());
+        let (found, status, reason): (String, _, &str) = match (&self.guess, &self.mix) {
+            _ if self.is_recorded_by_browser() => (
+                "not recorded".into(),
+                "not known",
+                "The browser kept the text that it had decoded, and not the bytes.",
+            ),
+            _ if *self.source().origin() == Origin::PastedText => (
+                "UTF-8".into(),
+                status,
+                "Pasted text arrives already decoded, and is held as UTF-8.",
+            ),
+            (_, Some(mix)) => {
+                (mix.names(), "mixed", "Some parts can only be one, and some only the other.")
+            }
+            _ if self.is_ascii() => ("plain ASCII".into(), status, &reason),
+            (Ok(guess), _) => {
+                let alike = self.best.filter(|&best| self.sample.reads_alike(best, guess.charset));
+                (alike.unwrap_or(guess.charset).to_string(), status, &reason)
+            }
+            (Err(_), _) => ("not text".into(), status, ""),
+        };
+        [found, status.into(), reason.into()]
+    }
+
+    /// How the guess stands to the declarations.
     pub fn guess_status(&self) -> &'static str {
         match (&self.guess, self.declared()) {
             (Err(_), _) => "no guess",

@@ -1,6 +1,7 @@
 //! What each [`Command`] does.
 
-use super::clients::Clients;
+use std::path::Path;
+
 use super::seeking::Seeking;
 use super::supply::{OnArrival, Supply};
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
@@ -11,6 +12,7 @@ use crate::read::search::Direction;
 use crate::report::phrase;
 use crate::report::verdict::Tone;
 use crate::text::unicode::inert;
+use crate::write;
 
 impl Inspector {
     #[deny(clippy::wildcard_enum_match_arm)]
@@ -52,9 +54,7 @@ impl Inspector {
             }
 
             Suppose(circumstances) => self.with_session(|session| session.suppose(circumstances)),
-            SetRegion(region) => {
-                self.with_session(|session| session.clients = Clients::in_region(region))
-            }
+            SetRegion(region) => self.with_session(|session| session.clients.restart(region)),
             SetClient(key) => self.change_settings(|settings| settings.client = Some(key.into())),
             ShowRaw(shows_raw) => self.with_session(|session| {
                 session.cursor.selection = None;
@@ -122,10 +122,12 @@ impl Inspector {
             }
             CopyAnswer(chain) => self.copy_text(|session| copy::answer(session, &chain)),
             CopyReport => {
-                self.copied = self.session.as_ref().map(Session::report);
+                self.copied =
+                    self.session.as_ref().map(|session| session.report(&Destination::Clipboard));
                 self.remark =
                     Some("Copied the report as Markdown, without cookies or credentials.".into());
             }
+            SaveReport(path) => self.save_report(&path),
             CopyFix(fix) => {
                 self.copied = Some(fix);
                 self.remark = Some("Copied the fix.".into());
@@ -162,6 +164,19 @@ impl Inspector {
             Notify(notice) => self.notice = notice,
             Remark(remark) => self.remark = Some(remark),
         }
+    }
+
+    fn save_report(&mut self, path: &Path) {
+        let Some(session) = &self.session else { return };
+        let report = session.report(&Destination::File(path.into()));
+        let saved = write::save_about(
+            &mut report.as_bytes(),
+            path,
+            session.source().origin().file().into_iter(),
+        );
+        let text = format!("Saved the report as {}.", path.display());
+        self.notice =
+            Some(saved.map_or_else(Notice::failure, |()| Notice { tone: Tone::Fine, text }));
     }
 
     fn with_session(&mut self, change: impl FnOnce(&mut Session)) {

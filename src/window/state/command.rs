@@ -77,6 +77,8 @@ pub enum Command {
     /// Copies pasted text with this chain undone.
     CopyAnswer(Chain),
     CopyReport,
+    /// As a web page, or as Markdown if the name says so.
+    SaveReport(PathBuf),
     CopyFix(String),
     SetChoices(Choices),
     /// For every repair with this chain.

@@ -22,9 +22,10 @@ use crate::read::charset::{Charset, Reader};
 use crate::read::input::Input;
 use crate::read::search::Direction;
 use crate::read::source::Source;
+use crate::report::bug_report::BugReport;
 use crate::report::clients::Predictions;
-use crate::report::markdown;
 use crate::report::verdict::Standing;
+use crate::report::verdict::Verdict;
 
 pub struct Session {
     pub supply: Supply,
@@ -151,7 +152,7 @@ impl Session {
         self.output.reread(self.decoding.opened.clone());
         self.expectation.look_in(&self.decoding.readings);
         self.cursor.reread(&self.decoding.opened.reader);
-        self.clients = Clients::in_region(self.clients.region);
+        self.clients.restart(self.clients.region);
         (self.display.chart, self.explaining) = Default::default();
         self.page.outdate();
         self.rescan();
@@ -233,6 +234,7 @@ impl Session {
             self.check.standing = has_numbers.then(|| self.standing());
         }
         self.check.judge(&self.decoding.opened);
+        self.clients.follow(&self.check.verdict.causes);
     }
 
     /// Gives whether a repair brings the word out.
@@ -294,11 +296,15 @@ impl Session {
     }
 
     pub(super) fn predict_now(&self) -> Predictions {
-        clients::predict(&self.decoding.opened, self.clients.region)
+        clients::predict(&self.decoding.opened, &self.check.verdict.causes, self.clients.region)
     }
 
-    pub(super) fn report(&self) -> String {
-        markdown::markdown(self.document(), &self.check.verdict, &self.predict_now())
+    pub(super) fn report(&self, destination: &Destination) -> String {
+        let (opened, issues) = (&self.decoding.opened, &self.check.issues);
+        // Without the numbers of the Issues tab, which its reader does not have.
+        let verdict = &Verdict::of(&opened.document, &opened.reader, issues);
+        BugReport { opened, issues, verdict, predictions: &self.predict_now() }
+            .text_for(destination)
     }
 
     /// Takes in what the workers have found. Gives the progress of one that is still going.
@@ -350,7 +356,7 @@ impl Session {
         }
         self.output.plan.opened = self.decoding.opened.clone();
         self.expectation.look_in(&self.decoding.readings);
-        self.clients = Clients::in_region(self.clients.region);
+        self.clients.restart(self.clients.region);
         self.judge();
     }
 }

@@ -153,6 +153,14 @@ impl App {
                 &*self.desktop,
                 PathUse::NewRecipe { suggested: session?.suggested_recipe_path() },
             ),
+            Action::SaveReport => dialogs.path.browse(
+                &*self.desktop,
+                PathUse::Report { suggested: inspector.suggested_path("report.html") },
+            ),
+            Action::SaveSummary => dialogs.path.browse(
+                &*self.desktop,
+                PathUse::Summary { suggested: inspector.batch.as_ref()?.suggested_summary() },
+            ),
             Action::Edit => send(Command::Review(ReviewCommand::Edit)),
             Action::OpenFolder => dialogs.path.browse(&*self.desktop, PathUse::Folder),
             Action::SaveContainer => {

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Gathered, GatheredTable, Uncombined};
 use crate::format::table::{
     self, Ambiguity, Amount, Census, ColumnType, Conventions, Date, DateOrder, DecimalMark,
-    Spelling,
+    FigureSpelling,
 };
 use crate::issues::{Choices, Combining};
 
@@ -252,7 +252,7 @@ impl JoinedColumn {
             for kind in [Ambiguity::Numbers, Ambiguity::Dates] {
                 let spellings =
                     parts.iter().map(|(table, _, census)| (*table, census.spelling(kind)));
-                let mut usual = Spelling::default();
+                let mut usual = FigureSpelling::default();
                 let others = spellings.filter(|&(_, own)| !usual.take_on(own));
                 self.unsettled
                     .extend(others.map(|(table, _)| (table, Unsettled::OtherSpelling(kind))));

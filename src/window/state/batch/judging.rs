@@ -1,33 +1,21 @@
 //! What the list says of each file, worked out a few files at a time.
 
+use super::Batch;
 use super::sharing::{Shared, prepared};
-use super::{Batch, Grade, MainCause};
 use crate::base::job::{self, Job, Progress};
 use crate::format::table::Hazard;
 use crate::identify::request::{Contents, Opened, Request};
 use crate::issues::members::Members;
 use crate::issues::{Corrector, Destination, Issues, Plan, Problem, Purpose, Stop};
-use crate::read::charset::Charset;
 use crate::read::container::MemberKind;
 use crate::read::error::ReadError;
-use crate::report::verdict::{Tone, Verdict};
+use crate::report::summary::{FileStanding, Grade};
+use crate::report::verdict::Verdict;
 use crate::window::state::{Notice, Session, Settings};
 
 /// One job takes this many files, or as many as have this many bytes.
 const FILES_AT_ONCE: usize = 100;
 const BYTES_AT_ONCE: u64 = 4 << 20;
-
-#[derive(Clone, PartialEq)]
-pub struct FileStanding {
-    pub cause: MainCause,
-    /// `None` if it is not read as a text.
-    pub encoding: Option<Charset>,
-    pub verdict: String,
-    pub questions: u64,
-    pub is_skipped: bool,
-    /// Whether it is the body of an error or of a redirect.
-    pub is_error_page: bool,
-}
 
 /// Which form a table needs for Excel to show it as it is. The greatest decides for a list.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,80 +25,6 @@ pub(super) enum ExcelNeed {
     Workbook,
     /// No workbook holds it.
     TooLarge,
-}
-
-impl FileStanding {
-    fn of(opened: &Opened, issues: &Issues, verdict: &Verdict, questions: u64) -> Self {
-        use Grade::*;
-        let (document, is_skipped) = (&opened.document, opened.not_text().is_some());
-        let (error_page, charset) = (document.input.error_page(), opened.reader.charset());
-        let (declared, is_decoded) = (document.ladder.declared(), document.input.is_decoded());
-        let has = |problem| issues.showing(problem) > 0;
-        let is_legacy = charset != Charset::UTF_8 && issues.has_non_ascii;
-        let (grade, title): (_, String) = match verdict.tone {
-            _ if document.source().damage().is_some() => (Damaged, "not whole".into()),
-            _ if is_skipped => (NoText, "not text".into()),
-            _ if let Some(hop) = error_page => (Noted, format!("status {}", hop.status)),
-            _ if document.source().is_empty() => (NoText, "empty".into()),
-            _ if has(Problem::Malformed) => (Damaged, "bytes that cannot be read".into()),
-            _ if issues.lost > 0 => (Damaged, "lost letters".into()),
-            _ if has(Problem::OpenQuote) => (Damaged, "a quote that is never closed".into()),
-            Tone::Damaged => (Damaged, "other damage".into()),
-            _ if let Some((_, chain)) = &issues.garbling.first_sure => {
-                (Garbled, format!("garbled: {}", chain.brief()))
-            }
-            _ if has(Problem::MixedEncodings) => (Garbled, "more than one encoding".into()),
-            Tone::Fine if questions == 0 => (Sound, "sound".into()),
-            _ if questions + issues.garbling.offered > 0 => (Suspect, "possibly garbled".into()),
-            _ if let Some((by, _)) = declared.filter(|_| document.conflict) => (
-                Misread,
-                format!("wrong {}: says {}", by.kind.noun(), by.label.trim().to_lowercase()),
-            ),
-            Tone::Neutral if opened.chosen.is_some() => (Noted, "read as you chose".into()),
-            Tone::Neutral => (Noted, "encoding in doubt".into()),
-            _ if declared.is_none() && is_legacy => (Misread, format!("not UTF-8: {charset}")),
-            _ if declared.is_none()
-                && document.is_page()
-                && issues.has_non_ascii
-                && !is_decoded =>
-            {
-                (Misread, "no encoding declared".into())
-            }
-            _ => match issues.problems.keys().next() {
-                None | Some(Problem::Declaration) => (Misread, "other encoding fault".into()),
-                Some(Problem::NoBom) => {
-                    (Untidy, "sound UTF-8, but Excel needs a byte order mark to read it".into())
-                }
-                Some(problem) => {
-                    let (first, rest) = problem.title().split_at(1);
-                    (Untidy, first.to_lowercase() + rest)
-                }
-            },
-        };
-        Self {
-            cause: MainCause { grade, title },
-            encoding: (!is_skipped && !is_decoded).then_some(charset),
-            verdict: format!("{} {}", verdict.headline, verdict.advice),
-            questions,
-            is_skipped,
-            is_error_page: error_page.is_some(),
-        }
-    }
-
-    fn without_text(grade: Grade, title: &str, verdict: String) -> Self {
-        Self {
-            cause: MainCause { grade, title: title.into() },
-            encoding: None,
-            verdict,
-            questions: 0,
-            is_skipped: false,
-            is_error_page: false,
-        }
-    }
-
-    fn unreadable(cause: impl ToString) -> Self {
-        Self::without_text(Grade::Damaged, "cannot be read", Notice::failure(cause).text)
-    }
 }
 
 pub(super) type Judgement = (FileStanding, ExcelNeed);
@@ -127,7 +41,9 @@ fn judge(request: &Request, shared: Option<&Shared>, progress: &Progress) -> Jud
         }
     });
     let judged = judged.unwrap_or_else(|crash| Err(crash.into()));
-    judged.unwrap_or_else(|error| (FileStanding::unreadable(error), ExcelNeed::Csv))
+    judged.unwrap_or_else(|error| {
+        (FileStanding::unreadable(Notice::failure(error).text), ExcelNeed::Csv)
+    })
 }
 
 fn judge_text(
@@ -152,7 +68,7 @@ fn judge_text(
         () => ExcelNeed::Csv,
     };
     let verdict = Verdict::of(&opened.document, &opened.reader, &found);
-    Ok((FileStanding::of(&opened, &found, &verdict, questions), need))
+    Ok((FileStanding::of(&opened, &found, &verdict, questions, |_| true), need))
 }
 
 /// A container in the list stands as its worst member does.
@@ -169,10 +85,13 @@ fn judge_members(
         if members.container.kind == MemberKind::File {
             need = need.max(own_need);
         }
-        if worst.as_ref().is_none_or(|worst| judged.cause.grade < worst.cause.grade) {
+        if worst.as_ref().is_none_or(|worst| judged.worst().grade < worst.worst().grade) {
             let verdict = format!("In {}: {}", member.name, judged.verdict);
-            worst =
-                Some(FileStanding::without_text(judged.cause.grade, &judged.cause.title, verdict));
+            worst = Some(FileStanding::without_text(
+                judged.worst().grade,
+                &judged.worst().title,
+                verdict,
+            ));
         }
         progress.report(0, 1).is_ok()
     })?;
@@ -191,6 +110,7 @@ impl Batch {
                 &session.check.issues,
                 &session.check.verdict,
                 session.review.unanswered(),
+                |_| true,
             ));
             self.order.is_stale |= self.files[place].judged != judged;
             self.files[place].judged = judged;

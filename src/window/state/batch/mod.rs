@@ -15,9 +15,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
 pub use combining::{CombineCommand, CombineSheet};
-pub use judging::FileStanding;
 pub use order::{Order, Sorting};
-pub use overview::{CauseGroup, Grade, MainCause};
+pub use overview::CauseGroup;
 pub use writing::{ExportAll, Summary};
 
 use super::supply::OnArrival;
@@ -32,6 +31,8 @@ use crate::read::error::ReadError;
 use crate::read::search::Direction;
 use crate::read::source::{Origin, Source};
 use crate::report::phrase;
+pub use crate::report::summary::{FileStanding, Grade, ListedCause as MainCause};
+use crate::report::summary::{ListedCause, TextAddress};
 use crate::write::{Item, items_of};
 use judging::{ExcelNeed, Judgement};
 use names::Distinction;
@@ -47,7 +48,7 @@ pub enum BatchCommand {
     /// Lists the members of the input that is shown.
     Enter,
     Sort(Sorting),
-    Narrow(Option<MainCause>),
+    Narrow(Option<ListedCause>),
     ReadNamesAs(Charset),
     ShowNames,
     /// Makes a recipe of the file that is shown, for all that are like it.
@@ -58,6 +59,8 @@ pub enum BatchCommand {
     Export(PathBuf, Preset, bool),
     Combine(CombineCommand),
     CancelExport,
+    /// Writes a CSV with a row for each file.
+    SaveSummary(PathBuf),
     /// Writes the archive with UTF-8 names, or the workbook or the mail repaired.
     SaveContainer(PathBuf, bool),
 }
@@ -66,6 +69,7 @@ pub enum BatchCommand {
 pub struct FoundFile {
     pub name: String,
     pub subject: Option<String>,
+    address: TextAddress,
     item: Item,
     /// `None` for a URL or a pipe, which is read only when it is opened.
     size: Option<u64>,
@@ -133,7 +137,11 @@ impl FoundFile {
             Target::Url(_) => None,
             Target::Held(_) | Target::Member(..) => Some(0),
         };
-        Self { name: item.name.clone(), subject: None, item, size }
+        let address = match &item.request.target {
+            Target::Url(url) => TextAddress::of(&Origin::Url(url.clone())),
+            _ => TextAddress { name: item.name.clone(), host: None },
+        };
+        Self { name: item.name.clone(), subject: None, address, item, size }
     }
 }
 
@@ -237,6 +245,7 @@ impl Batch {
                 sender
                     .send(FoundFile {
                         name: origin.short_name(),
+                        address: TextAddress::of(origin),
                         subject,
                         size,
                         item: Item::of_member(member, listed.container.kind),
@@ -385,6 +394,7 @@ impl Inspector {
             BatchCommand::Export(folder, tables, lists_changes) => {
                 batch.export(folder, tables, lists_changes, self.session.as_ref(), &self.settings)
             }
+            BatchCommand::SaveSummary(path) => self.notice = Some(batch.save_summary(&path)),
             BatchCommand::CancelExport => batch.cancel_export(),
             BatchCommand::SaveContainer(path, lists_changes) => {
                 batch.save_container(path, lists_changes, self.session.as_ref())

@@ -1,9 +1,11 @@
 //! The order in which the list shows its files.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 
 use super::ListedFile;
-use super::overview::{CauseGroup, MainCause, by_cause};
+use super::overview::{CauseGroup, by_cause};
+use crate::report::summary::{Grade, ListedCause};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Sorting {
@@ -34,9 +36,11 @@ impl Sorting {
 pub struct Order {
     pub sorting: Sorting,
     /// The cause that the list is narrowed to.
-    pub cause: Option<MainCause>,
+    pub cause: Option<ListedCause>,
     pub places: Vec<usize>,
     pub groups: Vec<CauseGroup>,
+    /// How many files have each grade that any has as its worst, the worst first.
+    pub grades: Vec<(Grade, usize)>,
     pub(super) is_stale: bool,
 }
 
@@ -45,7 +49,7 @@ impl Order {
         (self.sorting, self.is_stale) = (sorting, true);
     }
 
-    pub(super) fn narrow(&mut self, cause: Option<MainCause>) {
+    pub(super) fn narrow(&mut self, cause: Option<ListedCause>) {
         (self.cause, self.is_stale) = (cause, true);
     }
 
@@ -55,15 +59,20 @@ impl Order {
         }
         let judged = |place: usize| files[place].judged.as_ref();
         self.groups = by_cause(files);
+        let mut grades = BTreeMap::new();
+        files.iter().for_each(|file| *grades.entry(file.grade()).or_default() += 1);
+        self.grades = grades.into_iter().collect();
         let is_shown =
             |group: &&CauseGroup| self.cause.as_ref().is_none_or(|cause| group.cause == *cause);
         let shown = self.groups.iter().filter(is_shown);
-        self.places = shown.flat_map(|group| &group.places).copied().collect();
+        let (places, mut seen) = (shown.flat_map(|group| &group.places).copied(), HashSet::new());
+        self.places = places.filter(|&place| seen.insert(place)).collect();
         if self.sorting != Sorting::Verdict {
             self.places.sort();
         }
         match self.sorting {
-            Sorting::AsFound | Sorting::Verdict => {}
+            Sorting::AsFound => {}
+            Sorting::Verdict => self.places.sort_by_key(|&place| files[place].grade()),
             Sorting::Name => {
                 self.places.sort_by_cached_key(|&place| files[place].found.name.to_lowercase())
             }

@@ -1,84 +1,43 @@
 //! The files of a list by what is wrong with them, and the verdict on them all.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::{Batch, ListedFile};
+use crate::identify::request::Target;
 use crate::report::phrase;
+use crate::report::summary::{FileStanding, Grade, ListedCause, SummaryRow, sort_groups};
 use crate::report::verdict::Tone;
-
-/// How a file stands, the worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Grade {
-    /// Some of it cannot be got back, or cannot be read.
-    Damaged,
-    Garbled,
-    /// It may be garbled, or may have lost a letter.
-    Suspect,
-    /// Its text is whole, and some programs take it for another encoding.
-    Misread,
-    /// It is read right, and may still trip a program or a spreadsheet.
-    Untidy,
-    /// Nothing is known to be wrong with its text, and yet it cannot be called sound.
-    Noted,
-    Unchecked,
-    Sound,
-    NoText,
-}
-
-impl Grade {
-    pub fn tone(self) -> Tone {
-        match self {
-            Self::Damaged => Tone::Damaged,
-            Self::Garbled | Self::Suspect | Self::Misread | Self::Untidy => Tone::Fixable,
-            Self::Noted | Self::Unchecked | Self::NoText => Tone::Neutral,
-            Self::Sound => Tone::Fine,
-        }
-    }
-
-    /// What is said of `count` files that have it.
-    fn predicate(self, count: usize) -> &'static str {
-        let [one, many] = match self {
-            Self::Damaged => ["is damaged", "are damaged"],
-            Self::Garbled => ["is garbled", "are garbled"],
-            Self::Suspect => ["may be garbled"; 2],
-            Self::Misread => ["can be misread"; 2],
-            Self::Untidy => ["has a smaller fault", "have smaller faults"],
-            Self::Noted => ["needs a look", "need a look"],
-            Self::Unchecked => ["is not checked yet", "are not checked yet"],
-            Self::Sound => ["is sound", "are sound"],
-            Self::NoText => ["holds no text", "hold no text"],
-        };
-        if count == 1 { one } else { many }
-    }
-}
-
-/// The worst that is wrong with a file, in words that all with the same fault share.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MainCause {
-    pub grade: Grade,
-    pub title: String,
-}
+use crate::window::state::Notice;
+use crate::write;
 
 pub struct CauseGroup {
-    pub cause: MainCause,
+    pub cause: ListedCause,
     /// Those of its files in the list.
     pub places: Vec<usize>,
 }
 
-/// The worst first, and of those that are as bad, the commonest.
-pub(super) fn by_cause(files: &[ListedFile]) -> Vec<CauseGroup> {
-    let unchecked = MainCause { grade: Grade::Unchecked, title: "not checked yet".into() };
-    let mut places = BTreeMap::<&MainCause, Vec<usize>>::new();
-    for (place, file) in files.iter().enumerate() {
-        let cause = file.judged.as_ref().map_or(&unchecked, |judged| &judged.cause);
-        places.entry(cause).or_default().push(place);
+impl ListedFile {
+    pub fn grade(&self) -> Grade {
+        self.judged.as_ref().map_or(Grade::Unchecked, |judged| judged.worst().grade)
     }
-    let mut groups: Vec<_> = places
-        .into_iter()
-        .map(|(cause, places)| CauseGroup { cause: cause.clone(), places })
-        .collect();
-    groups.sort_by_key(|group| (group.cause.grade, Reverse(group.places.len())));
+}
+
+fn unchecked() -> FileStanding {
+    FileStanding::without_text(Grade::Unchecked, "not checked yet", String::new())
+}
+
+/// A file is in the group of each of its causes.
+pub(super) fn by_cause(files: &[ListedFile]) -> Vec<CauseGroup> {
+    let (unchecked, mut places) = (unchecked(), BTreeMap::<ListedCause, Vec<usize>>::new());
+    for (place, file) in files.iter().enumerate() {
+        for fault in &file.judged.as_ref().unwrap_or(&unchecked).faults {
+            places.entry(ListedCause::of(fault, &file.found.address)).or_default().push(place);
+        }
+    }
+    let mut groups: Vec<_> =
+        places.into_iter().map(|(cause, places)| CauseGroup { cause, places }).collect();
+    sort_groups(&mut groups, |group| (&group.cause, group.places.len()));
     groups
 }
 
@@ -91,21 +50,43 @@ pub struct ListVerdict {
 }
 
 impl Batch {
-    /// How many files have each grade that any has, the worst first.
-    pub fn grades(&self) -> Vec<(Grade, usize)> {
-        let alike = self.order.groups.chunk_by(|one, next| one.cause.grade == next.cause.grade);
-        let count = |groups: &[CauseGroup]| groups.iter().map(|group| group.places.len()).sum();
-        alike.map(|groups| (groups[0].cause.grade, count(groups))).collect()
+    /// A CSV with a row for each file.
+    pub(super) fn save_summary(&self, path: &Path) -> Notice {
+        let unchecked = unchecked();
+        let row = |file: &ListedFile| {
+            SummaryRow::new(&file.found.address, file.judged.as_ref().unwrap_or(&unchecked))
+                .csv_line()
+        };
+        let rows: String =
+            [SummaryRow::csv_heading()].into_iter().chain(self.files.iter().map(row)).collect();
+        let sources = self.files.iter().filter_map(|file| match &file.found.item.request.target {
+            Target::File(path) => Some(path.as_path()),
+            Target::Member(origin, _) => origin.file(),
+            Target::Url(_) | Target::Held(_) => None,
+        });
+        let saved = write::save_about(&mut rows.as_bytes(), path, sources);
+        let text = format!(
+            "Saved {} as {}.",
+            phrase::count(self.files.len() as u64, "row"),
+            path.display()
+        );
+        saved.map_or_else(Notice::failure, |()| Notice { tone: Tone::Fine, text })
+    }
+
+    /// Whether every file that can be checked unasked has been.
+    pub fn is_judged(&self) -> bool {
+        self.is_whole() && self.judge.is_none()
+    }
+
+    pub fn suggested_summary(&self) -> PathBuf {
+        self.suggested("-summary.csv")
     }
 
     pub fn verdict(&self) -> ListVerdict {
-        let (grades, noun) = (self.grades(), self.noun());
+        let (grades, noun) = (&self.order.grades, self.noun());
         let total: usize = grades.iter().map(|(_, count)| count).sum();
         let all = phrase::count(total as u64, noun);
         let number = |count: usize| phrase::number(count as u64);
-        let clause = |&(grade, count): &(Grade, usize)| {
-            format!("{} {}", number(count), grade.predicate(count))
-        };
         let (tone, headline, told) = match grades[..] {
             [(Grade::Damaged, damaged), (Grade::Garbled, garbled), ..] => {
                 let both = number(damaged + garbled);
@@ -125,7 +106,8 @@ impl Batch {
             [(Grade::Sound, _), ..] => (Tone::Fine, format!("No {noun} has a fault."), 0),
             _ => (Tone::Neutral, format!("No {noun} holds text."), 1),
         };
-        let clauses: Vec<_> = grades.iter().skip(told).map(clause).collect();
+        let clauses: Vec<_> =
+            grades.iter().skip(told).map(|&(grade, count)| grade.clause(count)).collect();
         let counts = match &clauses[..] {
             [] => None,
             [only] => Some(format!("{only}.")),

@@ -47,6 +47,7 @@ pub fn all() -> &'static [Menu] {
             MenuPart::RecentFiles,
             group(&[Reload, ReopenPrevious]),
             group(&[Export, ExportAll, Combine, SaveContainer]),
+            group(&[SaveReport, SaveSummary]),
             group(&[FixFile, FixAll, UndoFix]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
             group(&[SavePicture(CaptureArea::View), SavePicture(CaptureArea::Window), SaveHandout]),

@@ -43,6 +43,8 @@ pub enum Action {
     Retrace(Direction),
     Copy(CopyAs),
     CopyReport,
+    SaveReport,
+    SaveSummary,
     Paste,
     SelectAll,
     Compare,
@@ -119,6 +121,8 @@ impl Action {
             Retrace(Forward) => "Redo".into(),
             Copy(form) => format!("Copy as {}", form.title()),
             CopyReport => "Copy report".into(),
+            SaveReport => "Save report…".into(),
+            SaveSummary => "Save summary as CSV…".into(),
             Paste => "Paste".into(),
             SelectAll => "Select all".into(),
             Compare => "Compare two strings…".into(),
@@ -178,6 +182,7 @@ impl Action {
                 inspector.session.as_ref().is_some_and(|session| view.applies_to(session))
             }
             ExportAll | Combine => inspector.batch.is_some(),
+            SaveSummary => inspector.batch.as_ref().is_some_and(|batch| batch.is_judged()),
             FixFile => shown.is_some_and(|session| session.fixable_file().is_some()),
             FixAll => inspector.batch.as_ref().is_some_and(|batch| !batch.places.is_empty()),
             UndoFix => inspector.can_undo_fix(),

@@ -6,10 +6,10 @@ use super::browsing::Browsing;
 use super::export_formats::PRESETS;
 use crate::issues::Preset;
 use crate::report::phrase::{self, count};
+use crate::report::summary::{FileStanding, Grade};
 use crate::text::unicode::inert;
 use crate::window::state::{
-    Batch, BatchCommand, Command, ExportAll, FileStanding, Grade, Inspector, Summary, changes_path,
-    typed,
+    Batch, BatchCommand, Command, ExportAll, Inspector, Summary, changes_path, typed,
 };
 use crate::window::ui::desktop::{Desktop, WantedPath};
 use crate::window::ui::theme::Palette;
@@ -149,7 +149,7 @@ fn forecast(batch: &Batch) -> Vec<String> {
         (batch.files.len() as u64 - all, "hidden sheet", "will be skipped"),
         (error_pages, noun, "will be left out, as an error page or a redirect"),
         (
-            having(|judged| judged.cause.grade == Grade::Damaged),
+            having(|judged| judged.worst().grade == Grade::Damaged),
             noun,
             "may be refused, as damaged or unreadable",
         ),

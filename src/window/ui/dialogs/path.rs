@@ -34,6 +34,12 @@ pub enum PathUse {
     NewRecipe {
         suggested: PathBuf,
     },
+    Report {
+        suggested: PathBuf,
+    },
+    Summary {
+        suggested: PathBuf,
+    },
     Picture {
         png: Arc<[u8]>,
         suggested: PathBuf,
@@ -54,6 +60,8 @@ impl PathUse {
             Self::NewRecipe { .. } => {
                 ["Save a recipe", "Path", "~/Documents/customers.recipe.toml"]
             }
+            Self::Report { .. } => ["Save the report", "Path", "~/Documents/report.html"],
+            Self::Summary { .. } => ["Save the summary", "Path", "~/Documents/summary.csv"],
             Self::Picture { .. } => ["Save the picture", "Path", "~/Documents/slide.png"],
         }
     }
@@ -62,7 +70,10 @@ impl PathUse {
         match self {
             Self::File | Self::Folder | Self::Reference => 0,
             Self::Lesson | Self::NewLesson { .. } => 2,
-            Self::Picture { .. } | Self::Container { .. } => 3,
+            Self::Picture { .. }
+            | Self::Report { .. }
+            | Self::Summary { .. }
+            | Self::Container { .. } => 3,
             Self::Recipe | Self::NewRecipe { .. } => 1,
         }
     }
@@ -73,6 +84,8 @@ impl PathUse {
             Self::Picture { suggested, .. }
             | Self::NewLesson { suggested }
             | Self::NewRecipe { suggested }
+            | Self::Report { suggested }
+            | Self::Summary { suggested }
             | Self::Container { suggested, .. } => Some(suggested),
             Self::File | Self::Folder | Self::Lesson | Self::Recipe | Self::Reference => None,
         }
@@ -104,6 +117,8 @@ impl PathUse {
             Self::Reference => Command::FillFrom(paths.pop()?),
             Self::Recipe => Command::ReplayRecipe(paths.pop()?),
             Self::NewRecipe { .. } => Command::SaveRecipe(paths.pop()?),
+            Self::Report { .. } => Command::SaveReport(paths.pop()?),
+            Self::Summary { .. } => Command::Batch(BatchCommand::SaveSummary(paths.pop()?)),
             Self::Picture { png, .. } => Command::SavePicture(paths.pop()?, Arc::clone(png)),
         })
     }
@@ -137,6 +152,8 @@ impl PathDialog {
             PathUse::Picture { suggested, .. }
             | PathUse::NewLesson { suggested }
             | PathUse::NewRecipe { suggested }
+            | PathUse::Report { suggested }
+            | PathUse::Summary { suggested }
             | PathUse::Container { suggested, .. } => WantedPath::Destination(suggested.clone()),
         };
         self.browsing.get_or_insert_with(|| (purpose, Some(desktop.pick(wanted))));

@@ -12,12 +12,15 @@ use crate::window::ui::{Outbox, text_box, widgets};
 const LONGEST_LINE: usize = 64 << 10;
 
 /// What was typed is kept while the window is open, so that a slip can be corrected, and never stored.
+/// Headers are not shown a second time, since the window may be on a projector by then.
 #[derive(Default)]
 pub struct UrlDialog {
     pub is_showing: bool,
     wants_focus: bool,
     address: String,
     headers: String,
+    /// Those of the last time. They are sent again unless others are typed.
+    kept_headers: String,
     /// The site that the headers came for, or were last sent to. They are cleared for any other.
     site: Option<url::Origin>,
     curl_fault: Option<CurlFault>,
@@ -26,6 +29,10 @@ pub struct UrlDialog {
 impl UrlDialog {
     pub fn ask(&mut self) {
         (self.is_showing, self.wants_focus, self.curl_fault) = (true, true, None);
+        if !self.headers.trim().is_empty() {
+            self.kept_headers = std::mem::take(&mut self.headers);
+            self.site = self.typed_site();
+        }
     }
 
     /// Fills the dialog from `text` and shows it, if that is a cURL line.
@@ -36,6 +43,7 @@ impl UrlDialog {
             return false;
         };
         self.ask();
+        self.kept_headers.clear();
         (self.address, self.headers, self.curl_fault) = match line {
             Ok(line) => (line.url, line.headers.join("\n"), None),
             Err(fault) => (String::new(), String::new(), Some(fault)),
@@ -61,7 +69,9 @@ impl UrlDialog {
     }
 
     fn request(&self) -> Result<Request, HeaderFault> {
-        let lines = self.headers.lines().filter(|line| !line.trim().is_empty());
+        let headers =
+            if self.headers.trim().is_empty() { &self.kept_headers } else { &self.headers };
+        let lines = headers.lines().filter(|line| !line.trim().is_empty());
         Ok(Request {
             headers: lines.map(RequestHeader::parse).collect::<Result<_, _>>()?,
             ..Request::new(Target::Url(self.url()))
@@ -78,7 +88,7 @@ impl UrlDialog {
         if field.changed() && !self.take_curl(&self.address.clone()) {
             self.curl_fault = None;
             if self.site.is_some() && self.site != self.typed_site() {
-                (self.site, self.headers) = (None, String::new());
+                (self.site, self.headers, self.kept_headers) = Default::default();
             }
         }
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
@@ -94,6 +104,14 @@ impl UrlDialog {
                 .desired_width(f32::INFINITY);
             text_box::add(ui, headers).labelled_by(label.id).accessible_name("Headers");
         });
+        if self.headers.trim().is_empty() && !self.kept_headers.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                ui.label("The headers that you gave for this site are sent again.");
+                if ui.button("Forget them").clicked() {
+                    self.kept_headers.clear();
+                }
+            });
+        }
         let request = self.request();
         let fault = self
             .curl_fault

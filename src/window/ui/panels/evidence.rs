@@ -6,7 +6,6 @@ use crate::base::span::Span;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Circumstances, EvidenceKind, EvidenceStatus};
 use crate::read::container::dbase::LANGUAGE_BYTE;
-use crate::read::source::Origin;
 use crate::report::phrase::{self, capitalised};
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Session};
@@ -28,21 +27,9 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Outbox) {
                 field(ui, kind, &mut circumstances);
             });
         }
-        let (title, note) = match (&document.guess, document.guess_reason()) {
-            _ if *session.source().origin() == Origin::PastedText => (
-                "UTF-8".into(),
-                "Pasted text arrives already decoded, and is held as UTF-8.".into(),
-            ),
-            (Ok(guess), Some(reason)) => (guess.charset.to_string(), reason),
-            _ => ("not text".into(), String::new()),
-        };
+        let [title, status, note] = document.last_rung();
         widgets::card(ui, Color32::TRANSPARENT, None, |ui| {
-            heading(
-                ui,
-                bold(format!("{}  The bytes: {title}", rungs.len() + 1)),
-                document.guess_status(),
-                |_| {},
-            );
+            heading(ui, bold(format!("{}  The bytes: {title}", rungs.len() + 1)), &status, |_| {});
             ui.label(muted(inert(&note)));
         });
         if document.has_edited_header() && ui.button("Restore the response's own header").clicked()
@@ -91,8 +78,9 @@ fn rung(
     let is_on = !circumstances.switched_off.contains(&kind);
     if items.is_empty() {
         let title = RichText::new(format!("{number}  {}", capitalised(kind.noun()))).weak();
-        widgets::card(ui, Color32::TRANSPARENT, None, |ui| heading(ui, title, "none", |_| {}))
-            .on_hover_text(kind.absence());
+        let [status, why] = document.ladder.absence(kind);
+        widgets::card(ui, Color32::TRANSPARENT, None, |ui| heading(ui, title, status, |_| {}))
+            .on_hover_text(why);
     }
     for (index, item) in items.into_iter().enumerate() {
         let title =

@@ -4,10 +4,9 @@ use egui::{Button, Color32, ComboBox, Label, ScrollArea, Ui};
 
 use crate::read::charset::Charset;
 use crate::report::phrase::{self, capitalised};
+use crate::report::summary::{FileStanding, ListedCause};
 use crate::text::unicode::inert;
-use crate::window::state::{
-    Batch, BatchCommand, Command, FileStanding, Grade, Inspector, ListedFile, Sorting,
-};
+use crate::window::state::{Batch, BatchCommand, Command, Inspector, ListedFile, Sorting};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::typeset::Paragraph;
 use crate::window::ui::widgets::{self, bold, muted};
@@ -130,12 +129,12 @@ fn order_controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
     let narrowing = ComboBox::from_id_salt("cause")
         .width(width)
         .truncate()
-        .selected_text(order.cause.as_ref().map_or(all.clone(), |cause| capitalised(&cause.title)))
+        .selected_text(order.cause.as_ref().map_or(all.clone(), title_of))
         .show_ui(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let causes = order.groups.iter().map(|group| {
                 let count = phrase::number(group.places.len() as u64);
-                (Some(&group.cause), format!("{count} · {}", capitalised(&group.cause.title)))
+                (Some(&group.cause), format!("{count} · {}", title_of(&group.cause)))
             });
             for (cause, title) in [(None, all)].into_iter().chain(causes) {
                 if ui.selectable_label(cause == order.cause.as_ref(), title).clicked() {
@@ -146,6 +145,11 @@ fn order_controls(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
     narrowing.response.accessible_name("Narrow the list to a cause");
 }
 
+fn title_of(cause: &ListedCause) -> String {
+    let host = cause.host.as_ref().map(|host| format!(" · {host}")).unwrap_or_default();
+    inert(&(capitalised(&cause.title) + &host))
+}
+
 /// The encoding, the start of the cause, and what is left to review.
 fn summary(judged: &FileStanding) -> String {
     let questions =
@@ -153,7 +157,7 @@ fn summary(judged: &FileStanding) -> String {
     let parts = [
         judged.encoding.map(|charset| charset.name()),
         questions.as_deref(),
-        judged.cause.title.split(':').next(),
+        judged.worst().title.split(':').next(),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
@@ -171,7 +175,7 @@ pub(super) fn hint(file: &ListedFile) -> String {
 fn row(ui: &mut Ui, batch: &Batch, place: usize, out: &mut Outbox) {
     let (file, palette) = (&batch.files[place], Palette::of(ui));
     let name = file.found.title();
-    let grade = file.judged.as_ref().map_or(Grade::Unchecked, |judged| judged.cause.grade);
+    let grade = file.grade();
     let [brief, verdict] =
         file.judged.as_ref().map_or(["Not checked yet".into(), String::new()], |judged| {
             [summary(judged), inert(&judged.verdict)]

@@ -9,15 +9,16 @@ use egui::{
 
 use super::{banner, files};
 use crate::report::phrase::{self, capitalised};
+use crate::report::summary::{Grade, ListedCause, TextFault};
 use crate::text::unicode::inert;
-use crate::window::state::{Batch, BatchCommand, CauseGroup, Command, Grade, MainCause};
+use crate::window::state::{Batch, BatchCommand, CauseGroup, Command};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::{self, bold, muted};
 use crate::window::ui::{Action, Outbox, typeset};
 
 const ROW_HEIGHT: f32 = 28.0;
 const INDENT: f32 = 34.0;
-/// How many of a cause's files show until all are asked for.
+/// How many of a cause's files show until all are asked for. A host's cause shows one.
 const FIRST_FEW: usize = 5;
 
 /// The banner above the overview.
@@ -49,9 +50,11 @@ pub fn way_back(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
 
 #[derive(Clone, Copy)]
 enum OverviewRow<'a> {
+    /// Above the causes of one host, or of none.
+    Host(Option<&'a str>),
     Cause(&'a CauseGroup),
     /// By its place in the list.
-    File(usize),
+    File(&'a CauseGroup, usize),
     /// Stands for so many files that are not shown.
     More(&'a CauseGroup, usize),
 }
@@ -61,7 +64,8 @@ impl OverviewRow<'_> {
     fn id(self) -> Id {
         match self {
             Self::Cause(group) => Id::unique(("overview cause", &group.cause)),
-            Self::File(place) => Id::unique(("overview file", place)),
+            Self::Host(host) => Id::unique(("overview host", host)),
+            Self::File(group, place) => Id::unique(("overview file", &group.cause, place)),
             Self::More(group, _) => Id::unique(("overview more", &group.cause)),
         }
     }
@@ -72,7 +76,7 @@ pub struct Overview {
     /// The `Batch::serial` that the rest belongs to.
     serial: u64,
     /// The causes that show all of their files.
-    unfolded: HashSet<MainCause>,
+    unfolded: HashSet<ListedCause>,
     /// The row that has the keyboard, or last had it.
     cursor: Option<usize>,
     scrolled: f32,
@@ -92,22 +96,28 @@ impl Overview {
 
     /// How many files it shows while it is folded.
     fn first_few(group: &CauseGroup) -> usize {
+        let few = if group.cause.host.is_some() { 1 } else { FIRST_FEW };
         match group.places.len() {
             _ if group.cause.grade >= Grade::Unchecked => 0,
             // A row that stands for one file might as well be that file.
-            all if all <= FIRST_FEW + 1 => all,
-            _ => FIRST_FEW,
+            all if all <= few + 1 => all,
+            _ => few,
         }
     }
 
     fn rows<'a>(&self, batch: &'a Batch) -> Vec<OverviewRow<'a>> {
-        let mut rows = Vec::new();
+        let (mut rows, mut last_host) = (Vec::new(), None);
         for group in &batch.order.groups {
+            let host = group.cause.host.as_deref();
+            rows.extend(
+                (std::mem::replace(&mut last_host, host) != host)
+                    .then_some(OverviewRow::Host(host)),
+            );
             let all = group.places.len();
             let shown =
                 if self.unfolded.contains(&group.cause) { all } else { Self::first_few(group) };
             rows.push(OverviewRow::Cause(group));
-            rows.extend(group.places[..shown].iter().copied().map(OverviewRow::File));
+            rows.extend(group.places[..shown].iter().map(|&place| OverviewRow::File(group, place)));
             rows.extend((1..all).contains(&shown).then(|| OverviewRow::More(group, all - shown)));
         }
         rows
@@ -173,7 +183,8 @@ impl Overview {
 
     fn choose(&mut self, row: OverviewRow, out: &mut Outbox) {
         match row {
-            OverviewRow::File(place) => out.send(Command::Batch(BatchCommand::Open(place))),
+            OverviewRow::Host(_) => {}
+            OverviewRow::File(_, place) => out.send(Command::Batch(BatchCommand::Open(place))),
             OverviewRow::Cause(group) | OverviewRow::More(group, _) => {
                 if !self.unfolded.remove(&group.cause) {
                     self.unfolded.insert(group.cause.clone());
@@ -185,7 +196,11 @@ impl Overview {
     fn row(&self, ui: &mut Ui, batch: &Batch, row: OverviewRow) -> Response {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let can_fold = |group: &CauseGroup| Self::first_few(group) < group.places.len();
-        let is_button = !matches!(row, OverviewRow::Cause(group) if !can_fold(group));
+        let is_button = match row {
+            OverviewRow::Host(_) => false,
+            OverviewRow::Cause(group) => can_fold(group),
+            OverviewRow::File(..) | OverviewRow::More(..) => true,
+        };
         let sense = if is_button { Sense::click() } else { Sense::focusable_noninteractive() };
         let (response, palette) = (ui.interact(rect, row.id(), sense), Palette::of(ui));
         let is_lit = is_button && response.hovered() || response.has_focus();
@@ -199,7 +214,12 @@ impl Overview {
                 let fold = if self.unfolded.contains(&group.cause) { "Fold" } else { "Show all" };
                 paint_cause(ui, inner, batch, group, if is_button { fold } else { "" })
             }
-            OverviewRow::File(place) => paint_file(ui, inner, batch, place),
+            OverviewRow::Host(host) => {
+                let text = host.unwrap_or("The rest");
+                typeset::paint(ui, rect.shrink2(vec2(2.0, 0.0)), text, 16.0, palette.text);
+                inert(text)
+            }
+            OverviewRow::File(group, place) => paint_file(ui, inner, batch, group, place),
             OverviewRow::More(_, count) => {
                 let text = format!("Show {} more", phrase::number(count as u64));
                 typeset::paint(ui, inner, &text, theme::BODY, palette.blue.ink);
@@ -209,7 +229,7 @@ impl Overview {
         let role = if is_button { Role::Button } else { Role::Heading };
         response.widget_info(|| WidgetInfo::labeled(role, true, &name));
         match row {
-            OverviewRow::File(place) => response
+            OverviewRow::File(_, place) => response
                 .on_hover_text(files::hint(&batch.files[place]))
                 .on_hover_cursor(CursorIcon::PointingHand),
             _ if is_button => response.on_hover_cursor(CursorIcon::PointingHand),
@@ -225,6 +245,7 @@ fn heading(ui: &mut Ui, batch: &Batch, out: &mut Outbox) {
     egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
         files::close_button(ui, out);
         files::combine_button(ui, batch, out);
+        ui.add_enabled_ui(batch.is_judged(), |ui| Action::SaveSummary.plain_button(ui, out));
         ui.label(muted(phrase::count(batch.files.len() as u64, batch.noun())));
     });
     files::omission(ui, batch);
@@ -238,7 +259,15 @@ fn paint_cause(ui: &mut Ui, rect: Rect, batch: &Batch, group: &CauseGroup, fold:
     let sign = Rect::from_min_size(rect.min + vec2(8.0 - INDENT, 2.5), vec2(18.0, 23.0));
     widgets::tone_sign(&mut ui.new_child(UiBuilder::new().max_rect(sign)), tone);
     let count = phrase::count(group.places.len() as u64, batch.noun());
-    let text = inert(&format!("{} · {count}", capitalised(&group.cause.title)));
+    let remedy = fault_of(batch, group, group.places[0]).and_then(|fault| fault.remedy.as_ref());
+    let party = remedy
+        .filter(|_| group.cause.host.is_some())
+        .map(|(party, _)| format!(" · fix in {}", party.noun()));
+    let text = inert(&format!(
+        "{} · {count}{}",
+        capitalised(&group.cause.title),
+        party.unwrap_or_default()
+    ));
     let font = egui::FontId::proportional(theme::BODY);
     let link = ui.painter().text(
         rect.right_center(),
@@ -259,12 +288,18 @@ fn paint_cause(ui: &mut Ui, rect: Rect, batch: &Batch, group: &CauseGroup, fold:
 }
 
 /// Gives the row's name.
-fn paint_file(ui: &Ui, rect: Rect, batch: &Batch, place: usize) -> String {
+fn paint_file(ui: &Ui, rect: Rect, batch: &Batch, group: &CauseGroup, place: usize) -> String {
     let (file, palette) = (&batch.files[place], Palette::of(ui));
     let (left, right) = rect.split_left_right_at_fraction(0.45);
     let name = files::fitted_name(ui, batch, place, left.width() - 16.0);
     typeset::paint(ui, left, &name, theme::BODY, palette.text);
     let verdict = file.judged.as_ref().map_or("", |judged| &judged.verdict);
-    typeset::paint(ui, right, verdict, 12.5, palette.muted);
+    let example = fault_of(batch, group, place).and_then(TextFault::shown);
+    typeset::paint(ui, right, example.as_deref().unwrap_or(verdict), 12.5, palette.muted);
     inert(&format!("{}: {verdict}", file.found.title()))
+}
+
+/// The one for which the file at `place` is in `group`.
+fn fault_of<'a>(batch: &'a Batch, group: &CauseGroup, place: usize) -> Option<&'a TextFault> {
+    batch.files[place].judged.as_ref()?.faults.iter().find(|fault| fault.title == group.cause.title)
 }

@@ -6,7 +6,7 @@ use egui::{Align, Key, Layout, MenuBar, Modifiers, Popup, Response, ScrollArea, 
 use crate::issues::Problem;
 use crate::text::unicode::inert;
 use crate::window::state::{Command, Inspector, Session};
-use crate::window::ui::Action::{CopyReport, Export, Open, Paste};
+use crate::window::ui::Action::{Export, Open, Paste, SaveReport};
 use crate::window::ui::action::Action::{ExportAll, FixAll, FixFile, SaveContainer};
 use crate::window::ui::action::menus::{self, Menu, MenuPart};
 use crate::window::ui::{Outbox, widgets};
@@ -68,7 +68,7 @@ fn buttons(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
         copy.filter(|_| is_workbook || ui.available_width() > 440.0)
             .map(|title| (SaveContainer, title.into())),
         fix.filter(|fix| has_room && fix.is_possible(inspector)).map(|fix| (fix, fix.title())),
-        is_page.then(|| (CopyReport, CopyReport.title())),
+        is_page.then(|| (SaveReport, SaveReport.title())),
     ];
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         for (action, title) in exports.into_iter().flatten() {

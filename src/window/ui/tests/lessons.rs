@@ -159,7 +159,10 @@ fn when_it_cannot_be_undone() {
 fn who_decides() {
     let mut window = Window::in_lesson("4. Who decides");
     window.step("the header decides: UTF-8", &["decides|2  Header: utf-8", "Crème brûlée – €4"]);
-    window.step("the meta tag decides: UTF-8", &["none|2  Header", "decides|3  Meta tag: utf-8"]);
+    window.step(
+        "the meta tag decides: UTF-8",
+        &["no charset|2  Header", "decides|3  Meta tag: utf-8"],
+    );
     window.step(
         "EF BB BF, and that byte order mark outranks its header, so a browser reads UTF-8",
         &["decides|1  Byte order mark: UTF-8", "overruled|2  Header: windows-1252"],
@@ -219,7 +222,7 @@ fn one_response_many_clients() {
             "Byte 80: EURO SIGN in windows-1252; PADDING CHARACTER in ISO-8859-1. Used 1 time",
         ],
     );
-    window.assert_claims("Japanese page as Shift_JIS", &["お茶の店", "2  Header|none"]);
+    window.assert_claims("Japanese page as Shift_JIS", &["お茶の店", "2  Header|no charset"]);
     window.assert_hides("assumes");
     window.answer("shift_jis", "latin1", "Right: ISO-8859-1.");
     window.go_on_to("A CSV in a spreadsheet");

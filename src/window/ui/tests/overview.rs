@@ -142,6 +142,12 @@ fn a_crawl_is_told_by_cause() {
     let mut window = Window::with_file("a.warc", pages.map(record).concat());
     window.assert_shows(&["1 of 3 responses can be misread. 1 needs a look and 1 is sound."]);
     window.assert_shows(&["Status 404 · 1 response", "Wrong header: says iso-8859-1"]);
+    window.assert_shows(&["shop.example", "1 response · fix in the server"]);
+    window.click("Save summary as CSV…");
+    window.enter(window.path("rows.csv").to_str().unwrap());
+    let rows = window.read("rows.csv");
+    assert!(rows.contains("\r\nhttps://shop.example/a?p=2,shop.example,404,"), "{rows}");
+    assert_eq!(rows.lines().count(), 4);
     window.click("https://shop.example/c");
     window.assert_shows(&["Response 3 of 3", "/a (no. 1)", "/a (no. 2)"]);
 }

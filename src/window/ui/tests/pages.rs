@@ -28,6 +28,10 @@ fn a_saved_response_gives_its_headers_its_cause_and_a_fix() {
     assert!(with_package.starts_with("text = mojiscope.decode(response.content, "));
     let report = window.copy_with("Copy report");
     assert!(report.contains("names no charset") && !report.contains("SECRET"), "{report}");
+    window.assert_shows(&["Fix in the server: send charset=utf-8", "no charset"]);
+    window.command("save report");
+    window.enter(window.path("report").to_str().unwrap());
+    assert!(window.read("report.html").contains("<dd><strong>the server</strong></dd>"));
     window.click("Response");
     window.assert_shows(&[
         "HTTP/1.1 301 Moved",
@@ -141,7 +145,8 @@ fn a_pasted_curl_line_opens_a_page_behind_a_login_and_its_cookie_goes_nowhere_el
     window.assert_shows(&["Browsers skip the line", "Sent By: hand"]);
     window.assert_hides("SECRET");
     window.press(Modifiers::COMMAND, Key::U);
-    assert_eq!(headers(&window).as_deref(), Some("Cookie: id=SECRET"));
-    window.fill("URL", "http://127.0.0.1:9/");
     assert_eq!(headers(&window).unwrap_or_default(), "");
+    window.assert_shows(&["The headers that you gave for this site are sent again."]);
+    window.fill("URL", "http://127.0.0.1:9/");
+    window.assert_hides("are sent again");
 }

@@ -69,7 +69,7 @@ fn the_header_field_moves_the_ladder_and_the_verdict() {
         "Browsers read this label as windows-1252.",
     ]);
     window.fill("Content-Type", "text/html; charset=latin-one");
-    window.assert_shows(&["as its meta tag says", "ignored", "no such label"]);
+    window.assert_shows(&["which browsers do not know", "ignored", "no such label"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::spotlight::Spotlight;
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::{self, bold, muted};
-use crate::window::ui::{Outbox, typeset};
+use crate::window::ui::{Action, Outbox, typeset};
 
 pub fn show(
     ui: &mut Ui,
@@ -33,6 +33,7 @@ pub fn show(
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         Frame::new().inner_margin(10).show(ui, |ui| {
+            causes(ui, session, out);
             ui.horizontal_wrapped(|ui| {
                 own_client(ui, predictions, own, out);
                 regions(ui, session, out);
@@ -57,6 +58,24 @@ pub fn show(
             }
         });
     });
+}
+
+/// Who must fix what, and the ways to tell them.
+fn causes(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    let causes = &session.check.verdict.causes.list;
+    for cause in causes {
+        widgets::card(ui, Palette::of(ui).panel, None, |ui| {
+            ui.label(bold(inert(&format!("{}.", capitalised(&cause.statement())))));
+            ui.label(inert(&format!("Fix in {}: {}.", cause.party.noun(), cause.fix)));
+            if let Some(code) = &cause.code {
+                copyable(ui, code, &cause.title, out);
+            }
+        });
+    }
+    ui.horizontal(|ui| {
+        [Action::CopyReport, Action::SaveReport].map(|action| action.plain_button(ui, out))
+    });
+    ui.separator();
 }
 
 fn own_client(ui: &mut Ui, predictions: &Predictions, own: Option<&str>, out: &mut Outbox) {
