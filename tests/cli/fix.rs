@@ -169,7 +169,7 @@ fn each_undo_of_a_path_goes_back_one_run() {
     assert_ne!(second, first);
     shell.run(&["fix", "--write", "--reference=old.txt", "a.txt"]).ok();
     assert_ne!(shell.read("a.txt"), second);
-    for expected in [&second, &first] {
+    for expected in [&second, &first, &first] {
         shell.run(&["fix", "--undo", "a.txt"]).ok();
         assert_eq!(&shell.read("a.txt"), expected);
     }

@@ -18,7 +18,7 @@ pub enum ReportBlock {
     Heading(usize, Inlines),
     Paragraph(Inlines),
     /// Each with what it is called.
-    Facts(Vec<(String, Inlines)>),
+    Facts(Vec<(&'static str, Inlines)>),
     Table(Vec<&'static str>, Vec<Vec<Inlines>>),
     List(Vec<Inlines>),
 }
@@ -58,7 +58,7 @@ pub fn html(title: &str, blocks: &[ReportBlock]) -> String {
         ReportBlock::Heading(level, text) => format!("<h{level}>{}</h{level}>", as_html(text)),
         ReportBlock::Paragraph(text) => format!("<p>{}</p>", as_html(text)),
         ReportBlock::Facts(facts) => {
-            let fact = |(name, text): &(String, Inlines)| {
+            let fact = |(name, text): &(&str, Inlines)| {
                 format!("<dt>{}</dt><dd>{}</dd>\n", escape(name), as_html(text))
             };
             format!("<dl>\n{}</dl>", facts.iter().map(fact).collect::<String>())

@@ -46,6 +46,10 @@ fn quoted(text: impl Into<String>) -> Inlines {
     vec![Inline::Quoted(text.into())]
 }
 
+fn sentence(clause: &str) -> Inlines {
+    words(capitalised(clause) + ".")
+}
+
 fn section(title: &str, body: Vec<ReportBlock>) -> Vec<ReportBlock> {
     let heading = (!body.is_empty()).then(|| ReportBlock::Heading(2, words(title)));
     heading.into_iter().chain(body).collect()
@@ -110,15 +114,15 @@ impl BugReport<'_> {
             }
             None => words("not known"),
         };
-        let code = cause.code.iter().flat_map(|code| [words(" "), quoted(code)].concat());
-        let fix = words(capitalised(&cause.fix) + ".").into_iter().chain(code).collect();
         let facts = [
             ("What", words(format!("{}. {}", capitalised(&cause.statement()), cause.effect))),
             ("Where", whereabouts),
             ("Who must fix it", vec![Inline::Strong(cause.party.noun().into())]),
-            ("How", fix),
+            ("How", sentence(&cause.fix)),
         ];
-        let facts = facts.map(|(name, text)| (name.to_owned(), text));
+        let code = cause.code.as_ref().map(|code| ("The line to write", quoted(code)));
+        let workaround = cause.workaround.as_deref().map(|own| ("Until then", sentence(own)));
+        let facts = facts.into_iter().chain(code).chain(workaround).collect();
         let title = words(format!("{place}. {}", capitalised(&cause.title)));
         let is_first_of_the_server = causes.list.iter().find(|own| own.party == Party::Server);
         let label = cause.code.as_deref().and_then(|code| code.split_once("charset="));
@@ -127,7 +131,7 @@ impl BugReport<'_> {
             let rows = settings.map(|own| vec![words(own.place), quoted(own.fix), words(own.why)]);
             ReportBlock::Table(vec!["Server", "Setting", "Where it goes"], rows.collect())
         });
-        let blocks = [Some(ReportBlock::Heading(3, title)), Some(ReportBlock::Facts(facts.into()))];
+        let blocks = [Some(ReportBlock::Heading(3, title)), Some(ReportBlock::Facts(facts))];
         blocks.into_iter().chain([self.examples(&examples), settings]).flatten().collect()
     }
 

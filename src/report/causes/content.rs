@@ -43,6 +43,7 @@ fn second_encoding([main, other]: [Charset; 2], at: Option<Symptom>) -> RootCaus
     RootCause {
         at,
         taken_for: Some(main),
+        workaround: Some("convert it after fetching it, with mojiscope export".into()),
         ..RootCause::new(CauseKind::Mixed, Party::StoredData, words)
     }
 }
@@ -67,8 +68,13 @@ fn mojibake(document: &Document, issues: &Issues) -> Option<RootCause> {
             .into(),
         fix.into(),
     ];
-    let at = first(issues, Problem::Mojibake);
-    Some(RootCause { at, ..RootCause::new(CauseKind::Mojibake, party, words) })
+    let mut cause = RootCause::new(CauseKind::Mojibake, party, words);
+    let is_classic = chain.misreadings().any(|own| own.family() == Misreading::CLASSIC);
+    if is_classic && !document.input.hops.is_empty() {
+        cause.effect += " A database connection that is set to latin1 often does this.";
+    }
+    let workaround = Some("repair the text after fetching it, with mojiscope export".into());
+    Some(RootCause { at: first(issues, Problem::Mojibake), workaround, ..cause })
 }
 
 fn malformed(issues: &Issues) -> Option<RootCause> {

@@ -97,11 +97,7 @@ impl<'a> Labels<'a> {
             (EvidenceKind::Header, Some(label), _) => {
                 let header =
                     format!("Content-Type: {}; charset={label}", self.ladder.safe_essence());
-                let or_else = match self.document.input.is_decoded() || kind < CauseKind::LateMeta {
-                    true => String::new(),
-                    false => format!(", or {}", self.in_python()),
-                };
-                (Party::Server, format!("send charset={label}{or_else}"), Some(header))
+                (Party::Server, format!("send charset={label}"), Some(header))
             }
             (EvidenceKind::Header, None, _) => {
                 (Party::Server, "convert it to UTF-8, and send charset=utf-8".into(), None)
@@ -129,6 +125,10 @@ impl<'a> Labels<'a> {
         RootCause {
             code,
             at: span.map(|span| symptom_at(self.reader, span, Problem::Declaration, Detail::None)),
+            workaround: (party == Party::Server
+                && !self.document.input.is_decoded()
+                && self.reader.mix().is_none())
+            .then(|| self.in_python()),
             actual: Some(self.charset),
             taken_for: said.or(Some(fallback)),
             ..RootCause::new(kind, party, [title, finding, effect, fix])
@@ -308,7 +308,13 @@ impl<'a> Labels<'a> {
         } else {
             let code =
                 format!("response.encoding = \"{}\"", python_name(self.document, self.charset));
-            RootCause { party: Party::Client, fix: self.in_python(), code: Some(code), ..cause }
+            RootCause {
+                party: Party::Client,
+                fix: self.in_python(),
+                workaround: None,
+                code: Some(code),
+                ..cause
+            }
         })
     }
 }

@@ -97,6 +97,8 @@ pub struct RootCause {
     pub effect: String,
     /// A clause that can follow "Fix:".
     pub fix: String,
+    /// What a reader of the text can do until then, as a clause too.
+    pub workaround: Option<String>,
     /// The line to write, if one line does it.
     pub code: Option<String>,
     /// `None` for a header, and for what is missing.
@@ -116,6 +118,7 @@ impl RootCause {
             finding,
             effect,
             fix,
+            workaround: None,
             code: None,
             at: None,
             actual: None,

@@ -10,9 +10,11 @@ mod tests;
 use fixes::Fixes;
 pub use owner::{OwnerFix, server_settings};
 
+use crate::base::span::Span;
 use crate::identify::clients::{Behaviour, Certainty, Client, Exchange, Fate, WindowsRegion};
 use crate::identify::evidence::Media;
 use crate::identify::request::Opened;
+use crate::read::charset::Reader;
 use crate::report::causes::{CauseKind, Causes};
 use crate::report::phrase;
 
@@ -141,8 +143,11 @@ pub fn predict(opened: &Opened, causes: &Causes, region: WindowsRegion, limit: u
     let exchange = Exchange::new(document, reader, region, len);
     let fault = BodyFault::of(causes);
     let fixes = Fixes::new(&exchange, fault);
-    let rows =
-        exchange.behaviours().map(|(client, behaviour)| row(&exchange, client, behaviour, &fixes));
+    let at_fault = causes.list.iter().find(|cause| !cause.kind.is_of_a_label());
+    let at_fault = at_fault.and_then(|cause| Some(line_from(reader, cause.at.as_ref()?.span)));
+    let rows = exchange.behaviours().map(|(client, behaviour)| {
+        row(&exchange, (client, behaviour), &fixes, at_fault.as_deref())
+    });
     Predictions {
         rows: rows.collect(),
         owner_fixes: fixes.for_owner(&document.ladder, causes),
@@ -154,7 +159,21 @@ pub fn predict(opened: &Opened, causes: &Causes, region: WindowsRegion, limit: u
     }
 }
 
-fn row(exchange: &Exchange, client: Client, behaviour: Behaviour, fixes: &Fixes) -> Prediction {
+/// From the start of the word that has `span`.
+fn line_from(reader: &Reader, span: Span) -> String {
+    let before = reader.text(Span::new(span.start.saturating_sub(12), span.start)).text;
+    let word = &before[before.trim_end_matches(char::is_alphanumeric).len()..];
+    let rest = reader.text(Span::at(span.start, 240)).text;
+    word.chars().chain(rest.lines().next().unwrap_or_default().chars()).take(120).collect()
+}
+
+/// `at_fault` is the line of the body itself that is garbled, if one is.
+fn row(
+    exchange: &Exchange,
+    (client, behaviour): (Client, Behaviour),
+    fixes: &Fixes,
+    at_fault: Option<&str>,
+) -> Prediction {
     let (fate, blame) = match (exchange.fate(&behaviour), fixes.fault) {
         (Fate::Right | Fate::Bom, Some(fault)) => (
             if fault == BodyFault::Losses { Fate::Lost } else { Fate::Garbled },
@@ -183,7 +202,11 @@ fn row(exchange: &Exchange, client: Client, behaviour: Behaviour, fixes: &Fixes)
         encoding,
         rule,
         is_guess: certainty != Certainty::Known || may_refuse,
-        excerpt: result.as_ref().map_or_else(Clone::clone, |text| exchange.excerpt(text)),
+        excerpt: match (&result, at_fault.filter(|_| !blame.is_empty())) {
+            (Err(raised), _) => raised.clone(),
+            (_, Some(line)) => line.into(),
+            (Ok(text), None) => exchange.excerpt(text),
+        },
         result,
         fate,
         fix: fixes.for_client(client),

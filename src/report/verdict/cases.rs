@@ -151,7 +151,11 @@ impl Situation<'_> {
     }
 
     fn wrong_label(&self, cause: &RootCause) -> Verdict {
-        let RootCause { finding, effect, fix, .. } = cause;
+        let RootCause { finding, effect, fix, workaround, .. } = cause;
+        let is_text_whole = self.causes.list.iter().all(|own| own.kind.is_of_a_label());
+        let workaround =
+            workaround.as_ref().filter(|_| is_text_whole && cause.kind != CauseKind::WrongLabel);
+        let fix = workaround.map_or(fix.clone(), |workaround| format!("{fix}, or {workaround}"));
         let headline = format!("{} is {}, but {finding}.", self.subject, self.reading());
         let (tone, rest) = match (self.losses(), self.garbled_values()) {
             (Some(losses), _) => (Tone::Damaged, losses),

@@ -79,6 +79,10 @@ impl Verdict {
                 headline,
                 format!("{} You have answered every question.", verdict.advice),
             ),
+            // "Nothing to fix" would contradict the numbers.
+            None if verdict.tone == Tone::Fine && standing.will_change > 0 => {
+                Self::new(Tone::Fine, headline, "")
+            }
             None => Self { headline, ..verdict },
         };
         Self { causes, ..told }

@@ -170,8 +170,14 @@ impl Originals {
         }
         let (_lock, runs) = self.lock()?;
         let mut back_already = Vec::new();
-        for (_, run) in runs.iter().rev() {
-            let undone = undo(run, places)?;
+        for (index, (_, run)) in runs.iter().enumerate().rev() {
+            let further_back = |file| match file {
+                Undone::Left { path, .. } if is_original_of_any(&runs[..index], &path) => {
+                    Undone::AsItWas(path)
+                }
+                other => other,
+            };
+            let undone: Vec<_> = undo(run, places)?.into_iter().map(further_back).collect();
             let is_back = undone.iter().all(|file| matches!(file, Undone::AsItWas(_)));
             let has_given = undone.iter().any(|file| matches!(file, Undone::GivenBack(_)));
             match undone.is_empty() {
@@ -189,6 +195,14 @@ impl Originals {
         let _lock = self.lock()?;
         undo(run, &[])
     }
+}
+
+/// Whether the file at `path` is as it was before one of the `runs`, so that it has not been edited.
+fn is_original_of_any(runs: &[(u64, PathBuf)], path: &Path) -> bool {
+    let Ok(now) = fs::read(path).map(|now| Checksum::of(&now)) else { return false };
+    let records = runs.iter().flat_map(|(_, run)| numbered(run, ".json").unwrap_or_default());
+    let mut kept = records.filter_map(|(_, record)| KeptFile::read(&record).ok());
+    kept.any(|(kept, own)| own == path && kept.original == now)
 }
 
 fn undo(run: &Path, places: &[PathBuf]) -> Result<Vec<Undone>, KeepFault> {

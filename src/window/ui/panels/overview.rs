@@ -118,7 +118,8 @@ impl Overview {
                 if self.unfolded.contains(&group.cause) { all } else { Self::first_few(group) };
             rows.push(OverviewRow::Cause(group));
             rows.extend(group.places[..shown].iter().map(|&place| OverviewRow::File(group, place)));
-            rows.extend((1..all).contains(&shown).then(|| OverviewRow::More(group, all - shown)));
+            let is_cut = (1..all).contains(&shown) && host.is_none();
+            rows.extend(is_cut.then(|| OverviewRow::More(group, all - shown)));
         }
         rows
     }
