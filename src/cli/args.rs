@@ -54,6 +54,8 @@ pub enum Subcommands {
     Repair(RepairArgs),
     /// Write clean UTF-8 text, CSV, a workbook or a message
     Export(ExportArgs),
+    /// Make a sheet of garbled texts for a class, and its key
+    Exercises(ExercisesArgs),
     /// Print the script that completes flags in a shell
     Completions {
         /// The shell that will run it
@@ -101,6 +103,26 @@ pub struct Read {
     /// The most to fetch or unpack, such as 500M or 4G [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub max_size: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct ExercisesArgs {
+    /// Write the pupils' page here, as HTML
+    #[arg(long, value_name = "OUT")]
+    pub sheet: PathBuf,
+    /// Write the page with the answers here
+    #[arg(long, value_name = "OUT")]
+    pub key: PathBuf,
+    /// Set every word at this level, from 1 to 3 [default: deal them among all three]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=3))]
+    pub level: Option<u8>,
+    /// The same words, level and seed give the same sheet [default: a new one]
+    #[arg(long, value_name = "NUMBER")]
+    pub seed: Option<u32>,
+    #[command(flatten)]
+    pub read: Read,
+    /// A file with a word or a phrase on each line, or - for standard input
+    pub words: PathBuf,
 }
 
 #[derive(Args)]

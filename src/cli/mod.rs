@@ -9,6 +9,7 @@ mod combine;
 mod console;
 mod detect;
 mod embedded;
+mod exercises;
 mod export;
 mod findings;
 mod fix;
@@ -121,6 +122,7 @@ pub fn run_command(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             signals::tidy_up_before_ending();
             export::run(args, &mut out)
         }
+        Subcommands::Exercises(args) => exercises::run(args),
         Subcommands::Completions { shell } => manual::completions(*shell, &mut out),
         Subcommands::Manual { folder } => manual::pages(folder),
     };

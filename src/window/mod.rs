@@ -1,6 +1,7 @@
 //! The window: its state, its drawing and its lessons.
 
 mod alignment;
+mod handout;
 pub mod lesson;
 pub mod playground;
 pub mod state;

@@ -7,6 +7,7 @@ mod containers;
 mod dbase;
 mod encodings;
 mod evidence;
+mod exercises;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -1,104 +1,118 @@
-//! A lesson that is being recorded in the window.
+//! Writing a lesson as the TOML that `file` reads.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Scene, Specimen, file};
+use super::{Goal, LONGEST_FILE, Lesson, LessonStep, Quiz, SamplePart, Scene, Specimen, file};
 use crate::read::charset::Charset;
 use crate::repair::Misreading;
+use crate::report::phrase;
 
-/// What is on show, apart from its caption.
-pub struct Recorded {
-    pub sample: Specimen,
-    pub scene: Scene,
-    pub read_as: Option<Charset>,
-    pub pin: Option<Charset>,
-    pub select: Option<String>,
-}
-
-/// Serialised, this is a lesson file.
-#[derive(Clone, PartialEq, Serialize)]
-pub struct LessonDraft {
+#[derive(Serialize)]
+struct DraftFile<'a> {
     version: u32,
-    pub title: String,
-    samples: BTreeMap<String, DraftSample>,
-    steps: Vec<DraftStep>,
+    title: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    summary: &'a str,
+    samples: BTreeMap<&'a str, DraftSample<'a>>,
+    steps: Vec<DraftStep<'a>>,
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-struct DraftSample {
-    text: String,
+#[derive(Serialize)]
+struct DraftSample<'a> {
+    text: &'a str,
     encoding: Charset,
-    header: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    garble: Vec<Misreading>,
+    header: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    garble: &'a [Misreading],
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-struct DraftStep {
-    sample: String,
+#[derive(Serialize)]
+struct DraftStep<'a> {
+    sample: &'a str,
     view: Scene,
     read_as: Option<Charset>,
     pin: Option<Charset>,
-    select: Option<String>,
+    select: Option<&'a SamplePart>,
+    point: Option<String>,
     say: String,
+    slider: Option<DraftSlider<'a>>,
+    question: Option<DraftQuestion<'a>>,
 }
 
-impl Default for LessonDraft {
-    fn default() -> Self {
-        Self {
-            version: file::VERSION,
-            title: "My lesson".into(),
-            samples: BTreeMap::new(),
-            steps: Vec::new(),
-        }
-    }
+#[derive(Serialize)]
+struct DraftSlider<'a> {
+    label: &'a str,
+    from: u16,
+    to: u16,
+    start: u16,
 }
 
-impl LessonDraft {
-    pub fn captions(&self) -> impl ExactSizeIterator<Item = String> {
-        self.steps.iter().map(|step| step.say.replace("{{", "{"))
-    }
+#[derive(Default, Serialize)]
+struct DraftQuestion<'a> {
+    answer: Option<String>,
+    about: Option<&'a SamplePart>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    also: &'a [String],
+    read_as: Option<Charset>,
+    select: Option<&'a SamplePart>,
+    hint: Option<&'a str>,
+}
 
-    /// Fails with the cause, if the result would not open as a lesson.
-    pub fn add(
-        &mut self,
-        Recorded { sample, scene, read_as, pin, select }: Recorded,
-        caption: &str,
-    ) -> Result<(), String> {
-        let Specimen { mut name, text, header, garble, encoding } = sample;
-        let (table, mut longer) = (DraftSample { text, encoding, header, garble }, self.clone());
-        if self.samples.get(&name).is_some_and(|other| *other != table) {
-            let same =
-                self.samples.iter().find(|(other, same)| other.ends_with(&name) && **same == table);
-            let numbered = (2..)
-                .map(|number| format!("{number}-{name}"))
-                .find(|free| !self.samples.contains_key(free));
-            name = same.map(|(same, _)| same.clone()).or(numbered).unwrap_or_default();
-        }
-        longer.samples.insert(name.clone(), table);
-        longer.steps.push(DraftStep {
-            sample: name,
-            view: scene,
-            read_as,
-            pin,
-            select,
-            say: caption.trim().replace('{', "{{"),
+impl Lesson {
+    pub fn to_text(&self) -> String {
+        let samples = self.steps.iter().map(|step| {
+            let Specimen { name, text, header, garble, encoding } = &*step.sample;
+            (&**name, DraftSample { text, encoding: *encoding, header: header.as_deref(), garble })
         });
-        file::parse(&longer.to_text()?).map_err(|mistake| mistake.message)?;
-        *self = longer;
-        Ok(())
+        let file = DraftFile {
+            version: file::VERSION,
+            title: &self.title,
+            summary: &self.summary,
+            samples: samples.collect(),
+            steps: self.steps.iter().map(step).collect(),
+        };
+        toml::to_string(&file).expect("TOML has strings, numbers and tables")
     }
 
-    pub fn remove(&mut self, place: usize) {
-        if place < self.steps.len() {
-            self.steps.remove(place);
+    /// The lesson as it would open from its file, or why it would not.
+    pub fn reopened(&self) -> Result<Self, String> {
+        let text = self.to_text();
+        if text.len() as u64 > LONGEST_FILE {
+            return Err(format!("a lesson has at most {}", phrase::size(LONGEST_FILE)));
         }
-        self.samples.retain(|name, _| self.steps.iter().any(|step| step.sample == *name));
+        file::parse(&text).map_err(|mistake| mistake.message)
     }
+}
 
-    pub fn to_text(&self) -> Result<String, String> {
-        toml::to_string(self).map_err(|error| error.to_string())
+fn step(step: &LessonStep) -> DraftStep<'_> {
+    DraftStep {
+        sample: &step.sample.name,
+        view: step.scene,
+        read_as: step.read_as,
+        pin: step.pin,
+        select: step.select.as_ref(),
+        point: step.point.map(|point| point.key()),
+        say: step.say.written(),
+        slider: step.slider.as_ref().map(|slider| DraftSlider {
+            label: &slider.label,
+            from: *slider.range.start(),
+            to: *slider.range.end(),
+            start: slider.start,
+        }),
+        question: step.question.as_ref().map(question),
     }
+}
+
+fn question(quiz: &Quiz) -> DraftQuestion<'_> {
+    let mut table = DraftQuestion { hint: quiz.hint.as_deref(), ..DraftQuestion::default() };
+    match &quiz.goal {
+        Goal::Type { answer, about, also } => {
+            (table.answer, table.about, table.also) = (Some(answer.written()), about.as_ref(), also)
+        }
+        Goal::ReadAs(charset) => table.read_as = Some(*charset),
+        Goal::Select(part) => table.select = Some(part),
+    }
+    table
 }

@@ -5,19 +5,23 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
+use toml_parser::lexer::TokenKind;
 
 use super::sentence::{charset, client};
 use super::specimen::PADDING;
-use super::{Goal, Lesson, LessonStep, Pointed, Quiz, Scene, Sentence, Slider, Specimen};
+use super::{
+    Goal, Lesson, LessonStep, Pointed, Quiz, SamplePart, Scene, Sentence, Slider, Specimen,
+};
 use crate::read::charset::Charset;
 use crate::repair::Misreading;
 use crate::report::phrase;
 use crate::window::playground::{self, LONGEST_TEXT, MOST_LAYERS, WrittenBytes};
 
-/// Version 2 has more views, so it reads every file of version 1.
-pub(super) const VERSION: u32 = 2;
+/// Each version has only added to the one before.
+pub(super) const VERSION: u32 = 3;
 /// In characters, so that what a step says leaves room for what it shows.
 pub const LONGEST_SENTENCE: usize = 400;
+pub const LONGEST_HINT: usize = 200;
 pub const LONGEST_TITLE: usize = 80;
 pub const LONGEST_SAMPLE: usize = 2_000;
 const MOST_PADDING: u16 = 2_000;
@@ -80,7 +84,7 @@ struct StepTable {
     view: Option<Scene>,
     read_as: Option<Text>,
     pin: Option<Text>,
-    select: Option<Text>,
+    select: Option<Spanned<SamplePart>>,
     point: Option<Text>,
     slider: Option<Spanned<SliderTable>>,
     question: Option<Spanned<QuestionTable>>,
@@ -99,11 +103,11 @@ struct SliderTable {
 #[serde(deny_unknown_fields)]
 struct QuestionTable {
     answer: Option<Text>,
-    about: Option<Text>,
+    about: Option<Spanned<SamplePart>>,
     #[serde(default)]
     also: Vec<String>,
     read_as: Option<Text>,
-    select: Option<Text>,
+    select: Option<Spanned<SamplePart>>,
     hint: Option<Text>,
 }
 
@@ -179,7 +183,11 @@ fn lesson(text: &str) -> Checked<Lesson> {
     for table in file.steps.get_ref() {
         steps.push(step(table, &samples, steps.last())?);
     }
-    Ok(Lesson { title: check(&file.title, at_most(LONGEST_TITLE))?, summary: file.summary, steps })
+    let is_annotated =
+        samples.keys().any(|name| steps.iter().all(|step: &LessonStep| step.sample.name != *name))
+            || toml_parser::Source::new(text).lex().any(|token| token.kind() == TokenKind::Comment);
+    let title = check(&file.title, at_most(LONGEST_TITLE))?;
+    Ok(Lesson { title, summary: file.summary, steps, is_annotated })
 }
 
 fn sample(name: &str, table: &SampleTable) -> Checked<Specimen> {
@@ -258,10 +266,14 @@ fn fits_scene(step: &LessonStep) -> Result<(), String> {
     }
 }
 
-fn part(text: &Option<Text>, sample: &Specimen) -> Checked<Option<String>> {
+fn part(text: &Option<Spanned<SamplePart>>, sample: &Specimen) -> Checked<Option<SamplePart>> {
     optional(text, |part| {
         let is_there = sample.span_of(part, 0).is_some();
-        require(is_there, format!("“{part}” is not in the text of the sample {}", sample.name))?;
+        let often = if part.occurrence() > 1 { " that often" } else { "" };
+        require(
+            is_there,
+            format!("“{}” is not in the text of the sample {}{often}", part.text(), sample.name),
+        )?;
         Ok(part.clone())
     })
 }
@@ -269,10 +281,9 @@ fn part(text: &Option<Text>, sample: &Specimen) -> Checked<Option<String>> {
 fn pointed(name: &str, scene: Scene) -> Result<Pointed, String> {
     require(scene != Scene::Playground, "the playground has no panel to point at")?;
     Ok(match name {
-        "verdict" => Pointed::Verdict,
-        "encodings" => Pointed::Encodings,
-        "evidence" => Pointed::Evidence,
-        "character" => Pointed::Character,
+        _ if let Some(panel) = Pointed::PANELS.into_iter().find(|panel| panel.key() == name) => {
+            panel
+        }
         _ if let Some(key) = name.strip_prefix("client:") => {
             require(scene == Scene::Clients, "to point at a client, set view = \"clients\"")?;
             Pointed::Client(client(key)?)
@@ -311,5 +322,5 @@ fn question(spanned: &Spanned<QuestionTable>, sample: &Specimen) -> Checked<Quiz
         (Some(goal), None) => Ok(goal),
         _ => Err("a question needs just one of answer, read_as and select".into()),
     })?;
-    Ok(Quiz { goal, hint: optional(&table.hint, at_most(LONGEST_SENTENCE / 2))? })
+    Ok(Quiz { goal, hint: optional(&table.hint, at_most(LONGEST_HINT))? })
 }

@@ -14,37 +14,54 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 pub use caption::Caption;
-pub use draft::{LessonDraft, Recorded};
-pub use file::{LONGEST_SAMPLE, LONGEST_SENTENCE, LONGEST_TITLE, Mistake};
+pub use file::{LONGEST_HINT, LONGEST_SAMPLE, LONGEST_SENTENCE, LONGEST_TITLE, Mistake};
 pub use sentence::{Fact, Sentence};
-pub use specimen::Specimen;
+pub use specimen::{SamplePart, Specimen};
 
+use crate::base::span::Span;
 use crate::read::charset::Charset;
 use crate::report::phrase;
 
 pub const LONGEST_FILE: u64 = 256 << 10;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Lesson {
     pub title: String,
     pub summary: String,
-    /// Never empty.
+    /// Empty only while the lesson is being made.
     pub steps: Vec<LessonStep>,
+    /// Whether its file has comments or unused samples, which are not kept here.
+    pub is_annotated: bool,
 }
 
 /// Everything that is on show, so that steps can be taken in any order.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LessonStep {
     pub say: Sentence,
     pub sample: Arc<Specimen>,
     pub scene: Scene,
     pub read_as: Option<Charset>,
     pub pin: Option<Charset>,
-    /// A part of the sample's text.
-    pub select: Option<String>,
+    pub select: Option<SamplePart>,
     pub point: Option<Pointed>,
     pub slider: Option<Slider>,
     pub question: Option<Quiz>,
+}
+
+impl LessonStep {
+    pub fn new(sample: Arc<Specimen>, scene: Scene) -> Self {
+        let (say, read_as, pin, select, point, slider, question) = Default::default();
+        Self { say, sample, scene, read_as, pin, select, point, slider, question }
+    }
+
+    /// That with which the step starts.
+    pub fn padding(&self) -> u16 {
+        self.slider.as_ref().map_or(0, |slider| slider.start)
+    }
+
+    pub fn selection(&self, padding: u16) -> Option<Span> {
+        self.sample.span_of(self.select.as_ref()?, padding)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -79,30 +96,45 @@ pub enum Pointed {
     Client(&'static str),
 }
 
+impl Pointed {
+    pub const PANELS: [Self; 4] = [Self::Verdict, Self::Encodings, Self::Evidence, Self::Character];
+
+    /// As a file has it.
+    pub fn key(self) -> String {
+        match self {
+            Self::Verdict => "verdict".into(),
+            Self::Encodings => "encodings".into(),
+            Self::Evidence => "evidence".into(),
+            Self::Character => "character".into(),
+            Self::Client(key) => format!("client:{key}"),
+        }
+    }
+}
+
 /// Sets how many bytes stand for `{padding}` in the sample.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Slider {
     pub label: String,
     pub range: RangeInclusive<u16>,
     pub start: u16,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Quiz {
     pub goal: Goal,
     pub hint: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
     /// The facts in `answer` are `about` this part of the sample.
     Type {
         answer: Sentence,
-        about: Option<String>,
+        about: Option<SamplePart>,
         also: Vec<String>,
     },
     ReadAs(Charset),
-    Select(String),
+    Select(SamplePart),
 }
 
 pub fn bundled() -> &'static [Arc<Lesson>] {

@@ -71,14 +71,17 @@ pub(super) fn client(key: &str) -> Result<&'static str, String> {
     })
 }
 
-/// Runs of words, each with the fact that follows it.
-#[derive(Debug)]
-pub struct Sentence(Vec<(String, Option<Fact>)>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sentence {
+    text: String,
+    /// Runs of words, each with the fact that follows it.
+    parts: Vec<(String, Option<Fact>)>,
+}
 
 impl Sentence {
     /// `{name}` is a fact, and `{{` is a brace.
-    pub(super) fn parse(mut text: &str) -> Result<Self, String> {
-        let mut parts = Vec::new();
+    pub(super) fn parse(whole: &str) -> Result<Self, String> {
+        let (mut text, mut parts) = (whole, Vec::new());
         while let Some((words, rest)) = text.split_once('{') {
             if let Some(rest) = rest.strip_prefix('{') {
                 parts.push((format!("{words}{{"), None));
@@ -91,13 +94,35 @@ impl Sentence {
             text = rest;
         }
         parts.push((text.into(), None));
-        Ok(Self(parts))
+        Ok(Self { text: whole.into(), parts })
+    }
+
+    /// In the window, a brace that starts no fact is only a brace.
+    pub fn typed(text: String) -> Self {
+        let typed = Self { text, parts: Vec::new() };
+        Self { parts: Self::parse(&typed.written()).unwrap_or_default().parts, ..typed }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// As a file has it.
+    pub(super) fn written(&self) -> String {
+        let (mut text, mut written) = (self.text.as_str(), String::new());
+        while let Some((words, rest)) = text.split_once('{') {
+            let is_fact = rest.split_once('}').is_some_and(|(name, _)| Fact::named(name).is_ok());
+            written += words;
+            written += if is_fact { "{" } else { "{{" };
+            text = rest.strip_prefix('{').unwrap_or(rest);
+        }
+        written + text
     }
 
     pub fn filled(&self, value: impl Fn(Fact) -> String) -> Caption {
         let part = |(words, fact): &(String, Option<Fact>)| {
             (words.clone(), fact.map(&value).unwrap_or_default())
         };
-        Caption(self.0.iter().map(part).collect())
+        Caption(self.parts.iter().map(part).collect())
     }
 }

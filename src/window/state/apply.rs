@@ -152,6 +152,8 @@ impl Inspector {
             }
             Export(path) => self.start_export(path),
             CancelExport => self.close_export(None),
+            SaveHandout(path, page) => self.save_handout(&path, &page),
+            SaveExercises(path, made) => self.save_exercises(&path, &made),
             SavePicture(path, png) => _ = self.save_file("picture", &path, &png),
 
             SetSizeLimit(limit) => self.change_settings(|settings| settings.size_limit = limit),

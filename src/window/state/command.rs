@@ -15,6 +15,7 @@ use crate::issues::{Choices, Preset, Problem, Ruling};
 use crate::read::charset::Charset;
 use crate::read::search::{Direction, Sought};
 use crate::repair::Chain;
+use crate::report::exercises::Exercises;
 use crate::report::explanations::Supposition;
 use crate::window::playground::Playground;
 
@@ -102,6 +103,9 @@ pub enum Command {
     /// Takes lost letters from this other copy.
     FillFrom(PathBuf),
     SavePicture(PathBuf, Arc<[u8]>),
+    SaveHandout(PathBuf, Arc<str>),
+    /// Where the sheet goes. Its key goes beside it.
+    SaveExercises(PathBuf, Arc<Exercises>),
     SetTheme(Theme),
     SetZoom(f32),
     RememberWindow(WindowState),

@@ -3,6 +3,7 @@
 mod answering;
 mod apply;
 mod batch;
+pub mod cells;
 mod chart;
 mod check;
 mod clients;
@@ -23,6 +24,7 @@ mod output;
 mod page;
 mod pasted;
 mod preview;
+mod printing;
 mod recipes;
 mod recording;
 mod review;
@@ -32,6 +34,7 @@ mod selection;
 mod session;
 mod settings;
 mod sides;
+mod staging;
 mod supply;
 mod supposing;
 mod tabs;
@@ -40,8 +43,8 @@ pub mod typed;
 mod view;
 mod watch;
 
-pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, FileStanding, Grade, ListedFile};
-pub use batch::{CombineCommand, CombineSheet, MainCause, Sorting, Summary};
+pub use batch::{Batch, BatchCommand, CauseGroup, ExportAll, ListedFile};
+pub use batch::{CombineCommand, CombineSheet, Sorting, Summary};
 pub use command::{Command, LessonCommand};
 pub use copy::CopyAs;
 pub use editing::Editor;
@@ -51,14 +54,14 @@ pub use fixing::{FixCommand, FixSheet, FixStage, Fixing};
 pub use page::{PageItem, Readable};
 pub use pasted::Pasted;
 pub use preview::Preview;
-pub use recording::RecordingCommand;
+pub use recording::{Recording, RecordingCommand};
 pub use review::ReviewCommand;
 pub use seeking::Address;
 pub use selection::{Reach, Selection, cluster_at};
 pub use session::Session;
 pub use settings::{Settings, Theme, WindowState, ZOOMS};
 pub use sides::Side;
-pub use tour::{Answered, LessonOffer, Tour};
+pub use tour::{Answered, CHOICES, LessonOffer, Tour};
 pub use view::{Chart, TableMode, View};
 
 use crate::base::span::Span;
@@ -102,7 +105,7 @@ pub struct Inspector {
     /// Whether the playground covers the input.
     pub shows_playground: bool,
     pub is_presenting: bool,
-    pub recording: recording::Recording,
+    pub recording: Recording,
     pub exporting: Option<Exporting>,
     pub fixing: Option<Fixing>,
     /// Where the originals of fixed files are kept.

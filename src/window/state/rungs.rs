@@ -19,7 +19,7 @@ impl Session {
         let rung = |kind| {
             let items = ladder.evidence.iter().filter(|item| item.kind == kind);
             match items.min_by_key(|item| item.status == EvidenceStatus::Ignored) {
-                None => ("none".into(), false),
+                None => (ladder.absence(kind)[0].into(), false),
                 Some(item) if tells => (
                     format!("{}: {}", item.label, item.status.word()),
                     item.status == EvidenceStatus::Decides,

@@ -1,15 +1,20 @@
 //! A lesson being played: each step sets up the inspector, which the learner is then free to use.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::command::LessonCommand;
-use super::{Command, Inspector, Notice, Session, TableMode, View, facts};
+use super::{Command, Inspector, Notice, Session, facts};
+use crate::identify::detect::Reading;
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
 use crate::read::source::Source;
-use crate::window::lesson::{self, Caption, Goal, Lesson, LessonStep, Pointed, Scene, Sentence};
-use crate::window::playground::Playground;
+use crate::window::lesson::{
+    self, Caption, Goal, Lesson, LessonStep, Pointed, SamplePart, Sentence,
+};
+
+/// How many readings a class is shown at a time.
+pub const CHOICES: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Answered {
@@ -23,6 +28,8 @@ pub enum Answered {
 enum Home {
     Bundled(usize),
     File(PathBuf),
+    /// It is being made.
+    Recording,
 }
 
 /// A lesson file that has been opened as any other file.
@@ -90,8 +97,16 @@ impl Tour {
             Home::Bundled(number) => {
                 Some(number + 1).filter(|&next| next < lesson::bundled().len())
             }
-            Home::File(_) => None,
+            Home::File(_) | Home::Recording => None,
         }
+    }
+
+    pub(super) fn is_rehearsal(&self) -> bool {
+        matches!(self.home, Home::Recording)
+    }
+
+    pub(super) fn file(&self) -> Option<&Path> {
+        if let Home::File(path) = &self.home { Some(path) } else { None }
     }
 
     pub(super) fn goal(&self) -> Option<&Goal> {
@@ -100,7 +115,7 @@ impl Tour {
 
     fn fill(&mut self, session: &Session) {
         let step = self.step();
-        let fill = |sentence: &Sentence, about: &Option<String>| {
+        let fill = |sentence: &Sentence, about: &Option<SamplePart>| {
             let about = about.as_ref().and_then(|part| step.sample.span_of(part, self.padding));
             let whole = session.source().whole();
             sentence
@@ -109,9 +124,9 @@ impl Tour {
         let answer = match self.goal() {
             Some(Goal::Type { answer, about, .. }) => fill(answer, about).to_string(),
             Some(Goal::ReadAs(charset)) => charset.to_string(),
-            Some(Goal::Select(part)) => match part.chars().count() {
-                1 => part.chars().map(crate::text::unicode::name).collect(),
-                _ => part.clone(),
+            Some(Goal::Select(part)) => match part.text().chars().count() {
+                1 => part.text().chars().map(crate::text::unicode::name).collect(),
+                _ => part.text().into(),
             },
             None => String::new(),
         };
@@ -128,6 +143,20 @@ impl Tour {
                 self.step().sample.span_of(part, self.padding) == Some(session.selected())
             }
             _ => false,
+        }
+    }
+}
+
+impl Session {
+    /// During a question, puts its choices first, in an order that does not tell which is right.
+    pub fn arrange_choices<T>(&self, ranked: &mut [T], reading: impl Fn(&T) -> &Reading) {
+        if self.display.is_quizzed {
+            let needed = self.display.quizzed.iter().flatten();
+            ranked.sort_by_key(|item| {
+                !needed.clone().any(|own| reading(item).charsets.contains(own))
+            });
+            let choices = ranked.len().min(CHOICES);
+            ranked[..choices].sort_by_key(|item| reading(item).charsets[0]);
         }
     }
 }
@@ -181,10 +210,43 @@ impl Inspector {
 
     pub(super) fn load_lesson(&mut self, path: PathBuf, index: usize) {
         match lesson::load(&path) {
-            Ok(lesson) => self.begin(Tour::new(Arc::new(lesson), Home::File(path)), index),
+            Ok(lesson) => {
+                self.begin(Tour::new(Arc::new(lesson), Home::File(path.clone())), index);
+                self.release(&path);
+            }
             Err(error) => {
                 (self.notice, self.failed_lesson) = (Some(Notice::failure(error)), Some(path))
             }
+        }
+    }
+
+    /// Closes a lesson's file if it was open as a text, since nothing is saved over an open input.
+    pub(super) fn release(&mut self, file: &Path) {
+        self.previous.take_if(|left| {
+            let is_same = |own| same_file::is_same_file(own, file).unwrap_or(false);
+            left.fixable_file().is_some_and(is_same) && !left.output.is_unsaved()
+        });
+    }
+
+    /// Plays a lesson that has no file yet.
+    pub fn rehearse(&mut self, lesson: Arc<Lesson>, index: usize) {
+        self.tour = Some(Tour::new(lesson, Home::Recording));
+        self.set_up_step(index);
+    }
+
+    /// What is on show stays.
+    pub(super) fn end_tour(&mut self) -> Option<Tour> {
+        let tour = self.tour.take()?;
+        if let Some(Session { display, .. }) = &mut self.session {
+            (display.hides_characters, display.is_quizzed) = (false, false);
+        }
+        Some(tour)
+    }
+
+    /// After a rehearsal, the making goes on at the same step.
+    pub(super) fn leave_lesson(&mut self) {
+        if let Some(tour) = self.end_tour().filter(Tour::is_rehearsal) {
+            self.show_recorded(tour.index);
         }
     }
 
@@ -218,12 +280,7 @@ impl Inspector {
                 tour.answered = if is_right { Answered::Right } else { Answered::Wrong };
             }
             (LessonCommand::ShowAnswer, _) => self.show_answer(),
-            (LessonCommand::Leave, _) => {
-                self.tour = None;
-                if let Some(Session { display, .. }) = &mut self.session {
-                    (display.hides_characters, display.is_quizzed) = (false, false);
-                }
-            }
+            (LessonCommand::Leave, _) => self.leave_lesson(),
             (_, None) => {}
         }
     }
@@ -231,22 +288,13 @@ impl Inspector {
     fn set_up_step(&mut self, index: usize) {
         let Some(mut tour) = self.tour.take() else { return };
         (tour.index, tour.answered) = (index.min(tour.lesson.steps.len() - 1), Answered::NotYet);
-        tour.padding = tour.step().slider.as_ref().map_or(0, |slider| slider.start);
-        let (step, sample) = (tour.step(), &tour.step().sample);
-        self.open_sample(&sample.name, sample.bytes(tour.padding), sample.header.as_deref());
-        step.read_as.into_iter().for_each(|charset| self.apply(Command::ReadAs(charset)));
-        self.apply(Command::Pin(step.pin));
-        let (view, table_mode) = staging(step.scene);
-        (self.view, self.shows_playground) = (view, step.scene == Scene::Playground);
-        if self.shows_playground {
-            self.playground = Playground::new(sample.text.clone(), sample.garble.clone());
-        }
+        tour.padding = tour.step().padding();
+        self.stage(tour.step());
         if let Some(session) = &mut self.session {
-            (session.supply.is_from_lesson, session.display.table_mode) = (true, table_mode);
-            session.display.hides_characters = step.scene == Scene::BytesAlone;
-            session.display.is_quizzed = step.question.is_some();
-            session.display.shows_stored = step.scene != Scene::OriginalBytes;
-            select(session, &tour);
+            session.display.is_quizzed = tour.step().question.is_some();
+            if let Some(&Goal::ReadAs(right)) = tour.goal() {
+                session.display.quizzed = [Some(session.charset()), Some(right)];
+            }
             tour.fill(session);
         }
         tour.opening = self.openings;
@@ -260,13 +308,13 @@ impl Inspector {
         let (origin, bytes) =
             (session.source().origin().clone(), tour.step().sample.bytes(padding));
         session.replace_held(Source::from_bytes(origin, bytes));
-        select(session, tour);
+        tour.step().selection(padding).into_iter().for_each(|span| session.reveal(span));
         tour.fill(session);
     }
 
     fn show_answer(&mut self) {
         let Some(tour) = self.tour_on_path() else { return };
-        let shown = |part: &String| tour.step().sample.span_of(part, tour.padding);
+        let shown = |part: &SamplePart| tour.step().sample.span_of(part, tour.padding);
         let command = match tour.goal() {
             Some(&Goal::ReadAs(charset)) => Some(Command::ReadAs(charset)),
             Some(Goal::Select(part) | Goal::Type { about: Some(part), .. }) => {
@@ -295,32 +343,6 @@ impl Inspector {
         if session.display.is_quizzed && !tour.has_open_question() {
             (session.display.hides_characters, session.display.is_quizzed) = (false, false);
         }
-    }
-}
-
-fn select(session: &mut Session, tour: &Tour) {
-    let step = tour.step();
-    if let Some(span) =
-        step.select.as_ref().and_then(|part| step.sample.span_of(part, tour.padding))
-    {
-        session.reveal(span);
-    }
-}
-
-fn staging(scene: Scene) -> (View, TableMode) {
-    match scene {
-        Scene::Bytes | Scene::BytesAlone | Scene::OriginalBytes | Scene::Playground => {
-            (View::Bytes, TableMode::Source)
-        }
-        Scene::Page => (View::Page, TableMode::Source),
-        Scene::Text => (View::Text, TableMode::Source),
-        Scene::Table => (View::Table, TableMode::Source),
-        Scene::TableExported => (View::Table, TableMode::Exported),
-        Scene::TableInExcel => (View::Table, TableMode::Excel),
-        Scene::TableInExcelWithoutBom => (View::Table, TableMode::ExcelWithoutBom),
-        Scene::Issues => (View::Issues, TableMode::Source),
-        Scene::Clients => (View::Clients, TableMode::Source),
-        Scene::Chart => (View::Chart, TableMode::Source),
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Display {
     pub hides_characters: bool,
     /// While a lesson's question is open, the window keeps its conclusions to itself.
     pub is_quizzed: bool,
+    /// The encodings that a question starts from and asks for, which have to be among its choices.
+    pub(super) quizzed: [Option<Charset>; 2],
     /// Whether the Bytes view has the input's own bytes, even where it is garbled.
     pub shows_stored: bool,
     /// Made only once something shows it.

@@ -14,9 +14,10 @@ use super::panels::toolbar::MenuFocus;
 use super::{Action, Outbox, fonts, input, theme, views};
 use crate::read::container::MemberKind;
 use crate::read::search::{Direction, Sought};
+use crate::window::handout;
 use crate::window::state::{
     BatchCommand, CombineCommand, Command, FixCommand, Inspector, LessonCommand, Notice, Reach,
-    ReviewCommand, Session, View, ZOOMS,
+    RecordingCommand, ReviewCommand, Session, View, ZOOMS,
 };
 
 pub struct App {
@@ -26,7 +27,7 @@ pub struct App {
     layout: Layout,
     frame: WindowFrame,
     capture: Capture,
-    wants_handout: bool,
+    wants_picture: bool,
     focus: FocusRing,
 }
 
@@ -40,7 +41,7 @@ impl App {
 
     pub fn new(inspector: Inspector, desktop: Box<dyn Desktop>) -> Self {
         let (dialogs, layout, frame, capture, focus) = Default::default();
-        Self { inspector, desktop, dialogs, layout, frame, capture, wants_handout: false, focus }
+        Self { inspector, desktop, dialogs, layout, frame, capture, wants_picture: false, focus }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -50,6 +51,9 @@ impl App {
         super::reading_order::follow_tab(&ctx);
         let has_dialog = self.dialogs.is_showing(&self.inspector);
         input::restore_line_ends(&ctx, &mut *self.desktop);
+        if self.inspector.shown_recording().is_some() && !has_dialog {
+            input::maker_keys(ui, &mut out);
+        }
         if !has_dialog {
             input::gather(&ctx, &mut out);
         }
@@ -74,13 +78,13 @@ impl App {
         if let Some(pointer) = pointer {
             ctx.input_mut(|input| input.pointer = pointer);
         }
-        let handout = std::mem::take(&mut self.wants_handout).then(|| {
-            let picture = super::handout::picture(ui, &self.inspector)?;
+        let whole = std::mem::take(&mut self.wants_picture).then(|| {
+            let picture = super::bytes_picture::picture(ui, &self.inspector)?;
             super::capture::png(&picture, egui::Rect::EVERYTHING)
                 .map(Into::into)
                 .ok_or("the picture is too large".into())
         });
-        match handout.or_else(|| Some(self.capture.poll(&ctx, view)?.map_err(String::from))) {
+        match whole.or_else(|| Some(self.capture.poll(&ctx, view)?.map_err(String::from))) {
             Some(Ok(png)) => {
                 let suggested = self.inspector.suggested_path("png");
                 self.dialogs.path.browse(&*self.desktop, PathUse::Picture { png, suggested })
@@ -192,15 +196,35 @@ impl App {
                     .open(selected.map(|session| session.reader().text(session.selected()).text));
             }
             Action::SavePicture(area) => self.capture = Capture::of(area),
-            Action::SaveHandout => {
-                self.wants_handout = true;
+            Action::SaveBytesPicture => {
+                self.wants_picture = true;
                 ctx.request_repaint();
             }
-            Action::AddStep => dialogs.step.open(),
-            Action::SaveLesson => dialogs.path.browse(
+            Action::MakeLesson => send(Command::Record(RecordingCommand::Show(true))),
+            Action::AddStep => send(Command::Record(RecordingCommand::AddStep)),
+            Action::EditLesson => send(Command::Record(RecordingCommand::EditPlayed)),
+            Action::EditLessonFile => dialogs.path.browse(&*self.desktop, PathUse::EditedLesson),
+            Action::SaveLesson if let Some(file) = inspector.recording.own_file() => {
+                send(Command::Record(RecordingCommand::Save(file.into())))
+            }
+            Action::SaveLesson | Action::SaveLessonAs => dialogs.path.browse(
                 &*self.desktop,
-                PathUse::NewLesson { suggested: inspector.suggested_path("lesson.toml") },
+                PathUse::NewLesson { suggested: inspector.suggested_lesson_path() },
             ),
+            Action::LessonHandout | Action::ViewHandout => {
+                let page = match action == Action::ViewHandout {
+                    true => Ok(handout::of_view(inspector)),
+                    false => inspector.lesson_at_hand().and_then(handout::of_lesson),
+                };
+                let suggested = inspector.suggested_path("html").with_file_name("handout.html");
+                match page {
+                    Ok(page) => dialogs
+                        .path
+                        .browse(&*self.desktop, PathUse::Handout { page: page.into(), suggested }),
+                    Err(cause) => send(Command::Notify(Some(Notice::failure(cause)))),
+                }
+            }
+            Action::Exercises => dialogs.exercises.open(),
             Action::Fold(side) => send(Command::Fold(side, self.layout.sides.shows(side))),
             Action::Explanation(direction) => {
                 send(Command::ExplainAs(session?.explaining.neighbour(direction)?))

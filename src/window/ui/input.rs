@@ -43,6 +43,14 @@ pub fn gather(ctx: &Context, out: &mut Outbox) {
     out.actions.extend(std::iter::from_fn(|| Action::pressed(ctx)));
 }
 
+/// While a lesson is being made, the usual keys for saving save that.
+pub fn maker_keys(ui: &Ui, out: &mut Outbox) {
+    if !ui.input(|input| input.modifiers.shift) && widgets::take_key(ui, Modifiers::COMMAND, Key::S)
+    {
+        out.act(Action::SaveLesson);
+    }
+}
+
 /// The bare keys of a presenter and their remote control.
 pub fn presenter_keys(ui: &Ui, inspector: &Inspector, layout: &Layout, out: &mut Outbox) {
     if egui::Popup::is_any_open(ui.ctx()) {

@@ -3,6 +3,7 @@
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
 
 use super::panels::lesson::LessonBar;
+use super::panels::maker::{self, LessonMaker};
 use super::panels::overview::{self, Overview};
 use super::panels::search::SearchBar;
 use super::panels::sides::Sides;
@@ -24,6 +25,7 @@ pub struct Layout {
     views: Views,
     overview: Overview,
     pub lesson: LessonBar,
+    maker: LessonMaker,
     /// The inspector's `openings` that the panels' state belongs to.
     opening: u64,
     /// The room that the view had, and for how many more frames it counts as newly laid out.
@@ -114,6 +116,12 @@ impl Layout {
             Panel::bottom("lesson")
                 .frame(frame)
                 .show(ui, |ui| self.lesson.show(ui, inspector, tour, out));
+        }
+        if let Some(recording) = inspector.shown_recording() {
+            let panel = Panel::bottom("maker").resizable(false).exact_size(maker::HEIGHT);
+            panel
+                .frame(padded(ui, 12, 8))
+                .show(ui, |ui| self.maker.show(ui, inspector, recording, out));
         }
     }
 

@@ -3,13 +3,13 @@
 mod action;
 mod aligned;
 mod app;
+mod bytes_picture;
 mod capture;
 mod desktop;
 mod dialogs;
 mod focus;
 mod fonts;
 mod frame;
-mod handout;
 #[cfg(any(test, feature = "internals"))]
 pub mod headless;
 mod icon;

@@ -50,7 +50,11 @@ pub fn all() -> &'static [Menu] {
             group(&[SaveReport, SaveSummary]),
             group(&[FixFile, FixAll, UndoFix]),
             group(&[SaveRecipe, ApplyRecipe, Share]),
-            group(&[SavePicture(CaptureArea::View), SavePicture(CaptureArea::Window), SaveHandout]),
+            group(&[
+                SavePicture(CaptureArea::View),
+                SavePicture(CaptureArea::Window),
+                SaveBytesPicture,
+            ]),
             MenuPart::Submenu(
                 SIZE_LIMIT,
                 [100 << 20, 1 << 30, 4 << 30, 16 << 30].map(SizeLimit).into(),
@@ -87,7 +91,8 @@ pub fn all() -> &'static [Menu] {
             MenuPart::Group((0..lesson::bundled().len()).map(Lesson).collect()),
             group(&[OpenLesson, Playground]),
             group(&[LessonStep(Forward), LessonStep(Backward), LeaveLesson]),
-            group(&[AddStep, SaveLesson]),
+            group(&[MakeLesson, AddStep, EditLesson, EditLessonFile, SaveLesson, SaveLessonAs]),
+            group(&[LessonHandout, ViewHandout, Exercises]),
         ];
         let help = vec![group(&[Palette, Shortcuts, FocusMenus]), group(&[About])];
         [

@@ -25,10 +25,9 @@ impl LeavingDialog {
                     inert(&name)
                 )
             });
-            edits.or(inspector
-                .recording
-                .is_unsaved()
-                .then(|| "The lesson that you have made is not saved.".into()))
+            let lesson = "The lesson that you have made is not saved.";
+            let lesson = inspector.recording.is_unsaved.then(|| lesson.into());
+            edits.into_iter().chain(lesson).reduce(|edits, lesson| format!("{edits} {lesson}"))
         };
         let Some(at_stake) = (is_wanted || *self == Self::Asking).then(at_stake).flatten() else {
             return;
@@ -42,7 +41,7 @@ impl LeavingDialog {
                 ui.set_width(520.0);
                 ui.heading("Close, and lose your edits?");
                 ui.label(at_stake);
-                ui.horizontal(|ui| {
+                ui.horizontal_wrapped(|ui| {
                     let stay = ui.add(widgets::primary_button(ui, "Go back"));
                     if ui.memory(|memory| memory.focused().is_none()) {
                         stay.request_focus();
@@ -52,8 +51,7 @@ impl LeavingDialog {
                     }
                     let is_shown =
                         inspector.shown().is_some_and(|session| session.output.is_unsaved());
-                    let lesson = (!is_shown && inspector.recording.is_unsaved())
-                        .then_some(Action::SaveLesson);
+                    let lesson = inspector.recording.is_unsaved.then_some(Action::SaveLesson);
                     for action in [Action::Export, Action::SaveRecipe]
                         .into_iter()
                         .filter(|_| is_shown)

@@ -5,6 +5,7 @@ mod browsing;
 mod combine;
 mod compare;
 mod edit;
+mod exercises;
 mod export;
 mod export_all;
 mod export_columns;
@@ -15,7 +16,6 @@ mod leaving;
 mod palette;
 mod path;
 mod shortcuts;
-mod step;
 mod url;
 
 use egui::{Context, Id, Modal, ScrollArea, Ui};
@@ -38,7 +38,7 @@ pub struct Dialogs {
     pub path: path::PathDialog,
     pub url: url::UrlDialog,
     pub compare: compare::CompareDialog,
-    pub step: step::StepDialog,
+    pub exercises: exercises::ExerciseDialog,
     pub help: Option<Help>,
     export: export::ExportDialog,
     export_all: export_all::ExportAllDialog,
@@ -52,7 +52,7 @@ impl Dialogs {
         self.path.is_showing()
             || self.url.is_showing
             || self.compare.is_showing
-            || self.step.is_showing
+            || self.exercises.is_showing
             || self.help.is_some()
             || inspector.exporting.is_some()
             || inspector.fixing.is_some()
@@ -88,7 +88,12 @@ impl Dialogs {
         self.export.show(ctx, inspector, desktop, out);
         self.url.show(ctx, out);
         self.compare.show(ctx);
-        self.step.show(ctx, inspector, out);
+        if let Some(made) = self.exercises.show(ctx) {
+            let suggested = inspector
+                .suggested_path("html")
+                .with_file_name(format!("exercises-{}.html", made.seed));
+            self.path.browse(desktop, PathUse::Exercises { made, suggested });
+        }
         self.edit.show(ctx, inspector, out);
         self.leaving.show(ctx, inspector, out);
         self.export_all.show(ctx, inspector, desktop, out);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::{Context, Id, Modal, Ui};
 
 use crate::base::job::Job;
+use crate::report::exercises::Exercises;
 use crate::text::unicode::inert;
 use crate::window::state::{
     BatchCommand, Command, LessonCommand, RecordingCommand, changes_path, typed,
@@ -25,6 +26,15 @@ pub enum PathUse {
         lists_changes: bool,
     },
     Lesson,
+    EditedLesson,
+    Handout {
+        page: Arc<str>,
+        suggested: PathBuf,
+    },
+    Exercises {
+        made: Arc<Exercises>,
+        suggested: PathBuf,
+    },
     NewLesson {
         suggested: PathBuf,
     },
@@ -54,6 +64,9 @@ impl PathUse {
             Self::Folder => ["Open a folder", "Path", "~/Downloads/exports"],
             Self::Container { .. } => ["Save a copy", "Path", "~/Documents/copy.zip"],
             Self::Lesson => ["Open a lesson", "Path", "~/Documents/my-lesson.toml"],
+            Self::EditedLesson => ["Edit a lesson", "Path", "~/Documents/my-lesson.toml"],
+            Self::Handout { .. } => ["Save the handout", "Path", "~/Documents/handout.html"],
+            Self::Exercises { .. } => ["Save the exercises", "Path", "~/Documents/exercises.html"],
             Self::NewLesson { .. } => ["Save the lesson", "Path", "~/Documents/my-lesson.toml"],
             Self::Reference => ["Fill in from another file", "Path", "~/Documents/last-month.csv"],
             Self::Recipe => ["Apply a recipe", "Path", "~/Documents/customers.recipe.toml"],
@@ -69,7 +82,8 @@ impl PathUse {
     fn slot(&self) -> usize {
         match self {
             Self::File | Self::Folder | Self::Reference => 0,
-            Self::Lesson | Self::NewLesson { .. } => 2,
+            Self::Lesson | Self::EditedLesson | Self::NewLesson { .. } => 2,
+            Self::Handout { .. } | Self::Exercises { .. } => 3,
             Self::Picture { .. }
             | Self::Report { .. }
             | Self::Summary { .. }
@@ -82,12 +96,19 @@ impl PathUse {
     fn suggested(&self) -> Option<&PathBuf> {
         match self {
             Self::Picture { suggested, .. }
+            | Self::Handout { suggested, .. }
+            | Self::Exercises { suggested, .. }
             | Self::NewLesson { suggested }
             | Self::NewRecipe { suggested }
             | Self::Report { suggested }
             | Self::Summary { suggested }
             | Self::Container { suggested, .. } => Some(suggested),
-            Self::File | Self::Folder | Self::Lesson | Self::Recipe | Self::Reference => None,
+            Self::File
+            | Self::Folder
+            | Self::Lesson
+            | Self::EditedLesson
+            | Self::Recipe
+            | Self::Reference => None,
         }
     }
 
@@ -113,6 +134,9 @@ impl PathUse {
                 Command::Batch(BatchCommand::SaveContainer(paths.pop()?, *lists_changes))
             }
             Self::Lesson => Command::Lesson(LessonCommand::Load(paths.pop()?)),
+            Self::EditedLesson => Command::Record(RecordingCommand::EditFile(paths.pop()?)),
+            Self::Handout { page, .. } => Command::SaveHandout(paths.pop()?, Arc::clone(page)),
+            Self::Exercises { made, .. } => Command::SaveExercises(paths.pop()?, Arc::clone(made)),
             Self::NewLesson { .. } => Command::Record(RecordingCommand::Save(paths.pop()?)),
             Self::Reference => Command::FillFrom(paths.pop()?),
             Self::Recipe => Command::ReplayRecipe(paths.pop()?),
@@ -148,8 +172,12 @@ impl PathDialog {
         let wanted = match &purpose {
             PathUse::File | PathUse::Reference => WantedPath::Inputs,
             PathUse::Folder => WantedPath::Folder,
-            PathUse::Lesson | PathUse::Recipe => WantedPath::Toml(purpose.words()[0]),
+            PathUse::Lesson | PathUse::EditedLesson | PathUse::Recipe => {
+                WantedPath::Toml(purpose.words()[0])
+            }
             PathUse::Picture { suggested, .. }
+            | PathUse::Handout { suggested, .. }
+            | PathUse::Exercises { suggested, .. }
             | PathUse::NewLesson { suggested }
             | PathUse::NewRecipe { suggested }
             | PathUse::Report { suggested }

@@ -140,6 +140,10 @@ fn controls(ui: &mut Ui, inspector: &Inspector, tour: &Tour, out: &mut Outbox) {
             Action::LessonStep(Backward).button_if_possible(ui, "Back", inspector, out);
             ui.add_space(8.0);
             Action::LeaveLesson.button(ui, egui::Button::new("Leave"), out);
+            if !inspector.is_presenting {
+                Action::EditLesson.button(ui, egui::Button::new("Edit lesson"), out);
+                Action::LessonHandout.button(ui, egui::Button::new("Handout…"), out);
+            }
             if !inspector.is_presenting || inspector.tour_on_path().is_some() {
                 Action::Present.button(
                     ui,

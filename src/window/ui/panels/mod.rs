@@ -7,6 +7,7 @@ mod explanations;
 pub mod files;
 pub mod issue;
 pub mod lesson;
+pub mod maker;
 pub mod overview;
 pub mod pasted;
 pub mod playground;

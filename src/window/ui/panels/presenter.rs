@@ -3,13 +3,13 @@
 use egui::accesskit::Role;
 use egui::{Align, Button, Label, Layout, Rect, RichText, Sense, Ui, WidgetInfo, vec2};
 
-use super::readings::{CHOICES, ReadingList};
+use super::readings::ReadingList;
 use crate::read::charset::Charset;
 use crate::report::{phrase, wording};
 use crate::text::unicode;
 use crate::text::unicode::inert;
 use crate::window::lesson::Pointed;
-use crate::window::state::{Command, Inspector, Session, View};
+use crate::window::state::{CHOICES, Command, Inspector, Session, View};
 use crate::window::ui::theme::{self, Palette};
 use crate::window::ui::widgets::bold;
 use crate::window::ui::{Action, Outbox, typeset, views, widgets};

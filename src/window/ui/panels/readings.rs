@@ -12,9 +12,6 @@ use crate::text::language::Language;
 use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::{Outbox, text_box, widgets};
 
-/// How many readings a class is shown at a time.
-pub const CHOICES: usize = 5;
-
 #[derive(Default)]
 pub struct ReadingList {
     query: String,
@@ -61,11 +58,7 @@ impl ReadingList {
         };
         let mut entries: Vec<_> =
             session.decoding.readings.ranked.iter().enumerate().filter_map(entry).collect();
-        if session.display.is_quizzed {
-            // The likeliest stay in sight, but their order must not tell which is right.
-            let likeliest = entries.len().min(CHOICES);
-            entries[..likeliest].sort_by_key(|entry| entry.charset);
-        }
+        session.arrange_choices(&mut entries, |entry| entry.reading);
         entries.sort_by_key(|entry| Some(entry.charset) != named);
         entries
     }

@@ -87,6 +87,12 @@ fn inputs(ui: &mut Ui, inspector: &Inspector, out: &mut Outbox) {
             out.send(Command::OpenExample(sample));
         }
     }
+    ui.add_space(12.0);
+    widgets::heading(ui, "For your own class");
+    ui.horizontal(|ui| {
+        Action::MakeLesson.plain_button(ui, out);
+        Action::Exercises.plain_button(ui, out);
+    });
     if !inspector.settings.recent.is_empty() {
         ui.add_space(12.0);
         widgets::heading(ui, "Recent files");

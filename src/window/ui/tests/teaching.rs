@@ -112,35 +112,3 @@ fn a_picture_of_the_bytes_holds_those_that_are_off_screen() {
     window.command("all the bytes");
     window.assert_shows(&["select the part that you want"]);
 }
-
-#[test]
-fn a_lesson_is_recorded_saved_and_played() {
-    let mut window = Window::with_file(
-        "city.txt",
-        b"\xA3\xF3d\xBC to du\xBFe miasto, a \xA3om\xBFa to ma\xB3e.\r\n",
-    );
-    let add = |window: &mut Window, caption: &str| {
-        window.command("add this as a step");
-        window.enter(caption);
-    };
-    window.click("LATIN CAPITAL LETTER L WITH STROKE, byte 0");
-    add(&mut window, "One byte {each}.");
-    window.click("windows-1252");
-    window.click("Text");
-    add(&mut window, "As Paris sees it.");
-    window.paste("ZoÃ«");
-    window.click("Bytes");
-    add(&mut window, "And back.");
-    window.desktop.borrow_mut().picked = Some(window.path("mine.toml"));
-    window.command("save the lesson");
-    window.wait_for("Saved the lesson");
-
-    let mut class = Window::in_folder(std::rc::Rc::clone(&window.folder));
-    class.desktop.borrow_mut().picked = Some(class.path("mine.toml"));
-    class.command("lesson file");
-    class.assert_shows(&["One byte {each}.", "Selected: byte 0", "Step 1 of 3", "CRLF"]);
-    class.click("Next");
-    class.assert_shows(&["As Paris sees it.", "£ód¼ to du¿e"]);
-    class.click("Next");
-    class.assert_shows(&["you see: Ã«; the bytes they were: C3 AB; it said: ë"]);
-}

@@ -5,9 +5,8 @@ use egui::{Shape, Ui, vec2};
 use super::surface::{Motion, Surface};
 use super::{PRESCAN_LABEL, original, paint_prescan_flag, prescan_limit};
 use crate::base::span::Span;
-use crate::read::charset::Reader;
 use crate::report::phrase;
-use crate::window::alignment::Alignment;
+use crate::window::alignment::{Alignment, RowKind};
 use crate::window::state::{Command, Inspector, Session};
 use crate::window::ui::Outbox;
 use crate::window::ui::aligned::Drawing;
@@ -71,24 +70,13 @@ pub fn show(
     }
 }
 
-/// The right reading stays under the bytes, and a wrong one comes above them.
+/// With room for a wrong reading if one may come, so that the bytes stay where they are.
 fn stored_rows(inspector: &Inspector, session: &Session) -> Alignment {
-    let (tour, current, span) = (inspector.tour_on_path(), session.reader(), shown_span(session));
-    let meant = tour.map(|tour| tour.step().sample.encoding).or(session.document().best);
-    let right = meant.map(|charset| Reader::new(session.source().clone(), charset));
-    let right = right.filter(|right| {
-        session.decoding.pinned.is_none()
-            && !session.display.is_quizzed
-            && right.text(span).text != current.text(span).text
-    });
-    let wrong = session.decoding.pinned.as_ref().or(right.as_ref().and(Some(current)));
-    let mut alignment = Alignment::of_bytes(right.as_ref().unwrap_or(current), wrong, span);
-    if session.display.hides_characters {
-        alignment.rows.last_mut().into_iter().for_each(|row| row.label = "");
-    }
-    let may_be_misread =
-        tour.is_none_or(|tour| tour.sample_ever(|step| step.read_as.or(step.pin).is_some()));
-    if wrong.is_none() && may_be_misread {
+    let mut alignment = inspector.stored_rows(session, shown_span(session));
+    let may_be_misread = inspector
+        .tour_on_path()
+        .is_none_or(|tour| tour.sample_ever(|step| step.read_as.or(step.pin).is_some()));
+    if alignment.rows[0].kind == RowKind::Bytes && may_be_misread {
         alignment.keep_room_above();
     }
     alignment

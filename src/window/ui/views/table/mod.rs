@@ -1,6 +1,5 @@
 //! The Table view: the cells, under a fixed header.
 
-mod cells;
 mod controls;
 
 use std::collections::HashMap;
@@ -16,11 +15,11 @@ use crate::base::span::Span;
 use crate::format::table::column_name;
 use crate::issues::Rows;
 use crate::report::phrase;
+use crate::window::state::cells::{self, CellMark, ShownCell};
 use crate::window::state::{Command, Inspector, Session, TableMode};
 use crate::window::ui::theme::{self, Palette, Tint};
 use crate::window::ui::typeset::{self, Paragraph};
 use crate::window::ui::{Action, Outbox, widgets};
-use cells::{CellMark, ShownCell};
 
 const ROW_HEIGHT: f32 = 26.0;
 const SIZE: f32 = 14.0;

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::{Session, TableMode};
 use crate::base::span::Span;
 use crate::format::table::{self, Hazard, Limit, Row};
 use crate::issues::{Cause, Caveat, Format, Rows, Tally};
 use crate::read::charset::Charset;
 use crate::report::phrase::capitalised;
 use crate::report::wording::lost_warning;
-use crate::window::state::{Session, TableMode};
 
 const MOST_COLUMNS: usize = 500;
 const SHOWN_BYTES: usize = 400;

@@ -19,7 +19,7 @@ pub fn picture(ui: &Ui, inspector: &Inspector) -> Result<ColorImage, String> {
     let (ctx, alignments) = (ui.ctx(), alignments(inspector)?);
     let [width, column, margin] =
         [WIDTH, COLUMN, MARGIN].map(|pixels| pixels / ctx.pixels_per_point().min(1.1));
-    let layer = LayerId::new(Order::Background, Id::unique("handout"));
+    let layer = LayerId::new(Order::Background, Id::unique("bytes picture"));
     let mut sheet =
         Ui::new(ctx.clone(), layer.id, UiBuilder::new().layer_id(layer).max_rect(ui.max_rect()));
     sheet.set_clip_rect(Rect::from_min_size(pos2(0.0, 0.0), vec2(1e6, 1e6)));

@@ -1,0 +1,41 @@
+//! `mojiscope exercises`.
+
+use super::terminal::note;
+use super::{Failure, args};
+use crate::identify::request::Inquiry;
+use crate::report::exercises::{self, Difficulty, Exercises};
+use crate::report::phrase;
+use crate::write;
+
+/// Far more than the words of one sheet take.
+const LONGEST_LIST: u64 = 64 << 10;
+
+pub(super) fn run(args: &args::ExercisesArgs) -> Result<(), Failure> {
+    let reader = args.read.open(&args.words, Inquiry::AsNeeded)?.reader;
+    let source = reader.source();
+    if source.len() > LONGEST_LIST {
+        let most = phrase::size(LONGEST_LIST);
+        return Err(Failure::Refused(format!("a list of words has at most {most}")));
+    }
+    let level = Difficulty::ALL.into_iter().find(|&level| Some(level as u8) == args.level);
+    let seed = args.seed.unwrap_or_else(exercises::fresh_seed);
+    let made =
+        Exercises::new(&reader.text(source.whole()).text, level, seed).map_err(Failure::Refused)?;
+    made.left_out.iter().for_each(|reason| note(&format!("left out: {reason}")));
+    let save = |page: String, path| {
+        write::save(page.as_bytes(), path, [source].into_iter())
+            .map_err(|error| Failure::Unusable(error.to_string()))
+    };
+    save(made.sheet(), &args.sheet)?;
+    if same_file::is_same_file(&args.sheet, &args.key).unwrap_or(false) {
+        return Err(Failure::Unusable(
+            "the key needs a file of its own, so only the sheet is written".into(),
+        ));
+    }
+    save(made.key(), &args.key)?;
+    note(&format!(
+        "wrote {} with the seed {seed}",
+        phrase::count(made.all.len() as u64, "exercise")
+    ));
+    Ok(())
+}
