@@ -42,7 +42,7 @@ pub fn cancelled_by<T>(flag: Option<Arc<AtomicBool>>, work: impl FnOnce() -> T) 
 }
 
 /// The flag that this thread works under, to be handed on to another.
-pub fn current_cancellation() -> Option<Arc<AtomicBool>> {
+fn current_cancellation() -> Option<Arc<AtomicBool>> {
     CANCELLATION.with_borrow(Clone::clone)
 }
 
@@ -224,7 +224,9 @@ pub fn in_order<T: Send, R: Send, E>(
         let start_worker = |_| {
             let ((to_worker, tasks), (to_us, results), work) =
                 (mpsc::channel(), mpsc::channel(), &work);
-            scope.spawn(move || tasks.into_iter().try_for_each(|task| to_us.send(work(task)).ok()));
+            let serve = move || tasks.into_iter().try_for_each(|task| to_us.send(work(task)).ok());
+            let flag = current_cancellation();
+            scope.spawn(move || cancelled_by(flag, serve));
             (to_worker, results)
         };
         let workers: Vec<_> = (0..cores).map(start_worker).collect();
@@ -251,9 +253,10 @@ pub fn map_in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + S
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         claimed.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };
-    let cores = cores().min(items.len());
+    let (cores, flag) = (cores().min(items.len()), current_cancellation());
+    let help = || cancelled_by(flag.clone(), take_turns);
     let mut results = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(take_turns)).collect();
+        let helpers: Vec<_> = (1..cores).map(|_| scope.spawn(help)).collect();
         let mut results = take_turns();
         for helper in helpers {
             results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -303,6 +306,20 @@ mod tests {
         assert!(stopped == Err(200) && taken.into_iter().eq((0..200).step_by(2)));
         let crash = |_: &Progress| in_order(0..50, |item| assert_ne!(item, 7), Ok::<(), ()>);
         assert!(matches!(Job::finish(&mut Some(Job::sized(0, crash))), Some(Err(Crashed))));
+    }
+
+    #[test]
+    fn workers_are_cancelled_with_their_caller() {
+        cancelled_by(Some(Arc::new(true.into())), || {
+            let on_a_worker = |_: &u8| {
+                thread::sleep(std::time::Duration::from_millis(1));
+                is_cancelled()
+            };
+            assert_eq!(map_in_parallel(&[0; 8], on_a_worker), [true; 8]);
+            assert!(
+                in_order(0..8, |_| is_cancelled(), |seen| seen.then_some(()).ok_or(())).is_ok()
+            );
+        });
     }
 
     #[test]

@@ -55,10 +55,13 @@ impl JudgedValue {
         Self { text, letters, candidates, had_usual_search }
     }
 
-    /// The value, and what it is after each layer of misread UTF-8 that surely comes off.
+    /// The value, and what it is after each layer of misread UTF-8 that surely comes off. Work that is
+    /// cancelled gets none.
     fn stages(text: &str, mut query: Query) -> Vec<Self> {
         let (mut stages, mut next) = (Vec::new(), Some(text.to_owned()));
-        while let Some(text) = next.take().filter(|_| stages.len() <= MOST_LAYERS) {
+        while let Some(text) =
+            next.take().filter(|_| stages.len() <= MOST_LAYERS && !job::is_cancelled())
+        {
             let is_ordinary = query.effort == Effort::Bulk
                 && query.swaps.is_empty()
                 && triage::needs_no_search(&text);
@@ -76,6 +79,9 @@ impl JudgedValue {
 
     /// The same, but structure alone settles the classic, and only a doubtful word earns more effort.
     fn quick_stages(text: &str, mut query: Query) -> Vec<Self> {
+        if job::is_cancelled() {
+            return Vec::new();
+        }
         let classic = (!triage::needs_no_search(text)).then(|| search::classic_by_structure(text));
         let classic = classic.flatten().map(|attempt| Candidate::beyond_doubt(text, attempt));
         let inner = classic.as_ref().map_or(text, |classic| &classic.result);
