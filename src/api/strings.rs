@@ -10,8 +10,7 @@ use crate::repair::{self, ColumnEvidence, Layer, Outcome};
 /// How many values a thread takes at a time.
 const BATCH: usize = 512;
 
-/// The `text` of [`explain()`], which is far quicker to find alone. Rarely it leaves a swap
-/// between legacy encodings that no single word gives away.
+/// The `text` of [`explain()`], which is far quicker to find alone.
 ///
 /// ```
 /// assert_eq!(mojiscope::repaired("cafÃ©"), "café");
@@ -29,12 +28,10 @@ pub fn repaired(text: &str) -> Cow<'_, str> {
 /// ```
 pub fn repair_all<T: AsRef<str> + Sync>(values: &[T]) -> Vec<Cow<'_, str>> {
     let texts = values.iter().map(T::as_ref).take_while(|_| !job::is_cancelled());
-    let (evidence, cancellation) = (ColumnEvidence::of(texts), job::current_cancellation());
+    let evidence = ColumnEvidence::of(texts);
     let batches = job::map_in_parallel(&Vec::from_iter(values.chunks(BATCH)), |batch| {
-        job::cancelled_by(cancellation.clone(), || {
-            let texts = batch.iter().map(T::as_ref).take_while(|_| !job::is_cancelled());
-            Vec::from_iter(texts.map(|text| evidence.sure_result(text)))
-        })
+        let texts = batch.iter().map(T::as_ref).take_while(|_| !job::is_cancelled());
+        Vec::from_iter(texts.map(|text| evidence.sure_result(text)))
     });
     let results = values.iter().zip(batches.into_iter().flatten());
     results.map(|(old, new)| new.map_or(old.as_ref().into(), Cow::Owned)).collect()

@@ -118,6 +118,7 @@ pub fn repair(data: &[u8]) {
     let [choice, bytes @ ..] = data else { return };
     let Some(charset) = Charset::all().nth(usize::from(*choice) % 27) else { return };
     let text = charset.decode(bytes).text;
+    assert_eq!(crate::repaired(&text), repair::Outcome::of(&text).text);
     let diagnosis = repair::diagnose(&text, Options::ALONE);
     for repair in diagnosis.repairs() {
         assert!(repair.edits.is_sorted_by(|earlier, later| earlier.range.end <= later.range.start));

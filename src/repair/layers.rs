@@ -79,7 +79,7 @@ pub(in crate::repair) fn explanations(text: &str, options: Options) -> Diagnosis
 }
 
 pub(in crate::repair) fn is_one_part(text: &str) -> bool {
-    text.len() <= PART && !text.trim_ascii_end().contains('\n')
+    text.len() <= PART && memchr::memchr(b'\n', text.trim_ascii_end().as_bytes()).is_none()
 }
 
 /// Lines, and pieces of long ones that end where no sequence can go on.

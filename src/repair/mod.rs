@@ -3,6 +3,7 @@
 //! Each folder imports only those before it: `propose`, `triage`, `score`, `column`. This file and
 //! `layers` put them together.
 
+mod alone;
 mod chain;
 mod column;
 mod diagnosis;
@@ -12,11 +13,12 @@ mod layers;
 mod outcome;
 mod propose;
 mod score;
-mod sure;
 #[cfg(test)]
 mod tests;
 mod triage;
+mod values;
 
+pub use alone::{gives_cause, sure_result};
 pub use chain::{Alteration, Chain, Escape, Layer, Mangling};
 pub use column::disguises::{DisguiseSample, Disguises};
 pub use column::kin::KinSample;
@@ -34,8 +36,8 @@ pub use propose::fonts::FontEvidence;
 #[cfg(feature = "internals")]
 pub use score::fitting::{MEASURE_NAMES, describe_candidates};
 pub use score::search::Effort;
-pub use sure::{ColumnEvidence, sure_result};
 pub use triage::is_plain;
+pub use values::ColumnEvidence;
 
 pub use crate::text::misreading::Misreading;
 use crate::text::mixups;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::alone::diagnose_alone;
 use super::{
     Chain, Diagnosis, Fidelity, FontEvidence, Options, Repair, diagnose, gaps, question_gaps,
 };
@@ -31,16 +32,14 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(text: &str) -> Self {
-        Self::after(text, &diagnose(text, Options::ALONE))
+        Self::after(text, &diagnose_alone(text))
     }
 
     /// With escapes undone too, if it `unescapes`.
     pub fn with(text: &str, font: Option<Font>, unescapes: bool) -> Self {
-        let options = Options {
-            font: font.map_or(FontEvidence::Unknown, FontEvidence::Named),
-            ..Options::ALONE
-        };
-        let mut diagnosis = diagnose(text, options);
+        let in_font =
+            |font| diagnose(text, Options { font: FontEvidence::Named(font), ..Options::ALONE });
+        let mut diagnosis = font.map_or_else(|| diagnose_alone(text), in_font);
         if unescapes && diagnosis.offers.first().is_some_and(|offer| offer.chain.has_escapes()) {
             diagnosis.sure = Some(diagnosis.offers.remove(0));
         }

@@ -8,15 +8,18 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::quality::FixedState;
 
+/// For answers that take long to work out.
+pub static WORDS: Memo = Memo::new();
+
 /// Each slot has the high bits of a question's fingerprint, and in the low ones its answer.
-static KNOWN: [[AtomicU64; WAYS]; 1 << 15] =
-    [const { [const { AtomicU64::new(0) }; WAYS] }; 1 << 15];
+#[repr(align(32))]
+pub struct Memo([[AtomicU64; WAYS]; 1 << 15]);
 const WAYS: usize = 4;
 const ANSWER: u64 = 0xFFFF;
 
 /// `question` has to name what is asked, as well as the word.
 pub fn remembered(question: impl Hash, work_out: impl FnOnce() -> u16) -> u16 {
-    by_fingerprint(FixedState::default().hash_one(question), work_out)
+    WORDS.answer(FixedState::default().hash_one(question), work_out)
 }
 
 /// The same for a number of bits, which is rounded and kept within a thousand either way.
@@ -30,22 +33,28 @@ pub fn remembered_bits(question: impl Hash, work_out: impl FnOnce() -> Option<f3
         .map(|steps| f32::from(steps) / STEPS_PER_BIT)
 }
 
-#[inline]
-pub fn by_fingerprint(fingerprint: u64, work_out: impl FnOnce() -> u16) -> u16 {
-    let (slots, key) =
-        (&KNOWN[fingerprint as usize % KNOWN.len()], fingerprint & !ANSWER | (ANSWER + 1));
-    let matching = |slot: &AtomicU64| {
-        Some(slot.load(Relaxed)).filter(|known| known & !ANSWER == key).unwrap_or(0)
-    };
-    let known = slots.iter().map(matching).fold(0, |known, slot| known | slot);
-    if known != 0 {
-        return known as u16;
+impl Memo {
+    pub const fn new() -> Self {
+        Self([const { [const { AtomicU64::new(0) }; WAYS] }; 1 << 15])
     }
-    let answer = work_out();
-    let free = slots.iter().find(|slot| slot.load(Relaxed) == 0);
-    free.unwrap_or(&slots[(fingerprint >> 32) as usize % WAYS])
-        .store(key | u64::from(answer), Relaxed);
-    answer
+
+    #[inline]
+    pub fn answer(&self, fingerprint: u64, work_out: impl FnOnce() -> u16) -> u16 {
+        let (slots, key) =
+            (&self.0[fingerprint as usize % self.0.len()], fingerprint & !ANSWER | (ANSWER + 1));
+        let matching = |slot: &AtomicU64| {
+            Some(slot.load(Relaxed)).filter(|known| known & !ANSWER == key).unwrap_or(0)
+        };
+        let known = slots.iter().map(matching).fold(0, |known, slot| known | slot);
+        if known != 0 {
+            return known as u16;
+        }
+        let answer = work_out();
+        let free = slots.iter().find(|slot| slot.load(Relaxed) == 0);
+        free.unwrap_or(&slots[(fingerprint >> 32) as usize % WAYS])
+            .store(key | u64::from(answer), Relaxed);
+        answer
+    }
 }
 
 #[cfg(test)]

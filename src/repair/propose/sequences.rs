@@ -66,6 +66,15 @@ pub(in crate::repair) fn attempt(text: &str, reader: Charset, rarity: f32) -> Op
     spell(text, &Speller::for_reader(reader), rarity)
 }
 
+/// What the classic gives, if all of `text` spells UTF-8 exactly. It is far quicker than an attempt.
+pub(in crate::repair) fn whole_classic_result(text: &str) -> Option<String> {
+    let (origins, mut bytes) = (Charset::WINDOWS_1252.origins(), Vec::with_capacity(text.len()));
+    for c in text.chars() {
+        bytes.push(if c.is_ascii() { c as u8 } else { origins.of(c)?.last()? });
+    }
+    simdutf8::basic::from_utf8(&bytes).ok().map(String::from)
+}
+
 /// As the classic, where any character may have lost its trail bytes, or have `_` for them.
 pub(super) fn attempt_with_drops(text: &str) -> Option<Attempt> {
     let classic = Speller::for_reader(Charset::WINDOWS_1252);

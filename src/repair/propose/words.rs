@@ -191,24 +191,7 @@ pub(in crate::repair) fn sparing_clean_words(
         return None;
     }
     let mut judge = WordJudge::new("");
-    let gain = |word: &ChangedWord| {
-        let edits = &attempt.edits[word.edits.clone()];
-        let after = edit::apply(text, word.range.clone(), edits);
-        let saving =
-            language::saving_in(language, &after).max(judge.fit(&after).saving - OTHER_LANGUAGE);
-        let of_edit = |edit: &Edit| match is_word_ending(text, edit) {
-            true if edit.text.starts_with(|c| c > '\u{2FFF}') => -AGAINST_AN_ENDING_AS_AN_IDEOGRAPH,
-            true => -AGAINST_AN_ENDING,
-            false => FOR_A_SEQUENCE * edit.recovered() as f32,
-        };
-        let beyond_ascii = |text: &str| text.chars().filter(|c| !c.is_ascii()).count();
-        let changed: usize = edits.iter().map(|edit| beyond_ascii(&edit.text)).sum();
-        let keeps_clean = if beyond_ascii(&after) > changed { BESIDE_CLEAN } else { 0.0 };
-        cost(&text[word.range.clone()], &mut judge)
-            - (character_cost(&after) - saving)
-            - keeps_clean
-            + if attempt.has_structure() { edits.iter().map(of_edit).sum() } else { 0.0 }
-    };
+    let gain = |word| gain_of_word(text, attempt, word, Some(language), &mut judge);
     let gains: Vec<f32> = words.iter().map(gain).collect();
     let turn = |pair: &[ChangedWord]| match &text[pair[0].range.end..pair[1].range.start] {
         " " => TURN_AT_SPACE,
@@ -220,6 +203,30 @@ pub(in crate::repair) fn sparing_clean_words(
         kept.flat_map(|(word, _)| &attempt.edits[word.edits.clone()]).cloned().collect();
     let spared = is_garbled.iter().filter(|is_garbled| !**is_garbled).count();
     (spared > 0 && !edits.is_empty()).then_some(Attempt { edits, spared, ..*attempt })
+}
+
+/// In bits: how much better one `word` reads with its edits. It is no less for knowing the `language`.
+pub(in crate::repair) fn gain_of_word(
+    text: &str,
+    attempt: &Attempt,
+    word: &ChangedWord,
+    language: Option<Language>,
+    judge: &mut WordJudge,
+) -> f32 {
+    let edits = &attempt.edits[word.edits.clone()];
+    let after = edit::apply(text, word.range.clone(), edits);
+    let in_language = language.map_or(f32::MIN, |language| language::saving_in(language, &after));
+    let saving = in_language.max(judge.fit(&after).saving - OTHER_LANGUAGE);
+    let of_edit = |edit: &Edit| match is_word_ending(text, edit) {
+        true if edit.text.starts_with(|c| c > '\u{2FFF}') => -AGAINST_AN_ENDING_AS_AN_IDEOGRAPH,
+        true => -AGAINST_AN_ENDING,
+        false => FOR_A_SEQUENCE * edit.recovered() as f32,
+    };
+    let beyond_ascii = |text: &str| text.chars().filter(|c| !c.is_ascii()).count();
+    let changed: usize = edits.iter().map(|edit| beyond_ascii(&edit.text)).sum();
+    let keeps_clean = if beyond_ascii(&after) > changed { BESIDE_CLEAN } else { 0.0 };
+    cost(&text[word.range.clone()], judge) - (character_cost(&after) - saving) - keeps_clean
+        + if attempt.has_structure() { edits.iter().map(of_edit).sum() } else { 0.0 }
 }
 
 /// The words to change so that their `gains`, less the `turns` between them, come to the most.

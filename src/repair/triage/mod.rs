@@ -5,6 +5,7 @@ use crate::repair::propose::{dropped, sequences};
 use crate::text::unicode::clean::{self, Steps};
 use crate::text::{language, memo, unicode};
 
+const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 const LONGEST_WORD: usize = 64;
 /// In bits: the most that an unfamiliar word costs beyond usual writing, and more for each ideograph.
 const MOST_EXCESS: f32 = 9.0;
@@ -43,18 +44,43 @@ pub(in crate::repair) fn reads_as_writing(text: &str) -> bool {
 }
 
 fn facts_of_words(text: &str) -> Option<u16> {
-    let (bytes, mut start, mut all) = (text.as_bytes(), 0, 0);
-    while start < bytes.len() {
-        let Word { end, fingerprint, is_plain } = Word::at(bytes, start);
-        if !is_plain {
-            all |= memo::by_fingerprint(fingerprint, || facts(&text[start..end]));
-            if all & NEEDS_SEARCH != 0 {
-                return None;
+    odd_words(text).try_fold(0, |all, word| {
+        Some(all | word.remembered(0, facts)).filter(|all| all & NEEDS_SEARCH == 0)
+    })
+}
+
+/// What lies between two spaces, and is not plain ASCII.
+#[derive(Clone, Copy)]
+pub(in crate::repair) struct OddWord<'a> {
+    text: &'a str,
+    start: usize,
+    end: usize,
+    fingerprint: u64,
+}
+
+impl OddWord<'_> {
+    /// Each way to `work_out` something about a word has its own number for a `question`.
+    #[inline]
+    pub fn remembered(self, question: u64, work_out: impl FnOnce(&str) -> u16) -> u16 {
+        let fingerprint = self.fingerprint ^ question.wrapping_mul(MIXER);
+        memo::WORDS.answer(fingerprint, || work_out(&self.text[self.start..self.end]))
+    }
+}
+
+#[inline]
+pub(in crate::repair) fn odd_words(text: &str) -> impl Iterator<Item = OddWord<'_>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        while next < text.len() {
+            let (start, Word { end, fingerprint, is_plain }) =
+                (next, Word::at(text.as_bytes(), next));
+            next = end + 1;
+            if !is_plain {
+                return Some(OddWord { text, start, end, fingerprint });
             }
         }
-        start = end + 1;
-    }
-    Some(all)
+        None
+    })
 }
 
 /// What lies between two spaces.
@@ -67,7 +93,7 @@ struct Word {
 
 impl Word {
     /// Every value of a file goes through here, so it takes eight bytes at a time.
-    #[inline]
+    #[inline(always)]
     fn at(bytes: &[u8], mut end: usize) -> Self {
         const EACH: u64 = u64::MAX / 0xFF;
         const SPACES: u64 = 0x20 * EACH;
@@ -86,7 +112,7 @@ impl Word {
             let len = (eight.wrapping_sub(EACH) & !eight & HIGH).trailing_zeros() / 8;
             let own = eight & !u64::MAX.unbounded_shl(8 * len);
             odd |= (own | (own ^ SPACES).wrapping_sub(SPACES)) & HIGH;
-            let product = u128::from(fingerprint ^ own) * 0x9E37_79B9_7F4A_7C15;
+            let product = u128::from(fingerprint ^ own) * u128::from(MIXER);
             fingerprint = product as u64 ^ (product >> 64) as u64;
             end += len as usize;
             if len < 8 {
