@@ -1,5 +1,6 @@
 //! Data that is not text in any encoding.
 
+use super::sample::count_bytes;
 use crate::read::charset::Charset;
 use crate::text::language;
 
@@ -85,6 +86,13 @@ pub(super) fn is_mostly_controls(head: &[u8]) -> bool {
         .rposition(|&byte| byte != 0)
         .filter(|&last| last >= 64)
         .map_or(head, |last| &head[..=last]);
+    // Without an early exit inside a chunk, the compiler can use vectors.
+    let has_any = |chunk: &[u8]| {
+        chunk.iter().fold(false, |any, &byte| any | (byte < 7) | (byte.wrapping_sub(0x10) < 10))
+    };
+    if !head.chunks(256).any(has_any) {
+        return false;
+    }
     let nuls = memchr::memchr_iter(0, head).count();
     let mut seen = [0; 32];
     head.iter()
@@ -104,9 +112,9 @@ pub(super) fn is_mostly_controls(head: &[u8]) -> bool {
 /// is no writing. That is how keys, hashes and pixels look, which have no signature.
 pub(super) fn is_no_writing(head: &[u8], best: Charset) -> bool {
     const JUDGED_BYTES: usize = 256;
-    let is_odd = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0C\x1A\x1B".contains(byte);
+    let is_odd = |byte: &&u8| matches!(**byte, 0..=8 | 11 | 14..=0x19 | 0x1C..=0x1F);
     let start = &head[..head.len().min(16 * JUDGED_BYTES)];
-    let has_controls = start.iter().filter(is_odd).count() * 100 > start.len();
+    let has_controls = count_bytes(start, |byte| is_odd(&&byte)) * 100 > start.len();
     let is_unbroken =
         start.len() > JUDGED_BYTES && !start.iter().any(|byte| b" \n\r,;<".contains(byte));
     let reads_as_noise = || {

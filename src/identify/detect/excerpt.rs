@@ -67,7 +67,7 @@ impl Excerpt {
             let mut at = 0;
             while len < MOST_BYTES
                 && let wanted = if len < ENOUGH_BYTES { &tells } else { &tells_anew }
-                && let Some(found) = piece[at..].iter().position(|&byte| wanted[usize::from(byte)])
+                && let Some(found) = first_wanted(&piece[at..], wanted)
             {
                 let telling = at + found;
                 let start = piece[at..telling]
@@ -104,17 +104,20 @@ impl Excerpt {
 
     /// Only running text counts, so the search stops at markup, a separator or a line end.
     fn note_neighbours(&mut self, piece: &[u8], start: usize, end: usize) {
-        let stops = |byte: &u8| b"<>=;|\t\n\r\"{}".contains(byte);
+        if self.plain_words.len() == MOST_PLAIN_WORDS {
+            return;
+        }
+        let stops =
+            |byte: &u8| matches!(byte, b';'..=b'>' | b'{'..=b'}' | b'\t' | b'\n' | b'\r' | b'"');
         let before =
             piece[start.saturating_sub(40)..start].rsplit(stops).next().unwrap_or_default();
         let after = piece[end..piece.len().min(end + 40)].split(stops).next().unwrap_or_default();
         for word in [before, after]
             .into_iter()
-            .flat_map(|side| side.split(|&byte| b" ,.-'()".contains(&byte)))
+            .flat_map(|side| side.split(|&byte| matches!(byte, b' ' | b'\''..=b')' | b','..=b'.')))
         {
-            let word = str::from_utf8(word).ok().filter(|word| {
-                word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic())
-            });
+            let is_plain = word.len() > 1 && word.iter().all(u8::is_ascii_alphabetic);
+            let word = is_plain.then(|| str::from_utf8(word).ok()).flatten();
             if let Some(word) = word.map(|word| format!("{word} "))
                 && self.plain_words.len() < MOST_PLAIN_WORDS
                 && !self.plain_words.contains(&word)
@@ -123,6 +126,16 @@ impl Excerpt {
             }
         }
     }
+}
+
+/// Most of a file has none, so this passes over many bytes for each branch.
+fn first_wanted(bytes: &[u8], wanted: &[bool; 256]) -> Option<usize> {
+    const STEP: usize = 16;
+    let is_wanted = |&byte: &u8| wanted[usize::from(byte)];
+    let has_none =
+        |chunk: &&[u8; STEP]| !chunk.iter().fold(false, |any, byte| any | is_wanted(byte));
+    let passed = STEP * bytes.as_chunks().0.iter().take_while(has_none).count();
+    Some(passed + bytes[passed..].iter().position(is_wanted)?)
 }
 
 /// The start of the words of `text` that go beyond ASCII.

@@ -105,7 +105,8 @@ impl PartSearch<'_> {
     fn telling_lines(&self, span: Span) -> Vec<Line> {
         // Lines and boxes that are drawn with characters are no writing in any encoding.
         let is_drawn = |line: &[u8]| {
-            line.windows(5).any(|run| !run[0].is_ascii() && run.iter().all(|byte| *byte == run[0]))
+            line.array_windows()
+                .any(|&[first, ref rest @ ..]: &[u8; 5]| *rest == [first; 4] && !first.is_ascii())
                 || line.len() > 8 && !line[0].is_ascii() && line.ends_with(&[b' ', line[0]])
         };
         let is_utf8 = |line: &[u8]| {
@@ -303,7 +304,7 @@ fn repeated_headers(source: &Source) -> Vec<u64> {
 /// text has a foreign name now and then, but a mix of languages has too many letters to tell.
 fn is_written_in(lines: &[Line], (charset, language): PartReading) -> bool {
     const ODD_ONE_IN: usize = 10;
-    let is_odd = |&&[before, c, after]: &&[char; 3]| match language::is_letter(c) {
+    let is_odd = |[before, c, after]: [char; 3]| match language::is_letter(c) {
         true if c >= '\u{370}' && before.is_ascii() && after.is_ascii() => {
             before.is_ascii_alphabetic() || after.is_ascii_alphabetic()
         }
@@ -314,11 +315,27 @@ fn is_written_in(lines: &[Line], (charset, language): PartReading) -> bool {
             c == '\u{FFFD}' || !is_sign && language::is_letter(before) && language::is_letter(after)
         }
     };
-    let bytes: Vec<u8> =
-        lines.iter().flat_map(|(_, line)| line.iter().chain(b" ")).copied().collect();
-    let chars: Vec<char> = [' '].into_iter().chain(charset.decode(&bytes).text.chars()).collect();
-    let telling = || chars.array_windows().filter(|[_, c, _]| !c.is_ascii());
-    !language.is_mix() && telling().filter(is_odd).count() * ODD_ONE_IN <= telling().count()
+    if language.is_mix() {
+        return false;
+    }
+    let text = charset.decode(&ended_by(b' ', lines.iter())).text;
+    let (mut three, mut telling, mut odd) = ([' '; 3], 0, 0);
+    for next in text.chars() {
+        three = [three[1], three[2], next];
+        if !three[1].is_ascii() {
+            (telling, odd) = (telling + 1, odd + usize::from(is_odd(three)));
+        }
+    }
+    odd * ODD_ONE_IN <= telling
+}
+
+fn ended_by<'a>(end: u8, lines: impl Iterator<Item = &'a Line>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (_, line) in lines {
+        bytes.extend_from_slice(line);
+        bytes.push(end);
+    }
+    bytes
 }
 
 /// The whole lines in `span` that are `wanted`, each cut to what is judged of it.
@@ -348,7 +365,7 @@ fn judged_part(line: &[u8]) -> &[u8] {
 }
 
 fn rank<'a>(lines: impl Iterator<Item = &'a Line>) -> Vec<Scored> {
-    let bytes: Vec<u8> = lines.flat_map(|(_, line)| line.iter().chain(b"\n")).copied().collect();
+    let bytes = ended_by(b'\n', lines);
     let sample = Sample::quick(&Source::from_bytes(Origin::PastedBytes, bytes));
     legacy::rank(&sample, Family::Ascii, &Hints::default())
 }

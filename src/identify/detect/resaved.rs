@@ -53,7 +53,9 @@ pub(super) fn explanations(excerpt: &Excerpt, cheapest: &Scored) -> Vec<Scored> 
         results.extend(WESTERN_READERS.into_iter().filter_map(undo));
     }
     let explain = |(charset, text): (Charset, String)| {
-        let ((language, cost), oddness) = (language::identify(&text), Prepared::new(&text).oddness);
+        let prepared = Prepared::new(&text);
+        let ((language, cost), oddness) =
+            (language::identify_prepared(&text, &prepared), prepared.oddness);
         let costs =
             Costs { letters: cost - oddness - language.rarity(), oddness, ..Costs::default() };
         let is_suited = charset != western || language.is_written_in(western);
@@ -99,12 +101,16 @@ pub(super) fn rivalry_with_utf8(sample: &Sample) -> Option<[Scored; 2]> {
         Scored::plain(charset, language, charset.decode(&excerpt.words.join(&b' ')).text, odds)
     };
     HOLDERS.into_iter().find_map(|charset| {
+        excerpt.words.iter().find(|word| starts_a_sequence(word, charset))?;
+        let mut unexplained = excerpt.words.iter().filter(|word| !is_in(word, charset));
+        if unexplained.nth(excerpt.words.len() / 4).is_some() {
+            return None;
+        }
         let (language, cost) = language::identify(&repaired(&excerpt, charset)?);
         let utf8 = scored(Charset::UTF_8, language, 0.0);
         // macOS takes accents apart, and such text is as good as it is with them put together.
         let as_utf8 = language::identify(&utf8.text.nfc().collect::<String>()).1;
-        let explained = excerpt.words.iter().filter(|word| is_in(word, charset)).count();
-        (cost + RARITY + LEAD_OVER_UTF8 < as_utf8 && explained * 4 >= excerpt.words.len() * 3)
+        (cost + RARITY + LEAD_OVER_UTF8 < as_utf8)
             .then(|| [utf8, scored(charset, language, -CLOSE_BEHIND)])
     })
 }

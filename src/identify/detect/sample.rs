@@ -157,7 +157,8 @@ impl Sample {
     /// Whether the bytes are valid UTF-8 up to a character that the end cuts off.
     pub(super) fn is_cut_utf8(&self) -> bool {
         self.is_complete()
-            && str::from_utf8(self.head()).is_err_and(|error| error.error_len().is_none())
+            && simdutf8::compat::from_utf8(self.head())
+                .is_err_and(|error| error.error_len().is_none())
     }
 
     /// The first byte that ASCII-based encodings read differently, after any BOM if there is one.
@@ -196,7 +197,7 @@ impl Sample {
 
     /// The same as `fit(Charset::UTF_8)`, but quick where the bytes are far from it.
     pub(super) fn utf8_fit(&self) -> Fit {
-        let leads = |text: &str| text.bytes().filter(|&byte| byte >= 0xC0).count() as u64;
+        let leads = |text: &str| count_bytes(text.as_bytes(), |byte| byte >= 0xC0) as u64;
         *self.utf8_fit.get_or_init(|| {
             let mut fit = Fit::default();
             for lines in self.whole_lines() {
@@ -205,7 +206,8 @@ impl Sample {
                     continue;
                 }
                 for chunk in lines.utf8_chunks() {
-                    fit.non_ascii += leads(chunk.valid());
+                    fit.non_ascii +=
+                        if chunk.valid().is_ascii() { 0 } else { leads(chunk.valid()) };
                     fit.malformed += u64::from(!chunk.invalid().is_empty());
                 }
             }
@@ -269,6 +271,13 @@ impl Sample {
         let beyond_ascii = text.trim_start_matches('\u{FEFF}').chars().filter(|c| !c.is_ascii());
         Fit { non_ascii: beyond_ascii.count() as u64 - malformed, malformed }
     }
+}
+
+/// In narrow sums, so that the compiler can use vectors.
+#[inline]
+pub(super) fn count_bytes(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> usize {
+    let of_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(is_counted(byte))).sum::<u8>();
+    bytes.chunks(224).map(|chunk| usize::from(of_chunk(chunk))).sum()
 }
 
 /// The first byte beyond ASCII, or else the first escape into a double-byte set.

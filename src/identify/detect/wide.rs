@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Sample;
+use super::sample::{Sample, count_bytes};
 use crate::read::charset::Charset;
 use crate::text::language;
 use crate::text::unicode::{self, Look};
@@ -13,8 +13,7 @@ pub(super) fn by_pattern(sample: &Sample) -> Option<Charset> {
     let head = sample.head();
     let head = &head[..head.len().min(JUDGED_BYTES)];
     // Hindi in UTF-16 can be all ASCII bytes, but then many of them are controls.
-    let is_odd = |byte: &&u8| **byte < 0x20 && !b"\t\n\r\x0c\x1b".contains(byte);
-    let odd_bytes = head.iter().filter(is_odd).count();
+    let odd_bytes = count_bytes(head, |byte| matches!(byte, 0..=8 | 11 | 14..=0x1A | 0x1C..=0x1F));
     // Lines without a single NUL have 8-bit line ends, whatever separates their fields.
     let has_narrow_lines = !head.contains(&0) && memchr::memchr_iter(b'\n', head).nth(1).is_some();
     if odd_bytes == 0 || head.len() < 4 || has_narrow_lines {

@@ -21,6 +21,7 @@ use table::{GramKey, PackedCost};
 pub use words::{WordFit, WordJudge, saving_in};
 
 use crate::read::charset::Charset;
+use crate::text::memo::Memo;
 
 /// The most languages that there is room for.
 pub const LANES: usize = 80;
@@ -111,6 +112,7 @@ impl Language {
     }
 
     /// Whether its ordinary writing has `letter`. Any language's has ASCII.
+    #[inline]
     pub fn has_letter(self, letter: char) -> bool {
         /// In bits: the most that such a letter costs, and such an ideograph or syllable.
         const MOST: [f32; 2] = [12.0, 17.0];
@@ -138,7 +140,6 @@ impl Language {
 
     /// The cost of the letters and signs of `text`. [`Prepared::oddness`] comes on top.
     pub fn cost(self, text: &Prepared) -> f32 {
-        table::fetch(self.0, text.letters.iter().map(|shape| shape.folded));
         let word = |(letters, as_foreign): &(Range<usize>, f32)| {
             self.word_cost(&text.letters[letters.clone()]).min(*as_foreign)
         };
@@ -148,6 +149,21 @@ impl Language {
 
     /// `word` ends with a space, unless it is cut.
     fn word_cost(self, word: &[Shape]) -> f32 {
+        /// A longer word seldom comes again, and its cost might not fit.
+        const LONGEST_REMEMBERED: usize = 24;
+        // These are many and cheap, so they must not push the other answers out.
+        static COSTS: Memo = Memo::new();
+        if word.len() > LONGEST_REMEMBERED {
+            return self.work_out_word_cost(word);
+        }
+        let key = word.iter().fold(GramKey::of(self.0), |key, shape| key.then(shape.folded));
+        let in_steps = || (self.work_out_word_cost(word) * table::STEPS_PER_BIT) as u16;
+        f32::from(COSTS.answer(key.fingerprint(), in_steps)) / table::STEPS_PER_BIT
+    }
+
+    /// It is a whole number of the model's steps.
+    fn work_out_word_cost(self, word: &[Shape]) -> f32 {
+        table::fetch(self.0, word.iter().map(|shape| shape.folded));
         let start = GramKey::of(self.0);
         // The keys of the last letter and of the last two, and the entry of those two.
         let (mut last, mut last_two) = ([start.then(' '); 2], PackedCost::default());
@@ -210,14 +226,17 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(text: &str) -> Self {
         let (mut prepared, space) = (Self::default(), Shape::of(' '));
+        prepared.letters.reserve(text.len() + 1);
+        prepared.signs.reserve(text.len() / 2);
+        prepared.words.reserve(text.len() / 4);
         let mut recent = [space; 2];
         let (mut chars, mut before, mut signs) =
             (text.chars().peekable(), [' '; 2], signs::Signs::default());
         while let Some(c) = chars.next() {
-            let is_in_word = recent[1].is_letter()
+            let is_elision = matches!(c, '\'' | '’')
+                && recent[1].is_letter()
                 && chars.peek().is_some_and(|&next| Shape::of(next).is_letter());
-            let shape =
-                Shape::of(if is_in_word && matches!(c, '\'' | '’') { APOSTROPHE } else { c });
+            let shape = Shape::of(if is_elision { APOSTROPHE } else { c });
             if shape.is_typographic() {
                 prepared.oddness += signs.cost(before, c, chars.clone());
                 prepared.end_word(recent[1].is_letter().then_some(space));
@@ -254,10 +273,15 @@ impl Prepared {
 
 /// The language that `text` is likeliest in, and its cost there.
 pub fn identify(text: &str) -> (Language, f32) {
-    let prepared = Prepared::new(text);
-    let scored = RoughCosts::of(text).cheapest(5).into_iter().map(|language| {
-        (language, language.cost(&prepared) + language.rarity() + prepared.oddness)
-    });
+    identify_prepared(text, &Prepared::new(text))
+}
+
+/// The same, for a caller that has `prepared` the text.
+pub fn identify_prepared(text: &str, prepared: &Prepared) -> (Language, f32) {
+    let scored = RoughCosts::of(text)
+        .cheapest(5)
+        .into_iter()
+        .map(|language| (language, language.cost(prepared) + language.rarity() + prepared.oddness));
     scored.min_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or((Language::ENGLISH, 0.0))
 }
 
@@ -278,6 +302,16 @@ mod tests {
             assert_eq!(identify(text).0.name(), name);
         }
         assert_eq!(Language::named("zh-Hant-HK"), Language::named("traditional chinese"));
+    }
+
+    #[test]
+    fn a_word_costs_the_same_when_it_is_remembered() {
+        for word in ["Käse ", "чайник ", "ŋɔ̃ʘ", "𝓉ea ", &"𐐀".repeat(24)] {
+            let word = Vec::from_iter(word.chars().map(Shape::of));
+            for language in Language::all().chain(Language::all()) {
+                assert_eq!(language.word_cost(&word), language.work_out_word_cost(&word));
+            }
+        }
     }
 
     #[test]

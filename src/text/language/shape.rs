@@ -31,6 +31,7 @@ pub(super) struct Shape {
     script: Script,
     /// The character as the model knows it.
     pub folded: char,
+    floor: u8,
 }
 
 use Class::*;
@@ -89,7 +90,8 @@ impl Shape {
             Script::Inherited => Script::Common,
             script => script,
         };
-        Self { class, script, folded: fold(c) }
+        let shape = Self { class, script, folded: fold(c), floor: 0 };
+        Self { floor: shape.work_out_floor() as u8, ..shape }
     }
 
     pub fn shares_script(self, other: Self) -> bool {
@@ -126,12 +128,19 @@ impl Shape {
         self.script == Script::Latin
     }
 
+    #[inline]
     pub fn is_letter(self) -> bool {
         matches!(self.class, Lower | Upper | Caseless | Mark)
     }
 
     /// In bits, for a character that no language's text had.
+    #[inline]
     pub fn floor(self) -> f32 {
+        self.floor.into()
+    }
+
+    /// It is a whole number.
+    fn work_out_floor(self) -> f32 {
         match self.class {
             Plain | Digit => unseen::ASCII_SIGN,
             Punctuation if "¡¿‹›‚".contains(self.folded) => unseen::RARE_SIGN,
@@ -150,6 +159,7 @@ impl Shape {
 }
 
 /// Quicker than `char::is_alphabetic`, and true of marks too.
+#[inline]
 pub fn is_letter(c: char) -> bool {
     Shape::of(c).is_letter()
 }
@@ -167,6 +177,7 @@ pub fn fold(c: char) -> char {
 
 /// In bits: how odd `this` is after the two characters before it, in any language. `last` is the
 /// second of those as it is written.
+#[inline]
 pub(super) fn oddness([earlier, before]: [Shape; 2], this: Shape, last: char) -> f32 {
     let is_final_sigma = last == 'ς';
     let case = match (earlier.class, before.class, this.class) {

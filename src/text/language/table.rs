@@ -56,6 +56,11 @@ impl GramKey {
     }
 
     #[inline(always)]
+    pub fn fingerprint(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
     fn bucket(self) -> &'static [u8; BUCKET_BYTES] {
         let buckets = MODEL.0.as_chunks::<BUCKET_BYTES>().0;
         &buckets[(((self.0 >> 32) * buckets.len() as u64) >> 32) as usize]

@@ -65,10 +65,6 @@ impl Words {
     }
 
     fn saving(&self, language: Language) -> f32 {
-        super::table::fetch(
-            language.0,
-            self.words.iter().flat_map(|word| &word.0).map(|shape| shape.folded),
-        );
         let of_word = |(word, as_characters): &(Vec<Shape>, f32)| {
             (as_characters - language.word_cost(word)).max(-FOREIGN_WORD)
         };
