@@ -7,6 +7,8 @@ use crate::repair::{self, Effort, FontEvidence, Options};
 
 /// In bytes. A longer line is left to a plan, which takes it in pieces.
 const LONGEST_LINE: usize = 4 << 10;
+/// How many lines get the attention of a text that is asked about alone.
+const CLOSELY_JUDGED: usize = 32;
 /// No text has so many in a row, even in UTF-32.
 const ZEROS: [u8; 8] = [0; 8];
 /// In bytes: how much of a file tells whether it is binary.
@@ -47,7 +49,9 @@ pub(super) fn is_surely_sound(bytes: &[u8]) -> bool {
                 && !line.contains(['\0', '\u{1B}', '\u{FFFD}'])
                 && has_no_repair(line)
     };
-    !may_have_hidden_damage(bytes) && odd_lines(text).all(is_sound)
+    // A plan looks closer at a sample of the lines, and so finds a swap whose words could be real.
+    let has_swap = || odd_lines(text).take(CLOSELY_JUDGED).any(repair::gives_cause);
+    !may_have_hidden_damage(bytes) && odd_lines(text).all(is_sound) && !has_swap()
 }
 
 /// Those that are not plain ASCII.
@@ -97,4 +101,22 @@ fn may_start_mojibake(text: &[u8]) -> bool {
         || [&b"ETH;"[..], b"eth;", b"times;", b"THORN;", b"szlig;"]
             .iter()
             .any(|own| text.starts_with(own))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_swap_whose_words_could_be_real_is_not_sound() {
+        for (clean, swapped) in [
+            ("daha geniş ve şirin bir kıyı şehri\n", "daha geniþ ve þirin bir kýyý þehri\n"),
+            ("šviežios duonos ir sūrių kaimynė\n", "ðvieþios duonos ir sûriø kaimynë\n"),
+        ] {
+            for lines in [1, 200] {
+                assert!(is_surely_sound(clean.repeat(lines).as_bytes()), "{clean}");
+                assert!(!is_surely_sound(swapped.repeat(lines).as_bytes()), "{swapped}");
+            }
+        }
+    }
 }
