@@ -67,6 +67,9 @@ def repair_all(values: Iterable[_Value]) -> list[_Value]:
     if isinstance(values, str | bytes | bytearray):
         kind = type(values).__name__
         raise TypeError(f"repair_all() takes a column of values, not one {kind}. Use repair()")
+    # Going through one of these gives its headings or its columns, and nothing would be repaired.
+    if isinstance(values, dict) or len(getattr(values, "shape", ())) > 1:
+        raise TypeError(f"repair_all() takes one column, not a whole {type(values).__name__}")
     column = list(values)
     try:
         _native.repair_in_list(column)

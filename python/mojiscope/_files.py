@@ -108,7 +108,9 @@ def export(
         raise TypeError("export() needs a destination, or an out_dir")
     if isinstance(source, io.IOBase):
         raise TypeError("export() takes the path of its source, not an open file")
-    sources = [source] if isinstance(source, str | bytes | os.PathLike) else source
+    sources = [source] if isinstance(source, str | bytes | os.PathLike) else list(source)
+    if not sources:
+        raise ValueError("export() got an empty list of sources")
     notes = _native.export([*arguments, "--", *map(file_name, sources)])
     for note in notes:
         level = logging.WARNING if "warning: " in note.lower() else logging.DEBUG

@@ -101,3 +101,8 @@ def test_errors_are_python_s_own(source: Path, tmp_path: Path) -> None:
     with pytest.raises(TypeError, match="destination"):
         mojiscope.export(source)
     assert source.read_bytes() == TABLE
+
+
+def test_a_pattern_that_matches_no_source_says_so(tmp_path: Path) -> None:
+    with pytest.raises(ValueError, match="empty list of sources"):
+        mojiscope.export(tmp_path.glob("*.csv"), out_dir=tmp_path / "out")

@@ -8,6 +8,8 @@ import pickle
 from pathlib import Path
 from typing import Any
 
+import pandas  # type: ignore[import-untyped]
+import polars
 import pytest
 from support import FRENCH, JAPANESE, RUSSIAN, answers, command, garbled, saved
 
@@ -106,3 +108,9 @@ def test_another_type_is_a_type_error(wrong: Any) -> None:
 def test_one_string_is_no_column() -> None:
     with pytest.raises(TypeError, match="Use repair"):
         mojiscope.repair_all("cafÃ©")
+
+
+@pytest.mark.parametrize("table", [dict, pandas.DataFrame, polars.DataFrame])
+def test_a_table_is_no_column(table: Any) -> None:
+    with pytest.raises(TypeError, match="one column"):
+        mojiscope.repair_all(table({"city": ["KÃ¶ln"]}))
