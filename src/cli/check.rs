@@ -14,8 +14,8 @@ use crate::format::Place;
 use crate::identify::request::{Contents, Opened, Request, Target};
 use crate::issues::members::Members;
 use crate::issues::{
-    Choices, Corrector, Destination, IgnoredLines, Issue, Issues, Plan, Problem, Purpose, Stop,
-    Symptom,
+    Choices, Corrector, Destination, Detail, IgnoredLines, Issue, Issues, Plan, Problem, Purpose,
+    Stop, Symptom,
 };
 use crate::read::container::MemberKind;
 use crate::read::project::{self, ProjectFile, RuleBook};
@@ -249,6 +249,7 @@ impl Checker<'_> {
                 problems.insert(symptom.problem);
                 // A script wants each place that has damage.
                 if !is_quiet
+                    || matches!(symptom.detail, Detail::Cause(_))
                     || self.format == FindingFormat::Json && symptom.problem <= Problem::Syntax
                 {
                     return found(CheckResult::Finding(self.finding(symptom, &plan)));
@@ -302,6 +303,7 @@ impl Checker<'_> {
             let is_recorded =
                 problem == Problem::MixedEncodings && verdict.causes.is_misread_by_browser;
             problems.contains(&if is_recorded { Problem::Mojibake } else { problem })
+                || problem == Problem::Declaration && !self.skips(problem.kind())
         };
         let standing = || FileStanding::of(&plan.opened, &survey.issues, &verdict, 0, counts);
         Ok(self.sum_up(request, standing, found)?)

@@ -78,7 +78,8 @@ impl<'a> Summariser<'a> {
             write::save_about(&mut text, path, sources.iter().map(PathBuf::as_path))?;
             note(&format!("wrote {} to {}", count(all, "row"), path.display()));
         }
-        if self.prints_rows || all == 0 {
+        let is_table_printed = self.table.is_some_and(|(path, _)| path == Path::new("-"));
+        if self.prints_rows || is_table_printed || all == 0 {
             return Ok(());
         }
         let mut shares: Vec<_> = self.shares.iter().collect();

@@ -134,7 +134,17 @@ impl Request {
         if self.is_raw || is_done {
             Ok(input)
         } else {
-            dbase::unwrapped(input.unwrapped(self.size_limit(), progress)?, progress)
+            let judge = |texts, label: Option<&str>| {
+                let source = Source::from_bytes(Origin::PastedBytes, texts);
+                let (sample, cpg) = (Sample::quick(&source), label.map(Into::into));
+                let document = Document::new(
+                    sample,
+                    Input { cpg, ..Input::plain(source) },
+                    &self.circumstances,
+                );
+                self.chosen(&document).or(document.best)
+            };
+            dbase::unwrapped(input.unwrapped(self.size_limit(), progress)?, &judge, progress)
         }
     }
 

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 
 use crate::read::input::without_credentials;
 
-/// `text` with each long run of letters and digits, and each UUID, as an ellipsis.
+/// `text` with an ellipsis for each long run of letters and digits, each UUID and each `name:password@`.
 pub fn without_tokens(text: &str) -> String {
     static RUN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}|[[:alnum:]_-]{16,}")
@@ -26,7 +27,9 @@ pub fn without_tokens(text: &str) -> String {
         true => "…".to_owned(),
         false => found[0].to_owned(),
     };
-    RUN.replace_all(text, hidden).into_owned()
+    static CREDENTIALS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[^/@\s]*:[^/@\s]*@").expect("the pattern is valid"));
+    RUN.replace_all(&CREDENTIALS.replace_all(text, "…@"), hidden).into_owned()
 }
 
 /// An excerpt up to its first `=`, after which a link has its secrets.
@@ -34,30 +37,22 @@ pub fn without_values(excerpt: &str) -> String {
     without_tokens(&excerpt.split_once('=').map_or(excerpt.into(), |(kept, _)| format!("{kept}=…")))
 }
 
-/// An address with as much of its query as tells pages apart, and nothing that could log someone in.
+/// An address that keeps only those values of its query which are known to name a page.
 pub fn harmless_address(address: &str) -> String {
-    const SECRET_NAMES: [&str; 13] = [
-        "auth", "code", "cred", "jwt", "key", "mail", "otp", "pass", "pwd", "secret", "sess",
-        "sig", "token",
-    ];
+    const HARMLESS: &str = "id p page offset q query search lang language hl locale sku item product \
+        article cat category tag slug sort order view year month date";
     let address = without_credentials(address);
     let address = address.split('#').next().unwrap_or_default();
     let (path, query) = address.split_once('?').unwrap_or((address, ""));
     let pair = |pair: &str| {
         let (name, value) = pair.split_once('=').unwrap_or(("", pair));
-        let lower = name.to_lowercase();
-        let is_secret = SECRET_NAMES.iter().any(|part| lower.contains(part))
-            || ["sid", "pin"].contains(&lower.as_str())
-            || value.contains([':', '=', '@'])
-            || value.to_lowercase().contains("%3d")
-            || value.len() >= 6
-                && !value.contains(['%', '+', '-'])
-                && value.contains(|c: char| c.is_ascii_digit())
-                && value.contains(char::is_alphabetic);
-        if is_secret { format!("{name}=…") } else { without_tokens(pair) }
+        let is_harmless = HARMLESS.split(' ').any(|known| name.eq_ignore_ascii_case(known))
+            && !percent_decode_str(value).any(|byte| b":=@".contains(&byte));
+        without_tokens(&if is_harmless { pair.into() } else { format!("{name}=…") })
     };
     let pairs: Vec<_> = query.split('&').filter(|own| !own.is_empty()).map(pair).collect();
-    let path = without_tokens(path.split(';').next().unwrap_or_default());
+    let steps: Vec<_> = path.split('/').filter_map(|step| step.split(';').next()).collect();
+    let path = without_tokens(&steps.join("/"));
     if pairs.is_empty() { path } else { format!("{path}?{}", pairs.join("&")) }
 }
 
@@ -81,6 +76,11 @@ mod tests {
                 "https://a.example/reset/…/?q=tea",
             ),
             ("https://a.example/s/3f2b8c1e-aaaa-4bbb-8ccc-0123456789ab", "https://a.example/s/…"),
+            ("https://a.example/x;v=1/y?pw=tea&q=a%40b", "https://a.example/x/y?pw=…&q=…"),
+            (
+                "https://a.example/old/https://ann:pw@b.example/",
+                "https://a.example/old/https://…@b.example/",
+            ),
             ("https://a.example/?t=Zx81Qp&next=/b%3Fs%3D1", "https://a.example/?t=…&next=…"),
         ] {
             assert_eq!(harmless_address(address), shown);

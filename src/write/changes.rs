@@ -195,10 +195,7 @@ impl<'a> ChangeLog<'a> {
         });
         let files = files.chain(left_out);
         let list = self.kept.iter().map(|(list, _)| &list.destination);
-        let is_onto = |written: &&Destination| {
-            let path = written.path().filter(|path| path.is_file());
-            path.is_some_and(|path| files.clone().any(|file| is_same_file(file, path)))
-        };
+        let is_onto = |written: &&Destination| files.clone().any(|file| written.replaces(file));
         let onto = list.chain([export]).find(is_onto);
         onto.map_or(Ok(()), |onto| Err(DeliveryError::at(onto)(Refusal::OntoSource)))
     }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::draft::{WriteFault, is_same_file};
+use super::draft::WriteFault;
 use super::landing;
 use crate::issues::{Destination, Refusal, Stop};
 use crate::read::source::{Access, Source};
@@ -104,7 +104,7 @@ pub fn save_about<'a>(
 ) -> Result<(), DeliveryError> {
     let (destination, mut access) = (Destination::typed(path), Access::default());
     for source in sources.collect::<BTreeSet<_>>() {
-        if path.is_file() && is_same_file(source, path) {
+        if destination.replaces(source) {
             return Err(DeliveryError::at(&destination)(Refusal::OntoSource));
         }
         access =

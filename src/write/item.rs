@@ -1,5 +1,6 @@
 //! One of many texts to export, and the name that it is to have.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
@@ -163,10 +164,12 @@ impl Item {
         found
     }
 
-    /// Much of that work goes on one core. A file waits on the disk, where a member may wait in memory.
+    /// Much of that work goes on one core. Plain text waits on the disk, where all else may wait in memory.
     pub(super) fn can_be_ready_early(&self) -> bool {
         const LARGEST_FILE: u64 = 8 << 20;
-        let is_file = matches!(self.request.target, Target::File(_));
+        let is_plain =
+            |own: &OsStr| ["csv", "tsv", "txt"].iter().any(|known| own.eq_ignore_ascii_case(known));
+        let is_file = matches!(&self.request.target, Target::File(path) if path.extension().is_some_and(is_plain));
         self.is_small() || is_file && self.size.is_some_and(|size| size <= LARGEST_FILE)
     }
 

@@ -272,3 +272,10 @@ fn nothing_in_the_folder_is_replaced_even_if_it_is_left_out() {
         assert_eq!(shell.read(name), bytes);
     }
 }
+
+#[test]
+fn headings_that_one_file_tells_apart_by_case_keep_their_cells() {
+    let shell = Shell::with(&[("a.csv", b"id,Mb,MB\n1,8,1\n"), ("b.csv", b"id,MB,Mb\n2,2,16\n")]);
+    let out = combined(&shell, &["a.csv", "b.csv"]).ok().out;
+    assert_eq!(out, "id,Mb,MB,source\r\n1,8,1,a.csv\r\n2,16,2,b.csv\r\n");
+}

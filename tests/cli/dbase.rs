@@ -122,3 +122,38 @@ fn dbase_iii_ends_a_memo_with_a_mark_and_dbase_iv_states_its_length() {
         assert_eq!(ran.ok().out, "NO,NOTE\r\na,Köln\r\nb,\r\n");
     }
 }
+
+#[test]
+fn a_full_field_in_a_single_byte_encoding_is_never_taken_for_cut() {
+    let towns = [" Тюмень", " Калуга", " Саратов", " Рязань"]
+        .map(|own| encoding_rs::WINDOWS_1251.encode(own).0);
+    let records: Vec<_> = towns.iter().map(|own| &own[..]).cycle().take(24).collect();
+    let out = exported(&[("a.dbf", &table(3, 0xC9, &[("TOWN", b'C', 7)], &records))]).ok().out;
+    assert!(out.contains("\nСаратов\r") && !out.contains('?'), "{out}");
+    let brands = table(
+        3,
+        0x57,
+        &[("NAME", b'C', 6)],
+        &[b" BRUL\xC9\xAE", b" GLAC\xC9S", b" SAUT\xC9", b" POCH\xC9\xC9"],
+    );
+    assert!(exported(&[("a.dbf", &brands)]).ok().out.contains("POCHÉÉ"));
+}
+
+#[test]
+fn no_odd_value_or_record_goes_unsaid() {
+    let mut bytes = table(3, 0x57, &[("OK", b'L', 1), ("N", b'N', 5)], &[b" J*****", b" T   12"]);
+    bytes[4] = 1;
+    let ran =
+        exported(&[("a.dbf", &bytes)]).says(0, "1 number left empty").says(0, "1 record kept");
+    assert_eq!(ran.out, "OK,N\r\nJ,\r\nTRUE,12\r\n");
+}
+
+#[test]
+fn nothing_is_written_over_the_files_that_belong_to_a_table() {
+    let shell =
+        Shell::with(&[("a.dbf", &table(3, 0, &[("N", b'N', 2)], &[b" 12"])), ("a.CPG", b"1252")]);
+    for command in ["export --to=csv -o", "export --combine --changes", "check --summary -o"] {
+        let words: Vec<_> = command.split(' ').chain(["a.CPG", "a.dbf"]).collect();
+        shell.run(&words).says(2, "it is the source");
+    }
+}

@@ -120,3 +120,10 @@ fn a_file_name_stays_text_in_the_summary() {
     shell.run(&["check", "--summary", "=1+1.txt", "-o", "rows.csv"]).ok();
     assert!(String::from_utf8(shell.read("rows.csv")).unwrap().contains("\r\n'=1+1.txt,"));
 }
+
+#[test]
+fn a_reading_that_the_bytes_rule_out_is_no_fault_of_the_site() {
+    let shell = Shell::with(&[("a", response("; charset=utf-8", PAGE).as_bytes())]);
+    let out = shell.run(&["clients", "--report", "--encoding=cp1252", "a"]).ok().out;
+    assert!(out.contains("its best reading is UTF-8") && !out.contains("Who must fix it"), "{out}");
+}

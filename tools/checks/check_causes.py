@@ -153,7 +153,7 @@ def followed(binary: str, site: Site, who: str, how: str, line: str) -> Site:
         )
     if converts := re.match(r"convert the text that is in (\S+) to (\S+),", how):
         return replace(site, included=site.included.decode(converts[1]).encode(converts[2]))
-    if how.startswith("repair the stored"):
+    if how.startswith("repair the"):
         return replace(site, stored=run(binary, "repair", site.stored.decode()).rstrip(b"\n"))
     if "original" in how:
         return replace(site, stored=site.texts[1].encode(site.codec))

@@ -55,6 +55,8 @@ pub enum Detail {
     Limit(Limit),
     /// It was known before the run, and comes with its words.
     Note(String),
+    /// The same, for one of the reasons why all of the text comes out wrong.
+    Cause(String),
 }
 
 /// The most pressing first.

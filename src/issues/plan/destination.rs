@@ -6,6 +6,7 @@ use same_file::Handle;
 
 use crate::identify::evidence::Media;
 use crate::issues::Format;
+use crate::read::container::dbase::companions_of;
 use crate::read::source::{Origin, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +60,15 @@ impl Destination {
         // An editor may have saved a new file under the source's name since it was opened.
         let has_its_name = |file: &Handle| matches!(source.origin(), Origin::File(name) if regular_file(name).as_ref() == Some(file));
         file.is_some_and(|file| source.is_same_file(&file) || has_its_name(&file))
+            || source.origin().file().is_some_and(|file| self.replaces(file))
+    }
+
+    /// Whether it leads to `file`, or to one that belongs to it, as its memos do to a dBase table.
+    pub fn replaces(&self, file: &Path) -> bool {
+        self.path().and_then(regular_file).is_some_and(|own| {
+            let mut files = companions_of(file).chain([file.into()]);
+            files.any(|file| regular_file(&file).as_ref() == Some(&own))
+        })
     }
 
     /// For a path on the command line: `-` is standard output, and `/dev/stdout` may lead there.

@@ -104,6 +104,9 @@ pub enum Unwrapping {
         deleted: u64,
         cut: u64,
         binary: u64,
+        /// Numbers that are only stars, and records beyond the count in its head.
+        starred: u64,
+        uncounted: u64,
     },
     Mended(WideFault),
 }

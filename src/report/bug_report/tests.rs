@@ -37,7 +37,7 @@ fn nothing_of_the_page_becomes_markup_and_no_secret_gets_out() {
     let [markdown, html] = reports(
         "HTTP/1.1 302 Found\nLocation: /?token=SECRET\n\nHTTP/1.1 200 OK\nSet-Cookie: id=SECRET\n\
          X-Api-Key: SECRET\nContent-Type: text/html\nServer: <script>\n\n<meta charset='`<img src=x>|'>\
-         SECRET é <a title='cafÃ©?t=SECRET&amp;q=thÃ©' class='<img>'>crÃ¨me&lt;img&gt;brÃ»lÃ©e</a>",
+         SECRET é <input value='SECRETÃ© x'> https://ann:SECRETÃ©@h <a href=?t=Ã©SECRET title='cafÃ©?t=SECRET&amp;q=thÃ©' class='<img>'>crÃ¨me&lt;img&gt;brÃ»lÃ©e</a>",
     );
     for wanted in ["`` `<img src=x>\\| ``", r"\`\<img src=x\>"] {
         assert!(markdown.contains(wanted), "{wanted} is not in {markdown}");
@@ -50,10 +50,13 @@ fn nothing_of_the_page_becomes_markup_and_no_secret_gets_out() {
 
 #[test]
 fn a_page_has_one_encoding_throughout() {
-    let page = crate::read::charset::encode(
-        "HTTP/1.1 200 OK\nContent-Type: text/html; charset=Shift_JIS\n\n<p>Only ASCII",
-        crate::read::charset::named("shift_jis"),
-    );
-    let [markdown, _] = reports(page);
-    assert!(markdown.contains("| The bytes | plain ASCII |"), "{markdown}");
+    for text in ["Only ASCII", "焼きたてのパンは毎朝届きます"] {
+        let saved =
+            format!("HTTP/1.1 200 OK\nContent-Type: text/html; charset=Shift_JIS\n\n<p>{text}");
+        let [markdown, _] = reports(encoding_rs::SHIFT_JIS.encode(&saved).0);
+        assert!(
+            !markdown.contains("is UTF-8") && !markdown.contains("| The bytes | UTF-8"),
+            "{markdown}"
+        );
+    }
 }

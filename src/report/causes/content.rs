@@ -3,6 +3,7 @@
 use super::{CauseKind, Causes, Labels, Party, RootCause, SEARCHED_BYTES, symptom_at};
 use crate::base::span::Span;
 use crate::identify::document::Document;
+use crate::identify::evidence::Media;
 use crate::issues::{Detail, Issues, Problem, Symptom};
 use crate::read::charset::{Charset, Reader};
 use crate::read::search::Direction;
@@ -54,12 +55,12 @@ pub(super) fn stored(document: &Document, issues: &Issues) -> impl Iterator<Item
 
 fn mojibake(document: &Document, issues: &Issues) -> Option<RootCause> {
     let (_, chain) = issues.garbling.first_sure.as_ref()?;
-    let (party, fix) = match issues.garbling.sound_values == 0 && issues.garbled > 1 {
-        true if document.is_page() => (
-            Party::Template,
-            "repair the page's file, or remove the step that converts it a second time",
-        ),
-        _ => (Party::StoredData, "repair the stored values, and the program that stored them"),
+    // The page cannot show whether its text is from a database or from its template.
+    let fix = match issues.garbling.sound_values == 0 && document.is_page() {
+        true => {
+            "repair the text where it is kept, in the data or in the template, and remove any step that converts it twice"
+        }
+        false => "repair the stored values, and the program that stored them",
     };
     let words = [
         format!("garbled: {}", chain.brief()),
@@ -68,7 +69,7 @@ fn mojibake(document: &Document, issues: &Issues) -> Option<RootCause> {
             .into(),
         fix.into(),
     ];
-    let mut cause = RootCause::new(CauseKind::Mojibake, party, words);
+    let mut cause = RootCause::new(CauseKind::Mojibake, Party::StoredData, words);
     let is_classic = chain.misreadings().any(|own| own.family() == Misreading::CLASSIC);
     if is_classic && !document.input.hops.is_empty() {
         cause.effect += " A database connection that is set to latin1 often does this.";
@@ -107,9 +108,11 @@ fn lost(issues: &Issues) -> Option<RootCause> {
 pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues) -> Causes {
     let ladder = document.ladder_as_sent();
     let used = ladder.obeyed().map(|(_, charset)| charset);
+    let is_guessed =
+        used.is_none() && matches!(ladder.media, Media::Html | Media::Plain | Media::Table);
     let is_the_browser_s = |own: &Misreading| match used {
         Some(used) => own.family().read_as == used,
-        None => own.written_as == Charset::UTF_8 && document.is_page(),
+        None => own.written_as == Charset::UTF_8 && is_guessed,
     };
     let layers = issues.garbling.first_sure.as_ref().map_or(&[][..], |(_, chain)| &chain.0);
     let misreading = match layers.first() {
@@ -142,6 +145,15 @@ pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues)
         }
         None => used,
     };
+    if charset.is_none() && is_guessed && issues.has_non_ascii {
+        let words = [
+            "no encoding declared",
+            "it declares no encoding that counts",
+            "The browser has guessed right, but other programs may not.",
+            "name its encoding in the header. Open the URL itself to see which that is",
+        ];
+        list.push(RootCause::new(CauseKind::Undeclared, Party::Server, words.map(Into::into)));
+    }
     let labels = charset.map(|charset| Labels {
         document,
         reader,

@@ -2,6 +2,7 @@
 
 use super::{CauseKind, Causes, RootCause, SEARCHED_BYTES, symptom_at};
 use crate::base::span::Span;
+use crate::format::Place;
 use crate::issues::{Detail, Issues, Problem, Symptom};
 use crate::read::charset::Reader;
 use crate::report::phrase;
@@ -42,10 +43,25 @@ fn run_from(reader: &Reader, start: u64) -> Span {
     spans.reduce(Span::joined).unwrap_or(Span::at(start, 0))
 }
 
+/// Whether what follows the `earlier` text is in a tag, a URL or a value that is named as a secret.
+fn may_be_secret(earlier: &str, place: &Place) -> bool {
+    let word = earlier.rsplit(|c: char| c.is_whitespace() || c == '>').next().unwrap_or_default();
+    let key = place.key().to_lowercase();
+    earlier.rfind('<') > earlier.rfind('>')
+        || word.contains('=')
+        || word.contains("//")
+        || ["/@", "pass", "token", "secret"].iter().any(|part| key.contains(part))
+}
+
+fn only_beyond_ascii(text: &str) -> String {
+    let runs: Vec<_> = text.split(|c: char| c.is_ascii()).filter(|run| !run.is_empty()).collect();
+    format!("…{}…", runs.join("…"))
+}
+
 impl CauseExample {
     /// `texts` are what its span reads as, and what it should.
     fn new(reader: &Reader, at: Symptom, (before, after): (&str, Option<&str>)) -> Self {
-        let reach = 4 * CONTEXT as u64;
+        let reach = 400;
         let earlier = reader
             .text(Span::new(reader.boundary(at.span.start.saturating_sub(reach)), at.span.start));
         let later = reader.text(Span::new(at.span.end, reader.boundary(at.span.end + reach)));
@@ -53,7 +69,9 @@ impl CauseExample {
         let lead = &earlier.text[earlier.text.len() - lead.count()..];
         let rest = later.text.chars().take_while(char::is_ascii_alphabetic).take(CONTEXT);
         let rest = &later.text[..rest.count()];
+        let is_guarded = may_be_secret(&earlier.text, &at.place);
         let whole = |text: &str| match text.ends_with('…') {
+            _ if is_guarded => only_beyond_ascii(text),
             true => without_values(&format!("{lead}{text}")),
             false => without_values(&format!("{lead}{text}{rest}")),
         };

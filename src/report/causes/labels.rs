@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::example::first_beyond_ascii;
 use super::{CauseKind, Party, RootCause, symptom_at};
 use crate::identify::clients::{python_name, python_reads_alike};
 use crate::identify::document::Document;
@@ -39,6 +40,15 @@ impl<'a> Labels<'a> {
     }
 
     pub(super) fn causes(&self) -> Vec<RootCause> {
+        if let Some(stray) = self.stray_bytes() {
+            let as_declared = Self {
+                charset: Charset::UTF_8,
+                is_contradicted: false,
+                ladder: self.ladder.clone(),
+                ..*self
+            };
+            return [stray].into_iter().chain(as_declared.causes()).collect();
+        }
         let mut causes = Vec::from_iter(self.wrong_decider());
         if self.has_non_ascii {
             causes.extend(self.in_text());
@@ -137,6 +147,29 @@ impl<'a> Labels<'a> {
 
     fn wrong_title(item: &Evidence) -> String {
         format!("wrong {}: says {}", item.kind.noun(), item.label.trim().to_lowercase())
+    }
+
+    /// A byte or two are too little to change the label of a whole site for.
+    fn stray_bytes(&self) -> Option<RootCause> {
+        const MOST_STRAYS: u64 = 2;
+        let (by, _) = self.ladder.declared().filter(|&(_, declared)| declared == Charset::UTF_8)?;
+        let is_stray = self.is_contradicted
+            && self.has_response()
+            && self.charset.code_unit() == 1
+            && !self.document.input.is_decoded()
+            && (1..=MOST_STRAYS).contains(&self.document.sample.fit(Charset::UTF_8).malformed);
+        let span = is_stray.then(|| first_beyond_ascii(self.reader))??;
+        let words = [
+            "a byte or two that are not UTF-8".into(),
+            format!("its {} says {}", by.kind.noun(), by.label),
+            "Only a byte or two disagree, so one value is probably in another encoding, or is cut short.".into(),
+            "store that value whole and as UTF-8, and leave the label as it is".into(),
+        ];
+        Some(RootCause {
+            at: Some(symptom_at(self.reader, span, Problem::Declaration, Detail::None)),
+            actual: Some(self.charset),
+            ..RootCause::new(CauseKind::WrongLabel, Party::StoredData, words)
+        })
     }
 
     fn wrong_decider(&self) -> Option<RootCause> {
@@ -290,7 +323,9 @@ impl<'a> Labels<'a> {
     /// For the label that the header has, or will have once the `others` are cured.
     fn narrow_codec(&self, others: &[RootCause]) -> Option<RootCause> {
         let is_replaced = others.iter().any(|cause| cause.party == Party::Server);
-        let best = self.label().filter(|_| self.has_response() && self.reader.mix().is_none())?;
+        let is_sound =
+            self.reader.mix().is_none() && self.charset != Charset::UTF_8 || self.reader.is_utf8();
+        let best = self.label().filter(|_| self.has_response() && is_sound)?;
         let label = if is_replaced { &best } else { &self.header()?.label };
         if self.suits_python(label) {
             return None;

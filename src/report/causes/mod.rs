@@ -15,6 +15,7 @@ use labels::Labels;
 
 use crate::base::span::Span;
 use crate::format::Place;
+use crate::identify::detect::Basis;
 use crate::identify::document::Document;
 use crate::issues::{BlockStart, Detail, Issues, Problem, Symptom};
 use crate::read::charset::{Charset, Reader};
@@ -137,7 +138,7 @@ impl RootCause {
         let note = format!("{}. {} Fix: {}", self.statement(), self.effect, self.fix);
         let place =
             self.at.clone().unwrap_or(Symptom::of_whole(Problem::Declaration, Detail::None));
-        Symptom { problem: self.kind.problem(), detail: Detail::Note(note), ..place }
+        Symptom { problem: self.kind.problem(), detail: Detail::Cause(note), ..place }
     }
 }
 
@@ -154,7 +155,12 @@ pub struct Causes {
 impl Causes {
     /// `issues` are those of `document` as `reader` reads it.
     pub fn of(document: &Document, reader: &Reader, issues: &Issues) -> Self {
+        // Valid UTF-8 is no chance, so what goes wrong in another reading is no fault of the text.
+        let is_chosen = document.best != Some(reader.charset());
+        let is_proven =
+            document.guess.as_ref().is_ok_and(|guess| guess.basis == Basis::Utf8Structure);
         let mut causes = match document.is_recorded_by_browser() {
+            _ if is_chosen && is_proven && !reader.is_utf8() => Self::default(),
             _ if document.best.is_none() || document.is_mangled_paste() => Self::default(),
             true => content::as_recorded(document, reader, issues),
             false => {
@@ -170,6 +176,10 @@ impl Causes {
             }
         };
         causes.list.sort_by_key(|cause| cause.kind);
+        for cause in causes.list.iter_mut().filter(|_| is_chosen) {
+            cause.effect +=
+                &format!(" This rests on the choice to read it as {}.", reader.charset());
+        }
         causes
     }
 

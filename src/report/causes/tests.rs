@@ -40,6 +40,7 @@ fn the_header_the_tag_and_the_text_are_judged_apart() {
         format!("<meta charset=utf-8>{TEXT}<p>cafÃ©"),
         &[(Mojibake, StoredData), (SilentHeader, Server)],
     );
+    check(right, b"<meta charset=utf-8><p>Un caf\xC3...", &[(WrongLabel, StoredData)]);
     check("; charset=latin1", b"<p>\x93caf\xE9\x94", &[(NarrowCodec, Server)]);
     check(
         "; charset=shift_jis",

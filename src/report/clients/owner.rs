@@ -3,7 +3,7 @@
 
 use super::fixes::Fixes;
 use crate::identify::evidence::{Ladder, Media};
-use crate::report::causes::Causes;
+use crate::report::causes::{Causes, Party};
 
 /// The types to which nginx adds a charset unless it is told of more.
 const NGINX_TYPES: [&str; 5] =
@@ -19,9 +19,8 @@ pub struct OwnerFix {
 impl Fixes {
     /// One change to the text, and one to any of the servers.
     pub fn for_owner(&self, ladder: &Ladder, causes: &Causes) -> Vec<OwnerFix> {
-        let has_label_fault = causes.list.iter().any(|cause| cause.kind.is_of_a_label());
         // No setting is at fault, and the causes say what is.
-        if self.fault.is_some() && !has_label_fault {
+        if !causes.list.is_empty() && causes.list.iter().all(|own| own.party == Party::StoredData) {
             return Vec::new();
         }
         let fix = |place, fix, why| OwnerFix { place, fix, why };

@@ -11,6 +11,7 @@ pub use standing::{FileStanding, Grade, TextFault};
 
 use crate::read::container::MemberKind;
 use crate::read::source::Origin;
+use crate::report::causes::Party;
 use crate::report::secrets::harmless_address;
 
 /// What a text is listed under. It is under each of its causes.
@@ -18,14 +19,16 @@ use crate::report::secrets::harmless_address;
 pub struct ListedCause {
     pub grade: Grade,
     pub title: String,
+    pub party: Option<Party>,
     /// `None` for a file, and where there is nothing to tell a site's owner.
     pub host: Option<String>,
 }
 
 impl ListedCause {
     pub fn of(fault: &TextFault, address: &TextAddress) -> Self {
+        let party = fault.remedy.as_ref().map(|(party, _)| *party);
         let host = address.host.clone().filter(|_| fault.grade < Grade::Unchecked);
-        Self { grade: fault.grade, title: fault.title.clone(), host }
+        Self { grade: fault.grade, title: fault.title.clone(), party, host }
     }
 }
 

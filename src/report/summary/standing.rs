@@ -223,7 +223,7 @@ fn lesser_fault(
         (Tone::Fine, _) => (Sound, "sound".into()),
         (Tone::Neutral, _) if opened.chosen.is_some() => (Noted, "read as you chose".into()),
         (Tone::Neutral, _) => (Noted, "encoding in doubt".into()),
-        _ if document.declared().is_none() && is_legacy => {
+        _ if document.declared().is_none() && is_legacy && counts(Problem::Declaration) => {
             (Misread, format!("not UTF-8: {charset}"))
         }
         (_, Some(Problem::Declaration)) => (Misread, "other encoding fault".into()),
@@ -233,9 +233,6 @@ fn lesser_fault(
         (_, Some(problem)) => {
             let (first, rest) = problem.title().split_at(1);
             (Untidy, first.to_lowercase() + rest)
-        }
-        (_, None) if issues.problems.is_empty() && verdict.causes.list.is_empty() => {
-            (Misread, "other encoding fault".into())
         }
         (_, None) => (Sound, "sound".into()),
     };

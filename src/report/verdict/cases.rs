@@ -156,7 +156,10 @@ impl Situation<'_> {
         let workaround =
             workaround.as_ref().filter(|_| is_text_whole && cause.kind != CauseKind::WrongLabel);
         let fix = workaround.map_or(fix.clone(), |workaround| format!("{fix}, or {workaround}"));
-        let headline = format!("{} is {}, but {finding}.", self.subject, self.reading());
+        let headline = match self.causes.charset {
+            Some(_) => format!("{} is {}, but {finding}.", self.subject, self.reading()),
+            None => format!("{} was recorded whole, but {finding}.", self.subject),
+        };
         let (tone, rest) = match (self.losses(), self.garbled_values()) {
             (Some(losses), _) => (Tone::Damaged, losses),
             (None, 0) if cause.kind == CauseKind::WrongLabel => {

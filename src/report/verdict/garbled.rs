@@ -117,7 +117,7 @@ impl Situation<'_> {
     fn stored_mojibake(&self) -> Option<(String, String)> {
         let values = Some(self.garbled_values()).filter(|_| self.document.is_page())?;
         if self.issues.garbling.sound_values == 0 && values > 1 {
-            let cause = "The page was saved that way, so no header or meta tag cures it. ";
+            let cause = "It was stored that way, so no header or meta tag cures it. ";
             return Some(("All of this page’s text beyond ASCII is garbled.".into(), cause.into()));
         }
         let (verb, pronoun) = if values == 1 { ("was", "it") } else { ("were", "they") };

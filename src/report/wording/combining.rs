@@ -170,7 +170,7 @@ impl Arrangement {
         let strangers = gathered.names(self.strangers.iter().copied());
         warnings.extend(
             strangers.map(|names| {
-                (None, format!("{names} has no heading in common with another table"))
+                (None, format!("{names} has no heading in common with another table. If its first row is no header, that row is missing from the rows"))
             }),
         );
         let earlier = self.columns.iter().find(|column| {

@@ -152,11 +152,13 @@ impl fmt::Display for Unwrapping {
             Self::Mended(WideFault::LineEndsAdded) => "This UTF-16 had a byte added before each line feed, as by a transfer in text mode. It is read without those bytes.".into(),
             Self::Mended(WideFault::ReadAsBytes(console)) => format!("This UTF-16 was read byte by byte as {console} and saved again, as PowerShell does. It is read as the UTF-16 that it was."),
             Self::TrailerSkipped(len) => format!("{} after the end of the gzip stream were skipped, as browsers skip them.", phrase::size(*len)),
-            &Self::Dbase { deleted, cut, binary, .. } => {
+            &Self::Dbase { deleted, cut, binary, starred, uncounted, .. } => {
                 let notes = [
                     (deleted, "deleted record", "left out"),
                     (cut, "letter", "lost, since the width of a field cuts it in half"),
                     (binary, "binary value", "left out, as a picture or the like"),
+                    (starred, "number", "left empty, since the file has only stars there: no value, or one that was too wide"),
+                    (uncounted, "record", "kept that the file's own count leaves out, as after a crash"),
                 ];
                 let notes = notes.iter().filter(|(amount, ..)| *amount > 0);
                 let said = notes.map(|(amount, noun, fate)| format!(" {} {fate}.", phrase::count(*amount, noun)));

@@ -131,7 +131,7 @@ impl Symptom {
     pub fn note(&self, reader: &Reader) -> String {
         let (found, harm) = (self.found(reader), self.problem.harm());
         match (&self.detail, self.problem) {
-            (Detail::Note(_) | Detail::Garbled { .. }, _) => found,
+            (Detail::Note(_) | Detail::Cause(_) | Detail::Garbled { .. }, _) => found,
             (_, Problem::OpenQuote) => format!("{found}, so {harm}"),
             (
                 Detail::Characters { is_in_number: true, .. },
@@ -145,7 +145,7 @@ impl Symptom {
 
     pub fn found(&self, reader: &Reader) -> String {
         match (&self.detail, self.problem) {
-            (Detail::Note(note), _) => note.clone(),
+            (Detail::Note(note) | Detail::Cause(note), _) => note.clone(),
             (Detail::Garbled { found, meant, chain }, problem) => {
                 let verb = if problem == Problem::Doubtful { "may be" } else { "is" };
                 format!("“{found}” {verb} “{meant}”, {chain}")

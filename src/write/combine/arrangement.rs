@@ -113,12 +113,23 @@ fn unknown(tables: &[GatheredTable], combining: &Combining) -> Vec<String> {
     named().filter(is_unknown).cloned().collect()
 }
 
+/// Those that one table spells in two ways, as `mW` and `MW`. There the spelling tells the columns apart.
+fn crowded_keys(tables: &[GatheredTable]) -> BTreeSet<String> {
+    let of_table = |table: &GatheredTable| {
+        let spellings: BTreeSet<_> = table.headings.iter().map(|heading| heading.trim()).collect();
+        let (keys, mut seen) = (spellings.into_iter().map(Combining::key), BTreeSet::new());
+        Vec::from_iter(keys.filter(|key| !seen.insert(key.clone())))
+    };
+    tables.iter().flat_map(of_table).collect()
+}
+
 /// In the order in which they first appear. The second column with one heading goes with the second.
 fn matched(
     tables: &[GatheredTable],
     combining: &Combining,
 ) -> Result<Vec<JoinedColumn>, Uncombined> {
     let (mut columns, mut places) = (Vec::<JoinedColumn>::new(), BTreeMap::new());
+    let crowded = crowded_keys(tables);
     for (number, table) in tables.iter().enumerate() {
         let mut seen = BTreeMap::<String, Vec<&str>>::new();
         for (own, census) in table.censuses.iter().enumerate() {
@@ -138,7 +149,10 @@ fn matched(
                 ));
             }
             alike.push(heading);
-            let place = *places.entry((key, alike.len())).or_insert(columns.len());
+            let spelling = crowded.contains(&Combining::key(heading)).then_some(heading);
+            let nth =
+                alike.iter().filter(|&&other| spelling.is_none_or(|own| own == other)).count();
+            let place = *places.entry((key, spelling, nth)).or_insert(columns.len());
             if place == columns.len() {
                 let (parts, unsettled) = Default::default();
                 columns.push(JoinedColumn {
@@ -170,6 +184,13 @@ fn strangers(tables: &[GatheredTable], columns: &[JoinedColumn]) -> Result<Vec<u
         .filter(|column| !is_figure(&column.heading))
         .flat_map(|column| column.parts.keys())
         .collect();
+    let is_shared_whole = |number: usize| {
+        columns
+            .iter()
+            .filter(|column| column.parts.contains_key(&number))
+            .all(|column| column.parts.len() > 1)
+            && related.contains(&number)
+    };
     let is_stranger = |number: &usize| tables.len() > 1 && !related.contains(number);
     for (number, table) in tables.iter().enumerate().filter(|_| tables.len() > 1) {
         let filled = || table.headings.iter().filter(|heading| !heading.trim().is_empty());
@@ -177,7 +198,7 @@ fn strangers(tables: &[GatheredTable], columns: &[JoinedColumn]) -> Result<Vec<u
             filled().count() * 2 <= table.censuses.iter().filter(|own| !own.is_empty()).count();
         let is_price = |cell| amounts(cell).iter().flatten().any(|own| own.number.decimals == 2);
         if is_stranger(&number) && (is_title || filled().any(|cell| is_figure(cell)))
-            || filled().filter(|cell| is_price(cell)).count() == 1
+            || filled().filter(|cell| is_price(cell)).count() == 1 && !is_shared_whole(number)
         {
             return Err(Uncombined::NoHeader(table.name.clone()));
         }

@@ -16,6 +16,7 @@ const LONGEST_MEMO: u64 = 16 << 20;
 pub(super) struct DbaseField {
     pub name: Vec<u8>,
     pub kind: u8,
+    has_decimals: bool,
     /// In a record.
     pub range: Range<usize>,
     /// The bits of a record that say that it is null, and that its last byte is its length.
@@ -27,6 +28,8 @@ pub(super) enum FieldValue<'a> {
     Text(Cow<'a, [u8]>),
     /// A number, a date or nothing.
     Plain(String),
+    /// What stands for a number that did not fit, and in GIS programs for none.
+    Stars,
     /// A picture or the like.
     Binary,
     MissingMemo,
@@ -53,6 +56,7 @@ pub(super) fn described(
         fields.push(DbaseField {
             name: entry[..11].split(|&byte| byte == 0).next()?.trim_ascii_end().into(),
             kind,
+            has_decimals: entry[17] > 0,
             range: start..end,
             length_bit: bit_if(matches!(kind, b'V' | b'Q')),
             null_bit: bit_if(is_visual && entry[18] & NULLABLE != 0),
@@ -101,16 +105,19 @@ impl DbaseField {
                 b'Y' => currency(i64::from_le_bytes(eight)),
                 _ => moment(u64::from_le_bytes(eight)),
             },
-            // GIS programs write a number that is null as stars.
-            (b'N' | b'F', _) if word.iter().all(|&byte| byte == b'*') => String::new(),
-            (b'N' | b'F', _) => match digits.map(|own| own.replace(',', ".")) {
-                Some(plain) if plain.parse::<f64>().is_ok() => number(&plain),
-                _ => return FieldValue::Text(word.into()),
-            },
+            (b'N' | b'F', _) if word.is_empty() => String::new(),
+            (b'N' | b'F', _) if word.iter().all(|&byte| byte == b'*') => return FieldValue::Stars,
+            (b'N' | b'F', _) => {
+                match digits.map(|own| own.replacen(',', ".", self.has_decimals.into())) {
+                    Some(plain) if plain.parse::<f64>().is_ok() => number(&plain),
+                    _ => return FieldValue::Text(word.into()),
+                }
+            }
             (b'L', _) => match word.to_ascii_uppercase()[..] {
                 [b'T' | b'Y'] => "TRUE".into(),
                 [b'F' | b'N'] => "FALSE".into(),
-                _ => String::new(),
+                [] | [b'?'] => String::new(),
+                _ => return FieldValue::Text(word.into()),
             },
             _ if stored.iter().all(|byte| b"\0 0".contains(byte)) => String::new(),
             (b'M', _) => {

@@ -6,6 +6,7 @@ mod fields;
 
 use std::borrow::Cow;
 use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use super::records::{RecordCell, Records};
 use super::{MemberKind, Opening};
@@ -28,6 +29,15 @@ const LANGUAGES: &str = "01 09 0B 0D 0F 11 15 18 19 1B=cp437,02 0A 0E 10 12 14 1
     6B 88=cp857,7D=cp1255,7E=cp1256,96=x-mac-cyrillic,97=x-mac-ce,98=x-mac-greek,C8=cp1250,\
     C9=cp1251,CA=cp1254,CB=cp1253,CC=cp1257";
 
+/// The files that belong to the one at `path`, if that is named as a table. They need not exist.
+pub fn companions_of(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_table = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("dbf"));
+    let extensions = COMPANIONS.into_iter().filter(move |_| is_table);
+    extensions
+        .flat_map(|own| [own.into(), own.to_uppercase()])
+        .map(|own: String| path.with_extension(own))
+}
+
 /// The name of the encoding that a language `byte` stands for.
 pub fn code_page(byte: u8) -> Option<&'static str> {
     let mut pages = LANGUAGES.split(',').filter_map(|entry| entry.split_once('='));
@@ -38,6 +48,9 @@ pub fn code_page(byte: u8) -> Option<&'static str> {
 pub fn starts(head: &[u8]) -> bool {
     DbaseLayout::of(head).is_some()
 }
+
+/// Gives the encoding that some texts are read in, from their bytes and the label that is declared for them.
+pub type EncodingJudge<'a> = dyn Fn(Vec<u8>, Option<&str>) -> Option<Charset> + 'a;
 
 struct DbaseLayout {
     fields: Vec<DbaseField>,
@@ -128,6 +141,31 @@ impl DbaseLayout {
         };
         Ok(fitting.into_iter().find(is_shown).filter(|own| own.2 > 0).map(|own| own.0))
     }
+
+    /// Some of the texts beyond ASCII, one a line, without what would be a cut in `encoding`.
+    fn whole_texts(
+        &self,
+        source: &Source,
+        encoding: Charset,
+        progress: &Progress,
+    ) -> Result<Vec<u8>, ReadCause> {
+        const ENOUGH: usize = 64 << 10;
+        let mut texts = Vec::new();
+        self.each_record(source, progress, |record| {
+            let all = self
+                .fields
+                .iter()
+                .filter(|field| field.kind == b'C')
+                .map(|field| field.text(record));
+            let is_room = texts.len() < ENOUGH;
+            for text in all.filter(|text| is_room && !text.is_ascii()) {
+                let cut = without_cut(text, encoding).map_or(0, |(_, cut)| cut);
+                texts.extend(text[..text.len() - cut].iter().chain(b"\n"));
+            }
+            Ok(())
+        })?;
+        Ok(texts)
+    }
 }
 
 /// The whole characters of `text`, and how many bytes of one more follow. `None` if it is malformed.
@@ -160,7 +198,11 @@ fn cpg_label(cpg: &Source) -> Option<String> {
 }
 
 /// With its records as the body, if it is such a table.
-pub fn unwrapped(input: Input, progress: &Progress) -> Result<Input, ReadError> {
+pub fn unwrapped(
+    input: Input,
+    judge: &EncodingJudge,
+    progress: &Progress,
+) -> Result<Input, ReadError> {
     let source = &input.body;
     // Most files are ruled out by their date.
     let may_be = matches!(source.peek(Span::at(0, 4))[..], [_, _, 0..=12, 0..=31]);
@@ -170,13 +212,23 @@ pub fn unwrapped(input: Input, progress: &Progress) -> Result<Input, ReadError> 
     let memos = Memos::beside(source, head[0])?;
     let read = || {
         let language = head[LANGUAGE_BYTE];
-        let declared =
-            cpg.as_deref().or(code_page(language)).and_then(|name| Charset::for_name(name).ok());
-        let cut_in = layout.encoding_of_cuts(source, declared, progress)?;
+        let label = cpg.as_deref().or(code_page(language));
+        let declared = label.and_then(|name| Charset::for_name(name).ok());
+        let mut cut_in = layout.encoding_of_cuts(source, declared, progress)?;
+        // Cyrillic of even length passes for GBK, and two Western letters can be UTF-8 by chance.
+        if let Some(suspected) = cut_in.filter(|&own| Some(own) != declared) {
+            let read_as = judge(layout.whole_texts(source, suspected, progress)?, label);
+            let is_alike = |own: Charset| {
+                !own.is_single_byte() && (own == Charset::UTF_8) == (suspected == Charset::UTF_8)
+            };
+            cut_in = cut_in.filter(|_| read_as.is_some_and(is_alike));
+        }
         let shown = || layout.fields.iter().filter(|field| !field.is_hidden());
         let (mut records, mut cut, mut binary, mut missing) = (Records::new(), 0, 0, 0);
         records.push(shown().map(|field| RecordCell::Text(field.name[..].into())))?;
+        let (mut starred, mut kept) = (0, 0_u64);
         let (deleted, is_short) = layout.each_record(source, progress, |record| {
+            kept += 1;
             let cells: Vec<_> = shown().map(|field| field.read(record, &memos)).collect();
             Ok(records.push(cells.iter().zip(shown()).map(|(cell, field)| match cell {
                 fields::FieldValue::Plain(plain) => RecordCell::Plain(plain),
@@ -192,6 +244,10 @@ pub fn unwrapped(input: Input, progress: &Progress) -> Result<Input, ReadError> 
                     RecordCell::Text(Cow::Owned(
                         [&text[..text.len() - rest], gap.as_bytes()].concat(),
                     ))
+                }
+                fields::FieldValue::Stars => {
+                    starred += 1;
+                    RecordCell::Plain("")
                 }
                 other => {
                     *if matches!(other, fields::FieldValue::Binary) {
@@ -212,7 +268,8 @@ pub fn unwrapped(input: Input, progress: &Progress) -> Result<Input, ReadError> 
         // Any number of records can share one long memo.
         let size_limit = (source.len() + memos.len()).saturating_mul(16).max(64 << 20);
         let table = records.into_input(source, &Opening { origin, size_limit, progress })?;
-        Ok((table.body, Unwrapping::Dbase { language, deleted, cut, binary }))
+        let uncounted = (kept + deleted).saturating_sub(layout.records);
+        Ok((table.body, Unwrapping::Dbase { language, deleted, cut, binary, starred, uncounted }))
     };
     let (body, step) = read().map_err(|cause: ReadCause| match cause {
         ReadCause::UnpacksTooLarge { .. } => source.error(Fault::Damaged.into()),

@@ -31,8 +31,8 @@ use crate::read::error::ReadError;
 use crate::read::search::Direction;
 use crate::read::source::{Origin, Source};
 use crate::report::phrase;
-pub use crate::report::summary::{FileStanding, Grade, ListedCause as MainCause};
-use crate::report::summary::{ListedCause, TextAddress};
+
+use crate::report::summary::{FileStanding, ListedCause, TextAddress};
 use crate::write::{Item, items_of};
 use judging::{ExcelNeed, Judgement};
 use names::Distinction;

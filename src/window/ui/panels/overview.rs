@@ -260,10 +260,8 @@ fn paint_cause(ui: &mut Ui, rect: Rect, batch: &Batch, group: &CauseGroup, fold:
     let sign = Rect::from_min_size(rect.min + vec2(8.0 - INDENT, 2.5), vec2(18.0, 23.0));
     widgets::tone_sign(&mut ui.new_child(UiBuilder::new().max_rect(sign)), tone);
     let count = phrase::count(group.places.len() as u64, batch.noun());
-    let remedy = fault_of(batch, group, group.places[0]).and_then(|fault| fault.remedy.as_ref());
-    let party = remedy
-        .filter(|_| group.cause.host.is_some())
-        .map(|(party, _)| format!(" · fix in {}", party.noun()));
+    let party = group.cause.party.filter(|_| group.cause.host.is_some());
+    let party = party.map(|party| format!(" · fix in {}", party.noun()));
     let text = inert(&format!(
         "{} · {count}{}",
         capitalised(&group.cause.title),
