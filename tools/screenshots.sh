@@ -119,6 +119,16 @@ start 1024x768 light --lesson 2
 keys F5 Right Right Right
 finish presenting
 
+start 1024x640 light --lesson 2
+keys alt+Right alt+Right alt+Right ctrl+shift+p && xdotool type 'edit this lesson' && keys Return
+finish making
+
+start 900x600 light
+keys ctrl+shift+p && xdotool type 'make exercises' && keys Return
+printf '%s\n' Zoë Łódź Привет Αθήνα 'crème brûlée' नमस्ते | xclip -selection clipboard >/dev/null 2>&1
+keys ctrl+v Tab Tab ctrl+a 7
+finish exercises
+
 start 900x600 light
 keys ctrl+9
 finish playground

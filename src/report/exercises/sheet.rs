@@ -25,8 +25,8 @@ const KEY_HEADING: &str = "<h1>Garbled texts: the key</h1>";
 
 const TASK: &str = "<p>Each text was written in one encoding and read in another. Nothing was lost. \
 Circle what happened, and write what the text said. Exactly one of the four answers is possible.</p>
-<p>“A → B” means written as A, then read as B. To undo that, look up the byte of each character in \
-table B, and then look up those bytes in table A. Undo the last mistake first. The tables are at the end. \
+<p>“X → Y” means written as X, then read as Y. To undo that, look up the byte of each character in \
+table Y, and then look up those bytes in table X. Undo the last mistake first. The tables are at the end. \
 A dashed box is one character that has no shape of its own.</p>\n";
 
 /// Whether `page` is a key that [`Exercises::key`] made.

@@ -233,9 +233,20 @@ fn aside(session: &Session, pointed: Pointed) -> String {
             let named = |c: char| {
                 let (shape, code, name) =
                     (apart(&c.to_string()), unicode::code_point(c), unicode::name(c));
-                format!("<p><bdi>{shape}</bdi> is {code}, {name}.</p>\n")
+                format!("<p><bdi>{shape}</bdi> is {code}, {name}. In UTF-8: {}</p>\n", bits(c))
             };
             session.reader().text(selected).text.chars().map(named).collect()
         }
     }
+}
+
+/// With those underlined that spell the code point.
+fn bits(c: char) -> String {
+    let byte = |byte: u8| {
+        let bits = format!("{byte:08b}");
+        let (marker, payload) = bits.split_at(byte.leading_ones() as usize + 1);
+        format!("{marker}<u>{payload}</u>")
+    };
+    let bytes: Vec<_> = c.to_string().bytes().map(byte).collect();
+    format!("<span class=\"hex\">{}</span>", bytes.join(" "))
 }

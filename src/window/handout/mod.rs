@@ -9,6 +9,7 @@ use super::lesson::{Caption, Goal, Lesson};
 use super::state::{Command, Inspector, LessonCommand, Tour};
 use crate::report::html::escape;
 use crate::report::paper::{self, visible};
+use crate::report::phrase;
 
 /// Each is worked out while the window waits.
 const MOST_STEPS: usize = 200;
@@ -23,7 +24,7 @@ const STYLE: &str = "
 .grid { margin: 2mm 0; }
 .grid mark, .text mark { background: none; color: inherit; font-weight: bold; text-decoration: underline; }
 .aligned { table-layout: fixed; margin: 2.5mm 0; break-inside: avoid; }
-.aligned th { font-size: 8pt; line-height: 1.1; font-weight: normal; text-align: end; padding: 0 2mm 0 0; }
+.aligned th { font: 8pt/1.1 system-ui, sans-serif; text-align: end; padding: 0 2mm 0 0; }
 .aligned th small { display: block; font-size: 7pt; }
 .aligned td { height: 6.5mm; padding: 0; text-align: center; white-space: nowrap; border: .5pt solid #aaa; }
 .aligned .hex td { font-size: 9pt; height: 5mm; }
@@ -63,11 +64,18 @@ pub fn of_view(inspector: &Inspector) -> String {
     let (session, tour) = (inspector.shown(), inspector.tour_on_path());
     let title = match (tour, session) {
         (Some(tour), _) => tour.lesson.title.clone(),
-        (None, Some(session)) => session.source().origin().short_name(),
+        // Not all of a URL, which can hold a token.
+        (None, Some(session)) => match session.source().origin().file_name() {
+            Some(name) => name.display().to_string(),
+            None => "A text and its bytes".into(),
+        },
         (None, None) => "Playground".into(),
     };
-    let verdict = || Some(Caption::plain(&session?.verdict().headline));
-    let said = tour.map(|tour| tour.said.clone()).or_else(verdict);
+    let reading = session.map(|session| {
+        let size = phrase::count(session.source().len(), "byte");
+        Caption::plain(&format!("{size}, read as {}.", session.charset()))
+    });
+    let said = tour.map(|tour| tour.said.clone()).or(reading);
     let body = [
         sentence("h1", "", &Caption::plain(&title)),
         said.map(|said| sentence("p", "", &said)).unwrap_or_default(),

@@ -88,6 +88,20 @@ fn all_that_format_1_had_opens_whole() {
 }
 
 #[test]
+fn a_lesson_that_the_window_saved_in_format_2_opens_whole() {
+    let steps = file::parse(include_str!("version-2.toml")).unwrap().steps;
+    let shown =
+        steps.iter().map(|step| (step.scene, String::from_utf8(step.sample.bytes(0)).unwrap()));
+    let saved = [
+        (Scene::OriginalBytes, "ZoÃ«"),
+        (Scene::Page, "<h1>Łódź</h1>"),
+        (Scene::Playground, "cafÃ© â‚¹240"),
+    ];
+    assert!(shown.eq(saved.map(|(scene, text)| (scene, text.to_owned()))));
+    assert_eq!(steps[0].say.filled(|_| unreachable!()).to_string(), "A brace { and garbled text.");
+}
+
+#[test]
 fn a_lesson_of_any_version_is_written_back_whole() {
     let first = Arc::new(file::parse(include_str!("version-1.toml")).unwrap());
     for lesson in bundled().iter().chain([&first]) {

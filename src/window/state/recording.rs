@@ -44,8 +44,10 @@ pub struct Recording {
     file: Option<PathBuf>,
     /// Its text when it was last opened or saved.
     saved: String,
-    /// The steps before each change to their list, and the current one.
+    /// The steps before each change, and the current one.
     history: Vec<(Vec<LessonStep>, usize)>,
+    /// Whether the last command changed the current step. A run of those is undone as one.
+    is_rewording: bool,
 }
 
 impl Default for Recording {
@@ -56,9 +58,21 @@ impl Default for Recording {
 
 impl Recording {
     fn of(lesson: Lesson, file: Option<PathBuf>, current: usize) -> Self {
-        let (additions, is_unsaved, waiting, is_showing, history) = Default::default();
+        let (additions, is_unsaved, waiting, is_showing, history, is_rewording) =
+            Default::default();
         let saved = lesson.to_text();
-        Self { lesson, current, additions, is_unsaved, waiting, is_showing, file, saved, history }
+        Self {
+            lesson,
+            current,
+            additions,
+            is_unsaved,
+            waiting,
+            is_showing,
+            file,
+            saved,
+            history,
+            is_rewording,
+        }
     }
 
     pub fn step(&self) -> Option<&LessonStep> {
@@ -137,6 +151,8 @@ impl Inspector {
         let is_typed = matches!(command, Rename(_) | ChangeStep(_));
         let (recording, mut done) = (&mut self.recording, Ok(()));
         let (current, count) = (recording.current, recording.lesson.steps.len());
+        let was_rewording =
+            std::mem::replace(&mut recording.is_rewording, matches!(command, ChangeStep(_)));
         match command {
             Show(is_showing) => self.show_recording(is_showing),
             New => self.take_up(Recording::default()),
@@ -156,6 +172,9 @@ impl Inspector {
             Retake => done = self.retake(),
             GoToStep(place) => self.show_recorded(place),
             ChangeStep(step) => {
+                if !was_rewording {
+                    recording.history.push((recording.lesson.steps.clone(), current));
+                }
                 let is_restaged = recording.step().is_some_and(|old| old.scene != step.scene);
                 recording
                     .lesson

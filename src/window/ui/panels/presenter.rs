@@ -70,12 +70,14 @@ pub fn aside(
 /// Side by side, each a title over a line. Gives the one that was clicked.
 fn cards(ui: &mut Ui, cards: &[([String; 2], bool)], sense: Sense) -> Option<usize> {
     let (palette, room, mut clicked) = (Palette::of(ui), ui.available_rect_before_wrap(), None);
-    let width = room.width() / cards.len().max(3) as f32;
-    for (place, ([title, line], is_current)) in cards.iter().enumerate() {
-        let rect = Rect::from_min_size(
-            room.min + vec2(place as f32 * width, 0.0),
-            vec2(width - 6.0, room.height()),
-        );
+    let need =
+        |[title, line]: &[String; 2]| title.len().max(line.chars().count()).clamp(12, 24) as f32;
+    let total = cards.iter().map(|(texts, _)| need(texts)).sum::<f32>().max(60.0);
+    let mut corner = room.min;
+    for (place, (texts @ [title, line], is_current)) in cards.iter().enumerate() {
+        let width = room.width() * need(texts) / total;
+        let rect = Rect::from_min_size(corner, vec2(width - 6.0, room.height()));
+        corner.x += width;
         let response = ui.interact(rect, ui.scope_id().with(title), sense);
         response.widget_info(|| {
             WidgetInfo::selected(Role::ListBoxOption, true, *is_current, format!("{title}: {line}"))

@@ -94,6 +94,10 @@ fn steps_are_moved_reworded_replaced_removed_and_brought_back() {
     window.click("Finish");
     window.click("Move up");
     assert_eq!(window.steps(), ["Step 1: Three", "Step 2: Two", "Step 3: It has {bytes}"]);
+    window.fill("Sentence", "Sec");
+    window.type_text("ond");
+    window.click("Undo");
+    assert_eq!(window.steps(), ["Step 1: Three", "Step 2: Two", "Step 3: It has {bytes}"]);
 }
 
 #[test]

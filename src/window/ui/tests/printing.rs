@@ -72,6 +72,8 @@ fn a_handout_of_a_lesson_has_each_step_as_the_class_sees_it_but_no_answer() {
     assert!(
         steps.contains("Requests (ISO-8859-1)|garbled, reversibly|") && steps.contains("27 bytes")
     );
+    let (steps, _) = handout("1. Characters");
+    assert!(steps.contains("1110<u>0010</u> 10<u>000010</u> 10<u>111001</u>"));
     let (_, question) = handout("7. Looks the same");
     assert!(question.contains("64|E2|80|8B|6D") && !question.contains("ZWSP"));
 }

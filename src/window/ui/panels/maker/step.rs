@@ -44,9 +44,8 @@ pub fn show(
         button(ui, "Use this view", true, RecordingCommand::Retake, out)
             .on_hover_text("The step keeps its sentence, and shows what is on show now.");
         button(ui, "Remove step", true, RecordingCommand::RemoveStep, out);
-        button(ui, "Undo", recording.can_undo(), RecordingCommand::Undo, out).on_hover_text(
-            "Goes back to before a step was last added, moved, replaced or removed.",
-        );
+        button(ui, "Undo", recording.can_undo(), RecordingCommand::Undo, out)
+            .on_hover_text("Takes back the last change to the steps.");
     });
     ui.horizontal(|ui| question(ui, &mut step, place));
     ui.horizontal(|ui| match recording.doubt() {
