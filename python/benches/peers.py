@@ -56,6 +56,8 @@ def file(languages: list[list[str]], rng: random.Random) -> bytes:
 
 
 def seconds(function: Callable[[Any], object], inputs: list[Any]) -> float:
+    # A string keeps the UTF-8 that the first extension asks for, so each function gets a copy.
+    inputs = [each.encode().decode() if isinstance(each, str) else each for each in inputs]
     start = time.process_time()
     for given in inputs:
         function(given)
