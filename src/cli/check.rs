@@ -174,7 +174,11 @@ impl Checker<'_> {
             _ if !is_named && is_binary(&opened) => {}
             _ => return self.text(request, opened, found),
         }
-        let standing = || FileStanding::without_text(Grade::NoText, "not text", String::new());
+        let status = opened.document.input.hops.last().map(|hop| hop.status);
+        let standing = || FileStanding {
+            status,
+            ..FileStanding::without_text(Grade::NoText, "not text", String::new())
+        };
         Ok(self.sum_up(request, standing, found)?)
     }
 

@@ -56,7 +56,7 @@ pub(super) fn run(preparation: &Preparation, out: &mut dyn Write) -> Result<(), 
         .iter()
         .for_each(|table| note(&format!("{}: {}", table.name, count(table.rows, "row"))));
     gathered.omissions().chain(arrangement.changes(&gathered)).for_each(|said| note(&said));
-    for (open, warning) in arrangement.warnings(&gathered) {
+    for (open, warning) in arrangement.warnings(&gathered, combination.format()) {
         note(&match open {
             Some(Ambiguity::Numbers) => {
                 format!("warning: {warning}. Say which with --input-decimal comma or point")

@@ -125,8 +125,8 @@ fn the_sheets_of_a_workbook_in_an_archive_keep_their_numbers() {
 fn a_row_of_totals_is_kept_and_pointed_out() {
     let shell =
         Shell::with(&[("a.csv", b"id,total\n1,2\n"), ("b.csv", b"id,total\n1,2\nSumme:,2\n")]);
-    let ran = combined(&shell, &["a.csv", "b.csv"]).says(0, "b.csv ends in a row “Summe:”");
-    assert!(ran.out.ends_with("Summe:,2,b.csv\r\n") && !ran.err.contains("a.csv ends"));
+    let ran = combined(&shell, &["a.csv", "b.csv"]).says(0, "b.csv has a row “Summe:”");
+    assert!(ran.out.ends_with("Summe:,2,b.csv\r\n") && !ran.err.contains("a.csv has a row"));
 }
 
 #[test]
@@ -278,4 +278,19 @@ fn headings_that_one_file_tells_apart_by_case_keep_their_cells() {
     let shell = Shell::with(&[("a.csv", b"id,Mb,MB\n1,8,1\n"), ("b.csv", b"id,MB,Mb\n2,2,16\n")]);
     let out = combined(&shell, &["a.csv", "b.csv"]).ok().out;
     assert_eq!(out, "id,Mb,MB,source\r\n1,8,1,a.csv\r\n2,16,2,b.csv\r\n");
+}
+
+#[test]
+fn whatever_could_make_a_sum_wrong_is_a_warning() {
+    let shell = Shell::with(&[
+        ("a.csv", b"item,sum\nnut,$2.50\n"),
+        ("b.csv", "item,sum\nbolt,1.25 €\nnail,3.00 €\n,4.25 €\n".as_bytes()),
+        ("c.csv", b""),
+    ]);
+    combined(&shell, &["."])
+        .says(0, "amounts in both $ and €")
+        .says(0, "4 amounts with a currency sign")
+        .says(0, "b.csv has a row “4.25 €”")
+        .says(0, "c.csv is empty, so it gives no rows");
+    assert!(!combined(&shell, &[".", "-o", "all.xlsx"]).ok().err.contains("currency sign"));
 }

@@ -45,20 +45,26 @@ fn what_a_browser_has_misread_is_not_blamed_on_the_data() {
             [json!({"name": "Content-Type", "value": format!("text/html; charset={charset}")})];
         json!({"request": {"url": "https://a.example/"}, "response": {"status": 200, "headers": headers, "content": {"text": text}}})
     };
-    let entries =
-        [("latin1", GARBLED), ("utf-8", GARBLED), ("shift_jis", "<p>毎朝のパン")].map(entry);
+    let entries = [
+        ("latin1", GARBLED),
+        ("utf-8", GARBLED),
+        ("shift_jis", "<p>毎朝のパン"),
+        ("utf-8", "<meta charset=koi8-r><p>\u{FFFD}\u{FFFD}\u{FFFD}"),
+    ]
+    .map(entry);
     let har = json!({"log": {"creator": {}, "entries": entries}}).to_string();
     let shell = Shell::with(&[("a.har", har.as_bytes())]);
     let rows = shell.run(&["check", "--summary", "--json", "a.har"]).json();
     let brief = |row: &serde_json::Value| {
-        json!([row["encoding"], row["causes"][0]["who"], row["causes"][1]])
+        json!([row["encoding"], row["causes"][0]["who"], row["causes"][1]["fix"]])
     };
     assert_eq!(
         Vec::from_iter(rows.iter().map(brief)),
         [
             json!(["UTF-8", "the server", null]),
             json!(["UTF-8", "the stored data", null]),
-            json!(["Shift_JIS", null, null])
+            json!(["Shift_JIS", null, null]),
+            json!(["KOI8-R", "the server", "send charset=koi8-r"])
         ]
     );
     let report = shell.run(&["clients", "--report", "a.har", "--member", "3"]).ok().out;

@@ -82,7 +82,10 @@ pub fn combine(
         }
         _ => ExportError::new(ExportErrorKind::Table, error.to_string(), None),
     })?;
-    let of_columns = arrangement.warnings(&gathered).into_iter().map(|(_, warning)| warning);
+    let of_columns = arrangement
+        .warnings(&gathered, combination.format())
+        .into_iter()
+        .map(|(_, warning)| warning);
     Ok(Combined {
         tables: gathered.tables.iter().map(|table| (table.name.clone(), table.rows)).collect(),
         changes: gathered.omissions().chain(arrangement.changes(&gathered)).collect(),

@@ -64,6 +64,10 @@ pub struct Census {
     has_stored: bool,
     /// How many would fit each order of dates if their year had four digits.
     short_dates: [u64; 2],
+    /// How many amounts have more than digits, a leading minus and a decimal mark.
+    dressed: u64,
+    /// The first two currencies or the like that its amounts have.
+    units: Vec<String>,
 }
 
 /// How most of the numbers or the dates in a column of text are written, as far as its cells show.
@@ -239,11 +243,35 @@ impl Census {
             only_bracketed: amount.is_some_and(|own| own.is_only_bracketed()).into(),
             date_signs: if has_date { date_sign(cell.trim()) } else { 0 },
             short_dates,
+            dressed: amount
+                .is_some_and(|own| {
+                    !is_bare
+                        || own.is_bracketed
+                        || cell.trim_end().ends_with('-')
+                        || cell.trim().contains(char::is_whitespace)
+                        || cell.contains(['\'', '’'])
+                })
+                .into(),
+            units: Vec::from_iter(
+                amount
+                    .filter(|_| !is_bare)
+                    .map(|own| [own.before, own.after].concat().trim().into()),
+            ),
         });
     }
 
     pub fn words(&self) -> u64 {
         self.words
+    }
+
+    /// How many of its amounts a program that reads a CSV may take for text, for their signs or spaces.
+    pub fn dressed(&self) -> u64 {
+        self.dressed
+    }
+
+    /// Two of its currencies, if it has more than one.
+    pub fn rival_units(&self) -> Option<&[String; 2]> {
+        self.units.first_chunk()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -302,6 +330,12 @@ impl Census {
         self.figures += later.figures;
         self.words += later.words;
         self.codes += later.codes;
+        self.dressed += later.dressed;
+        for unit in &later.units {
+            if self.units.len() < 2 && !self.units.contains(unit) {
+                self.units.push(unit.clone());
+            }
+        }
         self.only_bracketed += later.only_bracketed;
         self.date_signs |= later.date_signs;
         self.has_dots |= later.has_dots;

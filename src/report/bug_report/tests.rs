@@ -1,6 +1,7 @@
 use super::*;
 use crate::identify::clients::WindowsRegion;
 use crate::identify::evidence::Circumstances;
+use crate::read::charset::{encode, named};
 use crate::report::clients::predict;
 
 /// As Markdown and as HTML.
@@ -53,7 +54,7 @@ fn a_page_has_one_encoding_throughout() {
     for text in ["Only ASCII", "焼きたてのパンは毎朝届きます"] {
         let saved =
             format!("HTTP/1.1 200 OK\nContent-Type: text/html; charset=Shift_JIS\n\n<p>{text}");
-        let [markdown, _] = reports(encoding_rs::SHIFT_JIS.encode(&saved).0);
+        let [markdown, _] = reports(encode(&saved, named("shift_jis")));
         assert!(
             !markdown.contains("is UTF-8") && !markdown.contains("| The bytes | UTF-8"),
             "{markdown}"

@@ -1,9 +1,10 @@
 //! The causes that lie in the text itself, which no declaration cures.
 
 use super::{CauseKind, Causes, Labels, Party, RootCause, SEARCHED_BYTES, symptom_at};
+use crate::base::job::INSTANT_BYTES;
 use crate::base::span::Span;
 use crate::identify::document::Document;
-use crate::identify::evidence::Media;
+use crate::identify::evidence::{EvidenceStatus, Media};
 use crate::issues::{Detail, Issues, Problem, Symptom};
 use crate::read::charset::{Charset, Reader};
 use crate::read::search::Direction;
@@ -103,6 +104,12 @@ fn lost(issues: &Issues) -> Option<RootCause> {
     })
 }
 
+/// Of its first characters beyond ASCII.
+fn is_mostly_replaced(reader: &Reader) -> bool {
+    let start = reader.text(Span::at(0, INSTANT_BYTES)).text;
+    start.matches('\u{FFFD}').count() * 2 > start.matches(|c: char| !c.is_ascii()).count()
+}
+
 /// A browser records a body as it has read it. If undoing that very reading repairs the text, the
 /// bytes that were sent were sound.
 pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues) -> Causes {
@@ -123,12 +130,16 @@ pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues)
     list.retain(|cause| {
         cause.kind != CauseKind::Mojibake || misreading.is_none() || layers.len() > 1
     });
-    let could_fail = used.filter(|used| !used.is_single_byte());
+    let is_utf8_by_rule = matches!(ladder.media, Media::Json | Media::Xml);
+    let could_fail =
+        used.or(is_utf8_by_rule.then_some(Charset::UTF_8)).filter(|used| !used.is_single_byte());
+    let mut is_unreadable = false;
     let is_replaced = |cause: &&mut RootCause| {
         cause.kind == CauseKind::Lost
             && cause.at.as_ref().is_some_and(|at| at.detail == Detail::None)
     };
     if let Some((cause, used)) = list.iter_mut().find(is_replaced).zip(could_fail) {
+        is_unreadable = is_mostly_replaced(reader);
         cause.party = Party::Server;
         cause.title = "lost letters, perhaps in the browser".into();
         cause.effect = format!(
@@ -142,6 +153,12 @@ pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues)
         Some(Misreading { written_as, read_as }) => {
             list.push(second_encoding([read_as, written_as], first(issues, Problem::Mojibake)));
             Some(read_as)
+        }
+        // Little has come through, so the label that the browser obeyed is in doubt.
+        None if is_unreadable => {
+            let mut named =
+                ladder.evidence.iter().filter(|item| item.status == EvidenceStatus::Overruled);
+            named.find_map(|item| item.charset)
         }
         None => used,
     };
@@ -159,7 +176,7 @@ pub(super) fn as_recorded(document: &Document, reader: &Reader, issues: &Issues)
         reader,
         ladder,
         charset,
-        is_contradicted: is_all_misread,
+        is_contradicted: is_all_misread || is_unreadable,
         has_non_ascii: issues.has_non_ascii,
     });
     list.extend(labels.iter().flat_map(Labels::causes));

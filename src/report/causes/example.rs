@@ -3,6 +3,7 @@
 use super::{CauseKind, Causes, RootCause, SEARCHED_BYTES, symptom_at};
 use crate::base::span::Span;
 use crate::format::Place;
+use crate::identify::evidence::signature;
 use crate::issues::{Detail, Issues, Problem, Symptom};
 use crate::read::charset::Reader;
 use crate::report::phrase;
@@ -30,7 +31,10 @@ pub(super) fn first_beyond_ascii(reader: &Reader) -> Option<Span> {
     let windows =
         windows.filter(|&window| !reader.text(Span::at(window.start, STEP + 4)).text.is_ascii());
     let mut units = windows.flat_map(|window| reader.units(window));
-    units.find(|unit| unit.content.chars().any(is_telling)).map(|unit| unit.span)
+    let mark = signature(&reader.source().peek(Span::at(0, 4))).map_or(0, |(_, len)| len);
+    units
+        .find(|unit| unit.span.start >= mark && unit.content.chars().any(is_telling))
+        .map(|unit| unit.span)
 }
 
 /// The characters beyond ASCII that follow each other from `start`.
@@ -75,7 +79,10 @@ impl CauseExample {
             true => without_values(&format!("{lead}{text}")),
             false => without_values(&format!("{lead}{text}{rest}")),
         };
-        let bytes = phrase::hex(&reader.source().peek(run_from(reader, at.span.start)));
+        let run = reader.source().peek(run_from(reader, at.span.start));
+        // An escape is all ASCII.
+        let escape = || reader.source().peek(Span::at(at.span.start, at.span.len().min(8)));
+        let bytes = phrase::hex(&if run.is_ascii() && !is_guarded { escape() } else { run });
         Self { before: whole(before), after: after.map(whole), bytes, at }
     }
 
@@ -111,12 +118,16 @@ impl Causes {
 
     /// The first word that a victim of the `cause` gets wrong.
     fn misread(&self, cause: &RootCause, reader: &Reader) -> Option<CauseExample> {
+        if let Some((at, wrong)) = cause.at.clone().zip(cause.comes_out_as.as_ref()) {
+            let right = reader.text(at.span).text;
+            return Some(CauseExample::new(reader, at, (wrong, Some(&right))));
+        }
         let start = match &cause.at {
             Some(at) if cause.kind == CauseKind::Mixed => at.span.start,
             _ => first_beyond_ascii(reader)?.start,
         };
         let span = run_from(reader, start);
-        let right = reader.text(span).text;
+        let right = Some(reader.text(span).text).filter(|right| !right.contains('\u{FFFD}'))?;
         // A recording has our bytes, and not those that were sent.
         let bytes =
             match self.charset.filter(|&sent| sent != reader.charset() && reader.mix().is_none()) {

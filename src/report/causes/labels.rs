@@ -4,9 +4,13 @@ use std::borrow::Cow;
 
 use super::example::first_beyond_ascii;
 use super::{CauseKind, Party, RootCause, symptom_at};
-use crate::identify::clients::{python_name, python_reads_alike};
+use crate::base::job::INSTANT_BYTES;
+use crate::base::span::Span;
+use crate::identify::clients::{Codec, python_name, python_reads_alike};
 use crate::identify::document::Document;
-use crate::identify::evidence::{Evidence, EvidenceKind, EvidenceStatus, Ladder, Media};
+use crate::identify::evidence::{
+    Evidence, EvidenceKind, EvidenceStatus, HEAD_BYTES, Ladder, Media,
+};
 use crate::issues::{Detail, Problem};
 use crate::read::charset::{Charset, Reader};
 use crate::report::phrase::capitalised;
@@ -49,7 +53,10 @@ impl<'a> Labels<'a> {
             };
             return [stray].into_iter().chain(as_declared.causes()).collect();
         }
-        let mut causes = Vec::from_iter(self.wrong_decider());
+        if let Some(legacy) = self.legacy_json() {
+            return vec![legacy];
+        }
+        let mut causes = Vec::from_iter(self.wrong_decider().or_else(|| self.marked_json()));
         if self.has_non_ascii {
             causes.extend(self.in_text());
             causes.extend(self.in_header());
@@ -123,6 +130,17 @@ impl<'a> Labels<'a> {
                 };
                 (own, fix, Some(line))
             }
+            (EvidenceKind::Bom, Some(label), _)
+                if self.has_response() && self.charset.code_unit() == 1 =>
+            {
+                (
+                    own,
+                    format!(
+                        "remove the byte order mark, and see that the header says charset={label}"
+                    ),
+                    None,
+                )
+            }
             _ if kind == CauseKind::OverruledLabel => {
                 (own, format!("remove that {}", rung.noun()), None)
             }
@@ -147,6 +165,44 @@ impl<'a> Labels<'a> {
 
     fn wrong_title(item: &Evidence) -> String {
         format!("wrong {}: says {}", item.kind.noun(), item.label.trim().to_lowercase())
+    }
+
+    fn is_json_response(&self) -> bool {
+        self.ladder.media == Media::Json && self.has_response() && !self.document.input.is_decoded()
+    }
+
+    fn legacy_json(&self) -> Option<RootCause> {
+        let words = [
+            "JSON that is not UTF-8",
+            "JSON has to be UTF-8",
+            "Most parsers take it for UTF-8, whatever the header says.",
+            "encode the JSON as UTF-8, and send charset=utf-8",
+        ];
+        let is_legacy =
+            self.has_non_ascii && self.charset != Charset::UTF_8 && self.reader.mix().is_none();
+        (self.is_json_response() && is_legacy).then(|| RootCause {
+            actual: Some(self.charset),
+            taken_for: Some(Charset::UTF_8),
+            workaround: Some(self.in_python()),
+            ..RootCause::new(CauseKind::Nonstandard, Party::Server, words.map(Into::into))
+        })
+    }
+
+    fn marked_json(&self) -> Option<RootCause> {
+        let mut deciders = self.with_status(EvidenceStatus::Decides);
+        let mark =
+            deciders.find(|item| item.kind == EvidenceKind::Bom && self.is_json_response())?;
+        let words = [
+            "JSON with a byte order mark",
+            "it starts with a byte order mark, which JSON must not have",
+            "Many clients keep the mark in the text, and Python's json.loads then refuses it.",
+            "send it without the mark",
+        ];
+        Some(RootCause {
+            actual: Some(self.charset),
+            at: Some(symptom_at(self.reader, mark.span?, Problem::Declaration, Detail::None)),
+            ..RootCause::new(CauseKind::Nonstandard, Party::Server, words.map(Into::into))
+        })
     }
 
     /// A byte or two are too little to change the label of a whole site for.
@@ -301,7 +357,13 @@ impl<'a> Labels<'a> {
             self.ladder.media == Media::Html && self.ladder.declared().is_none() && !is_pasted;
         if is_undeclared_page && self.evidence().next().is_none() {
             let [title, said, effect] = Self::undeclared_words();
-            let effect = format!("{}, and it has no meta tag. {effect}", capitalised(finding));
+            let scope = if self.document.source().len() > HEAD_BYTES {
+                " in its first 256 KiB"
+            } else {
+                ""
+            };
+            let effect =
+                format!("{}, and it has no meta tag{scope}. {effect}", capitalised(finding));
             return Some(self.cause(CauseKind::Undeclared, place, [title, said, effect]));
         }
         let is_text = essence.is_some_and(|essence| essence.starts_with("text/"));
@@ -318,6 +380,17 @@ impl<'a> Labels<'a> {
         let cause = self.cause(CauseKind::SilentHeader, place, words);
         let taken_for = (is_text && self.charset != Charset::LATIN_1).then_some(Charset::LATIN_1);
         Some(RootCause { taken_for: taken_for.or(cause.taken_for), ..cause })
+    }
+
+    fn first_misread_by_python(&self, label: &str) -> Option<(Span, String)> {
+        let codec = Codec::lookup(label).unwrap_or(Codec::named("utf-8"));
+        let bytes = self.reader.source().peek(Span::at(0, INSTANT_BYTES));
+        let units = self.reader.units(Span::at(0, bytes.len() as u64)).into_iter();
+        units.filter(|unit| unit.content.chars().any(|c| !c.is_ascii())).find_map(|unit| {
+            let theirs =
+                codec.decode(bytes.get(unit.span.start as usize..unit.span.end as usize)?)?.text;
+            theirs.chars().ne(unit.content.chars()).then_some((unit.span, theirs))
+        })
     }
 
     /// For the label that the header has, or will have once the `others` are cured.
@@ -337,7 +410,9 @@ impl<'a> Labels<'a> {
             "Browsers show it right, but Requests, HTTPX and aiohttp get it wrong.".into(),
         ];
         let cause = self.cause(CauseKind::NarrowCodec, (EvidenceKind::Header, None), words);
-        let cause = RootCause { taken_for: None, ..cause };
+        let (span, comes_out_as) = self.first_misread_by_python(label).unzip();
+        let at = span.map(|span| symptom_at(self.reader, span, Problem::Declaration, Detail::None));
+        let cause = RootCause { taken_for: None, at, comes_out_as, ..cause };
         Some(if self.suits_python(&best) {
             cause
         } else {

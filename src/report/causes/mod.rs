@@ -32,6 +32,8 @@ pub enum CauseKind {
     Mojibake,
     Malformed,
     Lost,
+    /// JSON that is not plain UTF-8, whatever is declared.
+    Nonstandard,
     LateMeta,
     UnusableLabel,
     Undeclared,
@@ -106,6 +108,8 @@ pub struct RootCause {
     pub at: Option<Symptom>,
     /// For a declaration: the encoding that the bytes are in.
     pub actual: Option<Charset>,
+    /// What the character `at` comes out as, where no encoding of ours gives that.
+    pub comes_out_as: Option<String>,
     /// The encoding in which a victim reads the bytes.
     pub taken_for: Option<Charset>,
 }
@@ -123,6 +127,7 @@ impl RootCause {
             code: None,
             at: None,
             actual: None,
+            comes_out_as: None,
             taken_for: None,
         }
     }
@@ -165,7 +170,12 @@ impl Causes {
             true => content::as_recorded(document, reader, issues),
             false => {
                 let charset = intended(document, reader, reader.charset());
-                let labels = Labels::of(document, reader, charset, issues.has_non_ascii);
+                let labels = Labels::of(
+                    document,
+                    reader,
+                    charset,
+                    issues.has_non_ascii || !issues.is_complete && is_beyond_ascii(document),
+                );
                 let mixed = content::mixed(reader, charset);
                 let list = mixed.into_iter().chain(content::stored(document, issues));
                 Self {
@@ -199,6 +209,11 @@ impl Causes {
     pub fn of_kind(&self, kind: CauseKind) -> Option<&RootCause> {
         self.list.iter().find(|cause| cause.kind == kind)
     }
+}
+
+/// Whether its sample has shown that already.
+pub fn is_beyond_ascii(document: &Document) -> bool {
+    document.guess.as_ref().is_ok_and(|guess| guess.basis != Basis::Ascii)
 }
 
 /// Of two encodings, the one to keep: UTF-8 if anything declares it, and else the `main` one.

@@ -65,3 +65,27 @@ fn no_header_is_told_from_no_charset() {
     assert!(finding("Content-Type: text/html").contains("Its header names no charset"));
     assert!(finding("Age: 1").contains("no Content-Type header"));
 }
+
+#[test]
+fn json_is_cured_only_by_plain_utf_8() {
+    let fixes = |label: &str, body: &[u8]| {
+        let found = causes(Some(&format!("Content-Type: application/json{label}")), body);
+        Vec::from_iter(found.into_iter().map(|cause| cause.fix))
+    };
+    let legacy = encode(r#"["Crème brûlée, très élégante"]"#, named("cp1252"));
+    assert_eq!(
+        fixes("; charset=windows-1252", &legacy),
+        ["encode the JSON as UTF-8, and send charset=utf-8"]
+    );
+    assert_eq!(fixes("", "\u{FEFF}[1]".as_bytes()), ["send it without the mark"]);
+}
+
+#[test]
+fn a_wrong_mark_is_to_be_removed_and_the_right_labels_left() {
+    let page = [b"\xEF\xBB\xBF".into(), encode(&TEXT.repeat(9), named("cp1252"))].concat();
+    let found = causes(Some("Content-Type: text/html; charset=windows-1252"), page);
+    assert!(
+        found.len() == 1 && found[0].fix.starts_with("remove the byte order mark"),
+        "{found:?}"
+    );
+}

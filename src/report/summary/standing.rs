@@ -201,6 +201,10 @@ fn faults(
     if may_be_garbled && faults.iter().all(|fault| fault.grade > Suspect) {
         faults.push(TextFault::plain(Suspect, "possibly garbled"));
     }
+    // Beside a worse fault it would be overlooked, and it shifts cells.
+    if issues.showing(Problem::Shape) > 0 && counts(Problem::Shape) && !faults.is_empty() {
+        faults.push(TextFault::plain(Untidy, Problem::Shape.title().to_lowercase()));
+    }
     faults.sort_by_key(|fault| fault.grade);
     if faults.is_empty() { vec![lesser_fault(opened, issues, verdict, counts)] } else { faults }
 }

@@ -7,7 +7,7 @@ use crate::identify::evidence::{Discouraged, EvidenceKind, EvidenceStatus, Media
 use crate::issues::{Issues, Problem};
 use crate::read::charset::{Charset, Mix, Reader};
 use crate::read::source::Origin;
-use crate::report::causes::{CauseKind, Causes, Party, RootCause};
+use crate::report::causes::{CauseKind, Causes, Party, RootCause, is_beyond_ascii};
 use crate::report::phrase::{self, count};
 use crate::report::wording::lost_warning;
 
@@ -239,7 +239,9 @@ impl Situation<'_> {
         let as_declared =
             declared_by.map(|kind| format!(", as its {} says", kind.noun())).unwrap_or_default();
         let headline = format!("{subject} is {}{as_declared}.", self.reading());
-        if !self.issues.has_non_ascii && self.charset.code_unit() == 1 {
+        let is_ascii = !self.issues.has_non_ascii
+            && (self.issues.is_complete || !is_beyond_ascii(self.document));
+        if is_ascii && self.charset.code_unit() == 1 {
             let advice = "Nearly every encoding reads it alike, so there is nothing to fix.";
             Verdict::new(Tone::Fine, format!("{subject} is plain ASCII."), advice)
         } else if self.charset != Charset::UTF_8 && declared.is_none() {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::format::table::{Ambiguity, ColumnType, DecimalMark};
+use crate::issues::Format;
 use crate::report::phrase::{self, count, number};
 use crate::write::Respelling;
 use crate::write::combine::{Arrangement, Gathered, JoinedColumn, Omission, Uncombined, Unsettled};
@@ -79,6 +80,25 @@ impl JoinedColumn {
         }
     }
 
+    fn doubts_about_its_sum(
+        &self,
+        gathered: &Gathered,
+        format: Format,
+    ) -> impl Iterator<Item = String> {
+        let (census, title) = (self.census(&gathered.tables), self.title());
+        let units = census.rival_units().map(|[one, other]| {
+            format!("{title} has amounts in both {one} and {other}, which a sum would add up")
+        });
+        let dressed = (format == Format::Csv && census.dressed() > 0).then(|| {
+            format!(
+                "{title} has {} with a currency sign, brackets, spaces or a minus at the end. A sum in a spreadsheet may leave those out. A workbook stores them as numbers",
+                count(census.dressed(), "amount")
+            )
+        });
+        let is_number = matches!(self.kind, ColumnType::Number(_));
+        units.into_iter().chain(dressed).filter(move |_| is_number)
+    }
+
     /// Which of the tables lack it, if any do.
     pub fn absence(&self, gathered: &Gathered) -> Option<String> {
         let lacking = (0..gathered.tables.len()).filter(|table| !self.parts.contains_key(table));
@@ -113,7 +133,11 @@ impl Arrangement {
     }
 
     /// What could make a total wrong, each with what the user could settle.
-    pub fn warnings(&self, gathered: &Gathered) -> Vec<(Option<Ambiguity>, String)> {
+    pub fn warnings(
+        &self,
+        gathered: &Gathered,
+        format: Format,
+    ) -> Vec<(Option<Ambiguity>, String)> {
         let mut warnings = Vec::new();
         for column in &self.columns {
             let ambiguities = [Ambiguity::Numbers, Ambiguity::Dates].map(Unsettled::Ambiguous);
@@ -126,9 +150,10 @@ impl Arrangement {
                 let Some(names) = gathered.names(tables) else { continue };
                 let (open, why) = match cause {
                     Unsettled::Ambiguous(why) => (Some(why), why.cause()),
-                    Unsettled::OtherType => {
-                        (None, "its cells are not all of the type that they have in the others")
-                    }
+                    Unsettled::OtherType => (
+                        None,
+                        "some of its cells are not the numbers or dates that the other tables have there",
+                    ),
                     Unsettled::OtherSpelling(Ambiguity::Numbers) => (
                         None,
                         "its numbers have another decimal mark, and some of its cells are no numbers",
@@ -154,6 +179,8 @@ impl Arrangement {
                     format!("a sum of {} leaves out {cells} with text, in {names}", column.title()),
                 )
             }));
+            warnings
+                .extend(column.doubts_about_its_sum(gathered, format).map(|doubt| (None, doubt)));
             let unheaded =
                 gathered.names(column.parts.keys().copied()).filter(|_| column.heading.is_empty());
             warnings.extend(unheaded.map(|names| {
@@ -162,10 +189,15 @@ impl Arrangement {
         }
         warnings.extend(gathered.tables.iter().filter_map(|table| {
             let (name, total) = (&table.name, table.total.as_ref()?);
-            Some((None, format!("{name} ends in a row “{total}”, which is kept. If that is its total, a sum counts it twice")))
+            Some((None, format!("{name} has a row “{total}” at or near its end, which is kept. If that is a total, a sum counts it twice")))
         }));
         warnings.extend(self.unknown_headings.iter().map(|heading| {
             (None, format!("no table has a column “{heading}”, so its match does nothing"))
+        }));
+        let empty = gathered.omitted.iter().filter(|(_, why)| *why == Omission::Empty);
+        let empty = empty.filter(|(origin, _)| origin.sheet().is_none());
+        warnings.extend(empty.map(|(origin, _)| {
+            (None, format!("{} is empty, so it gives no rows", origin.full_name()))
         }));
         let strangers = gathered.names(self.strangers.iter().copied());
         warnings.extend(

@@ -162,7 +162,7 @@ impl Document {
                 encoding.name
             )
         });
-        let other = [self.best, self.declared()]
+        let other = [self.best, self.declared().filter(|_| !self.conflict)]
             .into_iter()
             .flatten()
             .find(|charset| ![Charset::UTF_8, Charset::REPLACEMENT].contains(charset));

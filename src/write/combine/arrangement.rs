@@ -237,7 +237,7 @@ fn types_of(
 }
 
 impl JoinedColumn {
-    fn census(&self, tables: &[GatheredTable]) -> Census {
+    pub fn census(&self, tables: &[GatheredTable]) -> Census {
         let mut total = Census::default();
         self.parts
             .iter()

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use super::{Combination, Uncombined};
 use crate::base::job::Cancelled;
-use crate::format::table::{Census, ColumnType, Conventions, Quotes, split_rows};
+use crate::format::table::{
+    Amount, Census, ColumnType, Conventions, DecimalMark, Quotes, split_rows,
+};
 use crate::identify::request::Target;
 use crate::issues::members::Members;
 use crate::issues::recipe::{Mismatch, Replay};
@@ -40,7 +42,7 @@ pub struct GatheredTable {
     pub rows: u64,
     /// As they are exported.
     pub headings: Vec<String>,
-    /// The first text of a row near its end, if that calls the row a total.
+    /// The first text of a row near its end, if that looks like a total.
     pub total: Option<String>,
     pub(super) censuses: Vec<Census>,
     /// What the user has said of each column.
@@ -223,7 +225,9 @@ impl Gatherer<'_, '_> {
         let mut keep = |text: &str| {
             if !text.trim_end().is_empty() {
                 let mut last_rows = text.trim_end().rsplit('\n').take(FOOTER_ROWS);
-                total = last_rows.find_map(|row| name_of_total(row, plan.separator));
+                let unnamed =
+                    last_rows.clone().next().and_then(|row| unnamed_total(row, plan.separator));
+                total = last_rows.find_map(|row| name_of_total(row, plan.separator)).or(unnamed);
             }
             if headings.is_some() {
                 len += text.len() as u64;
@@ -283,6 +287,19 @@ fn name_of_total(row: &str, separator: u8) -> Option<String> {
         .find(|cell| !cell.is_empty())?;
     let word = first.split([' ', ':']).next()?.to_lowercase();
     NAMES.split(' ').any(|name| name == word).then(|| first.into())
+}
+
+/// The first figure of a row that starts empty and has nothing but figures.
+fn unnamed_total(row: &str, separator: u8) -> Option<String> {
+    let cells = split_rows(row, separator, Quotes::Doubled).pop()?;
+    let is_figure = |cell: &str| {
+        [DecimalMark::Point, DecimalMark::Comma]
+            .iter()
+            .any(|&mark| Amount::read(cell, mark).is_some())
+    };
+    let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+    let is_total = cells.first()?.trim().is_empty() && filled.clone().all(is_figure);
+    filled.next().filter(|_| is_total).map(Into::into)
 }
 
 fn first_row_len(rows: &str) -> Option<usize> {

@@ -92,7 +92,10 @@ impl Placing {
                 {
                     Some(new) => {
                         writer.write_cell(&new, 0, 2, &mut out);
-                        if self.lists_changes && new != unquoted(cell) {
+                        // A workbook stores a number without any mark.
+                        let is_seen = !self.keeps_grouping
+                            || matches!(part, Some((_, Some([ColumnType::Date(_), _]))));
+                        if self.lists_changes && is_seen && new != unquoted(cell) {
                             let mut texts = cells.iter().map(|own| unquoted(&rows[own.clone()]));
                             let key = texts.find(|own| !own.trim().is_empty()).unwrap_or_default();
                             respelled.push((

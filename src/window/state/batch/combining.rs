@@ -37,13 +37,13 @@ pub enum CombineCommand {
 pub struct ReadTables {
     pub gathered: Gathered,
     /// What stays wrong in each.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<FileRemark>,
     /// How many rows each place in the list gives.
     pub rows: HashMap<usize, u64>,
 }
 
-/// Why there is no combination, and the place of the file that it is about.
-pub type Blocked = (String, Option<usize>);
+/// A warning, or why there is no combination, and the place of the file that it is about.
+pub type FileRemark = (String, Option<usize>);
 
 /// It outlasts its dialog, so that the user can go and mend a file.
 #[derive(Default)]
@@ -53,14 +53,14 @@ pub struct CombineSheet {
     pub left_out: BTreeSet<usize>,
     pub read: Option<ReadTables>,
     pub arrangement: Option<Arrangement>,
-    pub blocked: Option<Blocked>,
+    pub blocked: Option<FileRemark>,
     /// What came of the last thing that was saved or applied.
     pub outcome: Option<Notice>,
     /// The recipe that was last used for such tables, until one is applied.
     pub offered_recipe: Option<PathBuf>,
     recipe: Option<Recipe>,
     is_due: bool,
-    reading: Option<Job<Result<ReadTables, Blocked>>>,
+    reading: Option<Job<Result<ReadTables, FileRemark>>>,
     writing: Option<Job<Notice>>,
 }
 
@@ -131,7 +131,7 @@ impl CombineJob {
         destination: &Destination,
         progress: &Progress,
         work: impl FnOnce(&Combination) -> Result<T, Uncombined>,
-    ) -> Result<(T, Vec<String>), Blocked> {
+    ) -> Result<(T, Vec<FileRemark>), FileRemark> {
         let said = RefCell::new(Vec::new());
         let report = &|plan: &Plan, tally: &Tally, mismatches: &[Mismatch]| {
             let (name, mut said) =
@@ -139,7 +139,8 @@ impl CombineJob {
             let own = warnings::of_export(plan, tally).map(|warning| warning.to_string());
             let all = mismatches.iter().map(ToString::to_string).chain(own);
             let room = MOST_NOTES.saturating_sub(said.len());
-            said.extend(all.take(room).map(|warning| format!("{name}: {warning}.")));
+            let place = self.place_of(plan.reader().source().origin());
+            said.extend(all.take(room).map(|warning| (format!("{name}: {warning}."), place)));
         };
         let (choices, choose) = (&self.choices, &*self.choose);
         let done = work(&Combination {
@@ -239,7 +240,10 @@ impl Batch {
                 let destination = Destination::File(path.clone());
                 let choices =
                     sheet.choices.clone().with_preset(sheet.preset()).yielding_to(&destination);
-                let list = list_beside(&path, lists_changes);
+                let (list, format) = (
+                    list_beside(&path, lists_changes),
+                    choices.format.or(destination.format()).unwrap_or(Format::Csv),
+                );
                 let job = self.combine_job(choices, shown, settings);
                 self.combining.writing = Some(Job::spawn(move |progress| {
                     let written = job.run(&destination, progress, |combination| {
@@ -250,7 +254,8 @@ impl Batch {
                     written.map_or_else(
                         |(text, _)| Notice { tone: Tone::Damaged, text },
                         |((gathered, arrangement), _)| {
-                            let warning = arrangement.warnings(&gathered).into_iter().next();
+                            let warning =
+                                arrangement.warnings(&gathered, format).into_iter().next();
                             let warning =
                                 warning.map(|(_, warning)| format!(" {}.", capitalised(&warning)));
                             let tone = if warning.is_some() { Tone::Fixable } else { Tone::Fine };

@@ -8,13 +8,13 @@ use super::browsing::Browsing;
 use super::export_formats::PRESETS;
 use super::path::PathUse;
 use crate::format::table::{Ambiguity, ColumnType, DateOrder, DecimalMark};
-use crate::issues::{Choices, Combining, Preset};
+use crate::issues::{Choices, Combining, Format, Preset};
 use crate::report::phrase::{capitalised, count};
 use crate::report::verdict::Tone;
 use crate::text::unicode::clean::Step;
 use crate::text::unicode::{inert, shortened};
 use crate::window::state::{
-    Batch, BatchCommand, CombineCommand, CombineSheet, Command, changes_path, typed,
+    Batch, BatchCommand, CombineCommand, CombineSheet, Command, View, changes_path, typed,
 };
 use crate::window::ui::desktop::{Desktop, WantedPath};
 use crate::window::ui::theme::Palette;
@@ -86,15 +86,16 @@ impl CombineDialog {
                             let arranged = sheet.read.as_ref().zip(sheet.arrangement.as_ref());
                             if let Some((read, arrangement)) = arranged {
                                 questions(ui, sheet, &read.gathered, arrangement, out);
-                                read.warnings
-                                    .iter()
-                                    .for_each(|warning| signed(ui, Tone::Fixable, warning));
+                                for (warning, place) in &read.warnings {
+                                    signed(ui, Tone::Fixable, warning);
+                                    open_button(ui, *place, out);
+                                }
                             }
                             files(ui, batch, out);
                             arranged.into_iter().for_each(|(read, arrangement)| {
                                 columns(ui, sheet, &read.gathered, arrangement, out)
                             });
-                            matches(ui, sheet, out);
+                            answers(ui, sheet, out);
                         });
                     scrolled = details.inner_rect.height();
                     ui.separator();
@@ -200,17 +201,22 @@ fn extension(preset: Preset) -> &'static str {
     if preset == Preset::Workbook { "xlsx" } else { "csv" }
 }
 
+fn open_button(ui: &mut Ui, place: Option<usize>, out: &mut Outbox) {
+    if let Some(place) = place
+        && ui.button("Open that file").clicked()
+    {
+        send(out, CombineCommand::Close);
+        out.send(Command::Batch(BatchCommand::Open(place)));
+        out.send(Command::Show(View::Issues));
+    }
+}
+
 /// The sum of the rows, or why there is none.
 fn standing(ui: &mut Ui, sheet: &CombineSheet, out: &mut Outbox) {
     match (&sheet.blocked, &sheet.read) {
         (Some((cause, place)), _) => {
             signed(ui, Tone::Damaged, cause);
-            if let Some(place) = *place
-                && ui.button("Open that file").clicked()
-            {
-                send(out, CombineCommand::Close);
-                out.send(Command::Batch(BatchCommand::Open(place)));
-            }
+            open_button(ui, *place, out);
         }
         (None, Some(read)) => drop(ui.label(widgets::bold(format!("{}.", read.gathered.sum())))),
         (None, None) => drop(ui.label("Reading the tables…")),
@@ -250,7 +256,8 @@ fn questions(
         });
     }
     // Those that the user can settle come last, above their buttons.
-    let mut warnings = arrangement.warnings(gathered);
+    let format = if sheet.preset() == Preset::Workbook { Format::Xlsx } else { Format::Csv };
+    let mut warnings = arrangement.warnings(gathered, format);
     warnings.sort_by_key(|(open, _)| open.is_some());
     for (_, warning) in warnings {
         signed(ui, Tone::Fixable, &(capitalised(&warning) + "."));
@@ -371,7 +378,26 @@ fn columns(
     });
 }
 
-fn matches(ui: &mut Ui, sheet: &CombineSheet, out: &mut Outbox) {
+/// What the user has said, each with a way to take it back.
+fn answers(ui: &mut Ui, sheet: &CombineSheet, out: &mut Outbox) {
+    for (name, said) in sheet.choices.combining.iter().flat_map(|combining| &combining.files) {
+        let readings = said
+            .decimal_mark
+            .map(ColumnType::Number)
+            .into_iter()
+            .chain(said.date_order.map(ColumnType::Date));
+        let readings: Vec<_> = readings.map(|reading| reading.title().to_lowercase()).collect();
+        ui.horizontal_wrapped(|ui| {
+            ui.label(inert(&format!("{name} has {}.", readings.join(" and "))));
+            if ui
+                .button("Take that back")
+                .accessible_name(inert(&format!("Take that back: {name}")))
+                .clicked()
+            {
+                change(sheet, out, |combining| _ = combining.files.remove(name));
+            }
+        });
+    }
     for (heading, target) in sheet.choices.combining.iter().flat_map(|combining| &combining.matches)
     {
         ui.horizontal_wrapped(|ui| {

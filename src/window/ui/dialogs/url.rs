@@ -19,8 +19,8 @@ pub struct UrlDialog {
     wants_focus: bool,
     address: String,
     headers: String,
-    /// Those of the last time. They are sent again unless others are typed.
-    kept_headers: String,
+    /// Those of the last time, and their site. They go there again unless others are typed.
+    kept: Option<(url::Origin, String)>,
     /// The site that the headers came for, or were last sent to. They are cleared for any other.
     site: Option<url::Origin>,
     curl_fault: Option<CurlFault>,
@@ -30,8 +30,8 @@ impl UrlDialog {
     pub fn ask(&mut self) {
         (self.is_showing, self.wants_focus, self.curl_fault) = (true, true, None);
         if !self.headers.trim().is_empty() {
-            self.kept_headers = std::mem::take(&mut self.headers);
-            self.site = self.typed_site();
+            self.kept = self.typed_site().zip(Some(std::mem::take(&mut self.headers)));
+            self.site = None;
         }
     }
 
@@ -43,7 +43,7 @@ impl UrlDialog {
             return false;
         };
         self.ask();
-        self.kept_headers.clear();
+        self.kept = None;
         (self.address, self.headers, self.curl_fault) = match line {
             Ok(line) => (line.url, line.headers.join("\n"), None),
             Err(fault) => (String::new(), String::new(), Some(fault)),
@@ -68,9 +68,13 @@ impl UrlDialog {
         url::Url::parse(&self.url()).ok().map(|url| url.origin())
     }
 
+    fn kept_headers(&self) -> Option<&String> {
+        let (site, headers) = self.kept.as_ref().filter(|_| self.headers.trim().is_empty())?;
+        (self.typed_site().as_ref() == Some(site)).then_some(headers)
+    }
+
     fn request(&self) -> Result<Request, HeaderFault> {
-        let headers =
-            if self.headers.trim().is_empty() { &self.kept_headers } else { &self.headers };
+        let headers = self.kept_headers().unwrap_or(&self.headers);
         let lines = headers.lines().filter(|line| !line.trim().is_empty());
         Ok(Request {
             headers: lines.map(RequestHeader::parse).collect::<Result<_, _>>()?,
@@ -88,7 +92,7 @@ impl UrlDialog {
         if field.changed() && !self.take_curl(&self.address.clone()) {
             self.curl_fault = None;
             if self.site.is_some() && self.site != self.typed_site() {
-                (self.site, self.headers, self.kept_headers) = Default::default();
+                (self.site, self.headers) = (None, String::new());
             }
         }
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
@@ -104,11 +108,11 @@ impl UrlDialog {
                 .desired_width(f32::INFINITY);
             text_box::add(ui, headers).labelled_by(label.id).accessible_name("Headers");
         });
-        if self.headers.trim().is_empty() && !self.kept_headers.is_empty() {
+        if self.kept_headers().is_some() {
             ui.horizontal_wrapped(|ui| {
                 ui.label("The headers that you gave for this site are sent again.");
                 if ui.button("Forget them").clicked() {
-                    self.kept_headers.clear();
+                    self.kept = None;
                 }
             });
         }

@@ -25,6 +25,8 @@ fn a_month_is_combined_with_clicks_and_the_next_by_its_recipe() {
     window.click("Combine into one table…");
     window.assert_shows(&["1 + 2 + 1 = 4 rows from 3 tables", "“Sum” stays text"]);
     window.click("Make them one");
+    window.click("Numbers (1,234.5) in c.csv");
+    window.click("Take that back: c.csv");
     window.click("Numbers (1.234,5) in c.csv");
     window.click("Match Kunde with");
     window.click("Name");

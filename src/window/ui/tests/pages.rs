@@ -149,4 +149,6 @@ fn a_pasted_curl_line_opens_a_page_behind_a_login_and_its_cookie_goes_nowhere_el
     window.assert_shows(&["The headers that you gave for this site are sent again."]);
     window.fill("URL", "http://127.0.0.1:9/");
     window.assert_hides("are sent again");
+    window.fill("URL", &format!("{site}/other"));
+    window.assert_shows(&["are sent again"]);
 }
