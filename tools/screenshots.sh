@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Remakes screenshots/ from the real binary. usage: tools/screenshots.sh [BINARY]
-# Needs xvfb, xdotool, xclip, x11-apps and imagemagick.
+# Needs xvfb, xdotool, xclip, x11-apps, imagemagick and chromium.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [ $# -eq 0 ]; then cargo build --release; fi
@@ -106,6 +106,41 @@ done
 start 1280x560 light deliveries
 sleep 3
 finish overview
+
+# response CHARSET DISH
+response() {
+  printf 'HTTP/1.1 200 OK\r\nContent-Type: text/html%s\r\n\r\n' "${1:+; charset=$1}"
+  printf '<!doctype html><meta charset=utf-8>\n<h1>Crème et café</h1>\n<ul id=menu>\n<li class=dish>%s\n</ul>\n' "$2"
+}
+
+response '' 'PÃ¢tÃ© en croÃ»te' >menu.txt
+"$binary" clients menu.txt --report -o report.html
+browser=(chromium --headless --disable-gpu --disable-background-networking --no-first-run --hide-scrollbars)
+if [ "$(id -u)" = 0 ]; then browser+=(--no-sandbox); fi
+"${browser[@]}" --user-data-dir="$home/browser" --window-size=1000,960 --screenshot="$pictures/report.png" report.html 2>/dev/null
+
+for number in $(seq 90); do
+  case $number in
+    *0) host=news.example && response utf-8 'PÃ¢tÃ© en croÃ»te' ;;
+    *[12]) host=news.example && response '' Soupe ;;
+    *[3-6]) host=shop.example && response iso-8859-1 Soupe ;;
+    *) host=blog.example && response utf-8 Soupe ;;
+  esac >record
+  printf 'WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: https://%s/page/%s\r\n' "$host" "$number"
+  printf 'Content-Type: application/http\r\nContent-Length: %s\r\n\r\n' "$(wc -c <record)"
+  cat record && printf '\r\n\r\n'
+done >crawl.warc
+start 1100x440 light crawl.warc
+sleep 3
+finish summary
+
+mkdir march
+printf 'Kunde;E-Mail;Betrag;Datum\nM\xFCller;m@example.de;1.250,50;31.03.2025\nWei\xDF;w@example.de;80,00;14.03.2025\n' >march/berlin.csv
+printf 'Sales, March\n\nkunde,Email,Betrag,Datum\nRoe,r@example.com,99.95,03/04/2025\nDoe,d@example.com,12.00,03/05/2025\n' >march/boston.csv
+printf 'Betrag;Kunde;Datum\n310,20;MuÃ±oz;28/03/2025\n' >march/madrid.csv
+start 1100x680 light march
+keys ctrl+shift+p && xdotool type combine && keys Return && sleep 2
+finish combine
 
 start 900x600 dark orders.csv
 keys F9
