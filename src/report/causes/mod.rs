@@ -7,6 +7,7 @@
 mod content;
 mod example;
 mod labels;
+mod served;
 #[cfg(test)]
 mod tests;
 
