@@ -87,11 +87,17 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: python tools/packaging/notices.py >python/mojiscope/NOTICES.txt
       - uses: PyO3/maturin-action@v1
         with:
           args: --profile wheel --out dist
           manylinux: "2_28"
           rust-toolchain: "1.95"
+
+      - if: github.ref_type == 'tag'
+        name: Compare the tag with the version
+        run: ls dist/mojiscope-"${GITHUB_REF_NAME#v}"-*.whl
 
       - name: Do the main job
         run: |
@@ -113,7 +119,6 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v7
       - uses: actions/download-artifact@v8
         with:
           path: dist
@@ -121,9 +126,3 @@ jobs:
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
-
-      - name: Tag the pre-commit hooks that install these wheels
-        run: |
-          downloads=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME
-          tools/packaging/hooks.sh "hooks-$GITHUB_REF_NAME" "$downloads" dist/*.whl
-          git push origin "refs/tags/hooks-$GITHUB_REF_NAME"

@@ -96,6 +96,13 @@ pub fn save<'a>(
     written.map_err(|stop| DeliveryError { destination, stop: Box::new(stop) })
 }
 
+/// Like [`save`], for files that are all written or none.
+pub fn save_together(files: &[(&[u8], &Path)], source: &Source) -> Result<(), DeliveryError> {
+    let together = landing::Together::begin();
+    files.iter().try_for_each(|(bytes, path)| save(bytes, path, [source].into_iter()))?;
+    together.land().map_err(|(path, stop)| DeliveryError::at(&Destination::File(path))(stop))
+}
+
 /// Writes a report or a summary, which is no more public than the files that it is about, and replaces none.
 pub fn save_about<'a>(
     text: &mut dyn io::Read,

@@ -26,7 +26,7 @@ pub use changes::{
 };
 pub use container::book::{Hindrance, MacroFault, RepairedWorkbook};
 pub use container::{ContainerWriter, Rewritten, WriteBack, mail, writer_of};
-pub use delivery::{DeliveryError, save, save_about};
+pub use delivery::{DeliveryError, save, save_about, save_together};
 pub use draft::{WriteFault, discard_drafts, is_same_file};
 pub use item::{Item, Skip, items_of};
 pub use many::{Folder, ItemOutcome, Report};

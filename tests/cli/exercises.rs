@@ -29,5 +29,14 @@ fn nothing_is_written_over_the_words_or_the_sheet() {
     assert_eq!(shell.read("words.txt"), "thé".as_bytes());
     shell
         .run(&["exercises", "words.txt", "--sheet", "a", "--key", "./a"])
-        .says(2, "a file of its own");
+        .says(2, "a file of their own");
+}
+
+#[test]
+fn neither_page_is_written_unless_both_can_be() {
+    let shell = Shell::with(&[("words.txt", "thé".as_bytes()), ("old.html", b"kept")]);
+    for key in ["old.html", "gone/key.html", "-"] {
+        let ran = shell.run(&["exercises", "words.txt", "--sheet", "old.html", "--key", key]);
+        assert!(ran.code == 2 && shell.read("old.html") == b"kept", "{key}: {}", ran.err);
+    }
 }

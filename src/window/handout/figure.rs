@@ -35,7 +35,9 @@ pub fn of(inspector: &Inspector, most: u64) -> String {
     let view = match inspector.view {
         _ if session.source().is_empty() => note("There are no bytes to show."),
         View::Bytes if session.shows_original() => original(session, most),
-        View::Issues if session.is_garbled() => original(session, most),
+        View::Issues if session.is_garbled() && !session.display.is_quizzed => {
+            original(session, most)
+        }
         View::Bytes | View::Issues | View::Response => stored(inspector, session, most),
         View::Text => with_bytes(text(session)),
         View::Page => with_bytes(page(session).unwrap_or_else(|| text(session))),
@@ -207,6 +209,7 @@ fn aside(session: &Session, pointed: Pointed) -> String {
     match pointed {
         Pointed::Client(_) => String::new(),
         Pointed::Verdict if session.display.is_quizzed => String::new(),
+        Pointed::Character if session.display.hides_characters => String::new(),
         Pointed::Verdict => {
             let verdict = session.verdict();
             format!("<p><b>{}</b> {}</p>\n", visible(&verdict.headline), visible(&verdict.advice))

@@ -7,6 +7,7 @@ use super::{Inspector, Notice};
 use crate::read::search::Direction;
 use crate::report::verdict::Tone;
 use crate::window::lesson::{self, Goal, Lesson, LessonStep, Pointed, Quiz, Scene};
+use crate::write;
 
 /// Those that name no step act on the current one.
 #[derive(Clone, Debug)]
@@ -108,6 +109,9 @@ impl Recording {
         match &step.question.as_ref()?.goal {
             Goal::Type { answer, .. } if answer.text().trim().is_empty() => {
                 Some("Type the right answer.")
+            }
+            _ if matches!(step.scene, Scene::Issues | Scene::OriginalBytes | Scene::Clients) => {
+                Some("This view explains the text, so see that it does not show the answer.")
             }
             Goal::ReadAs(right) => {
                 let shown = step.read_as.unwrap_or(step.sample.encoding);
@@ -314,8 +318,13 @@ impl Inspector {
         let text = lesson.to_text();
         if self.save_file("lesson", &path, text.as_bytes()) {
             let recording = &mut self.recording;
+            // What waits was read from that file before it was saved.
+            let is_stale = |waiting: &Recording| {
+                waiting.file.as_ref().is_some_and(|file| write::is_same_file(file, &path))
+            };
+            let waiting = recording.waiting.take().filter(|waiting| !is_stale(waiting));
             (recording.file, recording.saved, recording.is_unsaved) = (Some(path), text, false);
-            if let Some(waiting) = recording.waiting.take() {
+            if let Some(waiting) = waiting {
                 let saved = self.notice.take();
                 self.take_up(*waiting);
                 self.notice = self.notice.take().or(saved);
@@ -337,6 +346,7 @@ fn with_words_of(old: &LessonStep, mut step: LessonStep) -> Result<LessonStep, S
             *part =
                 step.select.take().ok_or("its question asks for a part, so select that first")?
         }
+        Some(Goal::Type { about, .. }) if *about == old.select => about.clone_from(&step.select),
         Some(Goal::Type { about, .. }) => {
             about.take_if(|part| step.sample.span_of(part, 0).is_none());
         }

@@ -208,3 +208,29 @@ fn of_a_long_text_a_step_needs_a_selection() {
     window.assert_shows(&["from 1 to 2,000 characters, so select the part"]);
     assert!(window.steps().is_empty());
 }
+
+#[test]
+fn a_typed_answer_follows_the_selection_when_its_step_is_taken_anew() {
+    let mut window = Window::with_file("a.txt", "Un thé coûte 5€");
+    window.click("LATIN SMALL LETTER E WITH ACUTE");
+    window.add_step("How long is it?");
+    window.choose("Question", "They type the answer");
+    window.fill("Right answer", "{bytes}");
+    window.click("EURO SIGN");
+    window.click("Use this view");
+    window.click("Play");
+    window.fill("Your answer", "3");
+    window.key(Key::Enter);
+    window.assert_shows(&["Right: 3 bytes."]);
+}
+
+#[test]
+fn saving_before_the_same_file_is_opened_again_keeps_what_was_saved() {
+    let mut window = Window::with_file("a.txt", "thé");
+    window.add_step("Old");
+    window.save_lesson_as("mine.toml");
+    window.fill("Sentence", "New");
+    window.command("edit a saved");
+    window.click("Save it first");
+    assert_eq!(window.steps(), ["Step 1: New"]);
+}

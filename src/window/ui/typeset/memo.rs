@@ -15,9 +15,9 @@ type Kept = HashMap<Box<str>, Measured>;
 
 /// Left-to-right clusters, and right-to-left ones.
 #[derive(Clone, Default)]
-pub(super) struct Memo(Arc<Mutex<[Kept; 2]>>);
+pub(super) struct ClusterMemo(Arc<Mutex<[Kept; 2]>>);
 
-impl Memo {
+impl ClusterMemo {
     pub fn of(ctx: &Context, size: f32) -> Self {
         let id = Id::unique("clusters").with([size, ctx.pixels_per_point()].map(f32::to_bits));
         ctx.data_mut(|data| data.get_temp_mut_or_default::<Self>(id).clone())

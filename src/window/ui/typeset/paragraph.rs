@@ -12,7 +12,7 @@ use crate::report::phrase;
 use crate::text::unicode::inert;
 use crate::window::lesson::Caption;
 use crate::window::ui::typeset::cluster::{Cluster, Ink, LONGEST_CLUSTER, Measured, first_ink};
-use crate::window::ui::typeset::memo::Memo;
+use crate::window::ui::typeset::memo::ClusterMemo;
 use crate::window::ui::typeset::{Badge, BadgeStyle, TypesetLine};
 
 pub struct Paragraph {
@@ -77,7 +77,8 @@ impl Paragraph {
         special: impl Fn(usize) -> Option<Ink>,
     ) -> Self {
         let bidi = (!text.is_ascii()).then(|| ParagraphBidiInfo::new(text, None));
-        let (mut clusters, memo) = (Vec::with_capacity(text.len()), Memo::of(ui.ctx(), size));
+        let (mut clusters, memo) =
+            (Vec::with_capacity(text.len()), ClusterMemo::of(ui.ctx(), size));
         for (mut start, grapheme) in text.grapheme_indices(true) {
             let end = start + grapheme.len();
             while start < end {
