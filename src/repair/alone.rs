@@ -16,7 +16,7 @@ use super::{
 };
 use crate::base::job;
 use crate::text::language::{WordJudge, is_letter};
-use crate::text::unicode;
+use crate::text::{memo, unicode};
 
 /// In bits: what an ordinary word may cost beyond usual writing, and not be searched.
 const MOST_EXCESS: f32 = 2.0;
@@ -141,7 +141,9 @@ fn cause_in_word(word: &str, most_excess: f32) -> u16 {
         DOUBTFUL_FOR_A_SIGN.. if !best.removed.iter().copied().all(is_letter) => cause::SOME,
         _ => cause::FAINT,
     };
-    let own = (!is_usual).then(|| best_candidate(word)).flatten().map_or(cause::NONE, of_best);
+    // Both rounds of asking come here, and the second need not search again.
+    let search = || best_candidate(word).map_or(cause::NONE, of_best);
+    let own = if is_usual { cause::NONE } else { memo::remembered(("cause", word), search) };
     // The space after a capital could be its last byte.
     if word.ends_with(|c| matches!(c, 'Â'..='Þ')) { own.max(cause::ENOUGH) } else { own }
 }
