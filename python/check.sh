@@ -22,8 +22,7 @@ else
   cp "$1" "$scratch"
 fi
 cd "$scratch"
-# The aim is 10 MB. Until it is met, this keeps the wheel from growing.
-[ "$(cat mojiscope-*-abi3-*.whl | wc -c)" -lt 10600000 ]
+[ "$(cat mojiscope-*-abi3-*.whl | wc -c)" -lt 10000000 ]
 "$python" -m pip install --quiet --no-index mojiscope-*-abi3-*.whl
 "$python" -m pip install --quiet --no-compile --requirement "$root/python/requirements.txt"
 
