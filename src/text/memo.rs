@@ -9,11 +9,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use foldhash::quality::FixedState;
 
 /// For answers that take long to work out.
-pub static WORDS: Memo = Memo::new();
+pub static WORDS: AnswerTable = AnswerTable::new();
 
 /// Each slot has the high bits of a question's fingerprint, and in the low ones its answer.
 #[repr(align(32))]
-pub struct Memo([[AtomicU64; WAYS]; 1 << 15]);
+pub struct AnswerTable([[AtomicU64; WAYS]; 1 << 15]);
 const WAYS: usize = 4;
 const ANSWER: u64 = 0xFFFF;
 
@@ -33,7 +33,7 @@ pub fn remembered_bits(question: impl Hash, work_out: impl FnOnce() -> Option<f3
         .map(|steps| f32::from(steps) / STEPS_PER_BIT)
 }
 
-impl Memo {
+impl AnswerTable {
     pub const fn new() -> Self {
         Self([const { [const { AtomicU64::new(0) }; WAYS] }; 1 << 15])
     }

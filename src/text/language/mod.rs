@@ -21,7 +21,7 @@ use table::{GramKey, PackedCost};
 pub use words::{WordFit, WordJudge, saving_in};
 
 use crate::read::charset::Charset;
-use crate::text::memo::Memo;
+use crate::text::memo::AnswerTable;
 
 /// The most languages that there is room for.
 pub const LANES: usize = 80;
@@ -152,7 +152,7 @@ impl Language {
         /// A longer word seldom comes again, and its cost might not fit.
         const LONGEST_REMEMBERED: usize = 24;
         // These are many and cheap, so they must not push the other answers out.
-        static COSTS: Memo = Memo::new();
+        static COSTS: AnswerTable = AnswerTable::new();
         if word.len() > LONGEST_REMEMBERED {
             return self.work_out_word_cost(word);
         }
