@@ -21,7 +21,7 @@ small, .note { color: #444; font-size: 8.5pt; font-weight: normal; }
 .sign i { font-size: 0; }
 .blank { display: flex; gap: 2mm; margin-top: 5mm; }
 .blank::after { content: ''; flex: 1; border-bottom: .5pt solid; }
-.grid th, .grid td { border: .5pt solid #777; padding: .6mm 2mm; text-align: start; vertical-align: top; }";
+.grid th, .grid td { border: .5pt solid #777; padding: .6mm 2mm; text-align: start; vertical-align: top; overflow-wrap: break-word; }";
 
 pub fn page(title: &str, style: &str, body: &str) -> String {
     html::page(title, &format!("{STYLE}{style}"), body)

@@ -48,6 +48,8 @@ pub struct Exercise {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exercises {
     pub seed: u32,
+    /// Those that can be used, in the order in which they were given.
+    words: Vec<String>,
     /// The easiest first. Never empty.
     pub all: Vec<Exercise>,
     /// A sentence for each word that is left out.
@@ -58,7 +60,8 @@ impl Exercises {
     /// `text` has a word or a phrase on each line. With no `level`, they are dealt among all three.
     pub fn new(text: &str, level: Option<Difficulty>, seed: u32) -> Result<Self, String> {
         let (mut words, mut left_out) = usable_words(text)?;
-        let mut dice = Dice(seed.into());
+        let (mut dice, given) =
+            (Dice(seed.into()), words.iter().map(|&word| word.into()).collect());
         dice.shuffle(&mut words);
         let levels = level.map_or(Difficulty::ALL.into(), |level| vec![level]);
         // A word comes twice only to fill the levels, since its easier exercise gives the other away.
@@ -75,7 +78,7 @@ impl Exercises {
         }
         all.sort_by_key(|exercise| exercise.level);
         match (all.is_empty(), left_out.first()) {
-            (false, _) => Ok(Self { seed, all, left_out }),
+            (false, _) => Ok(Self { seed, words: given, all, left_out }),
             (true, None) => {
                 Err("There are no words yet. Give one word or phrase on each line.".into())
             }

@@ -13,6 +13,7 @@ const STYLE: &str = "
 .number { position: absolute; left: 0; top: 4mm; }
 .garbled, .word { font-size: 15pt; white-space: pre-wrap; }
 .garbled { letter-spacing: .4mm; }
+.garbled u { text-decoration: underline dotted .5pt; text-underline-offset: 1.5mm; }
 .choices { display: grid; grid-template-columns: 1fr 1fr; gap: .5mm 8mm; margin: 0; padding-left: 6mm; font-size: 9pt; list-style: upper-alpha; }
 .tables { break-before: page; }
 .codes { break-inside: avoid; }
@@ -27,7 +28,7 @@ const TASK: &str = "<p>Each text was written in one encoding and read in another
 Circle what happened, and write what the text said. Exactly one of the four answers is possible.</p>
 <p>“X → Y” means written as X, then read as Y. To undo that, look up the byte of each character in \
 table Y, and then look up those bytes in table X. Undo the last mistake first. The tables are at the end. \
-A dashed box is one character that has no shape of its own.</p>\n";
+An underlined character is not plain ASCII, whatever it looks like. A dashed box is one character that has no shape of its own.</p>\n";
 
 /// Whether `page` is a key that [`Exercises::key`] made.
 pub fn is_key(page: &str) -> bool {
@@ -59,7 +60,13 @@ impl Exercises {
                 exercise.working()
             )
         });
-        let body = format!("{KEY_HEADING}\n{}{exercises}", self.seed_line());
+        let words: Vec<_> =
+            self.words.iter().map(|word| format!("<bdi>{}</bdi>", visible(word))).collect();
+        let body = format!(
+            "{KEY_HEADING}\n{}{exercises}<h2>To make this sheet again</h2>\n<p>Give these words with the same seed and levels:</p>\n<p class=\"note\">{}</p>\n",
+            self.seed_line(),
+            words.join("<br>")
+        );
         paper::page("Garbled texts: the key", STYLE, &body)
     }
 
@@ -77,7 +84,7 @@ impl Exercises {
             markup += &format!(
                 "<section class=\"exercise\"><b class=\"number\">{number}</b>\n\
                  <p class=\"garbled\">{}</p>\n{}</section>\n",
-                visible(&exercise.garbled),
+                underlined(&exercise.garbled),
                 rest(exercise)
             );
         }
@@ -139,6 +146,16 @@ impl Exercise {
         let first = self.word.chars().find_map(way_back).unwrap_or_default();
         format!("<p class=\"note\">For example: {first}</p>\n")
     }
+}
+
+/// A Cyrillic Р looks like a Latin P, and only one of them has to be looked up.
+fn underlined(garbled: &str) -> String {
+    let characters: Vec<_> = garbled.chars().collect();
+    let run = |run: &[char]| match visible(&String::from_iter(run)) {
+        markup if run[0].is_ascii() => markup,
+        markup => format!("<u>{markup}</u>"),
+    };
+    characters.chunk_by(|one, next| one.is_ascii() == next.is_ascii()).map(run).collect()
 }
 
 fn named(chain: &[Misreading]) -> String {

@@ -34,6 +34,7 @@ pub fn of(inspector: &Inspector, most: u64) -> String {
     };
     let view = match inspector.view {
         _ if session.source().is_empty() => note("There are no bytes to show."),
+        _ if inspector.is_view_withheld() => stored(inspector, session, most),
         View::Bytes if session.shows_original() => original(session, most),
         View::Issues if session.is_garbled() && !session.display.is_quizzed => {
             original(session, most)

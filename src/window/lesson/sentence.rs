@@ -103,6 +103,10 @@ impl Sentence {
         Self { parts: Self::parse(&typed.written()).unwrap_or_default().parts, ..typed }
     }
 
+    pub fn has_facts(&self) -> bool {
+        self.parts.iter().any(|(_, fact)| fact.is_some())
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

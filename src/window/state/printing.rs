@@ -22,7 +22,7 @@ impl Inspector {
         let key = path.with_file_name(format!("{stem}-key.html"));
         if key.exists() && !(path.exists() && holds_a_key(&key)) {
             let cause = format!(
-                "the key would replace {}. Choose another name for the sheet",
+                "the key would replace {}. Open Make exercises again, which still has your words, and choose another name",
                 key.display()
             );
             self.notice = Some(Notice::failure(cause));

@@ -110,8 +110,15 @@ impl Recording {
             Goal::Type { answer, .. } if answer.text().trim().is_empty() => {
                 Some("Type the right answer.")
             }
-            _ if matches!(step.scene, Scene::Issues | Scene::OriginalBytes | Scene::Clients) => {
+            _ if matches!(
+                step.scene,
+                Scene::Issues | Scene::OriginalBytes | Scene::Clients | Scene::Playground
+            ) =>
+            {
                 Some("This view explains the text, so see that it does not show the answer.")
+            }
+            Goal::Select(_) if step.say.has_facts() => {
+                Some("In this kind of question, a fact is about all of the text.")
             }
             Goal::ReadAs(right) => {
                 let shown = step.read_as.unwrap_or(step.sample.encoding);
@@ -314,6 +321,16 @@ impl Inspector {
 
     fn save_lesson(&mut self, path: PathBuf) -> Result<(), String> {
         let lesson = &self.recording.lesson;
+        let is_unanswerable = |step: &LessonStep| {
+            let goal = step.question.as_ref().map(|question| &question.goal);
+            matches!(goal, Some(Goal::Type { answer, .. }) if answer.text().trim().is_empty())
+        };
+        if let Some(index) = lesson.steps.iter().position(is_unanswerable) {
+            return Err(format!(
+                "the lesson cannot be saved: type the right answer for step {}",
+                index + 1
+            ));
+        }
         lesson.reopened().map_err(|cause| format!("the lesson cannot be saved: {cause}"))?;
         let text = lesson.to_text();
         if self.save_file("lesson", &path, text.as_bytes()) {

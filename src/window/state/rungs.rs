@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::identify::evidence::EvidenceStatus;
+use crate::read::charset::Charset;
 use crate::report::phrase::capitalised;
 
 pub struct BriefRung {
@@ -10,6 +11,8 @@ pub struct BriefRung {
     /// What it names and what becomes of that.
     pub finding: String,
     pub decides: bool,
+    /// What it names, while a question asks for an encoding.
+    pub charset: Option<Charset>,
 }
 
 impl Session {
@@ -29,13 +32,20 @@ impl Session {
         };
         let is_guessed = tells && ladder.declared().is_none();
         let guess = if is_guessed { "all that is left" } else { "the last resort" };
-        let declared = ladder.rungs().into_iter().map(|kind| (kind.noun(), rung(kind)));
-        (1..)
+        let kinds = ladder.rungs();
+        let declared = kinds.iter().map(|&kind| (kind.noun(), rung(kind)));
+        (1_usize..)
             .zip(declared.chain([("a guess", (guess.into(), is_guessed))]))
             .map(|(number, (noun, (finding, decides)))| BriefRung {
                 title: format!("{number}  {}", capitalised(noun)),
                 finding,
                 decides,
+                charset: kinds
+                    .get(number - 1)
+                    .filter(|_| !tells && self.display.quizzed[1].is_some())
+                    .and_then(|&kind| {
+                        ladder.evidence.iter().find(|item| item.kind == kind)?.charset
+                    }),
             })
             .collect()
     }

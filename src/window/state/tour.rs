@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use icu_properties::props::GeneralCategory;
+
 use super::command::LessonCommand;
-use super::{Command, Inspector, Notice, Session, facts};
+use super::{Command, Inspector, Notice, Session, View, facts};
 use crate::identify::detect::Reading;
 use crate::read::charset::Charset;
 use crate::read::search::Direction;
 use crate::read::source::Source;
+use crate::text::unicode::general_category;
 use crate::window::lesson::{
-    self, Caption, Goal, Lesson, LessonStep, Pointed, SamplePart, Sentence,
+    self, Caption, Goal, Lesson, LessonStep, Pointed, SamplePart, Scene, Sentence,
 };
 
 /// How many readings a class is shown at a time.
@@ -165,6 +168,19 @@ impl Inspector {
     /// The lesson, unless the learner has opened something else since its step was set up.
     pub fn tour_on_path(&self) -> Option<&Tour> {
         self.tour.as_ref().filter(|tour| tour.opening == self.openings)
+    }
+
+    /// Whether the view would explain what an open question asks, and is not the step's own.
+    pub fn is_view_withheld(&self) -> bool {
+        let own = self
+            .tour_on_path()
+            .filter(|tour| tour.has_open_question())
+            .map(|tour| tour.step().scene);
+        match self.view {
+            View::Issues => own.is_some_and(|own| own != Scene::Issues),
+            View::Clients => own.is_some_and(|own| own != Scene::Clients),
+            _ => false,
+        }
     }
 
     pub fn pointed(&self) -> Option<Pointed> {
@@ -333,8 +349,14 @@ impl Inspector {
             tour.fill(session);
         }
         let first_reading = tour.step().read_as.or(session.document().best);
-        let has_tried = matches!(tour.goal(), Some(Goal::ReadAs(_)))
-            && first_reading != Some(session.charset());
+        let has_tried = match tour.goal() {
+            Some(Goal::ReadAs(_)) => first_reading != Some(session.charset()),
+            Some(Goal::Select(_)) => {
+                !session.selected().is_empty()
+                    && Some(session.selected()) != tour.step().selection(tour.padding)
+            }
+            _ => false,
+        };
         if tour.has_open_question() && tour.is_reached(session) {
             tour.answered = Answered::Right;
         } else if tour.has_open_question() && has_tried {
@@ -346,12 +368,22 @@ impl Inspector {
     }
 }
 
+/// The digits of each script come in runs of ten, from its zero.
+fn with_ascii_digits(text: &str) -> String {
+    let is_digit = |c: &char| general_category(*c) == GeneralCategory::DecimalNumber;
+    let plain = |c: char| {
+        let before = ('\0'..c).rev().take_while(is_digit).count() as u32;
+        char::from_digit(before % 10, 10).filter(|_| is_digit(&c)).unwrap_or(c)
+    };
+    text.chars().map(plain).collect()
+}
+
 /// Whether what a learner `typed` is the `right` answer, give or take its spelling.
 fn means(typed: &str, right: &str) -> bool {
     const NUMBERS: [&str; 11] =
         ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     let plain = |text: &str| {
-        let text = text.trim().trim_end_matches('.').to_lowercase();
+        let text = with_ascii_digits(text.trim().trim_end_matches('.')).to_lowercase();
         let words = text
             .split_whitespace()
             .filter(|word| !["byte", "character"].contains(&word.trim_end_matches('s')));
@@ -373,6 +405,7 @@ mod tests {
 
     #[test]
     fn an_answer_may_be_spelt_as_people_do() {
+        assert!(means("٢", "2 bytes") && means("१०", "10") && !means("٣", "2"));
         for (typed, right) in [
             ("4", "4 bytes"),
             ("Four bytes.", "4 bytes"),

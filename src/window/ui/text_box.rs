@@ -1,7 +1,7 @@
 //! Text boxes that keep right-to-left text in its direction.
 //!
 //! egui lays every line out from left to right. It still does the editing here, and a box with
-//! right-to-left text is then painted again by our typesetter, with its cursor and selection.
+//! right-to-left text or with marks is then painted again by our typesetter, with its cursor and selection.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
@@ -15,8 +15,8 @@ use crate::base::span::Span;
 pub fn add(ui: &mut Ui, edit: TextEdit) -> Response {
     let output = edit.show(ui);
     let text = output.galley.text();
-    if !text.is_ascii() && text.contains(|c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL))
-    {
+    let needs_setting = |c| matches!(bidi_class(c), BidiClass::R | BidiClass::AL | BidiClass::NSM);
+    if !text.is_ascii() && text.contains(needs_setting) {
         repaint(ui, &output);
     }
     output.response.response
@@ -116,10 +116,16 @@ fn rows<'a>(ui: &Ui, output: &'a TextEditOutput) -> Vec<SetRow<'a>> {
         .first()
         .map_or(super::theme::BODY, |section| section.format.font_id.size);
     let (mut rest, mut first, mut rows) = (galley.text(), 0, Vec::new());
-    for placed in &galley.rows {
-        let count: usize = placed.char_count_including_newline().into();
+    for (index, placed) in galley.rows.iter().enumerate() {
+        // egui counts glyphs, which in these scripts can be more or fewer than the characters.
+        let line = rest.split_inclusive('\n').next().unwrap_or_default();
+        let is_wrapped = !placed.ends_with_newline && index + 1 < galley.rows.len();
+        let glyphs =
+            if is_wrapped { placed.char_count_including_newline().into() } else { usize::MAX };
+        let most = if is_wrapped { line.trim_end_matches('\n').len() } else { line.len() };
         let (text, later) =
-            rest.split_at(rest.char_indices().nth(count).map_or(rest.len(), |(index, _)| index));
+            rest.split_at(line.char_indices().nth(glyphs).map_or(most, |(end, _)| end));
+        let count = text.chars().count();
         let (text, top) = (text.trim_end_matches(['\r', '\n']), output.galley_pos.y + placed.pos.y);
         if ui.is_rect_visible(Rect::from_x_y_ranges(area.x_range(), top..=top + placed.height())) {
             let paragraph = Paragraph::of_text(ui, text, size);

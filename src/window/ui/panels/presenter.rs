@@ -60,7 +60,7 @@ pub fn aside(
             });
         }
         Some(Pointed::Encodings) => encodings(ui, session, readings, out),
-        Some(Pointed::Evidence) => evidence(ui, session),
+        Some(Pointed::Evidence) => evidence(ui, session, out),
         Some(Pointed::Character) => selection(ui, inspector.view, session),
         None if inspector.tour.is_none() => selection(ui, inspector.view, session),
         Some(Pointed::Client(_)) | None => {}
@@ -118,9 +118,17 @@ fn encodings(ui: &mut Ui, session: &Session, readings: &ReadingList, out: &mut O
     out.commands.extend(clicked.map(|place| Command::ReadAs(shown[place].charset)));
 }
 
-fn evidence(ui: &mut Ui, session: &Session) {
-    let rungs = session.rungs().into_iter().map(|rung| ([rung.title, rung.finding], rung.decides));
-    cards(ui, &rungs.collect::<Vec<_>>(), Sense::hover());
+/// A question about the evidence can be answered with a click on the declaration that wins.
+fn evidence(ui: &mut Ui, session: &Session, out: &mut Outbox) {
+    let rungs = session.rungs();
+    let texts = rungs.iter().map(|rung| ([rung.title.clone(), rung.finding.clone()], rung.decides));
+    let is_asked = rungs.iter().any(|rung| rung.charset.is_some());
+    let clicked = cards(
+        ui,
+        &texts.collect::<Vec<_>>(),
+        if is_asked { Sense::click() } else { Sense::hover() },
+    );
+    out.commands.extend(clicked.and_then(|place| rungs[place].charset).map(Command::ReadAs));
 }
 
 fn selection(ui: &mut Ui, view: View, session: &Session) {

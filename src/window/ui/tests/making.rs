@@ -234,3 +234,32 @@ fn saving_before_the_same_file_is_opened_again_keeps_what_was_saved() {
     window.click("Save it first");
     assert_eq!(window.steps(), ["Step 1: New"]);
 }
+
+#[test]
+fn a_question_needs_its_answer_and_a_wrong_click_is_answered() {
+    let mut window = Window::with_file("a.txt", "Un thé coûte 5€");
+    window.click("EURO SIGN");
+    window.add_step("Where is {text}?");
+    window.choose("Question", "They type the answer");
+    window.pick("a.toml");
+    window.click("Save as…");
+    window.wait_for("type the right answer for step 1");
+    window.choose("Question", "They click the selection");
+    window.assert_shows(&["a fact is about all of the text"]);
+    window.click("Play");
+    window.assert_hides("Not yet");
+    window.click("LATIN SMALL LETTER E WITH ACUTE");
+    window.assert_shows(&["Not yet"]);
+}
+
+#[test]
+fn the_question_about_the_order_is_not_told_by_another_tab_and_is_answered_on_stage() {
+    let mut window = Window::new();
+    window.click("4. Who decides");
+    (0..7).for_each(|_| window.click("Next"));
+    window.click("Clients");
+    window.assert_hides("It obeys the header");
+    window.key(Key::F5);
+    window.click("2  Header: koi8-r");
+    window.assert_shows(&["Right: KOI8-R."]);
+}

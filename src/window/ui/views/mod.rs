@@ -74,6 +74,9 @@ impl Views {
         let surface = |ui: &mut Ui, out: &mut Outbox| Surface::new(ui, inspector, out);
         match inspector.view {
             View::Response => response::show(ui, session, out),
+            _ if inspector.is_view_withheld() => drop(ui.centered_and_justified(|ui| {
+                ui.weak("This view is hidden until the question is answered.")
+            })),
             _ if session.source().is_empty() => {
                 drop(ui.centered_and_justified(|ui| ui.weak("There are no bytes to show.")))
             }
