@@ -43,7 +43,7 @@ impl Bench<'_> {
         }
         let [small, large] = [100_000, 1_000_000].map(|rows| self.restore(rows));
         println!(
-            "a reference of a million rows: {large:.1} s, {:.1} times a tenth of it",
+            "a reference of a million rows: {large:.1} s, {:.1} times as long as for a tenth of the rows",
             large / small
         );
     }

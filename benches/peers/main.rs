@@ -205,7 +205,7 @@ impl Bench<'_> {
         let start = Instant::now();
         let (memory, large) = (self.megabytes(command), start.elapsed().as_secs_f64());
         println!(
-            "{megabytes} MB of {name}: {large:.1} s, {:.1} times a tenth of it, {memory:.0} MB of memory",
+            "{megabytes} MB of {name}: {large:.1} s, {:.1} times as long as for a tenth of the input, {memory:.0} MB of memory",
             large / small
         );
     }

@@ -90,6 +90,7 @@ pub(super) fn tell_offers<'a>(name: &str, mut offers: impl Iterator<Item = &'a F
 pub(super) fn tell_of_container(name: &str, done: &Rewritten) {
     let summary = done.summary();
     note(&match done {
+        Rewritten::Names(0, _) => "no name needed rewriting. The contents are as they were".into(),
         Rewritten::Names(_, from) => {
             format!("{summary} from {from} to UTF-8. The contents are as they were")
         }

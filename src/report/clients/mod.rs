@@ -119,13 +119,13 @@ impl BodyFault {
     fn note(self) -> &'static str {
         match self {
             Self::Mixed => {
-                "This is in more than one encoding, so no setting of any client cures it. An export writes each part as UTF-8."
+                "The body is in more than one encoding, so no setting of any client cures it. An export writes each part as UTF-8."
             }
             Self::Mojibake => {
-                "Garbled text is stored in this, so no setting of any client cures it. An export repairs it; at the source, repair the stored data."
+                "The body itself has garbled text, so no setting of any client cures it. An export repairs it; at the source, repair the stored data."
             }
             Self::Losses => {
-                "Some characters in this are damaged or already lost, so no setting of any client gets them back. Go back to the original data."
+                "Some characters of the body are damaged or already lost, so no setting of any client gets them back. Go back to the original data."
             }
         }
     }
