@@ -117,7 +117,7 @@ response '' 'PÃ¢tÃ© en croÃ»te' >menu.txt
 "$binary" clients menu.txt --report -o report.html
 browser=(chromium --headless --disable-gpu --disable-background-networking --no-first-run --hide-scrollbars)
 if [ "$(id -u)" = 0 ]; then browser+=(--no-sandbox); fi
-"${browser[@]}" --user-data-dir="$home/browser" --window-size=1000,960 --screenshot="$pictures/report.png" report.html 2>/dev/null
+"${browser[@]}" --user-data-dir="$home/browser" --window-size=1000,935 --screenshot="$pictures/report.png" report.html 2>/dev/null
 
 for number in $(seq 90); do
   case $number in
@@ -140,6 +140,7 @@ printf 'Sales, March\n\nkunde,Email,Betrag,Datum\nRoe,r@example.com,99.95,03/04/
 printf 'Betrag;Kunde;Datum\n310,20;MuÃ±oz;28/03/2025\n' >march/madrid.csv
 start 1100x680 light march
 keys ctrl+shift+p && xdotool type combine && keys Return && sleep 2
+xdotool mousemove 700 503 click 1 mousemove 0 9999 && keys ctrl+a && xdotool type march.xlsx
 finish combine
 
 start 900x600 dark orders.csv
