@@ -35,7 +35,7 @@ fn mojibake_far_into_a_page_gets_no_decoding_fix() {
     let page = response("; charset=utf-8", &(PAGE.repeat(4_000) + GARBLED));
     let out = Shell::with(&[("a", page.as_bytes())]).run(&["clients", "a"]).ok().out;
     assert!(out.contains("who:   the stored data") && !out.contains("response.encoding"), "{out}");
-    assert!(!out.contains("AddDefaultCharset"), "{out}");
+    assert!(out.contains("The file") && !out.contains("AddDefaultCharset"), "{out}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 use super::fixes::Fixes;
 use crate::identify::evidence::{Ladder, Media};
+use crate::read::charset::Charset;
 use crate::report::causes::{Causes, Party};
 
 /// The types to which nginx adds a charset unless it is told of more.
@@ -19,13 +20,19 @@ pub struct OwnerFix {
 impl Fixes {
     /// One change to the text, and one to any of the servers.
     pub fn for_owner(&self, ladder: &Ladder, causes: &Causes) -> Vec<OwnerFix> {
-        // No setting is at fault, and the causes say what is.
-        if !causes.list.is_empty() && causes.list.iter().all(|own| own.party == Party::StoredData) {
-            return Vec::new();
-        }
         let fix = |place, fix, why| OwnerFix { place, fix, why };
+        let is_in_the_data =
+            !causes.list.is_empty() && causes.list.iter().all(|own| own.party == Party::StoredData);
+        // No setting is at fault, and none has to change unless an export changes the encoding.
+        if is_in_the_data && (!self.needs_export() || self.charset == Charset::UTF_8) {
+            let why = "If the text is a file, this repairs it. The header can stay as it is.";
+            return Vec::from_iter(
+                self.needs_export().then(|| fix("The file", self.convert(), why)),
+            );
+        }
+        let may_stay = self.media != Media::Json || self.charset == Charset::UTF_8;
         let kept = self.web_label().filter(|_| {
-            self.has_safe_label && self.charset.code_unit() == 1 && !self.needs_export()
+            self.has_safe_label && self.charset.code_unit() == 1 && !self.needs_export() && may_stay
         });
         let own = match &kept {
             Some(label) => self.media.declaration(label).map(|line| {
