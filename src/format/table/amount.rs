@@ -66,6 +66,11 @@ impl<'a> Amount<'a> {
         (!is_code && !is_misread).then_some(Self { number, before, after, is_bracketed })
     }
 
+    /// With a decimal point, and with a decimal comma.
+    pub fn read_both_ways(cell: &'a str) -> [Option<Self>; 2] {
+        [DecimalMark::Point, DecimalMark::Comma].map(|mark| Self::read(cell, mark))
+    }
+
     /// Whether it could be the number of a footnote or a dialling code.
     pub(super) fn is_only_bracketed(&self) -> bool {
         let Self { number, before, after, is_bracketed } = *self;

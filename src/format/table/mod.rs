@@ -6,6 +6,7 @@ mod column;
 mod date;
 mod detect;
 mod dialect;
+mod dotted;
 mod formula;
 pub mod hazard;
 mod marks;

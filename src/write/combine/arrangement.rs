@@ -170,10 +170,8 @@ fn matched(
 
 /// One whose first row is data or a title is refused: it would lose that row, or all its columns.
 fn strangers(tables: &[GatheredTable], columns: &[JoinedColumn]) -> Result<Vec<usize>, Uncombined> {
-    let amounts =
-        |cell| [DecimalMark::Point, DecimalMark::Comma].map(|mark| Amount::read(cell, mark));
     let is_figure = |cell| {
-        amounts(cell).iter().any(Option::is_some)
+        Amount::read_both_ways(cell).iter().any(Option::is_some)
             || [DateOrder::DayFirst, DateOrder::MonthFirst]
                 .iter()
                 .any(|&order| Date::read(cell, order).is_some())
@@ -196,7 +194,9 @@ fn strangers(tables: &[GatheredTable], columns: &[JoinedColumn]) -> Result<Vec<u
         let filled = || table.headings.iter().filter(|heading| !heading.trim().is_empty());
         let is_title =
             filled().count() * 2 <= table.censuses.iter().filter(|own| !own.is_empty()).count();
-        let is_price = |cell| amounts(cell).iter().flatten().any(|own| own.number.decimals == 2);
+        let is_price = |cell| {
+            Amount::read_both_ways(cell).iter().flatten().any(|own| own.number.decimals == 2)
+        };
         if is_stranger(&number) && (is_title || filled().any(|cell| is_figure(cell)))
             || filled().filter(|cell| is_price(cell)).count() == 1 && !is_shared_whole(number)
         {

@@ -6,9 +6,7 @@ use std::path::PathBuf;
 
 use super::{Combination, Uncombined};
 use crate::base::job::Cancelled;
-use crate::format::table::{
-    Amount, Census, ColumnType, Conventions, DecimalMark, Quotes, split_rows,
-};
+use crate::format::table::{Amount, Census, ColumnType, Conventions, Quotes, split_rows};
 use crate::identify::request::Target;
 use crate::issues::members::Members;
 use crate::issues::recipe::{Mismatch, Replay};
@@ -292,11 +290,7 @@ fn name_of_total(row: &str, separator: u8) -> Option<String> {
 /// The first figure of a row that starts empty and has nothing but figures.
 fn unnamed_total(row: &str, separator: u8) -> Option<String> {
     let cells = split_rows(row, separator, Quotes::Doubled).pop()?;
-    let is_figure = |cell: &str| {
-        [DecimalMark::Point, DecimalMark::Comma]
-            .iter()
-            .any(|&mark| Amount::read(cell, mark).is_some())
-    };
+    let is_figure = |cell| Amount::read_both_ways(cell).iter().any(Option::is_some);
     let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
     let is_total = cells.first()?.trim().is_empty() && filled.clone().all(is_figure);
     filled.next().filter(|_| is_total).map(Into::into)
