@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::clients::Clients;
 use super::seeking::Seeking;
 use super::supply::{OnArrival, Supply};
 use super::{Command, CopyAs, Inspector, Notice, Pasted, Selection, Session, View, copy};
@@ -54,7 +55,9 @@ impl Inspector {
             }
 
             Suppose(circumstances) => self.with_session(|session| session.suppose(circumstances)),
-            SetRegion(region) => self.with_session(|session| session.clients.restart(region)),
+            SetRegion(region) => {
+                self.with_session(|session| session.clients = Clients::in_region(region))
+            }
             SetClient(key) => self.change_settings(|settings| settings.client = Some(key.into())),
             ShowRaw(shows_raw) => self.with_session(|session| {
                 session.cursor.selection = None;

@@ -3,7 +3,7 @@
 use crate::base::job::{Crashed, INSTANT_BYTES, Job, Progress};
 use crate::identify::clients::WindowsRegion;
 use crate::identify::request::Opened;
-use crate::report::causes::Causes;
+use crate::report::causes::{CauseKind, Causes};
 use crate::report::clients::{self, Predictions};
 
 /// How much of the body is judged.
@@ -14,33 +14,25 @@ pub struct Clients {
     pub region: WindowsRegion,
     /// Made only once something shows them.
     pub predictions: Option<Predictions>,
-    /// Those that the predictions rest on.
-    causes: Causes,
-    /// A prediction that crashed is not tried again.
-    has_asked: bool,
+    /// The causes that they were last asked for with. A prediction that crashed is not tried again.
+    asked_with: Option<Vec<CauseKind>>,
     job: Option<Job<Option<Predictions>>>,
 }
 
 impl Clients {
-    /// Forgets the predictions.
-    pub(super) fn restart(&mut self, region: WindowsRegion) {
-        *self = Self { region, causes: std::mem::take(&mut self.causes), ..Self::default() };
+    pub(super) fn in_region(region: WindowsRegion) -> Self {
+        Self { region, ..Self::default() }
     }
 
-    /// A survey may find a cause late in the text, which no client's setting cures.
-    pub(super) fn follow(&mut self, causes: &Causes) {
-        let kinds = |causes: &Causes| Vec::from_iter(causes.list.iter().map(|cause| cause.kind));
-        if kinds(&self.causes) != kinds(causes) {
-            (self.causes, self.has_asked, self.job) = (causes.clone(), false, None);
-        }
-    }
-
-    pub(super) fn need(&mut self, opened: &Opened) {
-        if std::mem::replace(&mut self.has_asked, true) {
+    /// They are made again if a survey finds a cause late in the text.
+    pub(super) fn need(&mut self, opened: &Opened, causes: &Causes) {
+        let kinds = Vec::from_iter(causes.list.iter().map(|cause| cause.kind));
+        if self.asked_with.as_ref() == Some(&kinds) {
             return;
         }
+        self.asked_with = Some(kinds);
         let (len, opened, region) = (opened.reader.source().len(), opened.clone(), self.region);
-        let causes = self.causes.clone();
+        let causes = causes.clone();
         let work = move |progress: &Progress| {
             (len <= INSTANT_BYTES || progress.linger().is_ok())
                 .then(|| predict(&opened, &causes, region))

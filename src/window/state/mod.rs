@@ -312,7 +312,7 @@ Notice { tone: Tone::Fixable, text: format!("Your edits to {name} are not export
         }
         match self.view {
             View::Table if shows_rows => session.check.need_table(&session.output.plan),
-            View::Clients => session.clients.need(&session.decoding.opened),
+            View::Clients => session.need_clients(),
             View::Chart => session.need_chart(),
             View::Page | View::Table | View::Bytes | View::Text | View::Issues | View::Response => {
             }

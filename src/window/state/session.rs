@@ -152,7 +152,7 @@ impl Session {
         self.output.reread(self.decoding.opened.clone());
         self.expectation.look_in(&self.decoding.readings);
         self.cursor.reread(&self.decoding.opened.reader);
-        self.clients.restart(self.clients.region);
+        self.clients = Clients::in_region(self.clients.region);
         (self.display.chart, self.explaining) = Default::default();
         self.page.outdate();
         self.rescan();
@@ -234,7 +234,6 @@ impl Session {
             self.check.standing = has_numbers.then(|| self.standing());
         }
         self.check.judge(&self.decoding.opened);
-        self.clients.follow(&self.check.verdict.causes);
     }
 
     /// Gives whether a repair brings the word out.
@@ -293,6 +292,10 @@ impl Session {
         // Only the stored bytes have what is not garbled.
         self.display.shows_stored |=
             self.shows_original() && self.explaining.case_at(span).is_none();
+    }
+
+    pub(super) fn need_clients(&mut self) {
+        self.clients.need(&self.decoding.opened, &self.check.verdict.causes);
     }
 
     pub(super) fn predict_now(&self) -> Predictions {
@@ -356,7 +359,7 @@ impl Session {
         }
         self.output.plan.opened = self.decoding.opened.clone();
         self.expectation.look_in(&self.decoding.readings);
-        self.clients.restart(self.clients.region);
+        self.clients = Clients::in_region(self.clients.region);
         self.judge();
     }
 }
