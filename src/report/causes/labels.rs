@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::{CauseKind, Party, RootCause, symptom_at};
+use crate::base::span::Span;
 use crate::identify::clients::python_name;
 use crate::identify::document::Document;
 use crate::identify::evidence::{Evidence, EvidenceKind, EvidenceStatus, Ladder, Media};
-use crate::issues::{Detail, Problem};
+use crate::issues::{Detail, Problem, Symptom};
 use crate::read::charset::{Charset, Reader};
 
 /// The declarations of a text whose bytes are in `charset`.
@@ -84,6 +85,10 @@ impl<'a> Labels<'a> {
         is_known.then(|| self.charset.name().to_lowercase())
     }
 
+    pub(super) fn place(&self, span: Span) -> Symptom {
+        symptom_at(self.reader, span, Problem::Declaration, Detail::None)
+    }
+
     pub(super) fn in_python(&self) -> String {
         format!("decode it as \"{}\" in Python", python_name(self.document, self.charset))
     }
@@ -142,7 +147,7 @@ impl<'a> Labels<'a> {
         let said = item.filter(|item| self.is_wrong(item)).and_then(|item| item.charset);
         RootCause {
             code,
-            at: span.map(|span| symptom_at(self.reader, span, Problem::Declaration, Detail::None)),
+            at: span.map(|span| self.place(span)),
             workaround: (party == Party::Server
                 && !self.document.input.is_decoded()
                 && self.reader.mix().is_none())

@@ -7,6 +7,7 @@
 mod content;
 mod example;
 mod labels;
+mod recorded;
 mod served;
 #[cfg(test)]
 mod tests;
@@ -168,7 +169,7 @@ impl Causes {
         let mut causes = match document.is_recorded_by_browser() {
             _ if is_chosen && is_proven && !reader.is_utf8() => Self::default(),
             _ if document.best.is_none() || document.is_mangled_paste() => Self::default(),
-            true => content::as_recorded(document, reader, issues),
+            true => recorded::causes(document, reader, issues),
             false => {
                 let charset = intended(document, reader, reader.charset());
                 let labels = Labels::of(

@@ -1,12 +1,11 @@
 //! The causes that only a response can have: what its header leaves out, and what its clients expect.
 
 use super::example::first_beyond_ascii;
-use super::{CauseKind, Labels, Party, RootCause, symptom_at};
+use super::{CauseKind, Labels, Party, RootCause};
 use crate::base::job::INSTANT_BYTES;
 use crate::base::span::Span;
 use crate::identify::clients::{Codec, python_name, python_reads_alike};
 use crate::identify::evidence::{Evidence, EvidenceKind, EvidenceStatus, HEAD_BYTES, Media};
-use crate::issues::{Detail, Problem};
 use crate::read::charset::Charset;
 use crate::report::phrase::capitalised;
 
@@ -89,7 +88,7 @@ impl Labels<'_> {
         ];
         let cause = self.cause(CauseKind::NarrowCodec, (EvidenceKind::Header, None), words);
         let (span, comes_out_as) = self.first_misread_by_python(label).unzip();
-        let at = span.map(|span| symptom_at(self.reader, span, Problem::Declaration, Detail::None));
+        let at = span.map(|span| self.place(span));
         let cause = RootCause { taken_for: None, at, comes_out_as, ..cause };
         Some(if self.suits_python(&best) {
             cause
@@ -143,7 +142,7 @@ impl Labels<'_> {
         ];
         Some(RootCause {
             actual: Some(self.charset),
-            at: Some(symptom_at(self.reader, mark.span?, Problem::Declaration, Detail::None)),
+            at: Some(self.place(mark.span?)),
             ..RootCause::new(CauseKind::Nonstandard, Party::Server, words.map(Into::into))
         })
     }
@@ -165,7 +164,7 @@ impl Labels<'_> {
             "store that value whole and as UTF-8, and leave the label as it is".into(),
         ];
         Some(RootCause {
-            at: Some(symptom_at(self.reader, span, Problem::Declaration, Detail::None)),
+            at: Some(self.place(span)),
             actual: Some(self.charset),
             ..RootCause::new(CauseKind::WrongLabel, Party::StoredData, words)
         })
